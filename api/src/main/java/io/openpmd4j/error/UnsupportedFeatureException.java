@@ -1,0 +1,19 @@
+package io.openpmd4j.error;
+
+/** Something valid that this library cannot read, or that a backend and encoding cannot hold. */
+public final class UnsupportedFeatureException extends OpenPmdException {
+    /** Makes an error with a one-line message. */
+    public UnsupportedFeatureException(String message) {
+        super(message, null);
+    }
+
+    /** Makes an error with a one-line message and its cause. */
+    public UnsupportedFeatureException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    @Override
+    public UnsupportedFeatureException at(String place) {
+        return new UnsupportedFeatureException(messageAt(place), this);
+    }
+}

@@ -1,0 +1,78 @@
+package io.openpmd4j.internal.bulk;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from compressed chunks, and keeps those that were only partly wanted: the next box will want them too. */
+public final class ChunkCache {
+    private static final long CAPACITY =
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
+
+    /** A chunk is decoded whole, so no larger one is accepted, whatever a file claims. */
+    private static final long MAX_CHUNK_BYTES =
+            Math.min(Integer.MAX_VALUE - 1024, Runtime.getRuntime().maxMemory() / 4);
+
+    private @Nullable Cache<Object, ByteBuffer> cache;
+
+    /** Returns the size of a decoded chunk, or refuses it if this JVM cannot hold it. */
+    public static int bytesOf(Box chunk, DataType type) {
+        if (chunk.count() > MAX_CHUNK_BYTES / type.size()) {
+            throw new UnsupportedFeatureException("a compressed chunk of " + chunk.count() + " " + type
+                    + " elements is over the limit of " + (MAX_CHUNK_BYTES >> 20)
+                    + " MiB (a quarter of the heap, and at most 2 GiB)");
+        }
+        return (int) chunk.count() * type.size();
+    }
+
+    /**
+     * Copies the part of a chunk that {@code target} covers.
+     *
+     * @param key tells this chunk from all others of the series, by {@code equals}
+     * @param chunk the box that the decoded bytes fill
+     * @param dataset the box of the whole dataset, to tell an edge chunk from one that is partly wanted
+     * @param decode fills a heap buffer, from position 0 to its limit, with the little-endian elements
+     */
+    public void read(Object key, Box chunk, Box dataset, Slab target, Consumer<ByteBuffer> decode) {
+        Box region = chunk.intersection(target.box());
+        int bytes = bytesOf(chunk, target.type());
+        if (region.count() == chunk.intersection(dataset).count()) {
+            try (Scratch scratch = Scratch.heap(bytes)) {
+                decode.accept(scratch.buffer());
+                Slab.ofBytes(target.type(), chunk, scratch.buffer().clear()).copyTo(region, target);
+            }
+            return;
+        }
+        ByteBuffer decoded = cache().getIfPresent(key);
+        if (decoded == null || decoded.capacity() != bytes) {
+            decoded = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            decode.accept(decoded);
+            cache().put(key, decoded.clear());
+        }
+        Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
+    }
+
+    /** Forgets all chunks, since a key may now stand for other bytes. */
+    public synchronized void clear() {
+        cache = null;
+    }
+
+    private synchronized Cache<Object, ByteBuffer> cache() {
+        if (cache == null) {
+            // One segment, so that a single chunk may take the whole capacity.
+            cache = CacheBuilder.newBuilder()
+                    .concurrencyLevel(1)
+                    .maximumWeight(CAPACITY)
+                    .weigher((Object key, ByteBuffer chunk) -> chunk.capacity() + 256)
+                    .build();
+        }
+        return cache;
+    }
+}

@@ -1,0 +1,139 @@
+package io.openpmd4j.internal.bulk;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.ByteSwap;
+import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An uncompressed row-major array in a file: a contiguous dataset, a chunk or a block.
+ *
+ * @param position where its first element is
+ * @param box the part of the dataset that it holds
+ */
+public record RawArray(StorageFile file, long position, Box box, ByteOrder order) {
+    /** Reading across a gap this small is cheaper than another system call. */
+    private static final int MAX_GAP_BYTES = 4096;
+
+    private static final int PARALLEL_PIECE_BYTES = 1 << 20;
+
+    public RawArray(StorageFile file, long position, Box box) {
+        this(file, position, box, ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Reads the part of {@code target} that this array holds. */
+    public void read(Slab target, Workers workers) {
+        inPieces(target, workers, true, piece -> read(piece, target));
+    }
+
+    /** Writes the part of {@code source} that this array holds. */
+    public void write(Slab source, Workers workers) {
+        inPieces(source, workers, false, piece -> write(piece, source));
+    }
+
+    private void inPieces(Slab slab, Workers workers, boolean reading, Consumer<Box> transfer) {
+        Box region = box.intersection(slab.box());
+        if (region.count() == 0) {
+            return;
+        }
+        int size = slab.type().size();
+        int last = region.rank() - 1;
+        // A read across short rows moves the gaps as well.
+        boolean sieved = reading && last > 0 && box.extent(last) <= MAX_GAP_BYTES / size;
+        long bytes = (sieved ? region.count() / region.extent(last) * box.extent(last) : region.count()) * size;
+        if (bytes < 2 * PARALLEL_PIECE_BYTES || workers.threads() == 1) {
+            transfer.accept(region);
+            return;
+        }
+        List<Box> pieces = new ArrayList<>();
+        region.split(Math.max(1, region.count() / (bytes / PARALLEL_PIECE_BYTES)))
+                .forEach(pieces::add);
+        workers.forEach(pieces, bytes, transfer);
+    }
+
+    /** Reads {@code region}, which this array and the slab must contain, on the calling thread. */
+    public void read(Box region, Slab target) {
+        Runs runs = new Runs(region, box, target.box());
+        int size = target.type().size();
+        int capacity = Scratch.TRANSFER_BYTES / size;
+        try (Scratch scratch = Scratch.direct()) {
+            Slab window = Slab.ofBytes(target.type(), Box.of(0, capacity), scratch.buffer());
+            if (runs.length() > capacity / 2 || runs.length() == region.count()) {
+                while (runs.next()) {
+                    for (long done = 0; done < runs.length(); done += capacity) {
+                        int count = (int) Math.min(capacity, runs.length() - done);
+                        fetch(scratch.buffer(), runs.first() + done, count, target.type());
+                        window.copyRun(0, target, runs.second() + done, count);
+                    }
+                }
+                return;
+            }
+            Runs ahead = new Runs(region, box, target.box());
+            for (boolean more = ahead.next(); more; ) {
+                long start = ahead.first();
+                long end;
+                int gathered = 0;
+                do {
+                    end = ahead.first() + ahead.length();
+                    gathered++;
+                    more = ahead.next();
+                } while (more
+                        && ahead.first() - end <= MAX_GAP_BYTES / size
+                        && ahead.first() + ahead.length() - start <= capacity);
+                fetch(scratch.buffer(), start, (int) (end - start), target.type());
+                for (; gathered > 0 && runs.next(); gathered--) {
+                    window.copyRun(runs.first() - start, target, runs.second(), runs.length());
+                }
+            }
+        }
+    }
+
+    /** Writes {@code region}, which this array and the slab must contain, on the calling thread. */
+    public void write(Box region, Slab source) {
+        Runs runs = new Runs(region, box, source.box());
+        int capacity = Scratch.TRANSFER_BYTES / source.type().size();
+        try (Scratch scratch = Scratch.direct()) {
+            Slab window = Slab.ofBytes(source.type(), Box.of(0, capacity), scratch.buffer());
+            long start = 0;
+            int held = 0;
+            while (runs.next()) {
+                for (long done = 0; done < runs.length(); ) {
+                    if (held == capacity || runs.first() + done != start + held) {
+                        send(scratch.buffer(), start, held, source.type());
+                        start = runs.first() + done;
+                        held = 0;
+                    }
+                    int count = (int) Math.min(capacity - held, runs.length() - done);
+                    source.copyRun(runs.second() + done, window, held, count);
+                    held += count;
+                    done += count;
+                }
+            }
+            send(scratch.buffer(), start, held, source.type());
+        }
+    }
+
+    private void fetch(ByteBuffer buffer, long element, int count, DataType type) {
+        file.read(buffer.clear().limit(count * type.size()), position + element * type.size());
+        if (order == ByteOrder.BIG_ENDIAN) {
+            ByteSwap.inPlace(buffer.flip(), type);
+        }
+    }
+
+    private void send(ByteBuffer buffer, long element, int count, DataType type) {
+        if (count > 0) {
+            buffer.clear().limit(count * type.size());
+            if (order == ByteOrder.BIG_ENDIAN) {
+                ByteSwap.inPlace(buffer, type);
+            }
+            file.write(buffer, position + element * type.size());
+        }
+    }
+}

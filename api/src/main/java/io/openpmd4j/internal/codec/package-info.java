@@ -1,0 +1,5 @@
+/** The compressors and byte filters that the formats share. */
+@NullMarked
+package io.openpmd4j.internal.codec;
+
+import org.jspecify.annotations.NullMarked;

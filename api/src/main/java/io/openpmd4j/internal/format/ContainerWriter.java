@@ -1,0 +1,48 @@
+package io.openpmd4j.internal.format;
+
+import java.util.List;
+
+/**
+ * Writes one container. Calls come one at a time. After any of them has failed, only {@link #close} is called.
+ *
+ * <p>Iteration N is stored as the group {@code data/N}, or as a step. Several may be open at once and are published in
+ * any order; an index that the container holds is never published again unless it was removed first.
+ */
+public interface ContainerWriter extends AutoCloseable {
+    /** What this container cannot hold, given what is in it. Always the same object. */
+    Limits limits();
+
+    /**
+     * Stores boxes of an iteration's datasets, or of the root's; where they overlap the later wins. Each box is inside
+     * its dataset's current shape and not empty. The memory is the caller's again on return, and none of an open
+     * iteration is visible to any reader. What nobody writes reads as zero.
+     */
+    void write(Draft draft, List<Piece> pieces);
+
+    /**
+     * Makes iterations visible, each whole or not at all, and forgets them. On return they survive the death of the
+     * process and, if {@link FormatContext#sync}, power loss; data is then synced before whatever points to it, as few
+     * times for the whole list as the format allows.
+     *
+     * <p>The root is the same growing draft at every call: the root's attributes and whatever lies outside the
+     * iterations. Its child {@code data}, if it has one, is the group that the iterations join. In a container opened to
+     * append, it holds only what has changed since: attributes that replace or join those stored, and new children.
+     *
+     * @param rootChanged whether the root's tree or data changed since the last call; true in a new container's first
+     * @param iterations may be empty
+     */
+    void publish(Draft root, boolean rootChanged, List<Draft> iterations);
+
+    /** Forgets an open iteration, of which anything or nothing may have been written. */
+    void discard(Draft iteration);
+
+    /**
+     * Removes stored iterations, for other readers too. They come highest first, and a crash leaves some tail of the list
+     * still there and whole. A zero-padded name counts as its number. No iteration is open.
+     */
+    void remove(long[] indices);
+
+    /** Publishes nothing more, and leaves nothing of open iterations that a reader would see. */
+    @Override
+    void close();
+}

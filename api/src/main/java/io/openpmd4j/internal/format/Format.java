@@ -1,0 +1,54 @@
+package io.openpmd4j.internal.format;
+
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A file format, found by {@code ServiceLoader}. It must be cheap to construct, and load none of its parsers until used.
+ *
+ * <p>A format knows one container at a time. File patterns, one file per iteration, the writer's lock, finding
+ * iterations in a tree and adding the file's name to errors are all done for it.
+ */
+public interface Format {
+    /** The name that the option {@code backend} uses, in lower case. */
+    String name();
+
+    /** The extensions, in lower case and without the dot; the usual one first. */
+    List<String> extensions();
+
+    /** The encodings that one container can hold; the first is the default. File encoding is always added. */
+    List<Encoding> encodings();
+
+    /** Returns whether an existing path is of this format, judged cheaply by its content. */
+    boolean recognizes(Storage storage, Path path);
+
+    /** What a new container with this encoding cannot hold. */
+    Limits limits(Encoding encoding);
+
+    /** Opens a container, reading as little as lets it list the root. */
+    ContainerReader open(FormatContext context, Path path);
+
+    /**
+     * Starts a container at a path that does not exist, in a directory that does. Whenever the process dies, the path is
+     * either absent or a container that opens; use {@link Staging#beside} to get there.
+     *
+     * <p>With {@link Encoding#FILE} the path is hidden already: the caller writes the root and one iteration, publishes
+     * once, closes, and then renames the container and syncs its directory. The format need only sync its content.
+     */
+    ContainerWriter create(FormatContext context, Path path, Encoding encoding);
+
+    /**
+     * Continues a container that this library or another wrote, first removing what a killed writer left. The encoding
+     * is the container's own, group or variable. It must refuse, before it changes anything, what it cannot continue.
+     */
+    ContainerWriter append(FormatContext context, Path path, Encoding encoding);
+
+    /**
+     * Tidies up after a killed writer, without touching committed data, and returns a sentence for each thing done. No
+     * writer of ours is alive.
+     */
+    List<String> repair(FormatContext context, Path path);
+}

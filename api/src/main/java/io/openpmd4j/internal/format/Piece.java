@@ -1,0 +1,6 @@
+package io.openpmd4j.internal.format;
+
+import io.openpmd4j.internal.array.Slab;
+
+/** One box of values for a dataset of a draft. */
+public record Piece(DraftNode dataset, Slab data) {}

@@ -1,0 +1,24 @@
+package io.openpmd4j.internal.format;
+
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.Slab;
+import java.util.List;
+
+/** A dataset in a container. */
+public non-sealed interface StoredDataset extends StoredNode {
+    DataType type();
+
+    /** The whole dataset, at offset 0. */
+    Box shape();
+
+    /**
+     * Returns the regions that are stored, clipped to the shape. Everything outside them reads as zero, so with another
+     * fill value they cover the whole shape. Where two overlap, the later one holds.
+     */
+    List<Block> blocks();
+
+    /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */
+    void read(Slab target);
+}

@@ -1,0 +1,73 @@
+package io.openpmd4j.internal.storage;
+
+import io.openpmd4j.error.StorageException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A file system. Every failure is a {@link StorageException} that names the path. Thread-safe. */
+public interface Storage {
+    /** What a path names; symbolic links are followed. */
+    enum Kind {
+        ABSENT,
+        FILE,
+        DIRECTORY
+    }
+
+    Kind kind(Path path);
+
+    /** Returns whether the last element of the path is a symbolic link. */
+    boolean isLink(Path path);
+
+    /** Returns the names in a directory, in no order. */
+    List<String> list(Path directory);
+
+    StorageFile openToRead(Path file);
+
+    /** Opens an existing file to read and write. */
+    StorageFile openToWrite(Path file);
+
+    /** Creates a file to read and write; it must not exist. */
+    StorageFile create(Path file);
+
+    /** Creates a directory in an existing one; it must not exist. */
+    void createDirectory(Path directory);
+
+    /** Renames in one atomic step, replacing a file that has the target's name. */
+    void rename(Path from, Path to);
+
+    /** Deletes a file, a link or an empty directory; nothing happens if it is absent. */
+    void delete(Path path);
+
+    /** Makes the creations, renames and deletions in a directory survive power loss. */
+    void syncDirectory(Path directory);
+
+    /** Creates a directory and its missing parents. Returns the directories that gained an entry. */
+    default List<Path> createDirectories(Path directory) {
+        Path parent = directory.toAbsolutePath().getParent();
+        if (parent == null || kind(directory) == Kind.DIRECTORY) {
+            return new ArrayList<>();
+        }
+        List<Path> changed = createDirectories(parent);
+        try {
+            createDirectory(directory);
+        } catch (StorageException e) {
+            // Another thread or process may have got there first.
+            if (kind(directory) != Kind.DIRECTORY) {
+                throw e;
+            }
+        }
+        changed.add(parent);
+        return changed;
+    }
+
+    /** Deletes a file or a whole directory, without following links. */
+    default void deleteTree(Path path) {
+        if (!isLink(path) && kind(path) == Kind.DIRECTORY) {
+            for (String name : list(path)) {
+                deleteTree(path.resolve(name));
+            }
+        }
+        delete(path);
+    }
+}

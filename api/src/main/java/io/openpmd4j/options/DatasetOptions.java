@@ -1,0 +1,69 @@
+package io.openpmd4j.options;
+
+import io.openpmd4j.error.MisuseException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** How a dataset is stored. Immutable; whatever is left unset is taken from the options of the series. */
+public final class DatasetOptions {
+    private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null);
+
+    private final @Nullable Compression compression;
+    private final long @Nullable [] chunks;
+    private final @Nullable Boolean resizable;
+
+    private DatasetOptions(@Nullable Compression compression, long @Nullable [] chunks, @Nullable Boolean resizable) {
+        this.compression = compression;
+        this.chunks = chunks;
+        this.resizable = resizable;
+    }
+
+    /** Returns options that set nothing. */
+    public static DatasetOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Returns these options with a compression. */
+    public DatasetOptions withCompression(Compression value) {
+        return new DatasetOptions(value, chunks, resizable);
+    }
+
+    /**
+     * Returns these options with a chunk shape, for the backends that have chunks. It applies to datasets of the same
+     * rank. With no argument the backend chooses.
+     */
+    public DatasetOptions withChunks(long... shape) {
+        if (Arrays.stream(shape).anyMatch(extent -> extent < 1)) {
+            throw new MisuseException("chunk extents must be positive, but are " + Arrays.toString(shape));
+        }
+        return new DatasetOptions(compression, shape.clone(), resizable);
+    }
+
+    /** Returns these options with the dataset able to grow. A dataset declared with an extent of 0 always can. */
+    public DatasetOptions withResizable(boolean value) {
+        return new DatasetOptions(compression, chunks, value);
+    }
+
+    /** Returns these options, with what they leave unset taken from {@code fallback}. */
+    public DatasetOptions orElse(DatasetOptions fallback) {
+        return new DatasetOptions(
+                compression != null ? compression : fallback.compression,
+                chunks != null ? chunks : fallback.chunks,
+                resizable != null ? resizable : fallback.resizable);
+    }
+
+    /** Returns the compression; none by default. */
+    public Compression compression() {
+        return compression != null ? compression : Compression.NONE;
+    }
+
+    /** Returns the chunk shape; empty if the backend chooses. */
+    public long[] chunks() {
+        return chunks != null ? chunks.clone() : new long[0];
+    }
+
+    /** Returns whether the dataset was asked to be able to grow. */
+    public boolean resizable() {
+        return resizable != null && resizable;
+    }
+}

@@ -1,0 +1,225 @@
+package io.openpmd4j.options;
+
+import io.openpmd4j.error.MisuseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** The immutable options of a series. Start from {@link #defaults()}; each {@code with} method returns a copy. */
+public final class Options {
+    private static final Options DEFAULTS = new Options(new Fields());
+
+    private final Fields fields;
+
+    /** Changed only between being copied and being handed to a new {@code Options}. */
+    private static final class Fields implements Cloneable {
+        @Nullable
+        String backend;
+
+        @Nullable
+        Encoding encoding;
+
+        boolean overwrite;
+        List<DatasetRule> datasetRules = List.of();
+        long bufferBytes = 16 << 20;
+        int batch = 1;
+        Durability durability = Durability.PROCESS;
+        boolean flushOnExit = true;
+        int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
+        Map<String, String> settings = Map.of();
+        List<String> ignoredKeys = List.of();
+
+        Fields copy() {
+            try {
+                return (Fields) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    /** Dataset options for one backend or all, and for the datasets whose path matches or all. */
+    record DatasetRule(@Nullable String backend, @Nullable Pattern select, DatasetOptions options) {}
+
+    private Options(Fields fields) {
+        this.fields = fields;
+    }
+
+    /** Returns the default options. */
+    public static Options defaults() {
+        return DEFAULTS;
+    }
+
+    /** Names the backend, which otherwise follows from the file's content or extension. */
+    public Options withBackend(String name) {
+        Fields next = fields.copy();
+        next.backend = name.toLowerCase(Locale.ROOT);
+        return new Options(next);
+    }
+
+    /** Returns the backend's name, if one was given. */
+    public Optional<String> backend() {
+        return Optional.ofNullable(fields.backend);
+    }
+
+    /** Sets the encoding of a new series. The default is file with {@code %T}, and otherwise the backend's best. */
+    public Options withEncoding(Encoding encoding) {
+        Fields next = fields.copy();
+        next.encoding = encoding;
+        return new Options(next);
+    }
+
+    /** Returns the encoding, if one was given. */
+    public Optional<Encoding> encoding() {
+        return Optional.ofNullable(fields.encoding);
+    }
+
+    /** Lets a new series replace an existing one: all of its files, and nothing else. */
+    public Options withOverwrite(boolean overwrite) {
+        Fields next = fields.copy();
+        next.overwrite = overwrite;
+        return new Options(next);
+    }
+
+    /** Returns whether a new series may replace an existing one; false by default. */
+    public boolean overwrite() {
+        return fields.overwrite;
+    }
+
+    /** Sets how all datasets are stored. Later calls take precedence. */
+    public Options withDatasets(DatasetOptions options) {
+        return withRule(new DatasetRule(null, null, options));
+    }
+
+    /**
+     * Sets how some datasets are stored: those whose path, such as {@code meshes/E/x} or {@code /data/1/meshes/E/x},
+     * matches the regular expression in full. Later calls take precedence.
+     */
+    public Options withDatasets(String select, DatasetOptions options) {
+        try {
+            return withRule(new DatasetRule(null, Pattern.compile(select), options));
+        } catch (PatternSyntaxException e) {
+            throw new MisuseException("'" + select + "' is no regular expression: " + e.getDescription(), e);
+        }
+    }
+
+    /** Returns what these options say of the dataset at {@code path} in an iteration, written with a backend. */
+    public DatasetOptions datasetOptions(String backend, long iteration, String path) {
+        DatasetOptions result = DatasetOptions.defaults();
+        for (DatasetRule rule : fields.datasetRules) {
+            Pattern select = rule.select();
+            if ((rule.backend() == null || backend.equals(rule.backend()))
+                    && (select == null
+                            || select.matcher(path).matches()
+                            || select.matcher("/data/" + Long.toUnsignedString(iteration) + "/" + path)
+                                    .matches())) {
+                result = rule.options().orElse(result);
+            }
+        }
+        return result;
+    }
+
+    /** Bounds the memory that queued changes may take before they are flushed. */
+    public Options withBufferBytes(long bytes) {
+        Fields next = fields.copy();
+        next.bufferBytes = inRange("the write buffer's size", bytes, 1024, 1 << 30);
+        return new Options(next);
+    }
+
+    /** Returns the bound of the write buffer; 16 MiB by default. */
+    public long bufferBytes() {
+        return fields.bufferBytes;
+    }
+
+    /** Lets commits wait until this many are pending, the buffer is full, or the series is flushed or closed. */
+    public Options withBatch(int commits) {
+        Fields next = fields.copy();
+        next.batch = (int) inRange("the batch size", commits, 1, Integer.MAX_VALUE);
+        return new Options(next);
+    }
+
+    /** Returns the number of commits in a batch; 1 by default. */
+    public int batch() {
+        return fields.batch;
+    }
+
+    /** Sets what a flushed commit survives. */
+    public Options withDurability(Durability durability) {
+        Fields next = fields.copy();
+        next.durability = durability;
+        return new Options(next);
+    }
+
+    /** Returns what a flushed commit survives; the death of the process by default. */
+    public Durability durability() {
+        return fields.durability;
+    }
+
+    /** Sets whether waiting commits are flushed when the JVM shuts down, as it does on SIGTERM. */
+    public Options withFlushOnExit(boolean flush) {
+        Fields next = fields.copy();
+        next.flushOnExit = flush;
+        return new Options(next);
+    }
+
+    /** Returns whether waiting commits are flushed when the JVM shuts down; true by default. */
+    public boolean flushOnExit() {
+        return fields.flushOnExit;
+    }
+
+    /** Bounds the threads that compress and move data, the calling one included. */
+    public Options withThreads(int threads) {
+        Fields next = fields.copy();
+        next.threads = (int) inRange("the number of threads", threads, 1, 1024);
+        return new Options(next);
+    }
+
+    /** Returns the bound on threads; by default the number of processors, up to 8. */
+    public int threads() {
+        return fields.threads;
+    }
+
+    /** Sets an option that only one backend has, such as {@code json.attribute.mode}; the manual lists them. */
+    public Options withSetting(String key, String value) {
+        Fields next = fields.copy();
+        next.settings = new HashMap<>(fields.settings);
+        next.settings.put(key.toLowerCase(Locale.ROOT), value.toLowerCase(Locale.ROOT));
+        return new Options(next);
+    }
+
+    /** Returns the value, in lower case, of an option that only one backend has. */
+    public Optional<String> setting(String key) {
+        return Optional.ofNullable(fields.settings.get(key));
+    }
+
+    /** Returns the keys of parsed text that tune parts of openPMD-api which have no counterpart here. */
+    public List<String> ignoredKeys() {
+        return fields.ignoredKeys;
+    }
+
+    Options withIgnoredKeys(List<String> keys) {
+        Fields next = fields.copy();
+        next.ignoredKeys = List.copyOf(keys);
+        return new Options(next);
+    }
+
+    Options withRule(DatasetRule rule) {
+        Fields next = fields.copy();
+        next.datasetRules = new ArrayList<>(fields.datasetRules);
+        next.datasetRules.add(rule);
+        return new Options(next);
+    }
+
+    private static long inRange(String what, long value, long lowest, long highest) {
+        if (value < lowest || value > highest) {
+            throw new MisuseException(what + " must be from " + lowest + " to " + highest + ", not " + value);
+        }
+        return value;
+    }
+}

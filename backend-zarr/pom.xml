@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.openpmd4j</groupId>
+    <artifactId>openpmd4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>openpmd4j-backend-zarr</artifactId>
+  <description>openPMD series in Zarr stores.</description>
+
+  <properties>
+    <module.name>io.openpmd4j.backend.zarr</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.zarr</groupId>
+      <artifactId>zarr-java</artifactId>
+      <version>0.0.9</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>edu.ucar</groupId>
+      <artifactId>cdm</artifactId>
+      <version>4.5.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-testdata</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
