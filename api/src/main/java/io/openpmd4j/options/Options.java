@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** The immutable options of a series. Start from {@link #defaults()}; each {@code with} method returns a copy. */
@@ -44,9 +42,6 @@ public final class Options {
         }
     }
 
-    /** Dataset options for one backend or all, and for the datasets whose path matches or all. */
-    record DatasetRule(@Nullable String backend, @Nullable Pattern select, DatasetOptions options) {}
-
     private Options(Fields fields) {
         this.fields = fields;
     }
@@ -54,6 +49,19 @@ public final class Options {
     /** Returns the default options. */
     public static Options defaults() {
         return DEFAULTS;
+    }
+
+    /**
+     * Parses options from JSON, from TOML, or from the file that {@code @path} names. The keys are those of openPMD-api
+     * and the names of the {@code with} methods in snake case; the manual lists them.
+     *
+     * @throws MisuseException if the text is malformed, or has an unknown key or a wrong value
+     * @throws io.openpmd4j.error.UnsupportedFeatureException if it asks for lossy compression or a streaming engine
+     */
+    public static Options parse(String text) {
+        String bare = text.strip();
+        // Programs pass these for "no options", and should not pay for loading a parser.
+        return bare.isEmpty() || bare.equals("{}") ? DEFAULTS : OptionKeys.read(OptionText.parse(text));
     }
 
     /** Names the backend, which otherwise follows from the file's content or extension. */
@@ -94,7 +102,7 @@ public final class Options {
 
     /** Sets how all datasets are stored. Later calls take precedence. */
     public Options withDatasets(DatasetOptions options) {
-        return withRule(new DatasetRule(null, null, options));
+        return withRule(new DatasetRule(null, List.of(), options));
     }
 
     /**
@@ -102,25 +110,15 @@ public final class Options {
      * matches the regular expression in full. Later calls take precedence.
      */
     public Options withDatasets(String select, DatasetOptions options) {
-        try {
-            return withRule(new DatasetRule(null, Pattern.compile(select), options));
-        } catch (PatternSyntaxException e) {
-            throw new MisuseException("'" + select + "' is no regular expression: " + e.getDescription(), e);
-        }
+        DatasetRule.Choice choice = new DatasetRule.Choice(DatasetRule.compile(select), options);
+        return withRule(new DatasetRule(null, List.of(choice), DatasetOptions.defaults()));
     }
 
     /** Returns what these options say of the dataset at {@code path} in an iteration, written with a backend. */
     public DatasetOptions datasetOptions(String backend, long iteration, String path) {
         DatasetOptions result = DatasetOptions.defaults();
         for (DatasetRule rule : fields.datasetRules) {
-            Pattern select = rule.select();
-            if ((rule.backend() == null || backend.equals(rule.backend()))
-                    && (select == null
-                            || select.matcher(path).matches()
-                            || select.matcher("/data/" + Long.toUnsignedString(iteration) + "/" + path)
-                                    .matches())) {
-                result = rule.options().orElse(result);
-            }
+            result = rule.optionsFor(backend, iteration, path).orElse(result);
         }
         return result;
     }
@@ -187,9 +185,12 @@ public final class Options {
 
     /** Sets an option that only one backend has, such as {@code json.attribute.mode}; the manual lists them. */
     public Options withSetting(String key, String value) {
+        String name = key.toLowerCase(Locale.ROOT);
+        String choice = value.toLowerCase(Locale.ROOT);
+        Settings.check(name, choice);
         Fields next = fields.copy();
         next.settings = new HashMap<>(fields.settings);
-        next.settings.put(key.toLowerCase(Locale.ROOT), value.toLowerCase(Locale.ROOT));
+        next.settings.put(name, choice);
         return new Options(next);
     }
 
@@ -198,7 +199,10 @@ public final class Options {
         return Optional.ofNullable(fields.settings.get(key));
     }
 
-    /** Returns the keys of parsed text that tune parts of openPMD-api which have no counterpart here. */
+    /**
+     * Returns the keys of parsed text that tune parts of openPMD-api which have no counterpart here. Where something
+     * similar is used instead, a remark in parentheses follows the key.
+     */
     public List<String> ignoredKeys() {
         return fields.ignoredKeys;
     }

@@ -1,0 +1,94 @@
+package io.openpmd4j.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a {@code dataset} section: one object, or a list of {@code {select, cfg}}. */
+final class DatasetKeys {
+    static final List<String> COMMON = List.of("chunks", "compression", "resizable");
+
+    private static final Map<String, List<String>> BY_BACKEND = Map.of(
+            "hdf5", List.of("permanent_filters"),
+            "adios2", List.of("operators", "shape"),
+            "json", List.of("mode"),
+            "toml", List.of("mode"));
+
+    private final @Nullable String backend;
+    private final List<String> ignored;
+    private final BiConsumer<String, OptionValue> settings;
+
+    /** Reads the section of a backend, or with null the one for all. */
+    DatasetKeys(@Nullable String backend, List<String> ignored, BiConsumer<String, OptionValue> settings) {
+        this.backend = backend;
+        this.ignored = ignored;
+        this.settings = settings;
+    }
+
+    DatasetRule read(OptionValue section) {
+        if (!section.isList()) {
+            return new DatasetRule(backend, List.of(), options(section, true));
+        }
+        List<DatasetRule.Choice> choices = new ArrayList<>();
+        DatasetOptions otherwise = null;
+        for (OptionValue entry : section.items()) {
+            OptionValue select = entry.members("select", "cfg").get("select");
+            DatasetOptions options = options(entry.required("cfg"), select == null);
+            if (select != null) {
+                for (OptionValue pattern : select.items()) {
+                    choices.add(new DatasetRule.Choice(pattern.as(text -> DatasetRule.compile(text.text())), options));
+                }
+            } else if (otherwise == null) {
+                otherwise = options;
+            } else {
+                throw entry.error("is a second entry without 'select'; only one can be the default");
+            }
+        }
+        return new DatasetRule(
+                backend, List.copyOf(choices), otherwise != null ? otherwise : DatasetOptions.defaults());
+    }
+
+    private DatasetOptions options(OptionValue config, boolean isDefault) {
+        List<String> known = new ArrayList<>(COMMON);
+        if (backend != null) {
+            known.addAll(BY_BACKEND.getOrDefault(backend, List.of()));
+        }
+        DatasetOptions options = DatasetOptions.defaults();
+        for (Map.Entry<String, OptionValue> member :
+                config.members(known.toArray(String[]::new)).entrySet()) {
+            DatasetOptions before = options;
+            options = member.getValue().as(value -> with(before, member.getKey(), value, isDefault));
+        }
+        return options;
+    }
+
+    private DatasetOptions with(DatasetOptions options, String name, OptionValue value, boolean isDefault) {
+        return switch (name) {
+            case "chunks" -> options.withChunks(chunks(value));
+            case "compression" -> options.withCompression(Compression.parse(value.text()));
+            case "resizable" -> options.withResizable(value.flag());
+            case "permanent_filters" -> options.withCompression(new CompressionKeys(ignored).ofFilters(value));
+            case "operators" -> options.withCompression(new CompressionKeys(ignored).ofOperators(value));
+            default -> {
+                if (name.equals("mode") && isDefault) {
+                    settings.accept(backend + ".dataset.mode", value);
+                } else {
+                    ignored.add(value.key());
+                }
+                yield options;
+            }
+        };
+    }
+
+    private static long[] chunks(OptionValue value) {
+        if (value.isList()) {
+            return value.numbers();
+        }
+        if (!value.word().equals("auto") && !value.word().equals("none")) {
+            throw value.wrong("auto, none or a list of sizes");
+        }
+        return new long[0];
+    }
+}

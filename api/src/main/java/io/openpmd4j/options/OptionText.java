@@ -1,0 +1,89 @@
+package io.openpmd4j.options;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.Storages;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** Turns inline JSON, inline TOML or {@code @file} into a tree. */
+final class OptionText {
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private OptionText() {}
+
+    static OptionValue parse(String given) {
+        String text = withoutMark(given);
+        if (!text.strip().startsWith("@")) {
+            return parse("options", text, looksLikeJson(text));
+        }
+        String name = text.strip().substring(1).strip();
+        String content = withoutMark(read(name));
+        String lowerName = name.toLowerCase(Locale.ROOT);
+        return parse(
+                name, content, lowerName.endsWith(".json") || (!lowerName.endsWith(".toml") && looksLikeJson(content)));
+    }
+
+    private static OptionValue parse(String source, String text, boolean json) {
+        ObjectMapper mapper = json
+                ? JsonMapper.builder()
+                        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                        .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                        .build()
+                : new TomlMapper();
+        try {
+            return new OptionValue(source, "", text.isBlank() ? mapper.createObjectNode() : mapper.readTree(text));
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            String place = at == null ? "" : ", line " + at.getLineNr() + ", column " + at.getColumnNr();
+            // Jackson goes on to name its own classes and features.
+            String reason = e.getOriginalMessage()
+                    .split("\\R| \\((?:start marker|for |bound as|not recognized)|: enable", 2)[0];
+            throw new MisuseException(source + place + ": malformed " + (json ? "JSON: " : "TOML: ") + reason, e);
+        }
+    }
+
+    private static String read(String name) {
+        Path path;
+        try {
+            path = Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new MisuseException("options: @ must be followed by a file name: " + e.getReason(), e);
+        }
+        ByteBuffer bytes;
+        try (StorageFile file = Storages.of(path).openToRead(path)) {
+            if (file.size() > MAX_FILE_BYTES) {
+                throw new MisuseException(name + ": has " + file.size() + " bytes; an options file may have 1 MiB");
+            }
+            bytes = file.read(0, file.size());
+        }
+        char start = bytes.remaining() < 2 ? 0 : bytes.getChar(0);
+        Charset charset = start == 0xfeff || start == 0xfffe ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+        try {
+            return charset.newDecoder().decode(bytes).toString();
+        } catch (CharacterCodingException e) {
+            throw new MisuseException(name + ": is not " + charset + " text, at byte " + bytes.position(), e);
+        }
+    }
+
+    private static boolean looksLikeJson(String text) {
+        return text.stripLeading().startsWith("{");
+    }
+
+    private static String withoutMark(String text) {
+        return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+    }
+}

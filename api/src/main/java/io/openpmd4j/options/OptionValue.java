@@ -1,0 +1,156 @@
+package io.openpmd4j.options;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * A value in parsed options, which knows its place for the sake of errors.
+ *
+ * @param source the file, or what stands for inline text
+ * @param key the way to it, such as {@code adios2.dataset.operators[0].type}; empty for the whole
+ */
+record OptionValue(String source, String key, JsonNode node) {
+    private static final int MAX_SHOWN_CHARACTERS = 60;
+
+    boolean isList() {
+        return node.isArray();
+    }
+
+    /** Returns an object's members by their names in lower case. A null stands for a member that is left out. */
+    Map<String, OptionValue> members() {
+        if (!node.isObject()) {
+            throw wrong("an object");
+        }
+        Map<String, OptionValue> members = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> member : node.properties()) {
+            String name = member.getKey().toLowerCase(Locale.ROOT);
+            OptionValue value = new OptionValue(source, key.isEmpty() ? name : key + "." + name, member.getValue());
+            if (!member.getValue().isNull() && members.put(name, value) != null) {
+                throw value.error("is given twice");
+            }
+        }
+        return members;
+    }
+
+    /** Returns an object's members, and refuses any but those named. */
+    Map<String, OptionValue> members(String... known) {
+        Map<String, OptionValue> members = members();
+        members.forEach((name, value) -> {
+            if (!List.of(known).contains(name)) {
+                throw value.unknown(name, List.of(known));
+            }
+        });
+        return members;
+    }
+
+    OptionValue required(String name) {
+        OptionValue member = members().get(name);
+        if (member == null) {
+            throw error("needs the key '" + name + "'");
+        }
+        return member;
+    }
+
+    /** Returns a list's items; anything else counts as a list of one. */
+    List<OptionValue> items() {
+        if (!node.isArray()) {
+            return List.of(this);
+        }
+        List<OptionValue> items = new ArrayList<>();
+        for (JsonNode item : node) {
+            items.add(new OptionValue(source, key + "[" + items.size() + "]", item));
+        }
+        return items;
+    }
+
+    /** Returns a string, number or boolean as it is spelled. */
+    String text() {
+        if (node.isContainerNode() || node.isNull()) {
+            throw wrong("a single value");
+        }
+        return node.asText();
+    }
+
+    String word() {
+        return text().toLowerCase(Locale.ROOT);
+    }
+
+    String oneOf(String... words) {
+        if (!List.of(words).contains(word())) {
+            throw wrong(Spelling.either(List.of(words)));
+        }
+        return word();
+    }
+
+    boolean flag() {
+        return oneOf("true", "false").equals("true");
+    }
+
+    /** Also takes a number in quotes, as ADIOS2's parameters have them. */
+    long number(long lowest, long highest) {
+        try {
+            long number = Long.parseLong(text().strip());
+            if (number < lowest || number > highest) {
+                throw wrong("from " + lowest + " to " + highest);
+            }
+            return number;
+        } catch (NumberFormatException e) {
+            throw wrong("a whole number");
+        }
+    }
+
+    long number() {
+        return number(Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    int intNumber() {
+        return (int) number(Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
+    long[] numbers() {
+        return items().stream().mapToLong(OptionValue::number).toArray();
+    }
+
+    /** Adds this value's place to an error that does not have it yet. */
+    <T> T as(Function<OptionValue, T> conversion) {
+        try {
+            return conversion.apply(this);
+        } catch (OpenPmdException e) {
+            throw e.getMessage().startsWith(source + ": ") ? e : e.at(source + ": '" + key + "'");
+        }
+    }
+
+    /** Returns the error for this value's key, whose end {@code name} is none of the known. */
+    MisuseException unknown(String name, Collection<String> known) {
+        String section = key.substring(0, key.length() - name.length());
+        return new MisuseException(source + ": unknown key '" + oneLine(key) + "'; the nearest is '" + section
+                + Spelling.nearest(name, known) + "'");
+    }
+
+    MisuseException wrong(String expected) {
+        String found = node.toString();
+        String shown = found.length() > MAX_SHOWN_CHARACTERS ? found.substring(0, MAX_SHOWN_CHARACTERS) + "..." : found;
+        return error("must be " + expected + ", not " + shown);
+    }
+
+    MisuseException error(String what) {
+        return new MisuseException(source + ": " + (key.isEmpty() ? "" : "'" + oneLine(key) + "' ") + what);
+    }
+
+    UnsupportedFeatureException unsupported(String what) {
+        return new UnsupportedFeatureException(source + ": '" + key + "' " + what);
+    }
+
+    private static String oneLine(String text) {
+        return text.replaceAll("\\R", " ");
+    }
+}
