@@ -1,0 +1,78 @@
+package io.openpmd4j.hdf5.internal.filter;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.Codecs;
+
+/** The filters that this library knows, by their registered ids. */
+public final class Filters {
+    /** Client values: the level. */
+    public static final int DEFLATE = 1;
+
+    /** Client values: the bytes in an element. */
+    public static final int SHUFFLE = 2;
+
+    public static final int FLETCHER32 = 3;
+
+    /** Client values: the level. */
+    public static final int BZIP2 = 307;
+
+    public static final int LZF = 32000;
+    public static final int BLOSC = 32001;
+
+    /** Client values: the bytes in a block; none or 0 for the whole chunk. */
+    public static final int LZ4 = 32004;
+
+    public static final int BITSHUFFLE = 32008;
+
+    /** Client values: the level. */
+    public static final int ZSTD = 32015;
+
+    private Filters() {}
+
+    /**
+     * Returns the codec of a filter. All decode; all but LZF and bitshuffle encode.
+     *
+     * @throws UnsupportedFeatureException if the filter is unknown
+     */
+    public static Codec codec(int id, int... clientValues) {
+        int first = clientValues.length > 0 ? clientValues[0] : 0;
+        return switch (id) {
+            case DEFLATE -> Codecs.zlib(Math.max(0, Math.min(9, first)));
+            case SHUFFLE -> Codecs.shuffle(elementBytes(first, "shuffle"));
+            case FLETCHER32 -> new Fletcher32();
+            case BZIP2 -> Codecs.bzip2(first >= 1 && first <= 9 ? first : 9);
+            case LZF -> new Lzf();
+            case BLOSC -> Codecs.blosc();
+            case LZ4 -> new Lz4Blocks(first);
+            case BITSHUFFLE -> new BitShuffleBlocks(clientValues);
+            case ZSTD -> Codecs.zstd(first);
+            default ->
+                throw new UnsupportedFeatureException("the HDF5 filter " + describe(id)
+                        + " is not supported; rewrite the dataset with h5repack -f GZIP=4");
+        };
+    }
+
+    static int elementBytes(int clientValue, String filter) {
+        if (clientValue < 1) {
+            throw new DamagedDataException("the " + filter + " filter has elements of " + clientValue + " bytes");
+        }
+        return clientValue;
+    }
+
+    private static String describe(int id) {
+        return switch (id) {
+            case 4 -> "szip";
+            case 5 -> "n-bit";
+            case 6 -> "scale-offset";
+            case 305 -> "LZO (305)";
+            case 32013 -> "ZFP (32013)";
+            case 32017 -> "SZ (32017)";
+            case 32024 -> "SZ3 (32024)";
+            case 32026 -> "Blosc2 (32026)";
+            case 32028 -> "SPERR (32028)";
+            default -> Integer.toString(id);
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.jhdf.checksum.ChecksumUtils;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Bob Jenkins' lookup3 hash, which HDF5 uses for checksums and for names in dense storage. */
+final class Lookup3 {
+    private Lookup3() {}
+
+    static int of(byte[] bytes) {
+        return ChecksumUtils.checksum(bytes);
+    }
+
+    /** Returns whether the last four of {@code length} bytes are the checksum of those before them. */
+    static boolean endsWithChecksum(byte[] bytes, int length) {
+        return length >= 4 && of(Arrays.copyOf(bytes, length - 4)) == stored(bytes, length - 4);
+    }
+
+    /** Returns whether four bytes inside a block are the checksum of the block with zeros in their place. */
+    static boolean containsChecksum(byte[] bytes, int position) {
+        if (position > bytes.length - 4) {
+            return false;
+        }
+        byte[] blanked = bytes.clone();
+        Arrays.fill(blanked, position, position + 4, (byte) 0);
+        return of(blanked) == stored(bytes, position);
+    }
+
+    private static int stored(byte[] bytes, int position) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(position);
+    }
+}
