@@ -1,0 +1,69 @@
+package io.openpmd4j.zarr.internal;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.zarr.internal.array.ArrayLayout;
+import io.openpmd4j.zarr.internal.array.BoxReader;
+import io.openpmd4j.zarr.internal.array.ChunkFiles;
+import io.openpmd4j.zarr.internal.array.ElementTypes;
+import io.openpmd4j.zarr.internal.document.NodeDocument;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A stored array. Its attributes, type and shape can be had even if its codecs are not supported. */
+final class ZarrArray implements StoredDataset {
+    private final StoreView view;
+    private final String path;
+    private final NodeDocument document;
+    private volatile @Nullable ArrayLayout layout;
+
+    ZarrArray(StoreView view, String path, NodeDocument document) {
+        this.view = view;
+        this.path = path;
+        this.document = document;
+    }
+
+    @Override
+    public Map<String, Attribute> attributes() {
+        return view.attributes(path, document);
+    }
+
+    @Override
+    public DataType type() {
+        return ElementTypes.of(document);
+    }
+
+    @Override
+    public Box shape() {
+        return ArrayLayout.shapeOf(document.members());
+    }
+
+    @Override
+    public List<Block> blocks() {
+        return files().blocks(shape());
+    }
+
+    @Override
+    public void read(Slab target) {
+        new BoxReader(view.context, layout(), shape(), List.of(view, path), target).read(files());
+    }
+
+    private ChunkFiles files() {
+        return new ChunkFiles(view.context.storage(), document.file(), layout());
+    }
+
+    private ArrayLayout layout() {
+        ArrayLayout known = layout;
+        if (known == null) {
+            document.refuseExtensions();
+            known = view.layouts.of(document.zarrFormat(), document.members().asMap());
+            layout = known;
+        }
+        return known;
+    }
+}

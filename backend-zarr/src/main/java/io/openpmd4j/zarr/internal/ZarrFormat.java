@@ -1,0 +1,60 @@
+package io.openpmd4j.zarr.internal;
+
+import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.zarr.internal.document.NodeDocument;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Zarr stores in a directory: writes version 3, and reads versions 2 and 3. */
+public final class ZarrFormat implements Format {
+    @Override
+    public String name() {
+        return "zarr";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("zarr");
+    }
+
+    @Override
+    public List<Encoding> encodings() {
+        return List.of(Encoding.GROUP);
+    }
+
+    @Override
+    public boolean recognizes(Storage storage, Path path) {
+        return NodeDocument.locate(storage, path, 3) != null || NodeDocument.locate(storage, path, 2) != null;
+    }
+
+    @Override
+    public Limits limits(Encoding encoding) {
+        return new ZarrLimits();
+    }
+
+    @Override
+    public ContainerReader open(FormatContext context, Path path) {
+        return new ZarrReader(context, path);
+    }
+
+    @Override
+    public ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
+        return ZarrWriter.create(context, path, encoding == Encoding.FILE);
+    }
+
+    @Override
+    public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
+        return ZarrWriter.append(context, path);
+    }
+
+    @Override
+    public List<String> repair(FormatContext context, Path path) {
+        return WorkArea.clearLeftovers(context.storage(), path);
+    }
+}

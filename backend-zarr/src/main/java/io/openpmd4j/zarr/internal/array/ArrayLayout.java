@@ -1,0 +1,167 @@
+package io.openpmd4j.zarr.internal.array;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.zarr.internal.document.Json;
+import io.openpmd4j.zarr.internal.document.Members;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Where an array's chunks are and how they are encoded: its validated metadata, without attributes and names. */
+public final class ArrayLayout {
+    public static final int MAX_RANK = 32;
+
+    /** These leave room to add a chunk to an offset, and to count a chunk's bytes. */
+    private static final long MAX_EXTENT = 1L << 62;
+
+    private static final long MAX_CHUNK_ELEMENTS = 1L << 56;
+
+    private final ChunkGrid grid;
+    private final ArrayModel model;
+    private final Pipeline pipeline;
+    private final byte[] fill;
+
+    /** Validates the document of an array of this version of Zarr. */
+    ArrayLayout(int zarrFormat, Members metadata) {
+        long[] shape = shapeOf(metadata).extent();
+        DataType type = zarrFormat == 3 ? ElementTypes.ofV3(metadata) : ElementTypes.ofV2(metadata);
+        long[] chunkShape = zarrFormat == 3 ? regularChunkShape(metadata) : metadata.extents("chunks");
+        for (int axis = 0; axis < Math.min(shape.length, chunkShape.length); axis++) {
+            // zarr-python may give an empty axis empty chunks.
+            chunkShape[axis] = Math.max(chunkShape[axis], shape[axis] == 0 ? 1 : 0);
+        }
+        checkChunkShape(chunkShape);
+        boolean v2Keys = true;
+        boolean slashes;
+        if (zarrFormat == 3) {
+            Members keys = Members.ofExtension(metadata.get("chunk_key_encoding"), "chunk_key_encoding");
+            v2Keys = keys.text("name").equals("v2");
+            if (!v2Keys && !keys.text("name").equals("default")) {
+                throw unsupported("chunk key encoding", keys.text("name"));
+            }
+            Members options = keys.object("configuration");
+            slashes = v2Keys ? options.choice("separator", ".", "/") : !options.choice("separator", "/", ".");
+            if (!metadata.list("storage_transformers").isEmpty()) {
+                Object first = metadata.list("storage_transformers").get(0);
+                throw unsupported(
+                        "storage transformer",
+                        Members.ofExtension(first, "a transformer").text("name"));
+            }
+            pipeline = Pipeline.ofV3(metadata.list("codecs"), AxisOrder.of(shape.length, false), type.size());
+        } else {
+            slashes = metadata.choice("dimension_separator", ".", "/");
+            pipeline = Pipeline.ofV2(metadata, shape.length);
+        }
+        fill = ElementTypes.fillBytes(type, zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value"));
+        model = new ArrayModel(shape, chunkShape, pipeline.innerShapes(), v2Keys, slashes);
+        grid = new ChunkGrid(chunkShape);
+    }
+
+    /**
+     * Returns the Zarr 3 document of a new array, without attributes and names. Its keys have dots, which spares a
+     * directory for every row of chunks.
+     */
+    public static Map<String, Object> describe(DataType type, Box shape, long[] chunkShape, Compression compression) {
+        DataType stored = type == DataType.CHAR ? DataType.INT8 : type;
+        List<Object> codecs = new ArrayList<>(2);
+        codecs.add(ByteCodecs.entry("bytes", Map.of("endian", "little")));
+        if (compression.algorithm() != Compression.Algorithm.NONE) {
+            codecs.add(ByteCodecs.describe(compression, stored));
+        }
+        return Json.object(
+                "zarr_format", 3L,
+                "node_type", "array",
+                "shape", listOf(shape.extent()),
+                "data_type", stored.toString(),
+                "chunk_grid", ByteCodecs.entry("regular", Map.of("chunk_shape", listOf(chunkShape))),
+                "chunk_key_encoding", ByteCodecs.entry("default", Map.of("separator", ".")),
+                "fill_value", ElementTypes.zero(stored),
+                "codecs", codecs);
+    }
+
+    /** Returns the whole array, whatever else of its metadata is unsupported. */
+    public static Box shapeOf(Members metadata) {
+        long[] shape = metadata.extents("shape");
+        if (shape.length > MAX_RANK) {
+            throw new UnsupportedFeatureException("the array has " + shape.length + " axes; the limit is " + MAX_RANK);
+        }
+        if (elements(shape) > MAX_EXTENT) {
+            throw new UnsupportedFeatureException("the shape " + Arrays.toString(shape) + " has over 2^62 elements");
+        }
+        return Box.whole(shape);
+    }
+
+    /** Refuses a chunk shape that is invalid or beyond our limits. */
+    public static void checkChunkShape(long[] chunkShape) {
+        for (long extent : chunkShape) {
+            if (extent == 0) {
+                throw Members.wrong("the chunk shape", Arrays.toString(chunkShape), "positive on every axis");
+            }
+            if (extent > Integer.MAX_VALUE || elements(chunkShape) > MAX_CHUNK_ELEMENTS) {
+                throw new UnsupportedFeatureException("the chunk shape " + Json.quote(Arrays.toString(chunkShape))
+                        + " is over the limit of 2^31 on an axis, or of 2^56 elements");
+            }
+        }
+    }
+
+    public ChunkGrid grid() {
+        return grid;
+    }
+
+    /** Returns the path of a chunk below the array's directory, name by name. */
+    public String[] key(Box chunk) {
+        return model.key(grid.cellOf(chunk));
+    }
+
+    String[] keyAt(long[] cell) {
+        return model.key(cell);
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
+    /** Returns the little-endian element that stands wherever no chunk is stored. */
+    ByteBuffer fill() {
+        return ByteBuffer.wrap(fill);
+    }
+
+    boolean fillsWithZero() {
+        return Arrays.equals(fill, new byte[fill.length]);
+    }
+
+    /** Counts an empty axis as one, and stops at the largest long. */
+    private static long elements(long[] shape) {
+        long count = 1;
+        for (long extent : shape) {
+            count = extent > Long.MAX_VALUE / count ? Long.MAX_VALUE : count * Math.max(1, extent);
+        }
+        return count;
+    }
+
+    private static long[] regularChunkShape(Members metadata) {
+        Members grid = Members.ofExtension(metadata.get("chunk_grid"), "chunk_grid");
+        if (!grid.text("name").equals("regular")) {
+            throw unsupported("chunk grid", grid.text("name"));
+        }
+        return grid.object("configuration").extents("chunk_shape");
+    }
+
+    private static List<Long> listOf(long[] extents) {
+        List<Long> items = new ArrayList<>(extents.length);
+        for (long extent : extents) {
+            items.add(extent);
+        }
+        return items;
+    }
+
+    private static UnsupportedFeatureException unsupported(String what, String name) {
+        return new UnsupportedFeatureException("the Zarr " + what + " " + Json.quote(name) + " is not supported");
+    }
+}

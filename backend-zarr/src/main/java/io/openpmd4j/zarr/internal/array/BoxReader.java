@@ -1,0 +1,137 @@
+package io.openpmd4j.zarr.internal.array;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.array.ByteSwap;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.ChunkCache;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one box of an array, from the chunks that it touches and on all threads. Of an uncompressed chunk it takes the
+ * bytes that it needs, and of a shard the index and the inner chunks that it needs. Each thread has one file open.
+ */
+public final class BoxReader {
+    private final FormatContext context;
+    private final ArrayLayout layout;
+    private final Box shape;
+    private final Object identity;
+    private final Slab target;
+
+    /** @param identity tells this array, as it is now, from all others in the cache of chunks */
+    public BoxReader(FormatContext context, ArrayLayout layout, Box shape, Object identity, Slab target) {
+        this.context = context;
+        this.layout = layout;
+        this.shape = shape;
+        this.identity = identity;
+        this.target = target;
+    }
+
+    public void read(ChunkFiles files) {
+        forEach(layout.grid().chunksOf(target.box()), chunk -> {
+            String[] key = layout.key(chunk);
+            try (StorageFile file = files.open(key)) {
+                read(file == null ? null : FileRange.whole(file), layout.pipeline(), chunk);
+            } catch (OpenPmdException e) {
+                throw e.at("chunk " + String.join("/", key));
+            }
+        });
+    }
+
+    /** Decodes a chunk whose codecs give exactly the room of {@code elements}. */
+    public static void decodeWhole(StorageFile file, Codec codec, ByteBuffer elements) {
+        decodeExactly(FileRange.whole(file), codec, elements);
+    }
+
+    private void forEach(List<Box> chunks, Consumer<Box> action) {
+        // A thin slice is little to copy, but the work follows the size of its chunks.
+        double bytes = (double) chunks.size()
+                * (double) chunks.get(0).count()
+                * target.type().size();
+        context.workers().forEach(chunks, (long) bytes, action);
+    }
+
+    private void read(@Nullable FileRange stored, Pipeline pipeline, Box chunk) {
+        Sharding sharding = pipeline.sharding();
+        if (stored == null) {
+            target.fill(chunk.intersection(target.box()), layout.fill());
+        } else if (sharding != null && pipeline.codecs().isEmpty()) {
+            readShard(stored, sharding, chunk);
+        } else if (sharding != null) {
+            try (Scratch decoded =
+                    Scratch.heap(ChunkCache.bytesOf(Box.whole(roomFor(sharding, chunk)), DataType.UINT8))) {
+                stored.decode(pipeline.codecs(), decoded.buffer());
+                readShard(
+                        FileRange.whole(new DecodedFile(
+                                stored.file().path(), decoded.buffer().flip())),
+                        sharding,
+                        chunk);
+            }
+        } else if (pipeline.codecs().isEmpty() && pipeline.axes().isRowMajor()) {
+            checkLength(stored.length(), chunk.count() * target.type().size());
+            new RawArray(stored.file(), stored.position(), chunk, pipeline.byteOrder()).read(target, context.workers());
+        } else {
+            context.chunkCache()
+                    .read(
+                            List.of(identity, chunk),
+                            chunk,
+                            shape,
+                            target,
+                            elements -> decode(stored, pipeline, chunk, elements));
+        }
+    }
+
+    private void readShard(FileRange stored, Sharding sharding, Box shard) {
+        Sharding.Index index = sharding.readIndex(stored, shard);
+        forEach(
+                sharding.grid().chunksOf(shard.intersection(target.box())),
+                chunk -> read(index.find(chunk), sharding.inner(), chunk));
+    }
+
+    /** Bounds the size of a shard whose chunks did not compress, each with the headers of its codecs. */
+    private long roomFor(Sharding sharding, Box shard) {
+        long elementBytes = shard.count() * target.type().size();
+        long room = elementBytes + elementBytes / 8 + sharding.indexBytes(shard);
+        for (Sharding level = sharding; level != null; level = level.inner().sharding()) {
+            room += 128L * level.chunkCount(shard);
+        }
+        return room;
+    }
+
+    private void decode(FileRange stored, Pipeline pipeline, Box chunk, ByteBuffer elements) {
+        if (pipeline.axes().isRowMajor()) {
+            decodeExactly(stored, pipeline.codecs(), elements);
+        } else {
+            try (Scratch transposed = Scratch.heap(elements.limit())) {
+                decodeExactly(stored, pipeline.codecs(), transposed.buffer());
+                pipeline.axes().toRowMajor(chunk.extent(), target.type().size(), transposed.buffer(), elements);
+            }
+        }
+        if (pipeline.byteOrder() == ByteOrder.BIG_ENDIAN) {
+            ByteSwap.inPlace(elements.position(0), target.type());
+        }
+    }
+
+    private static void decodeExactly(FileRange stored, Codec codec, ByteBuffer elements) {
+        int expected = elements.remaining();
+        stored.decode(codec, elements);
+        checkLength(expected - elements.remaining(), expected);
+    }
+
+    private static void checkLength(long found, long expected) {
+        if (found != expected) {
+            throw new DamagedDataException("it holds " + found + " bytes of elements, but its shape needs " + expected);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.openpmd4j.zarr.internal.array;
+
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.zarr.internal.document.Links;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the chunks of a stored array among the files of its directory. */
+public final class ChunkFiles {
+    /** An array with a fill value is given as its chunks up to this many, and beyond that as one block. */
+    private static final int MAX_IMPLIED_BLOCKS = 1 << 16;
+
+    private final Storage storage;
+    private final Path document;
+    private final Path directory;
+    private final ArrayLayout layout;
+
+    /** Takes the path of the array's metadata. */
+    public ChunkFiles(Storage storage, Path document, ArrayLayout layout) {
+        this.storage = storage;
+        this.document = document;
+        this.directory = Staging.parentOf(document);
+        this.layout = layout;
+    }
+
+    /** Returns the regions that hold something other than zero, in row-major order. */
+    public List<Block> blocks(Box shape) {
+        List<Box> chunks = new ArrayList<>();
+        if (shape.count() == 0) {
+            return List.of();
+        } else if (layout.fillsWithZero()) {
+            List<long[]> cells = new ArrayList<>();
+            collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
+            cells.sort(Arrays::compare);
+            cells.forEach(cell -> chunks.add(layout.grid().chunkAt(cell)));
+        } else if (chunkCount(shape) <= MAX_IMPLIED_BLOCKS) {
+            chunks.addAll(layout.grid().chunksOf(shape));
+        } else {
+            chunks.add(shape);
+        }
+        List<Block> blocks = new ArrayList<>(chunks.size());
+        for (Box chunk : chunks) {
+            blocks.add(new Block(chunk.intersection(shape)));
+        }
+        return blocks;
+    }
+
+    /** Opens the file of a chunk; null if it was never stored. */
+    @Nullable
+    StorageFile open(String[] key) {
+        Path path = directory;
+        for (int i = 0; i < key.length; i++) {
+            Path parent = path;
+            path = Links.refuse(storage, parent.resolve(key[i]));
+            Storage.Kind kind = storage.kind(path);
+            if (kind == Storage.Kind.ABSENT) {
+                confirmAbsence(parent);
+                return null;
+            }
+            if ((kind == Storage.Kind.FILE) != (i == key.length - 1)) {
+                throw new DamagedDataException(
+                        kind == Storage.Kind.FILE
+                                ? "a file stands where a directory of chunks should be"
+                                : "a directory stands where the file of a chunk should be");
+            }
+        }
+        return storage.openToRead(path);
+    }
+
+    /** A chunk also looks absent once the array is removed, or if its directory may not be searched. */
+    private void confirmAbsence(Path parent) {
+        Path witness = parent.equals(directory) ? document : parent.resolve(".");
+        if (storage.kind(witness) == Storage.Kind.ABSENT) {
+            throw new StorageException("cannot read " + parent + ": it was removed, or permission is denied");
+        }
+    }
+
+    private long chunkCount(Box shape) {
+        long[] counts = layout.grid().chunkShape();
+        Arrays.setAll(counts, axis -> (shape.extent(axis) - 1) / counts[axis] + 1);
+        return Box.whole(counts).count();
+    }
+
+    private void collect(Path parent, List<String> key, int keyLength, Box shape, List<long[]> cells) {
+        for (String name : storage.list(parent)) {
+            key.add(name);
+            if (key.size() == keyLength) {
+                long[] cell = parse(key, shape);
+                if (cell != null) {
+                    cells.add(cell);
+                }
+            } else if (name.equals("c") || NodePaths.parseIndex(name).isPresent()) {
+                collect(Links.refuse(storage, parent.resolve(name)), key, keyLength, shape, cells);
+            }
+            key.remove(key.size() - 1);
+        }
+    }
+
+    /** Returns the cell that has this key; null for any other file, and for a chunk that shrinking left outside. */
+    private long @Nullable [] parse(List<String> key, Box shape) {
+        String[] words = String.join(".", key).split("\\.", -1);
+        long[] chunkShape = layout.grid().chunkShape();
+        long[] cell = new long[shape.rank()];
+        for (int axis = 0; axis < cell.length; axis++) {
+            int word = words.length - cell.length + axis;
+            cell[axis] = word < 0 ? -1 : NodePaths.parseIndex(words[word]).orElse(-1);
+            if (cell[axis] < 0 || cell[axis] > (shape.extent(axis) - 1) / chunkShape[axis]) {
+                return null;
+            }
+        }
+        return Arrays.asList(layout.keyAt(cell)).equals(key) ? cell : null;
+    }
+}

@@ -1,0 +1,38 @@
+package io.openpmd4j.zarr.internal.array;
+
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/** A shard that was compressed as a whole, decoded into memory and read like any other. */
+record DecodedFile(Path path, ByteBuffer content) implements StorageFile {
+    @Override
+    public long size() {
+        return content.limit();
+    }
+
+    @Override
+    public int readSome(ByteBuffer into, long position) {
+        int count = (int) Math.max(0, Math.min(into.remaining(), size() - position));
+        if (count > 0) {
+            into.put(content.slice((int) position, count));
+        }
+        return count;
+    }
+
+    @Override
+    public void write(ByteBuffer from, long position) {
+        throw new UnsupportedOperationException("read only");
+    }
+
+    @Override
+    public void setSize(long size) {
+        throw new UnsupportedOperationException("read only");
+    }
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void close() {}
+}

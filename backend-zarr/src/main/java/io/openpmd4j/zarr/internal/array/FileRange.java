@@ -1,0 +1,30 @@
+package io.openpmd4j.zarr.internal.array;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
+
+/** The bytes of one chunk or shard, known to lie inside their file. */
+record FileRange(StorageFile file, long position, long length) {
+    /** Another encoder may be more wasteful than ours. */
+    private static final int FOREIGN_SLACK_BYTES = 64 << 10;
+
+    static FileRange whole(StorageFile file) {
+        return new FileRange(file, 0, file.size());
+    }
+
+    /** Decodes these bytes into the room of a heap buffer, and advances it. */
+    void decode(Codec codec, ByteBuffer into) {
+        long plausible = Math.min(Integer.MAX_VALUE - 8, into.remaining() * 5L / 4 + FOREIGN_SLACK_BYTES);
+        if (length > plausible) {
+            throw new DamagedDataException(
+                    length + " bytes are stored for at most " + into.remaining() + " decoded ones");
+        }
+        try (Scratch stored = Scratch.heap((int) length)) {
+            file.read(stored.buffer(), position);
+            codec.decode(stored.buffer().flip(), into);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads and writes a Zarr store as a tree. The layout is specified in {@code docs/zarr.md}. */
+@NullMarked
+package io.openpmd4j.zarr.internal;
+
+import org.jspecify.annotations.NullMarked;
