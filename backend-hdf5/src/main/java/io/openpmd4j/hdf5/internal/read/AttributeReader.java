@@ -1,0 +1,189 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads the attributes of one object, from its header or from dense storage (sections IV.A.2.m and IV.A.2.v). Text keeps
+ * its bytes, which jhdf replaces where they do not fit their label.
+ *
+ * <pre>
+ * attribute: version:u8  flags:u8  nameSize, typeSize, spaceSize:u16  [3: characterSet:u8]  name  type  space  data
+ * info:      version:u8  flags:u8  [lastCreationOrder:u16]  heap:address  nameIndex:address
+ * record:    heapId:8  messageFlags:u8  creationOrder:u32  hash:u32
+ * </pre>
+ *
+ * Version 1 pads the name, the type and the space to multiples of 8 bytes.
+ */
+final class AttributeReader {
+    private static final String NAME = "attribute";
+    private static final int NAME_INDEX = 8;
+    private static final int SHARED_TYPE = 1;
+    private static final int SHARED_SPACE = 2;
+    private static final int SHARED_MESSAGE = 2;
+    private static final int TEXT_OVERHEAD = 24;
+
+    private final Hdf5File file;
+    private final Location location;
+    private final Map<String, Attribute> attributes = new LinkedHashMap<>();
+    private final GlobalHeap globalHeap;
+    private long memory;
+
+    private AttributeReader(Location location) {
+        this.location = location;
+        file = location.file();
+        globalHeap = new GlobalHeap(file);
+    }
+
+    static Map<String, Attribute> read(Location location, ObjectHeader header) {
+        var reader = new AttributeReader(location);
+        for (Message message : header.messages()) {
+            if (message.type() == Message.ATTRIBUTE) {
+                reader.add(SharedMessages.body(reader.file, message, NAME));
+            } else if (message.type() == Message.ATTRIBUTE_INFO) {
+                reader.addDense(reader.file.cursor(message.bytes(), "attribute info"));
+            }
+        }
+        return reader.attributes;
+    }
+
+    private void addDense(Cursor info) {
+        info.version(0, 0);
+        boolean ordered = (info.u8() & 1) != 0;
+        info.skip(ordered ? 2 : 0);
+        long heapAddress = info.address();
+        if (heapAddress == Hdf5File.UNDEFINED) {
+            return;
+        }
+        var heap = new FractalHeap(file, heapAddress);
+        List<Dense> entries = new ArrayList<>();
+        new BTreeV2(file, info.address(), NAME_INDEX).forEach(record -> {
+            FractalHeap.Id id = heap.id(record);
+            boolean shared = (record.u8() & SHARED_MESSAGE) != 0;
+            entries.add(new Dense(ordered ? record.u32() : id.offset(), id, shared));
+        });
+        Collections.sort(entries);
+        for (Dense entry : entries) {
+            add(
+                    entry.shared()
+                            ? SharedMessages.fromHeap(file, entry.id().bytes().seek(0), Message.ATTRIBUTE, NAME)
+                            : heap.read(entry.id(), NAME));
+        }
+    }
+
+    /** Ranked by creation order, or else by the place in the heap, which comes close to it. */
+    private record Dense(long rank, FractalHeap.Id id, boolean shared) implements Comparable<Dense> {
+        @Override
+        public int compareTo(Dense other) {
+            return Long.compare(rank, other.rank);
+        }
+    }
+
+    private void add(Cursor in) {
+        spend(in.remaining());
+        int version = in.version(1, 3);
+        int flags = in.u8() & (version == 1 ? 0 : 0xff);
+        int nameSize = in.u16();
+        int typeSize = in.u16();
+        int spaceSize = in.u16();
+        in.skip(version == 3 ? 1 : 0);
+        String name = Names.decode(field(in, version, nameSize, NAME).terminated());
+        try {
+            Cursor type = field(in, version, typeSize, "datatype");
+            Cursor space = field(in, version, spaceSize, "dataspace");
+            if ((flags & SHARED_TYPE) != 0) {
+                type = SharedMessages.follow(file, type, Message.DATATYPE, "datatype");
+            }
+            if ((flags & SHARED_SPACE) != 0) {
+                space = SharedMessages.follow(file, space, Message.DATASPACE, "dataspace");
+            }
+            Attribute value = value(
+                    name, DatatypeParser.parse(type), Dataspace.parse(space).shape(), in);
+            if (attributes.putIfAbsent(name, value) != null) {
+                throw in.damaged("another has the same name");
+            }
+        } catch (DamagedDataException | UnsupportedFeatureException e) {
+            location.report(Problem.Severity.ERROR, "the attribute " + name + " is left out: " + e.getMessage());
+        }
+    }
+
+    private static Cursor field(Cursor in, int version, int size, String structure) {
+        Cursor field = in.part(size, structure);
+        in.skip(version == 1 ? -size & 7 : 0);
+        return field;
+    }
+
+    private Attribute value(String name, Datatype type, Box shape, Cursor data) {
+        if (shape.count() > data.remaining() / type.size()) {
+            throw data.damaged(
+                    shape.count() + " elements of " + type.size() + " bytes do not fit its " + data.remaining());
+        }
+        int count = (int) shape.count();
+        Attribute list;
+        if (type instanceof Datatype.Nested nested) {
+            long[] extent = Arrays.copyOf(shape.extent(), shape.rank() + nested.extent().length);
+            System.arraycopy(nested.extent(), 0, extent, shape.rank(), nested.extent().length);
+            return value(name, nested.element(), Dataspace.box(extent), data);
+        } else if (type instanceof Datatype.Numeric numeric) {
+            ByteBuffer bytes = ByteBuffer.wrap(data.bytes(count * type.size()));
+            numeric.toLittleEndian(bytes);
+            list = Attribute.ofBytes(numeric.type(), bytes);
+        } else if (type instanceof Datatype.Quadruple quadruple) {
+            ByteBuffer bytes = ByteBuffer.wrap(data.bytes(count * type.size()));
+            if (!Quadruples.toLongDoubles(bytes, quadruple.order())) {
+                location.report(Problem.Severity.WARNING, "the attribute " + name + " is rounded from 128 to 80 bits");
+            }
+            list = Attribute.ofBytes(DataType.LONG_DOUBLE, bytes);
+        } else {
+            list = texts(type, count, data);
+        }
+        return list.withShape(shape.extent());
+    }
+
+    private Attribute texts(Datatype type, int count, Cursor data) {
+        spend((long) count * TEXT_OVERHEAD);
+        List<byte[]> texts = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            if (type instanceof Datatype.FixedText fixed) {
+                texts.add(unpadded(data.bytes(type.size()), fixed.padding()));
+            } else {
+                byte[] text = globalHeap.text(data.part(type.size(), NAME));
+                spend(text.length);
+                texts.add(text);
+            }
+        }
+        return Attribute.ofTextBytes(texts);
+    }
+
+    private static byte[] unpadded(byte[] text, int padding) {
+        int end = 0;
+        if (padding == Datatype.FixedText.TERMINATED) {
+            while (end < text.length && text[end] != 0) {
+                end++;
+            }
+        } else {
+            end = text.length;
+            while (end > 0 && (text[end - 1] == 0 || (text[end - 1] == ' ' && padding == Datatype.FixedText.BLANKS))) {
+                end--;
+            }
+        }
+        return Arrays.copyOf(text, end);
+    }
+
+    /** Many attributes or strings may refer to the same bytes, so the file's size is no bound. */
+    private void spend(long bytes) {
+        memory += bytes;
+        Hdf5File.requireRoom(memory, "object's attribute data");
+    }
+}

@@ -1,0 +1,103 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.format.FormatContext;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a box chunk by chunk, in parallel. Of an unfiltered chunk only the wanted bytes are read. */
+final class ChunkedLayout implements Layout {
+    /** Beyond a generous expansion, the room for a filter's headers. */
+    private static final int FILTER_OVERHEAD = 64 << 10;
+
+    private static final int BLOCK_MEMORY = 128;
+
+    private final Contents contents;
+    private final ChunkGeometry geometry;
+    private final ChunkGrid grid;
+    private final ChunkIndex index;
+    private final Pipeline pipeline;
+    private final boolean edgesUnfiltered;
+
+    ChunkedLayout(
+            Contents contents, ChunkGeometry geometry, ChunkIndex index, Pipeline pipeline, boolean edgesUnfiltered) {
+        this.contents = contents;
+        this.geometry = geometry;
+        this.index = index;
+        this.pipeline = pipeline;
+        this.edgesUnfiltered = edgesUnfiltered;
+        grid = geometry.grid();
+    }
+
+    /** Lists the stored chunks, or the whole shape if the others do not read as zero or the list would be too large. */
+    @Override
+    public List<Block> blocks() {
+        List<Block> blocks = new ArrayList<>();
+        long limit = Hdf5File.MAX_STRUCTURE_BYTES / (BLOCK_MEMORY + 16L * geometry.rank());
+        index.forEachCell(cell -> {
+            if (geometry.contains(cell) && blocks.size() < limit) {
+                blocks.add(new Block(grid.chunkAt(cell).intersection(contents.shape())));
+            }
+        });
+        boolean describesAll =
+                blocks.size() == geometry.cells().count() || (contents.fill().isZero() && blocks.size() < limit);
+        return describesAll ? blocks : List.of(new Block(contents.shape()));
+    }
+
+    @Override
+    public void read(Slab target) {
+        List<Box> boxes = grid.chunksOf(target.box());
+        // A filtered chunk is decoded whole, however little of it is wanted.
+        long work = pipeline.isEmpty()
+                ? target.byteCount()
+                : boxes.size() * Math.min(geometry.chunkBytes(), Integer.MAX_VALUE);
+        contents.location().context().workers().forEach(boxes, work, box -> read(box, target));
+    }
+
+    private void read(Box box, Slab target) {
+        FormatContext context = contents.location().context();
+        Chunk chunk = index.find(grid.cellOf(box));
+        if (chunk == null) {
+            contents.fill().fill(box.intersection(target.box()), target);
+        } else if (pipeline.appliesTo(chunk)
+                && (!edgesUnfiltered || contents.shape().contains(box))) {
+            Codec codec = pipeline.codecOf(chunk);
+            Object key = List.of(contents.location().view(), contents.header().address(), chunk.address());
+            context.chunkCache()
+                    .read(key, box, contents.shape(), target, elements -> decode(chunk, box, codec, elements));
+        } else if (chunk.size() == geometry.chunkBytes()) {
+            contents.rawArray(chunk.address(), box).read(target, context.workers());
+        } else {
+            throw wrongSize(box, "has", chunk.size());
+        }
+    }
+
+    private void decode(Chunk chunk, Box box, Codec codec, ByteBuffer elements) {
+        long position = contents.file().positionOf(chunk.address(), chunk.size(), "chunk");
+        if (chunk.size() > Math.min(Integer.MAX_VALUE - 8, 2 * geometry.chunkBytes() + FILTER_OVERHEAD)) {
+            throw wrongSize(box, "is compressed to", chunk.size());
+        }
+        try (Scratch stored = Scratch.heap((int) chunk.size())) {
+            contents.file().storage().read(stored.buffer(), position);
+            codec.decode(stored.buffer().flip(), elements);
+        } catch (DamagedDataException e) {
+            throw e.at("chunk " + box);
+        }
+        if (elements.hasRemaining()) {
+            throw wrongSize(box, "decodes to", elements.position());
+        }
+        contents.element().toLittleEndian(elements.flip());
+    }
+
+    private DamagedDataException wrongSize(Box box, String verb, long size) {
+        return new DamagedDataException("the chunk " + box + " " + verb + " " + size + " bytes, but its elements have "
+                + geometry.chunkBytes());
+    }
+}

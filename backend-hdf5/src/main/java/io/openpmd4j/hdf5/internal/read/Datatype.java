@@ -1,0 +1,47 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.ByteSwap;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** What an element in the file is, as far as this library can represent it. */
+sealed interface Datatype {
+    /** The bytes of one element in the file. */
+    long size();
+
+    /** A number that has the bytes of its {@link DataType}, in either order. */
+    record Numeric(DataType type, ByteOrder order) implements Datatype {
+        @Override
+        public long size() {
+            return type.size();
+        }
+
+        /** Turns the buffer's remaining elements into little-endian ones, in place. */
+        void toLittleEndian(ByteBuffer elements) {
+            if (order == ByteOrder.BIG_ENDIAN) {
+                ByteSwap.inPlace(elements, type);
+            }
+        }
+    }
+
+    /** IEEE quadruple precision, which is the {@code long double} of ARM machines. */
+    record Quadruple(ByteOrder order) implements Datatype {
+        @Override
+        public long size() {
+            return 16;
+        }
+    }
+
+    /** Text of a fixed size, in which {@code padding} says what follows the end. */
+    record FixedText(long size, int padding) implements Datatype {
+        static final int TERMINATED = 0;
+        static final int BLANKS = 2;
+    }
+
+    /** A reference to text in a {@link GlobalHeap}. */
+    record VariableText(long size) implements Datatype {}
+
+    /** An element that is an array itself. */
+    record Nested(long size, long[] extent, Datatype element) implements Datatype {}
+}

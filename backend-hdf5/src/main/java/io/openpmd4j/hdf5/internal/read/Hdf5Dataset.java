@@ -1,0 +1,96 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.format.StoredDataset;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataset. Each call parses only what it needs, so one that cannot be read still shows its shape and its attributes,
+ * and if possible its type.
+ */
+final class Hdf5Dataset implements StoredDataset {
+    private final Location location;
+    private final ObjectHeader header;
+    private final Dataspace space;
+    private volatile Datatype.@Nullable Numeric element;
+    private volatile @Nullable Layout layout;
+
+    Hdf5Dataset(Location location, ObjectHeader header) {
+        this.location = location;
+        this.header = header;
+        space = Dataspace.parse(required(Message.DATASPACE, "dataspace"));
+    }
+
+    @Override
+    public Map<String, Attribute> attributes() {
+        return AttributeReader.read(location, header);
+    }
+
+    @Override
+    public Object identity() {
+        return location.identity(header);
+    }
+
+    @Override
+    public DataType type() {
+        return element().type();
+    }
+
+    @Override
+    public Box shape() {
+        return space.shape();
+    }
+
+    @Override
+    public List<Block> blocks() {
+        return shape().count() == 0 ? List.of() : layout().blocks();
+    }
+
+    @Override
+    public void read(Slab target) {
+        layout().read(target);
+    }
+
+    private Datatype.Numeric element() {
+        Datatype.Numeric known = element;
+        if (known == null) {
+            Datatype type = DatatypeParser.parse(required(Message.DATATYPE, "datatype"));
+            if (!(type instanceof Datatype.Numeric numeric)) {
+                String kind = type instanceof Datatype.Nested
+                        ? "arrays"
+                        : type instanceof Datatype.Quadruple ? "128-bit floats" : "strings";
+                throw new UnsupportedFeatureException("HDF5 datasets of " + kind + " are not supported");
+            }
+            known = numeric;
+            element = known;
+        }
+        return known;
+    }
+
+    private Layout layout() {
+        Layout known = layout;
+        if (known == null) {
+            var contents =
+                    new Contents(location, header, space, element(), FillValue.of(location.file(), header, element()));
+            known = LayoutParser.parse(contents, required(Message.LAYOUT, "data layout"));
+            layout = known;
+        }
+        return known;
+    }
+
+    private Cursor required(int type, String structure) {
+        Message message = header.find(type);
+        if (message == null) {
+            throw new DamagedDataException("damaged HDF5 dataset: it has no " + structure);
+        }
+        return SharedMessages.body(location.file(), message, structure);
+    }
+}

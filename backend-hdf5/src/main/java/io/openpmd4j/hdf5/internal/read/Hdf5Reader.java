@@ -1,0 +1,85 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.file.Path;
+
+/** Reads one HDF5 file. Opening costs a single read if the file's first page holds the root group. */
+public final class Hdf5Reader implements ContainerReader {
+    private final FormatContext context;
+    private final StorageFile storage;
+    private volatile View view;
+
+    private record View(Superblock superblock, StoredGroup root) {}
+
+    private Hdf5Reader(FormatContext context, StorageFile storage) {
+        this.context = context;
+        this.storage = storage;
+        view = look(context, storage);
+    }
+
+    /** Returns whether a path is a file with HDF5's signature, at its start or behind a user block. */
+    public static boolean recognizes(Storage storage, Path path) {
+        if (storage.kind(path) != Storage.Kind.FILE) {
+            return false;
+        }
+        try (StorageFile file = storage.openToRead(path)) {
+            return Superblock.locate(file) >= 0;
+        }
+    }
+
+    public static ContainerReader open(FormatContext context, Path path) {
+        StorageFile storage = context.storage().openToRead(path);
+        try {
+            return new Hdf5Reader(context, storage);
+        } catch (RuntimeException e) {
+            storage.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public StoredGroup root() {
+        return view.root();
+    }
+
+    @Override
+    public void refresh() {
+        view = look(context, storage);
+    }
+
+    @Override
+    public boolean writerActive() {
+        return view.superblock().writeFlagSet();
+    }
+
+    @Override
+    public void close() {
+        storage.close();
+    }
+
+    private static View look(FormatContext context, StorageFile storage) {
+        Hdf5File file = Hdf5File.of(storage);
+        Superblock superblock = file.superblock();
+        if (superblock.writeFlagSet()) {
+            context.problems()
+                    .accept(Problem.warning(
+                            String.valueOf(storage.path().getFileName()),
+                            "the file is marked as open for writing: its writer is still running or was killed,"
+                                    + " and what it had not flushed is missing"));
+        }
+        if (superblock.extensionAddress() != Hdf5File.UNDEFINED
+                && file.header(superblock.extensionAddress()).find(Message.CACHE_IMAGE) != null) {
+            // The image holds newer metadata than the addresses do.
+            throw new UnsupportedFeatureException(
+                    "HDF5 files with a metadata cache image are not supported; remove it with h5clear --image");
+        }
+        var location = new Location(context, file, new Object(), "");
+        return new View(superblock, new Hdf5Group(location, file.header(superblock.rootAddress())));
+    }
+}

@@ -1,0 +1,54 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.bulk.Workers;
+import java.util.List;
+
+/** How the elements of a dataset that is not empty are stored. Thread-safe. */
+interface Layout {
+    /** See {@link io.openpmd4j.internal.format.StoredDataset#blocks}. */
+    List<Block> blocks();
+
+    void read(Slab target);
+
+    /** The elements lie in the object header; here they are little-endian already. */
+    record Compact(Slab elements) implements Layout {
+        @Override
+        public List<Block> blocks() {
+            return List.of(new Block(elements.box()));
+        }
+
+        @Override
+        public void read(Slab target) {
+            elements.copyTo(target.box(), target);
+        }
+    }
+
+    record Contiguous(RawArray array, Workers workers) implements Layout {
+        @Override
+        public List<Block> blocks() {
+            return List.of(new Block(array.box()));
+        }
+
+        @Override
+        public void read(Slab target) {
+            array.read(target, workers);
+        }
+    }
+
+    /** Nothing was ever written. */
+    record Unallocated(Box shape, FillValue fill) implements Layout {
+        @Override
+        public List<Block> blocks() {
+            return fill.isZero() ? List.of() : List.of(new Block(shape));
+        }
+
+        @Override
+        public void read(Slab target) {
+            fill.fill(target.box(), target);
+        }
+    }
+}
