@@ -35,8 +35,17 @@ public final class Values {
         if (count < 0 || count > MAX_ARRAY_LENGTH / perElement) {
             throw new MisuseException(count + " elements do not fit one Java array; take them in smaller boxes");
         }
-        int length = (int) count * perElement;
-        Buffer buffer = switch (type.partType()) {
+        try {
+            return new Values(type, zeros(type, (int) count * perElement));
+        } catch (OutOfMemoryError e) {
+            // The count often comes from a file, and the failed allocation has harmed nothing.
+            throw new MisuseException(
+                    count + " " + type + " elements do not fit the heap; take them in smaller boxes", e);
+        }
+    }
+
+    private static Buffer zeros(DataType type, int length) {
+        return switch (type.partType()) {
             case FLOAT64 -> DoubleBuffer.allocate(length);
             case FLOAT32 -> FloatBuffer.allocate(length);
             case INT64, UINT64 -> LongBuffer.allocate(length);
@@ -44,7 +53,6 @@ public final class Values {
             case INT16, UINT16, FLOAT16 -> ShortBuffer.allocate(length);
             default -> ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
         };
-        return new Values(type, buffer);
     }
 
     /**

@@ -18,6 +18,7 @@ final class OptionKeys {
     /** The keys that stand for one {@code with} method each. */
     private static final Map<String, BiFunction<Options, OptionValue, Options>> PLAIN = Map.ofEntries(
             entry("backend", (options, value) -> options.withBackend(value.oneOf(BACKENDS.toArray(String[]::new)))),
+            entry("background", (options, value) -> options.withBackground(value.flag())),
             entry("batch", (options, value) -> options.withBatch(value.intNumber())),
             entry("buffer_bytes", (options, value) -> options.withBufferBytes(value.number())),
             entry("durability", (options, value) -> options.withDurability(constant(Durability.class, value))),
@@ -25,6 +26,7 @@ final class OptionKeys {
             entry("flush_on_exit", (options, value) -> options.withFlushOnExit(value.flag())),
             entry("iteration_encoding", (options, value) -> options.withEncoding(iterationEncoding(value))),
             entry("overwrite", (options, value) -> options.withOverwrite(value.flag())),
+            entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));
 
     /** openPMD-api's keys for what has no counterpart here. */

@@ -24,6 +24,8 @@ public final class Options {
         Encoding encoding;
 
         boolean overwrite;
+        boolean plainTree;
+        boolean background;
         List<DatasetRule> datasetRules = List.of();
         long bufferBytes = 16 << 20;
         int batch = 1;
@@ -145,6 +147,37 @@ public final class Options {
     /** Returns the number of commits in a batch; 1 by default. */
     public int batch() {
         return fields.batch;
+    }
+
+    /**
+     * Lets {@code commit()} return while another thread writes. The write buffer then serves as two halves, one filling
+     * and one draining, so it should hold two iterations. A commit is safe once {@code flush()} or {@code close()} has
+     * returned, and an error surfaces at the next call.
+     */
+    public Options withBackground(boolean background) {
+        Fields next = fields.copy();
+        next.background = background;
+        return new Options(next);
+    }
+
+    /** Returns whether commits are written in the background; false by default. */
+    public boolean background() {
+        return fields.background;
+    }
+
+    /**
+     * Writes only what the caller puts into the tree: no default attributes or groups, and no openPMD checks at commit.
+     * The first iteration adds the three attributes that say where iterations are. For copying and repairing files.
+     */
+    public Options withPlainTree(boolean plain) {
+        Fields next = fields.copy();
+        next.plainTree = plain;
+        return new Options(next);
+    }
+
+    /** Returns whether the standard's defaults and checks are off; false by default. */
+    public boolean plainTree() {
+        return fields.plainTree;
     }
 
     /** Sets what a flushed commit survives. */

@@ -27,6 +27,11 @@ public final class Workers {
         idleHelpers = new Semaphore(threads - 1);
     }
 
+    /** Runs work on threads that never keep the JVM alive. */
+    public static java.util.concurrent.Executor daemons() {
+        return Pool.THREADS;
+    }
+
     public int threads() {
         return threads;
     }

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 final class LocalStorage implements Storage {
     @Override
@@ -97,6 +98,16 @@ final class LocalStorage implements Storage {
                 entries.sync();
             }
         }
+    }
+
+    @Override
+    public @Nullable Claim claim(Path lockFile) {
+        return LockFile.claim(lockFile);
+    }
+
+    @Override
+    public boolean isClaimed(Path lockFile) {
+        return LockFile.isClaimed(lockFile);
     }
 
     static StorageException failure(String action, Path path, Throwable cause) {

@@ -4,6 +4,7 @@ import io.openpmd4j.error.StorageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A file system. Every failure is a {@link StorageException} that names the path. Thread-safe. */
 public interface Storage {
@@ -12,6 +13,15 @@ public interface Storage {
         ABSENT,
         FILE,
         DIRECTORY
+    }
+
+    /** The right to write a series. It ends with {@link #close} or with the process. */
+    interface Claim extends AutoCloseable {
+        /** False on a file system without locks, where nothing keeps another process out. */
+        boolean enforced();
+
+        @Override
+        void close();
     }
 
     Kind kind(Path path);
@@ -41,6 +51,13 @@ public interface Storage {
 
     /** Makes the creations, renames and deletions in a directory survive power loss. */
     void syncDirectory(Path directory);
+
+    /** Takes the lock file of a series for this process, or returns null if a live writer has it. */
+    @Nullable
+    Claim claim(Path lockFile);
+
+    /** Returns whether a live writer, in this process or another, has the lock file. */
+    boolean isClaimed(Path lockFile);
 
     /** Creates a directory and its missing parents. Returns the directories that gained an entry. */
     default List<Path> createDirectories(Path directory) {

@@ -1,0 +1,109 @@
+package io.openpmd4j.internal.backend;
+
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A series that has been opened: its backend, and what lives and ends with it.
+ *
+ * @param claim null when reading
+ * @param continued whether a writer found the series there already
+ */
+public record Connection(
+        Backend backend, MeteredStorage storage, ProblemLog problems, Storage.@Nullable Claim claim, boolean continued)
+        implements AutoCloseable {
+    public static Connection toRead(Path path, Options options) {
+        return toRead(Locator.toRead(path, options), options);
+    }
+
+    public static Connection toRead(Location found, Options options) {
+        MeteredStorage storage = new MeteredStorage(found.storage());
+        Location location = found.through(storage);
+        ProblemLog problems = new ProblemLog();
+        FormatContext context = new FormatContext(storage, options, problems);
+        if (location.pattern() == null) {
+            return new Connection(SingleFileBackend.open(location, context), storage, problems, null, false);
+        }
+        Backend backend = new FilePerIterationBackend(location, context);
+        if (backend.iterations().size() == 0) {
+            throw Locator.noMatch(storage, location.pattern());
+        }
+        return new Connection(backend, storage, problems, null, false);
+    }
+
+    /** Creates a series or, with {@code append}, continues it if it exists. */
+    public static Connection toWrite(Path path, Options options, boolean append) {
+        Location found = Locator.toWrite(path, options);
+        MeteredStorage storage = new MeteredStorage(found.storage());
+        Location location = found.through(storage);
+        Encoding encoding = Locator.encodingOf(location, options);
+        ProblemLog problems = new ProblemLog();
+        FormatContext context = new FormatContext(storage, options, problems);
+        for (Path changed : storage.createDirectories(location.directory())) {
+            if (context.sync()) {
+                storage.syncDirectory(changed);
+            }
+        }
+        Storage.Claim claim = location.claim();
+        try {
+            if (!claim.enforced()) {
+                problems.accept(Problem.warning(
+                        path.toString(), "this file system has no locks; nothing keeps a second writer out"));
+            }
+            boolean continued = append && !location.containers().isEmpty();
+            if (!continued) {
+                location.containersToReplace(options.overwrite()).forEach(location::delete);
+            }
+            location.leftovers().forEach(storage::deleteTree);
+            return new Connection(
+                    writingBackend(location, context, encoding, continued), storage, problems, claim, continued);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, claim::close);
+        }
+    }
+
+    private static Backend writingBackend(
+            Location location, FormatContext context, Encoding encoding, boolean continued) {
+        if (location.pattern() != null) {
+            FilePerIterationBackend backend = new FilePerIterationBackend(location, context);
+            try {
+                if (continued) {
+                    backend.inheritRoot();
+                }
+                return backend;
+            } catch (OpenPmdException e) {
+                throw Cleanup.after(e, backend::close);
+            }
+        }
+        try {
+            return continued
+                    ? SingleFileBackend.append(location, context)
+                    : SingleFileBackend.create(location, context, encoding);
+        } catch (OpenPmdException e) {
+            throw e.at(location.path().toString());
+        }
+    }
+
+    public boolean writable() {
+        return claim != null;
+    }
+
+    @Override
+    public void close() {
+        Cleanup cleanup = new Cleanup().run(backend::close);
+        if (claim != null) {
+            cleanup.run(claim::close);
+        }
+        cleanup.finish();
+    }
+}

@@ -1,0 +1,282 @@
+package io.openpmd4j.internal.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.Names;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.internal.locate.IterationFiles;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.BoundedStorage;
+import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A series with one container for each iteration, in any format. A container is built hidden, and renamed at its commit. */
+final class FilePerIterationBackend extends AbstractBackend {
+    private static final int MAX_FILES_BEING_WRITTEN = 48;
+
+    private final FilePattern pattern;
+    private final ContainerPool readers = new ContainerPool(this::openFile);
+    private final FormatContext writing;
+    private final Map<Draft, ContainerWriter> writers = new HashMap<>();
+    private final RepeatedRoot repeatedRoot;
+    private volatile IterationFiles files;
+    private volatile OptionalLong rootIndex = OptionalLong.empty();
+
+    /** The paths of the root's nodes that have changed since the newest file was written. */
+    private final Set<String> unpublished = new TreeSet<>();
+
+    FilePerIterationBackend(Location location, FormatContext context) {
+        super(location, context);
+        pattern = requireNonNull(location.pattern());
+        files = IterationFiles.scan(location.storage(), pattern);
+        writing = new FormatContext(
+                new BoundedStorage(context.storage(), MAX_FILES_BEING_WRITTEN),
+                context.options(),
+                context.workers(),
+                context.chunkCache(),
+                context.problems());
+        repeatedRoot = new RepeatedRoot(location.format());
+    }
+
+    @Override
+    public Encoding encoding() {
+        return Encoding.FILE;
+    }
+
+    @Override
+    public String iterationFormat() {
+        return files.pattern().iterationFormat();
+    }
+
+    @Override
+    public IndexSet iterations() {
+        return files.indices();
+    }
+
+    @Override
+    public Set<String> keptPaths() {
+        return Set.of();
+    }
+
+    @Override
+    public Limits limits() {
+        return repeatedRoot;
+    }
+
+    @Override
+    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> question) {
+        long index = scope.isRoot() ? newestReadable() : scope.index();
+        return readers.with(index, container -> {
+            long stored = scope.kind() == Scope.Kind.ITERATION ? storedIndex(container, index) : index;
+            return container.inspect(scope, stored, path, question);
+        });
+    }
+
+    private OpenContainer openFile(long index) {
+        Path file = files.fileOf(index);
+        try {
+            OpenContainer container = new OpenContainer(location.format(), context, file);
+            IndexSet inside = container.layout().indices();
+            if (inside.size() > 1) {
+                context.problems()
+                        .accept(Problem.error(
+                                file.toString(),
+                                "holds the iterations " + inside
+                                        + ", but a pattern shows one for each file; open it by its own name"));
+            } else if (inside.size() == 1 && !inside.contains(index)) {
+                context.problems()
+                        .accept(Problem.warning(
+                                file.toString(), "holds iteration " + inside + "; the index in its name is used"));
+            }
+            return container;
+        } catch (OpenPmdException e) {
+            context.problems()
+                    .accept(Problem.error(file.toString(), e.getMessage().replace(file + ": ", "")));
+            throw e;
+        }
+    }
+
+    private long storedIndex(OpenContainer container, long index) {
+        IndexSet inside = container.layout().indices();
+        if (inside.contains(index)) {
+            return index;
+        }
+        if (inside.size() == 1) {
+            return inside.last().orElseThrow();
+        }
+        String message = "should hold iteration " + Long.toUnsignedString(index) + ", but has " + inside;
+        context.problems().accept(Problem.error(files.fileOf(index).toString(), message));
+        throw new DamagedDataException(files.fileOf(index) + ": " + message);
+    }
+
+    private long newestReadable() {
+        OptionalLong known = rootIndex;
+        if (known.isPresent()) {
+            return known.getAsLong();
+        }
+        long[] indices = files.indices().toArray();
+        OpenPmdException newestFailure = null;
+        for (int i = indices.length - 1; i >= 0; i--) {
+            try {
+                readers.with(indices[i], OpenContainer::layout);
+                rootIndex = OptionalLong.of(indices[i]);
+                return indices[i];
+            } catch (OpenPmdException e) {
+                newestFailure = newestFailure == null ? e : newestFailure;
+            }
+        }
+        throw newestFailure != null ? newestFailure : Locator.noMatch(location.storage(), pattern);
+    }
+
+    @Override
+    void store(Drafts.Work work) {
+        unpublished.addAll(work.rootChanges);
+        List<Piece> rootPieces = work.writes.remove(drafts.root);
+        if (rootPieces != null) {
+            repeatedRoot.keep(rootPieces);
+        }
+        work.discards.forEach(this::abandon);
+        for (Draft draft : work.commits) {
+            publish(draft, work.writes.remove(draft));
+        }
+        work.writes.forEach((draft, pieces) -> writerOf(draft).write(draft, pieces));
+        if (context.sync() && !work.commits.isEmpty()) {
+            context.storage().syncDirectory(location.directory());
+        }
+        // An open iteration's file will carry the changes.
+        if (!unpublished.isEmpty() && !drafts.anyOpen()) {
+            updateNewestRoot();
+        }
+    }
+
+    private void publish(Draft draft, @Nullable List<Piece> pieces) {
+        ContainerWriter writer = writerOf(draft);
+        if (pieces != null) {
+            writer.write(draft, pieces);
+        }
+        repeatedRoot.writeTo(writer, drafts.root);
+        writer.publish(drafts.root, true, List.of(draft));
+        writer.close();
+        Path file = files.fileOf(draft.index());
+        context.storage().rename(Staging.beside(file), file);
+        writers.remove(draft);
+        files.indices().add(draft.index());
+        if (files.indices().last().orElseThrow() == draft.index()) {
+            unpublished.clear();
+            rootIndex = OptionalLong.empty();
+        }
+    }
+
+    private ContainerWriter writerOf(Draft draft) {
+        ContainerWriter writer = writers.get(draft);
+        if (writer == null) {
+            writer = location.format().create(writing, Staging.beside(files.fileOf(draft.index())), Encoding.FILE);
+            writers.put(draft, writer);
+        }
+        return writer;
+    }
+
+    private void abandon(Draft draft) {
+        ContainerWriter writer = writers.remove(draft);
+        if (writer != null) {
+            new Cleanup()
+                    .run(writer::close)
+                    .run(() -> context.storage().deleteTree(Staging.beside(files.fileOf(draft.index()))))
+                    .finish();
+        }
+    }
+
+    /** Puts changed attributes of the root into the newest file, which is where readers look for them. */
+    private void updateNewestRoot() {
+        OptionalLong newest = files.indices().last();
+        Draft changes = Draft.ofRoot();
+        boolean any = false;
+        for (String path : List.of("", NodePaths.DATA)) {
+            if (newest.isPresent() && unpublished.remove(path)) {
+                changes.obtain(path)
+                        .attributes()
+                        .putAll(drafts.root.obtain(path).attributes());
+                any = true;
+            }
+        }
+        if (any) {
+            readers.close();
+            try (ContainerWriter writer =
+                    location.format().append(context, files.fileOf(newest.getAsLong()), Encoding.GROUP)) {
+                writer.publish(changes, true, List.of());
+            }
+        }
+    }
+
+    /** Starts the root of a continued series with the attributes of its newest file, which need not be written there again. */
+    void inheritRoot() {
+        inspect(Scope.ROOT, "", view -> {
+            if (!view.layout().seriesPath().isEmpty() || !view.layout().base().equals(NodePaths.DATA)) {
+                throw new UnsupportedFeatureException(
+                        "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
+            }
+            drafts.root.top().attributes().putAll(view.attributes(""));
+            return drafts.root.obtain(NodePaths.DATA);
+        });
+    }
+
+    @Override
+    public void truncateAfter(long index) {
+        readers.close();
+        context.chunkCache().clear();
+        rootIndex = OptionalLong.empty();
+        for (long removed : files.indices().removeAfter(index)) {
+            location.delete(files.fileOf(removed));
+            if (context.sync()) {
+                context.storage().syncDirectory(location.directory());
+            }
+        }
+    }
+
+    @Override
+    public boolean refresh() {
+        boolean alive = location.isClaimed();
+        files = IterationFiles.scan(location.storage(), pattern);
+        rootIndex = OptionalLong.empty();
+        return alive;
+    }
+
+    @Override
+    public void close() {
+        Cleanup cleanup = new Cleanup().run(readers::close);
+        boolean failed = !writers.isEmpty();
+        for (Draft draft : List.copyOf(writers.keySet())) {
+            cleanup.run(() -> abandon(draft));
+        }
+        cleanup.finish();
+        unpublished.removeAll(List.of("", NodePaths.DATA));
+        if (!failed && !unpublished.isEmpty()) {
+            throw new MisuseException(
+                    path() + ": " + Names.list(unpublished) + " changed after the last iteration and is in no file;"
+                            + " with one file per iteration, add groups and datasets to the root before a commit");
+        }
+    }
+}

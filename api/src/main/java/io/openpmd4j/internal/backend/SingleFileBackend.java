@@ -1,0 +1,250 @@
+package io.openpmd4j.internal.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.layout.Lenient;
+import io.openpmd4j.internal.layout.SeriesLayout;
+import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.options.Encoding;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A series in one container, whose format maps the iterations to groups or steps. */
+final class SingleFileBackend extends AbstractBackend {
+    private final Encoding encoding;
+    private final @Nullable ContainerWriter writer;
+
+    /** Held to read the container, and exclusively to open, refresh or close it. */
+    private final ReentrantReadWriteLock readerLock = new ReentrantReadWriteLock();
+
+    private @Nullable OpenContainer reader;
+    private volatile boolean readerBehind;
+    private volatile IndexSet iterations;
+    private boolean started;
+    private Set<String> keptPaths = Set.of();
+
+    private SingleFileBackend(
+            Location location,
+            FormatContext context,
+            Encoding encoding,
+            @Nullable ContainerWriter writer,
+            IndexSet iterations) {
+        super(location, context);
+        this.encoding = encoding;
+        this.writer = writer;
+        this.iterations = iterations;
+        readerBehind = true;
+    }
+
+    static SingleFileBackend open(Location location, FormatContext context) {
+        OpenContainer container = new OpenContainer(location.format(), context, location.path());
+        var backend = new SingleFileBackend(
+                location,
+                context,
+                declaredEncoding(container),
+                null,
+                container.layout().indices());
+        backend.reader = container;
+        backend.readerBehind = false;
+        return backend;
+    }
+
+    static SingleFileBackend create(Location location, FormatContext context, Encoding encoding) {
+        return new SingleFileBackend(
+                location,
+                context,
+                encoding,
+                location.format().create(context, location.path(), encoding),
+                new IndexSet());
+    }
+
+    static SingleFileBackend append(Location location, FormatContext context) {
+        Encoding encoding;
+        SeriesLayout layout;
+        Set<String> kept;
+        try (OpenContainer container = new OpenContainer(location.format(), context, location.path())) {
+            encoding = declaredEncoding(container);
+            layout = container.layout();
+            kept = container.inspect(Scope.ROOT, 0, "", SingleFileBackend::foreignPaths);
+        }
+        boolean standard = layout.seriesPath().isEmpty() && layout.base().equals(NodePaths.DATA);
+        for (String path : layout.otherPaths().values()) {
+            standard &= NodePaths.parent(path).equals(NodePaths.DATA)
+                    && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
+        }
+        if (encoding == Encoding.FILE) {
+            throw new MisuseException("it is one file of a file-based series; append to the pattern with %T");
+        }
+        if (!standard || !location.format().encodings().contains(encoding)) {
+            throw new UnsupportedFeatureException(
+                    "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
+        }
+        if (context.options().encoding().orElse(encoding) != encoding) {
+            throw new MisuseException("it has the " + encoding + " encoding, which appending cannot change");
+        }
+        ContainerWriter writer = location.format().append(context, location.path(), encoding);
+        var backend = new SingleFileBackend(location, context, encoding, writer, layout.indices());
+        backend.started = true;
+        backend.keptPaths = kept;
+        return backend;
+    }
+
+    private static Set<String> foreignPaths(Tree root) {
+        Set<String> paths = new HashSet<>(root.childNames(""));
+        if (paths.remove(NodePaths.DATA)) {
+            for (String name : root.childNames(NodePaths.DATA)) {
+                if (NodePaths.parseIndex(name).isEmpty()) {
+                    paths.add(NodePaths.join(NodePaths.DATA, name));
+                }
+            }
+        }
+        return paths;
+    }
+
+    private static Encoding declaredEncoding(OpenContainer container) {
+        String declared = container.inspect(
+                Scope.ROOT,
+                0,
+                "",
+                view -> String.valueOf(new Lenient(view, view.layout().seriesPath()).text("iterationEncoding")));
+        for (Encoding encoding : Encoding.values()) {
+            if (encoding.standardName().equals(declared)) {
+                return encoding;
+            }
+        }
+        return Encoding.GROUP;
+    }
+
+    @Override
+    public Encoding encoding() {
+        return encoding;
+    }
+
+    @Override
+    public String iterationFormat() {
+        return encoding == Encoding.VARIABLE ? "/data" : "/data/%T/";
+    }
+
+    @Override
+    public IndexSet iterations() {
+        return iterations;
+    }
+
+    @Override
+    public Set<String> keptPaths() {
+        return keptPaths;
+    }
+
+    @Override
+    public Limits limits() {
+        return requireNonNull(writer).limits();
+    }
+
+    @Override
+    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> question) {
+        if (readerBehind && readerLock.getReadHoldCount() == 0) {
+            catchUp();
+        }
+        readerLock.readLock().lock();
+        try {
+            if (reader == null) {
+                throw new MisuseException(path() + ": the series is closed");
+            }
+            return reader.inspect(scope, scope.index(), path, question);
+        } finally {
+            readerLock.readLock().unlock();
+        }
+    }
+
+    @Override
+    void store(Drafts.Work work) {
+        ContainerWriter container = requireNonNull(writer);
+        work.discards.forEach(container::discard);
+        work.writes.forEach(container::write);
+        boolean rootChanged = !work.rootChanges.isEmpty() || !started;
+        if (rootChanged || !work.commits.isEmpty()) {
+            container.publish(drafts.root, rootChanged, work.commits);
+            started = true;
+            readerBehind = true;
+            for (Draft committed : work.commits) {
+                iterations.add(committed.index());
+            }
+        }
+    }
+
+    @Override
+    public void truncateAfter(long index) {
+        long[] removed = iterations.removeAfter(index);
+        if (removed.length > 0) {
+            // Removing may rewrite what a reader has mapped out, so the next one starts afresh.
+            closeReader();
+            context.chunkCache().clear();
+            readerBehind = true;
+            requireNonNull(writer).remove(removed);
+        }
+    }
+
+    @Override
+    public boolean refresh() {
+        // Asked first: whatever a writer published before it ended is then seen below.
+        boolean alive = location.isClaimed();
+        OpenContainer container = catchUp();
+        iterations = container.layout().indices();
+        return alive || container.writerActive();
+    }
+
+    private OpenContainer catchUp() {
+        readerLock.writeLock().lock();
+        try {
+            readerBehind = false;
+            if (reader == null) {
+                reader = new OpenContainer(location.format(), context, location.path());
+            } else {
+                reader.refresh();
+            }
+            return reader;
+        } catch (OpenPmdException e) {
+            readerBehind = true;
+            throw e;
+        } finally {
+            readerLock.writeLock().unlock();
+        }
+    }
+
+    private void closeReader() {
+        readerLock.writeLock().lock();
+        try {
+            OpenContainer container = reader;
+            reader = null;
+            readerBehind = false;
+            if (container != null) {
+                container.close();
+            }
+        } finally {
+            readerLock.writeLock().unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        Cleanup cleanup = new Cleanup().run(this::closeReader);
+        if (writer != null) {
+            cleanup.run(writer::close);
+        }
+        cleanup.finish();
+    }
+}

@@ -1,0 +1,96 @@
+package io.openpmd4j.internal.locate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The formats on the class path. */
+public final class Formats {
+    private static final List<Format> ALL = load();
+
+    private Formats() {}
+
+    private static List<Format> load() {
+        List<Format> formats = new ArrayList<>();
+        for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
+            formats.add(format);
+        }
+        return formats;
+    }
+
+    static Format named(String name) {
+        for (Format format : ALL) {
+            if (format.name().equals(name)) {
+                return format;
+            }
+        }
+        refuseIfMissing(name);
+        throw new MisuseException("there is no backend '" + name + "'; there are " + names());
+    }
+
+    static @Nullable Format byExtension(String fileName) {
+        String extension = extensionOf(fileName);
+        for (Format format : ALL) {
+            if (format.extensions().contains(extension)) {
+                return format;
+            }
+        }
+        return null;
+    }
+
+    /** Returns the format of an existing path, trying that of its extension first. */
+    static @Nullable Format byContent(Storage storage, Path path) {
+        Format likely = byExtension(String.valueOf(path.getFileName()));
+        if (likely != null && likely.recognizes(storage, path)) {
+            return likely;
+        }
+        for (Format format : ALL) {
+            if (format != likely && format.recognizes(storage, path)) {
+                return format;
+            }
+        }
+        return null;
+    }
+
+    static String extensionOf(String fileName) {
+        int dot = fileName.lastIndexOf('.');
+        return dot < 0 ? "" : fileName.substring(dot + 1).toLowerCase(Locale.ROOT);
+    }
+
+    static List<String> names() {
+        return ALL.stream().map(Format::name).sorted().toList();
+    }
+
+    static List<String> extensions() {
+        return ALL.stream()
+                .map(format -> "." + format.extensions().get(0))
+                .sorted()
+                .toList();
+    }
+
+    /** Throws an error that names the artifact to add, if this name or extension is that of a known backend. */
+    static void refuseIfMissing(String key) {
+        java.util.Properties artifacts = new java.util.Properties();
+        try (var table = Formats.class.getResourceAsStream("artifacts.properties")) {
+            artifacts.load(requireNonNull(table));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        String artifact = artifacts.getProperty(key);
+        if (artifact != null) {
+            throw new UnsupportedFeatureException("the backend for '" + key
+                    + "' is not on the class path; add the dependency io.openpmd4j:" + artifact);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.openpmd4j.internal.locate;
+
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A series on disk, existing or not.
+ *
+ * @param path its container, or its pattern
+ * @param pattern null unless it has one file for each iteration
+ */
+public record Location(
+        Storage storage, Format format, Path path, @Nullable FilePattern pattern) {
+    /** Returns the same series, reached through another storage. */
+    public Location through(Storage other) {
+        return new Location(other, format, path, pattern);
+    }
+
+    public Path directory() {
+        return Staging.parentOf(path);
+    }
+
+    /** Returns the containers that exist. */
+    public List<Path> containers() {
+        if (pattern == null) {
+            return storage.kind(path) == Storage.Kind.ABSENT ? List.of() : List.of(path);
+        }
+        List<Path> files = new ArrayList<>();
+        for (String name : IterationFiles.matchingNames(storage, pattern)) {
+            files.add(pattern.directory().resolve(name));
+        }
+        return files;
+    }
+
+    /** Returns the hidden containers that a killed writer of this series left. */
+    public List<Path> leftovers() {
+        List<Path> leftovers = new ArrayList<>();
+        if (pattern == null) {
+            if (storage.kind(Staging.beside(path)) != Storage.Kind.ABSENT) {
+                leftovers.add(Staging.beside(path));
+            }
+            return leftovers;
+        }
+        for (String name : storage.list(directory())) {
+            String target = Staging.targetOf(name);
+            // A format hides its own temporary files beside the container, which is itself hidden.
+            while (target != null && pattern.withPadding(0).indexOf(target).isEmpty()) {
+                target = Staging.targetOf(target);
+            }
+            if (target != null) {
+                leftovers.add(directory().resolve(name));
+            }
+        }
+        return leftovers;
+    }
+
+    /** Refuses to go on if the series exists and may not be replaced; returns its containers otherwise. */
+    public List<Path> containersToReplace(boolean overwrite) {
+        List<Path> existing = containers();
+        if (!existing.isEmpty() && !overwrite) {
+            throw new MisuseException(path + " exists already"
+                    + (pattern == null ? "" : " (" + existing.get(0).getFileName() + ")")
+                    + "; ask to overwrite it or to append to it");
+        }
+        for (Path container : existing) {
+            if (storage.kind(container) == Storage.Kind.DIRECTORY
+                    && !storage.list(container).isEmpty()
+                    && Formats.byContent(storage, container) == null) {
+                throw new MisuseException(container + " is a directory that holds no series, so it is not overwritten");
+            }
+        }
+        return existing;
+    }
+
+    /** Deletes a container so that no reader sees a part of it. */
+    public void delete(Path container) {
+        if (storage.kind(container) == Storage.Kind.DIRECTORY) {
+            Path hidden = Staging.beside(container);
+            storage.deleteTree(hidden);
+            storage.rename(container, hidden);
+            storage.deleteTree(hidden);
+        } else {
+            storage.delete(container);
+        }
+    }
+
+    /** Takes the right to write this series, or refuses at once. The directory must exist. */
+    public Storage.Claim claim() {
+        Storage.Claim claim = storage.claim(lockFile());
+        if (claim == null) {
+            throw new StorageException(path + " is being written by another writer, which holds "
+                    + lockFile().getFileName());
+        }
+        return claim;
+    }
+
+    /** Returns whether a writer of this library is alive on the series. */
+    public boolean isClaimed() {
+        return storage.isClaimed(lockFile());
+    }
+
+    private Path lockFile() {
+        // One lock for all paddings, since %T covers them all.
+        return path.resolveSibling("."
+                + (pattern == null ? path.getFileName() : pattern.withPadding(0).name()) + ".lock");
+    }
+}

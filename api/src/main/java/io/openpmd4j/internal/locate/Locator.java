@@ -1,0 +1,182 @@
+package io.openpmd4j.internal.locate;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.format.Names;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which series a path means, and which format it has. What is ambiguous is refused, with the candidates. */
+public final class Locator {
+    private static final String ANY_EXTENSION = ".%E";
+
+    private Locator() {}
+
+    /** Parses a path, giving our own error for one that the platform cannot represent. */
+    public static Path pathOf(String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new MisuseException("'" + text + "' is no valid path: " + e.getReason(), e);
+        }
+    }
+
+    /** Locates a series that must exist: a container, a pattern, or a directory that holds one series. */
+    public static Location toRead(Path given, Options options) {
+        Storage storage = Storages.of(given);
+        Path path = withExtension(storage, given, options);
+        FilePattern pattern = FilePattern.parse(path);
+        if (pattern != null) {
+            Format format = declaredFormat(path, options);
+            if (format == null) {
+                List<String> names = IterationFiles.matchingNames(storage, pattern);
+                if (names.isEmpty()) {
+                    throw noMatch(storage, pattern);
+                }
+                format = recognize(storage, pattern.directory().resolve(names.get(0)), options);
+            }
+            return new Location(storage, format, path, pattern);
+        }
+        Storage.Kind kind = storage.kind(path);
+        if (kind == Storage.Kind.ABSENT) {
+            throw new StorageException(path + ": no such file or directory");
+        }
+        if (kind == Storage.Kind.DIRECTORY
+                && declaredFormat(path, Options.defaults()) == null
+                && Formats.byContent(storage, path) == null) {
+            return toRead(onlyCandidate(path, FolderScan.seriesIn(storage, path)), options);
+        }
+        return new Location(storage, recognize(storage, path, options), path, null);
+    }
+
+    /** Locates a series to create or to continue. Its format follows from the options or from its extension. */
+    public static Location toWrite(Path given, Options options) {
+        Storage storage = Storages.of(given);
+        Path path = withExtension(storage, given, options);
+        FilePattern pattern = FilePattern.parse(path);
+        Format format = declaredFormat(path, options);
+        if (format == null || path.getFileName() == null) {
+            refuseIfBackendMissing(path);
+            throw new MisuseException(path + ": the extension names no backend; use one of " + Formats.extensions());
+        }
+        return new Location(storage, format, path, pattern);
+    }
+
+    /** Returns the encoding that a new series gets. */
+    public static Encoding encodingOf(Location location, Options options) {
+        List<Encoding> possible = location.pattern() != null
+                ? List.of(Encoding.FILE)
+                : location.format().encodings();
+        Encoding encoding = options.encoding().orElse(possible.get(0));
+        if (possible.contains(encoding)) {
+            return encoding;
+        }
+        if (encoding == Encoding.FILE || location.pattern() != null) {
+            throw new MisuseException(location.path() + ": the " + encoding + " encoding needs a name "
+                    + (encoding == Encoding.FILE ? "with" : "without") + " %T");
+        }
+        throw new UnsupportedFeatureException(
+                location.path() + ": " + location.format().name() + " has no " + encoding + " encoding; use "
+                        + possible.get(0) + ", or %T in the name for one file per iteration");
+    }
+
+    /** Returns the error for a pattern that matches nothing. */
+    public static StorageException noMatch(Storage storage, FilePattern pattern) {
+        String hint = "";
+        if (storage.kind(pattern.directory()) == Storage.Kind.DIRECTORY) {
+            List<String> present = FolderScan.seriesIn(storage, pattern.directory());
+            hint = present.isEmpty() ? "" : "; the directory has " + Names.list(present);
+        }
+        return new StorageException(pattern.directory().resolve(pattern.name()) + ": no file matches" + hint);
+    }
+
+    private static @Nullable Format declaredFormat(Path path, Options options) {
+        Optional<String> backend = options.backend();
+        return backend.isPresent()
+                ? Formats.named(backend.get())
+                : Formats.byExtension(String.valueOf(path.getFileName()));
+    }
+
+    private static Format recognize(Storage storage, Path container, Options options) {
+        Format format = options.backend().isPresent()
+                ? Formats.named(options.backend().get())
+                : Formats.byContent(storage, container);
+        if (format != null) {
+            return format;
+        }
+        Format named = Formats.byExtension(String.valueOf(container.getFileName()));
+        if (named == null) {
+            refuseIfBackendMissing(container);
+            throw new DamagedDataException(container + " is in none of the formats " + Formats.names());
+        }
+        // Its own reader says best what is wrong with it.
+        return named;
+    }
+
+    private static void refuseIfBackendMissing(Path path) {
+        try {
+            Formats.refuseIfMissing(Formats.extensionOf(String.valueOf(path.getFileName())));
+        } catch (UnsupportedFeatureException e) {
+            throw e.at(path.toString());
+        }
+    }
+
+    /** Replaces {@code .%E} by the extension that is on disk, or else by that of the backend in the options. */
+    private static Path withExtension(Storage storage, Path path, Options options) {
+        String name = String.valueOf(path.getFileName());
+        if (!name.endsWith(ANY_EXTENSION)) {
+            return path;
+        }
+        String stem = name.substring(0, name.length() - ANY_EXTENSION.length());
+        FilePattern pattern = FilePattern.parse(path.resolveSibling(stem));
+        Path directory = Staging.parentOf(path);
+        Set<String> candidates = new TreeSet<>();
+        for (String file :
+                storage.kind(directory) == Storage.Kind.DIRECTORY ? storage.list(directory) : List.<String>of()) {
+            Format format = Formats.byExtension(file);
+            if (format != null && options.backend().orElse(format.name()).equals(format.name())) {
+                String fileStem = file.substring(0, file.lastIndexOf('.'));
+                if (pattern == null
+                        ? fileStem.equals(stem)
+                        : pattern.indexOf(fileStem).isPresent()) {
+                    candidates.add(stem + file.substring(fileStem.length()));
+                }
+            }
+        }
+        if (candidates.isEmpty() && options.backend().isPresent()) {
+            candidates.add(stem + "."
+                    + Formats.named(options.backend().get()).extensions().get(0));
+        }
+        if (candidates.isEmpty()) {
+            throw new StorageException(path + ": no file matches, and no backend is named in the options");
+        }
+        if (candidates.size() > 1) {
+            throw new MisuseException(path + " is ambiguous; name one of " + Names.list(candidates));
+        }
+        return path.resolveSibling(candidates.iterator().next());
+    }
+
+    private static Path onlyCandidate(Path directory, List<String> candidates) {
+        if (candidates.isEmpty()) {
+            throw new StorageException(
+                    directory + ": the directory holds no file with one of the extensions " + Formats.extensions());
+        }
+        if (candidates.size() > 1) {
+            throw new MisuseException(directory + " holds several series; name one of " + Names.list(candidates));
+        }
+        return directory.resolve(candidates.get(0));
+    }
+}

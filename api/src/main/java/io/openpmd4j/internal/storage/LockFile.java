@@ -1,0 +1,124 @@
+package io.openpmd4j.internal.storage;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A writer's claim, as operating-system locks on an empty file, which end with the process.
+ *
+ * <p>Byte 0 keeps other writers out. Byte 1 says that the writer is alive: followers probe only that one, so a probe
+ * never makes a starting writer think that it has a rival. Closing any channel on a file drops all of the JVM's locks
+ * on it, so a file in {@link #HELD} is never opened a second time.
+ */
+final class LockFile implements Storage.Claim {
+    private static final Set<Path> HELD = new HashSet<>();
+
+    private final Path path;
+    private final FileChannel channel;
+    private final boolean enforced;
+
+    private LockFile(Path path, FileChannel channel, boolean enforced) {
+        this.path = path;
+        this.channel = channel;
+        this.enforced = enforced;
+    }
+
+    static @Nullable LockFile claim(Path file) {
+        // An interrupt would close the channel.
+        boolean interrupted = Thread.interrupted();
+        try {
+            Path path = realPath(file);
+            synchronized (HELD) {
+                LockFile claim = HELD.contains(path) ? null : lock(path);
+                if (claim != null) {
+                    HELD.add(path);
+                }
+                return claim;
+            }
+        } catch (IOException e) {
+            throw LocalStorage.failure("lock", file, e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static @Nullable LockFile lock(Path path) throws IOException {
+        while (true) {
+            Object before = identity(path);
+            FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            try {
+                if (channel.tryLock(0, 1, false) == null) {
+                    channel.close();
+                    return null;
+                }
+                channel.lock(1, 1, false);
+            } catch (IOException noLocksHere) {
+                return new LockFile(path, channel, false);
+            }
+            // A writer that was just closing may have deleted the file that we opened; a lock on that one is worthless.
+            if (before != null && before.equals(identity(path))) {
+                return new LockFile(path, channel, true);
+            }
+            channel.close();
+        }
+    }
+
+    static boolean isClaimed(Path file) {
+        try {
+            Path path = realPath(file);
+            synchronized (HELD) {
+                if (HELD.contains(path)) {
+                    return true;
+                }
+                try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+                    return channel.tryLock(1, 1, true) == null;
+                }
+            }
+        } catch (IOException e) {
+            // Where the lock cannot be probed, the file is the only sign of life.
+            return Files.exists(file);
+        }
+    }
+
+    @Override
+    public boolean enforced() {
+        return enforced;
+    }
+
+    @Override
+    public void close() {
+        synchronized (HELD) {
+            try (channel) {
+                Files.deleteIfExists(path);
+            } catch (IOException e) {
+                throw LocalStorage.failure("unlock", path, e);
+            } finally {
+                HELD.remove(path);
+            }
+        }
+    }
+
+    private static Path realPath(Path file) throws IOException {
+        return Staging.parentOf(file).toRealPath().resolve(file.getFileName());
+    }
+
+    private static @Nullable Object identity(Path path) throws IOException {
+        try {
+            return Objects.requireNonNullElse(
+                    Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.openpmd4j.internal.storage;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts the bytes and the syncs of one series. */
+public final class MeteredStorage extends ForwardingStorage {
+    private final AtomicLong bytesRead = new AtomicLong();
+    private final AtomicLong bytesWritten = new AtomicLong();
+    private final AtomicLong syncs = new AtomicLong();
+
+    public MeteredStorage(Storage target) {
+        super(target);
+    }
+
+    public long bytesRead() {
+        return bytesRead.get();
+    }
+
+    public long bytesWritten() {
+        return bytesWritten.get();
+    }
+
+    public long syncs() {
+        return syncs.get();
+    }
+
+    @Override
+    public void syncDirectory(Path directory) {
+        syncs.incrementAndGet();
+        super.syncDirectory(directory);
+    }
+
+    @Override
+    protected StorageFile wrap(StorageFile opened, boolean writable) {
+        return new ForwardingFile(opened) {
+            @Override
+            public int readSome(ByteBuffer into, long position) {
+                int count = super.readSome(into, position);
+                bytesRead.addAndGet(count);
+                return count;
+            }
+
+            @Override
+            public void write(ByteBuffer from, long position) {
+                int count = from.remaining();
+                super.write(from, position);
+                bytesWritten.addAndGet(count);
+            }
+
+            @Override
+            public void sync() {
+                syncs.incrementAndGet();
+                super.sync();
+            }
+        };
+    }
+}
