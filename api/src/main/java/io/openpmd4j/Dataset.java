@@ -1,0 +1,264 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.backend.IoHandler;
+import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.backend.Task;
+import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.layout.Tree;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An n-dimensional array of the plain tree, stored and loaded box by box.
+ *
+ * <p>Every {@code array} parameter takes a flat, row-major primitive array or NIO buffer of the Java type that
+ * {@link DataType} names, or {@link Values}; a {@code ByteBuffer} serves for any type. As with
+ * {@link System#arraycopy}, the type is checked at the call, because it depends on the dataset. A buffer's remaining
+ * elements are used, and its position stays.
+ */
+public sealed class Dataset extends Node permits Component {
+    private volatile @Nullable Content content;
+
+    /** What the node holds; {@code constant} is set if one value stands for all elements. */
+    record Content(DataType type, Box shape, @Nullable Attribute constant) {}
+
+    Dataset(Subtree tree, String path) {
+        super(tree, path);
+    }
+
+    /** Returns the element type. */
+    public final DataType type() {
+        return content().type();
+    }
+
+    /** Returns the length of each axis, slowest first. */
+    public final long[] shape() {
+        return content().shape().extent();
+    }
+
+    /** Returns the box that covers all elements. */
+    public final Box box() {
+        return content().shape();
+    }
+
+    /** Returns the regions that are stored; all else reads as zero. Where two overlap, the later one holds. */
+    public final List<Block> blocks() {
+        Content held = content();
+        if (held.shape().count() == 0) {
+            return List.of();
+        }
+        return held.constant() != null
+                ? List.of(new Block(held.shape()))
+                : tree.askStored(path, view -> view.dataset(path).blocks());
+    }
+
+    /** Loads all elements. */
+    public final Values load() {
+        return load(box());
+    }
+
+    /** Loads a box, reading only the bytes or chunks that it touches. */
+    public final Values load(Box box) {
+        Values values = allocate(box);
+        loadInto(box, values);
+        return values;
+    }
+
+    /** Loads a box into the start of the caller's array, which may be longer than the box. */
+    public final void loadInto(Box box, Object array) {
+        Content held = content();
+        requireInside(box, held.shape());
+        Values values = view(held.type(), array);
+        if (values.count() < box.count()) {
+            throw tree.misuse(
+                    path,
+                    "the box " + box + " has " + box.count() + " elements, but the array holds " + values.count());
+        }
+        if (values.buffer().isReadOnly()) {
+            throw tree.misuse(path, "a read-only buffer cannot be loaded into");
+        }
+        Task.ReadBox read = prepareLoad(held, box, values);
+        if (!read.outcome().isDone()) {
+            tree.series.handler.load(read);
+        }
+        if (array instanceof boolean[] flags) {
+            System.arraycopy(values.toBooleans(), 0, flags, 0, (int) box.count());
+        }
+    }
+
+    /**
+     * Queues the load of a box, to run with others at the next flush. The handle's {@code get()} flushes if need be, so
+     * it never shows an unfilled array.
+     */
+    public final Supplier<Values> loadDeferred(Box box) {
+        Values values = allocate(box);
+        Task.ReadBox read = prepareLoad(content(), box, values);
+        IoHandler handler = tree.series.handler;
+        synchronized (handler) {
+            tree.series.requireOpen();
+            if (!read.outcome().isDone()) {
+                handler.enqueue(read);
+            }
+        }
+        return () -> {
+            handler.await(read);
+            return values;
+        };
+    }
+
+    /** Stores all elements. The array may be reused on return. */
+    public final void store(Object array) {
+        store(box(), array);
+    }
+
+    /** Stores a box. The array may be reused on return. */
+    public final void store(Box box, Object array) {
+        synchronized (tree.series.handler) {
+            Task.WriteBox write = prepareStore(box, array);
+            if (box.count() > 0) {
+                tree.series.handler.store(write);
+            }
+        }
+    }
+
+    /** Stores a box without copying it: the array must stay unchanged until {@code flush()} or {@code commit()} returns. */
+    public final void storeDeferred(Box box, Object array) {
+        synchronized (tree.series.handler) {
+            Task.WriteBox write = prepareStore(box, array);
+            if (box.count() > 0) {
+                tree.series.handler.lend(write);
+            }
+        }
+    }
+
+    /**
+     * Stores a box that {@code filler} computes straight into the write buffer. The filler gets a box and a zeroed
+     * little-endian view for its elements, valid during the call; a box larger than the buffer comes in several pieces.
+     */
+    public final void storeInPlace(Box box, BiConsumer<Box, ByteBuffer> filler) {
+        synchronized (tree.series.handler) {
+            DatasetSpec spec = writableSpec();
+            requireInside(box, spec.shape());
+            tree.series.handler.storeInPlace(tree.scope, path, spec.type(), box, true, filler);
+        }
+    }
+
+    /** Grows the first axis by as many rows as the array holds, and stores them. The array may be reused on return. */
+    public final void append(Object array) {
+        synchronized (tree.series.handler) {
+            DatasetSpec spec = writableSpec();
+            Box shape = spec.shape();
+            Values values = view(spec.type(), array);
+            long row = shape.rank() == 0 ? 0 : shape.withRange(0, 0, 1).count();
+            if (row == 0 || values.count() % row != 0) {
+                throw tree.misuse(
+                        path,
+                        values.count() + " elements are no whole number of rows of " + Arrays.toString(shape.extent()));
+            }
+            long rows = values.count() / row;
+            tree.resize(path, shape.withRange(0, 0, shape.extent(0) + rows).extent());
+            store(shape.withRange(0, shape.extent(0), rows), values);
+        }
+    }
+
+    /** Grows a dataset that is resizable, or was declared with an extent of 0. New elements read as zero. */
+    public final void resize(long... shape) {
+        synchronized (tree.series.handler) {
+            writableSpec();
+            tree.resize(path, shape);
+        }
+    }
+
+    /** Describes the node, as a dataset unless a subclass knows better. */
+    Content describe(Tree view) {
+        DataType type = view instanceof DraftTree draft
+                ? draft.node(path).spec().type()
+                : ((ScopeView) view).dataset(path).type();
+        return new Content(type, view.shape(path), null);
+    }
+
+    final Content content() {
+        Content known = content;
+        if (known == null) {
+            boolean fixed = !tree.isBeingWritten();
+            known = tree.ask(path, this::describe);
+            content = fixed ? known : null;
+        }
+        return known;
+    }
+
+    private Values allocate(Box box) {
+        Content held = content();
+        requireInside(box, held.shape());
+        try {
+            return Values.allocate(held.type(), box.count());
+        } catch (MisuseException e) {
+            throw e.at(toString());
+        }
+    }
+
+    /** Returns the load as a task, which is done already if there is nothing to read. */
+    private Task.ReadBox prepareLoad(Content held, Box box, Values into) {
+        tree.requireStored(path);
+        Slab slab = Slab.of(box, into);
+        Task.ReadBox read = new Task.ReadBox(tree.scope, path, slab, new CompletableFuture<>());
+        if (held.constant() != null) {
+            slab.fill(box, held.constant().bytes());
+        }
+        if (held.constant() != null || box.count() == 0) {
+            read.outcome().complete(slab);
+        }
+        return read;
+    }
+
+    private Task.WriteBox prepareStore(Box box, Object array) {
+        DatasetSpec spec = writableSpec();
+        requireInside(box, spec.shape());
+        Values values = view(spec.type(), array);
+        if (values.count() != box.count()) {
+            throw tree.misuse(
+                    path,
+                    "the box " + box + " has " + box.count() + " elements, but the array holds " + values.count());
+        }
+        return new Task.WriteBox(tree.scope, path, Slab.of(box, values));
+    }
+
+    private DatasetSpec writableSpec() {
+        DraftNode node = tree.writable(path);
+        if (!node.isDataset()) {
+            throw tree.misuse(path, "the component is constant, and takes no values");
+        }
+        return node.spec();
+    }
+
+    private Values view(DataType type, Object array) {
+        try {
+            return Values.of(type, array);
+        } catch (MisuseException e) {
+            throw e.at(toString());
+        }
+    }
+
+    private void requireInside(Box box, Box shape) {
+        if (!shape.contains(box)) {
+            throw tree.misuse(
+                    path,
+                    "the box " + box
+                            + (box.rank() == shape.rank() ? " is out of bounds of" : " does not have the rank of")
+                            + " the shape " + Arrays.toString(shape.extent()));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package io.openpmd4j;
+
+import io.openpmd4j.internal.backend.IoHandler;
+
+/** Flushes a series' waiting commits when the JVM shuts down. It closes nothing, so the program's own hook can still write. */
+final class ExitFlush {
+    private final Thread hook;
+
+    ExitFlush(IoHandler handler) {
+        hook = new Thread(handler::stopDeferring, "openpmd4j-exit-flush");
+        try {
+            Runtime.getRuntime().addShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            handler.stopDeferring();
+        }
+    }
+
+    void cancel() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running or has run, and finds nothing waiting.
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.format.Names;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.options.DatasetOptions;
+import java.util.List;
+import java.util.Optional;
+
+/** A group of the plain tree: attributes and children, with no openPMD meaning. */
+public final class Group extends Node {
+    Group(Subtree tree, String path) {
+        super(tree, path);
+    }
+
+    /** Returns the children's names, without parsing the children. */
+    public List<String> childNames() {
+        return tree.ask(path, view -> List.copyOf(view.childNames(path)));
+    }
+
+    /** Returns the {@link Group} or {@link Dataset} at a relative path, such as {@code meshes/E/x}, if there is one. */
+    public Optional<Node> find(String relativePath) {
+        String target = NodePaths.join(path, NodePaths.normalize(relativePath));
+        return switch (tree.ask(target, view -> view.kind(target))) {
+            case ABSENT -> Optional.empty();
+            case GROUP -> Optional.of(new Group(tree, target));
+            case DATASET -> Optional.of(new Dataset(tree, target));
+        };
+    }
+
+    /** Returns the {@link Group} or {@link Dataset} at a relative path, which must exist. */
+    public Node child(String relativePath) {
+        Optional<Node> found = find(relativePath);
+        if (found.isPresent()) {
+            return found.get();
+        }
+        String relative = NodePaths.normalize(relativePath);
+        if (relative.isEmpty()) {
+            throw new DamagedDataException(this + ": the group is not there");
+        }
+        Group parent = group(NodePaths.parent(relative));
+        if (parent.childNames().contains(NodePaths.name(relative))) {
+            throw new DamagedDataException(parent + ": the link " + NodePaths.name(relative) + " leads nowhere");
+        }
+        throw tree.miss(parent.path, "child", NodePaths.name(relative), parent.childNames());
+    }
+
+    /** Returns the group at a relative path, which must exist. */
+    public Group group(String relativePath) {
+        Node node = child(relativePath);
+        if (node instanceof Group group) {
+            return group;
+        }
+        throw tree.misuse(node.path, "it is a dataset, not a group");
+    }
+
+    /** Returns the dataset at a relative path, which must exist. */
+    public Dataset dataset(String relativePath) {
+        Node node = child(relativePath);
+        if (node instanceof Dataset dataset) {
+            return dataset;
+        }
+        throw tree.misuse(
+                node.path,
+                "it is a group, not a dataset; its children are: " + Names.list(((Group) node).childNames()));
+    }
+
+    /** Creates a child group. */
+    public Group createGroup(String name) {
+        return new Group(tree, tree.createGroup(path, name));
+    }
+
+    /** Creates a child dataset, which reads as zeros until values are stored. */
+    public Dataset createDataset(String name, DataType type, long... shape) {
+        return createDataset(name, type, shape, DatasetOptions.defaults());
+    }
+
+    /** Creates a child dataset with options of its own. */
+    public Dataset createDataset(String name, DataType type, long[] shape, DatasetOptions options) {
+        if (name.isEmpty()) {
+            throw tree.misuse(path, "a dataset's name must not be empty");
+        }
+        if (tree.scope.isRoot() && NodePaths.join(path, name).equals(NodePaths.DATA)) {
+            throw tree.misuse(name, "this name belongs to the group of iterations");
+        }
+        return new Dataset(tree, tree.createDataset(path, name, type, shape, options));
+    }
+}

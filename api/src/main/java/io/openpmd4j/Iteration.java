@@ -1,0 +1,222 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.internal.backend.Scope;
+import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.RecordFinder;
+import io.openpmd4j.internal.layout.SeriesLayout;
+import io.openpmd4j.internal.layout.Tree;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * The meshes and particles of one step of a simulation.
+ *
+ * <p>A new iteration must end with {@link #commit} or {@link #discard}; readers see it whole or not at all. One that is
+ * only read holds nothing, and need not be closed.
+ */
+public final class Iteration extends Node implements AutoCloseable {
+    private final Subtree seriesRoot;
+    private final List<Mesh> newMeshes = new ArrayList<>();
+    private final Map<String, ParticleSpecies> newSpecies = new LinkedHashMap<>();
+
+    Iteration(Subtree tree, Subtree seriesRoot) {
+        super(tree, "");
+        this.seriesRoot = seriesRoot;
+    }
+
+    /** Returns the index, which is unsigned. */
+    public long index() {
+        return tree.scope.index();
+    }
+
+    /** Returns the name of the iteration's group: its index, unless the file pads it or uses names. */
+    @Override
+    public String name() {
+        return NodePaths.name(pathInFile());
+    }
+
+    /** Returns the path of the iteration's group below {@link #root}, such as {@code data/100}. */
+    public String pathInFile() {
+        return tree.isBeingWritten()
+                ? NodePaths.join(NodePaths.DATA, Long.toUnsignedString(index()))
+                : tree.askStored("", ScopeView::prefix);
+    }
+
+    /** Returns the iteration as a plain group, for what the standard does not cover. */
+    public Group group() {
+        return new Group(tree, "");
+    }
+
+    /** Returns the root of the file that holds this iteration. In a file-based series each file has its own. */
+    public Group root() {
+        return new Group(
+                tree.isBeingWritten()
+                        ? seriesRoot
+                        : Subtree.stored(tree.series, new Scope(Scope.Kind.ROOT_OF_ITERATION, index())),
+                "");
+    }
+
+    /** Returns the time, in units of {@link #timeUnitSI}. */
+    public double time() {
+        return number("time", 0);
+    }
+
+    /** Sets the time, in units of {@link #timeUnitSI}; 0 by default. */
+    public Iteration setTime(double time) {
+        setAttribute("time", time);
+        return this;
+    }
+
+    /** Returns the time step that led to this iteration, in units of {@link #timeUnitSI}. */
+    public double dt() {
+        return number("dt", 1);
+    }
+
+    /** Sets the time step that led to this iteration; 1 by default. */
+    public Iteration setDt(double dt) {
+        setAttribute("dt", dt);
+        return this;
+    }
+
+    /** Returns the seconds in one unit of time. */
+    public double timeUnitSI() {
+        return number("timeUnitSI", 1);
+    }
+
+    /** Sets the seconds in one unit of time; 1 by default. */
+    public Iteration setTimeUnitSI(double seconds) {
+        setAttribute("timeUnitSI", seconds);
+        return this;
+    }
+
+    /** Returns the meshes, without parsing them. */
+    public List<Mesh> meshes() {
+        return tree.ask("", view -> {
+            SeriesLayout layout = layout(view);
+            List<Mesh> meshes = new ArrayList<>();
+            for (String meshPath : RecordFinder.meshes(view, layout).values()) {
+                meshes.add(new Mesh(tree, meshPath, layout.fieldMaps()));
+            }
+            return meshes;
+        });
+    }
+
+    /** Returns a mesh that must exist. */
+    public Mesh mesh(String name) {
+        return named("mesh", name, meshes());
+    }
+
+    /** Returns the particle species, without parsing their records. */
+    public List<ParticleSpecies> species() {
+        return tree.ask("", view -> {
+            List<ParticleSpecies> all = new ArrayList<>();
+            for (Map.Entry<String, String> found :
+                    RecordFinder.species(view, layout(view)).entrySet()) {
+                ParticleSpecies created = view instanceof DraftTree ? newSpecies.get(found.getKey()) : null;
+                all.add(
+                        created != null
+                                ? created
+                                : new ParticleSpecies(tree, found.getValue(), found.getKey(), OptionalLong.empty()));
+            }
+            return all;
+        });
+    }
+
+    /** Returns a particle species that must exist. */
+    public ParticleSpecies species(String name) {
+        return named("species", name, species());
+    }
+
+    /** Creates a mesh on a grid. */
+    public Mesh createMesh(String name, Grid grid) {
+        synchronized (tree.series.handler) {
+            String folder = RootDefaults.folder(seriesRoot, tree, RootDefaults.MESHES);
+            Mesh mesh = Mesh.create(tree, folder, name, grid, RootDefaults.isVersion2(seriesRoot));
+            newMeshes.add(mesh);
+            return mesh;
+        }
+    }
+
+    /** Creates a species of {@code count} particles. */
+    public ParticleSpecies createSpecies(String name, long count) {
+        if (count < 0) {
+            throw tree.misuse("", "the species " + name + " cannot have " + count + " particles");
+        }
+        return createSpecies(name, OptionalLong.of(count));
+    }
+
+    /** Creates a species whose size is not known yet: its components start empty, and grow by {@link Dataset#append}. */
+    public ParticleSpecies createSpecies(String name) {
+        return createSpecies(name, OptionalLong.empty());
+    }
+
+    private ParticleSpecies createSpecies(String name, OptionalLong count) {
+        synchronized (tree.series.handler) {
+            String folder = RootDefaults.folder(seriesRoot, tree, RootDefaults.PARTICLES);
+            ParticleSpecies species = new ParticleSpecies(tree, tree.createGroup(folder, name), name, count);
+            newSpecies.put(name, species);
+            return species;
+        }
+    }
+
+    /**
+     * Ends the iteration and flushes, unless commits are batched or written in the background. It is refused, and the
+     * iteration stays open, if a species' components differ in length or something required is missing.
+     */
+    public void commit() {
+        synchronized (tree.series.handler) {
+            tree.draft("");
+            if (!tree.series.options.plainTree()) {
+                RootDefaults.addFolders(seriesRoot, tree);
+            }
+            Completion.complete(newMeshes, newSpecies.values());
+            tree.end(true);
+        }
+    }
+
+    /** Ends the iteration without storing it. Its index is free again. */
+    public void discard() {
+        synchronized (tree.series.handler) {
+            if (!tree.isBeingWritten()) {
+                tree.draft("");
+            }
+            tree.end(false);
+        }
+    }
+
+    /**
+     * Does nothing if the iteration has ended or is only read. Otherwise it discards the iteration and throws:
+     * try-with-resources cannot see an exception, so this is what keeps a half-written iteration out of the file.
+     */
+    @Override
+    public void close() {
+        synchronized (tree.series.handler) {
+            if (tree.isBeingWritten()) {
+                tree.end(false);
+                if (!tree.series.handler.hasFailed()) {
+                    throw tree.misuse(
+                            "",
+                            "the iteration was closed while open, and is discarded; call commit() or discard() first");
+                }
+            }
+        }
+    }
+
+    private SeriesLayout layout(Tree view) {
+        return view instanceof ScopeView stored ? stored.layout() : RootDefaults.layout(seriesRoot);
+    }
+
+    private <T extends Node> T named(String what, String name, List<T> nodes) {
+        for (T node : nodes) {
+            if (node.name().equals(name)) {
+                return node;
+            }
+        }
+        throw tree.miss("", what, name, nodes.stream().map(Node::name).toList());
+    }
+}

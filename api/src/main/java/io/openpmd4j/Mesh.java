@@ -1,0 +1,132 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.internal.layout.GridFinder;
+import io.openpmd4j.internal.layout.RecordFinder;
+import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.options.DatasetOptions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A field on a regular grid. */
+public final class Mesh extends BaseRecord {
+    private static final Attribute ROW_MAJOR = Attribute.of("C");
+
+    private final boolean fieldMap;
+
+    Mesh(Subtree tree, String path, boolean fieldMap) {
+        super(tree, path);
+        this.fieldMap = fieldMap;
+    }
+
+    static Mesh create(Subtree tree, String folder, String name, Grid grid, boolean unitPerAxis) {
+        requireValidName(tree, folder, name);
+        double[] units = grid.unitSI();
+        if (grid.rank() == 0) {
+            throw tree.misuse(folder, "the grid of " + name + " needs at least one axis");
+        }
+        for (int axis = 1; axis < units.length && !unitPerAxis; axis++) {
+            if (units[axis] != units[0]) {
+                throw tree.misuse(
+                        folder,
+                        "openPMD 1 has one grid unit for all axes, but " + name + " has " + Arrays.toString(units));
+            }
+        }
+        Mesh mesh = new Mesh(tree, tree.createGroup(folder, name), false);
+        mesh.setAttribute("geometry", grid.geometry());
+        if (!grid.parameters().isEmpty()) {
+            mesh.setAttribute("geometryParameters", grid.parameters());
+        }
+        mesh.setAttribute("dataOrder", ROW_MAJOR);
+        mesh.setAttribute("axisLabels", Attribute.of(grid.axisLabels()));
+        mesh.setAttribute("gridSpacing", Attribute.of(grid.spacing()));
+        mesh.setAttribute("gridGlobalOffset", Attribute.of(grid.offset()));
+        mesh.setAttribute("gridUnitSI", unitPerAxis ? Attribute.of(units) : Attribute.of(units[0]));
+        mesh.setAttribute("unitDimension", NO_DIMENSION);
+        mesh.setAttribute("timeOffset", ZERO);
+        return mesh;
+    }
+
+    /** Returns the grid, fitted to the rank of the data and in its axis order. */
+    public Grid grid() {
+        List<Component> components = components();
+        Box shape = components.isEmpty()
+                ? Box.whole(
+                        new long
+                                [findAttribute("axisLabels")
+                                        .map(Attribute::count)
+                                        .orElse(0)])
+                : components.get(0).box();
+        return tree.ask(path, view -> GridFinder.grid(view, path, shape, fieldMap));
+    }
+
+    /** Creates a component, or with the name {@link #SCALAR} the only one. It reads as zeros until values are stored. */
+    public Component createComponent(String name, DataType type, long... shape) {
+        return createComponent(name, type, shape, DatasetOptions.defaults());
+    }
+
+    /** Creates a component with options of its own. */
+    public Component createComponent(String name, DataType type, long[] shape, DatasetOptions options) {
+        Attribute position = defaultPosition(shape);
+        return placed(newArray(name, type, shape, options), position);
+    }
+
+    /** Creates the only component of a scalar mesh. */
+    public Component createScalar(DataType type, long... shape) {
+        return createComponent(SCALAR, type, shape);
+    }
+
+    /** Creates a component that has one value everywhere and takes no space; the value's type is the element type. */
+    public Component createConstant(String name, Attribute value, long... shape) {
+        Attribute position = defaultPosition(shape);
+        return placed(newConstant(name, value, shape), position);
+    }
+
+    @Override
+    public Mesh setUnitDimension(UnitDimension dimension) {
+        super.setUnitDimension(dimension);
+        return this;
+    }
+
+    @Override
+    public Mesh setTimeOffset(double offset) {
+        super.setTimeOffset(offset);
+        return this;
+    }
+
+    @Override
+    Box constantShape(Tree view, String componentPath) {
+        return RecordFinder.constantShape(view, componentPath, path);
+    }
+
+    private static Component placed(Component component, Attribute position) {
+        component.setAttribute("position", position);
+        return component;
+    }
+
+    /** Checks a component's shape against the grid. */
+    private Attribute defaultPosition(long[] shape) {
+        synchronized (tree.series.handler) {
+            Map<String, Attribute> attributes = tree.writable(path).attributes();
+            Attribute labels = attributes.get("axisLabels");
+            Attribute geometry = attributes.get("geometry");
+            int axes = labels == null ? shape.length : labels.count();
+            if (geometry != null && geometry.asString().equals(Grid.THETA_MODE)) {
+                if (shape.length != axes + 1 || shape[0] % 2 == 0) {
+                    throw tree.misuse(
+                            path,
+                            "a thetaMode component has the shape (2 modes - 1, r, z), not " + Arrays.toString(shape));
+                }
+            } else if (shape.length != axes) {
+                throw tree.misuse(
+                        path, "the grid has the axes " + labels + ", but the shape is " + Arrays.toString(shape));
+            }
+            return Attribute.of(new double[axes]);
+        }
+    }
+}

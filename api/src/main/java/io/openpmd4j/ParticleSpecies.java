@@ -1,0 +1,97 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Patch;
+import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.RecordFinder;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** A set of particles, with records that have one element for each. */
+public final class ParticleSpecies extends Node {
+    /** The records whose dimension the standard and its ED-PIC extension fix. */
+    private static final Map<String, Attribute> USUAL_DIMENSIONS = Map.of(
+            "position", Attribute.of(UnitDimension.LENGTH.powers()),
+            "positionOffset", Attribute.of(UnitDimension.LENGTH.powers()),
+            "momentum", Attribute.of(UnitDimension.MOMENTUM.powers()),
+            "charge", Attribute.of(UnitDimension.CHARGE.powers()),
+            "mass", Attribute.of(UnitDimension.MASS.powers()));
+
+    private final String name;
+    private final OptionalLong declaredCount;
+
+    ParticleSpecies(Subtree tree, String path, String name, OptionalLong declaredCount) {
+        super(tree, path);
+        this.name = name;
+        this.declaredCount = declaredCount;
+    }
+
+    /** Returns the species' name; in a file with no species level, its {@code speciesType}. */
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** Returns the number of particles. */
+    public long count() {
+        return tree.ask(
+                path,
+                view -> declaredCount.isPresent() ? declaredCount.getAsLong() : RecordFinder.particleCount(view, path));
+    }
+
+    /** Returns the records' names. */
+    public List<String> recordNames() {
+        return tree.ask(path, view -> RecordFinder.recordNames(view, path));
+    }
+
+    /** Returns the records. */
+    public List<ParticleRecord> records() {
+        return recordNames().stream()
+                .map(record -> new ParticleRecord(this, NodePaths.join(path, record)))
+                .toList();
+    }
+
+    /** Returns a record that must exist. */
+    public ParticleRecord record(String recordName) {
+        List<String> names = recordNames();
+        if (!names.contains(recordName)) {
+            throw tree.miss(path, "record", recordName, names);
+        }
+        return new ParticleRecord(this, NodePaths.join(path, recordName));
+    }
+
+    /**
+     * Creates a record. The names {@code position}, {@code positionOffset}, {@code momentum}, {@code charge} and
+     * {@code mass} get their unit dimension; any other starts as a pure number.
+     */
+    public ParticleRecord createRecord(String recordName) {
+        BaseRecord.requireValidName(tree, path, recordName);
+        if (recordName.equals(RecordFinder.PATCHES)) {
+            throw tree.misuse(path, recordName + " is no record; use setPatches");
+        }
+        ParticleRecord record = new ParticleRecord(this, tree.createGroup(path, recordName));
+        record.setAttribute("unitDimension", USUAL_DIMENSIONS.getOrDefault(recordName, BaseRecord.NO_DIMENSION));
+        record.setAttribute("timeOffset", BaseRecord.ZERO);
+        return record;
+    }
+
+    /** Loads the patches; none if the species has none. */
+    public List<Patch> patches() {
+        return Patches.load(this);
+    }
+
+    /** Stores the patches, once. They must name the same axes, and lie within the particles by the time of the commit. */
+    public ParticleSpecies setPatches(List<Patch> patches) {
+        Patches.store(this, patches);
+        return this;
+    }
+
+    OptionalLong declaredCount() {
+        return declaredCount;
+    }
+
+    /** The end of the last patch that this view has stored; guarded by the handler's monitor. */
+    long patchesEnd;
+}

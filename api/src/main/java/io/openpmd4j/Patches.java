@@ -1,0 +1,146 @@
+package io.openpmd4j;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Patch;
+import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.RecordFinder;
+import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.options.DatasetOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Stores and loads the records under a species' {@code particlePatches}. */
+final class Patches {
+    private static final String COUNT = "numParticles";
+    private static final String FIRST = "numParticlesOffset";
+
+    private Patches() {}
+
+    static void store(ParticleSpecies species, List<Patch> patches) {
+        Subtree tree = species.tree;
+        if (patches.isEmpty()) {
+            return;
+        }
+        Set<String> axes = patches.get(0).offset().keySet();
+        for (Patch patch : patches) {
+            if (!patch.offset().keySet().equals(axes) || axes.isEmpty()) {
+                throw tree.misuse(
+                        species.path,
+                        "all patches must name the position's axes, but they name " + axes + " and "
+                                + patch.offset().keySet());
+            }
+        }
+        synchronized (tree.series.handler) {
+            String folder = tree.createGroup(species.path, RecordFinder.PATCHES);
+            long[] shape = {patches.size()};
+            newRecord(species, folder, COUNT, UnitDimension.NONE)
+                    .newArray(BaseRecord.SCALAR, DataType.UINT64, shape, DatasetOptions.defaults())
+                    .store(patches.stream().mapToLong(Patch::count).toArray());
+            newRecord(species, folder, FIRST, UnitDimension.NONE)
+                    .newArray(BaseRecord.SCALAR, DataType.UINT64, shape, DatasetOptions.defaults())
+                    .store(patches.stream().mapToLong(Patch::first).toArray());
+            storeCorner(
+                    newRecord(species, folder, "offset", UnitDimension.LENGTH),
+                    patches.stream().map(Patch::offset).toList());
+            storeCorner(
+                    newRecord(species, folder, "extent", UnitDimension.LENGTH),
+                    patches.stream().map(Patch::extent).toList());
+            species.patchesEnd = patches.stream()
+                    .mapToLong(patch -> patch.first() + patch.count())
+                    .max()
+                    .orElseThrow();
+        }
+    }
+
+    static List<Patch> load(ParticleSpecies species) {
+        String folder = NodePaths.join(species.path, RecordFinder.PATCHES);
+        List<String> names = species.tree.ask(
+                folder, view -> view.kind(folder) == Tree.Kind.GROUP ? view.childNames(folder) : List.<String>of());
+        if (names.isEmpty()) {
+            return List.of();
+        }
+        if (!names.containsAll(List.of(COUNT, FIRST))) {
+            throw damaged(species, "they have only " + names);
+        }
+        // Counts stay far below 2^53, and some writers store them as floats.
+        double[] counts = record(species, folder, COUNT).scalar().load().toDoubles();
+        double[] firsts = record(species, folder, FIRST).scalar().load().toDoubles();
+        boolean bounded = names.containsAll(List.of("offset", "extent"));
+        Map<String, double[]> offsets =
+                bounded ? loadCorner(record(species, folder, "offset"), counts.length) : Map.of();
+        Map<String, double[]> extents =
+                bounded ? loadCorner(record(species, folder, "extent"), counts.length) : Map.of();
+        if (firsts.length != counts.length || !offsets.keySet().equals(extents.keySet())) {
+            throw damaged(species, "their records differ in length or in their axes");
+        }
+        List<Patch> patches = new ArrayList<>();
+        for (int i = 0; i < counts.length; i++) {
+            if (!(firsts[i] >= 0 && counts[i] >= 0)) {
+                throw damaged(species, "patch " + i + " has the start " + firsts[i] + " and the count " + counts[i]);
+            }
+            patches.add(new Patch((long) firsts[i], (long) counts[i], entry(offsets, i), entry(extents, i)));
+        }
+        return patches;
+    }
+
+    private static ParticleRecord newRecord(
+            ParticleSpecies species, String folder, String name, UnitDimension dimension) {
+        return new ParticleRecord(species, species.tree.createGroup(folder, name)).setUnitDimension(dimension);
+    }
+
+    private static ParticleRecord record(ParticleSpecies species, String folder, String name) {
+        return new ParticleRecord(species, NodePaths.join(folder, name));
+    }
+
+    private static void storeCorner(ParticleRecord record, List<Map<String, Double>> corners) {
+        for (String axis : corners.get(0).keySet()) {
+            record.newArray(axis, DataType.FLOAT64, new long[] {corners.size()}, DatasetOptions.defaults())
+                    .store(corners.stream()
+                            .mapToDouble(corner -> requireNonNull(corner.get(axis)))
+                            .toArray());
+        }
+    }
+
+    private static Map<String, double[]> loadCorner(ParticleRecord record, int count) {
+        Map<String, double[]> byAxis = new TreeMap<>();
+        for (Component component : record.components()) {
+            double unit = component.unitSI();
+            double[] values = new double[count];
+            Optional<Attribute> constant = component.findAttribute("value");
+            if (constant.isPresent()
+                    && record.tree.ask(component.path, view -> view.kind(component.path)) == Tree.Kind.GROUP) {
+                Arrays.fill(values, constant.get().asDouble());
+            } else if (component.box().count() == count) {
+                values = component.load().toDoubles();
+            } else {
+                throw new DamagedDataException(
+                        component + ": it has " + component.box().count() + " entries for " + count + " patches");
+            }
+            byAxis.put(
+                    component.name(),
+                    Arrays.stream(values).map(value -> value * unit).toArray());
+        }
+        return byAxis;
+    }
+
+    private static Map<String, Double> entry(Map<String, double[]> byAxis, int patch) {
+        Map<String, Double> entry = new HashMap<>();
+        byAxis.forEach((axis, values) -> entry.put(axis, values[patch]));
+        return entry;
+    }
+
+    private static DamagedDataException damaged(ParticleSpecies species, String what) {
+        return new DamagedDataException(species + ": the patches are invalid: " + what);
+    }
+}

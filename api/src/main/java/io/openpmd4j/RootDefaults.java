@@ -1,0 +1,102 @@
+package io.openpmd4j;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.backend.Backend;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.layout.Lenient;
+import io.openpmd4j.internal.layout.SeriesLayout;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes that the standard wants at the root, and the groups that follow from them. Callers hold the handler's monitor. */
+final class RootDefaults {
+    static final String MESHES = "meshesPath";
+    static final String PARTICLES = "particlesPath";
+
+    private RootDefaults() {}
+
+    static void addAll(Subtree root) {
+        root.setAttribute("", "openPMD", Attribute.of("1.1.0"));
+        root.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
+        addLayout(root);
+        root.setAttribute("", MESHES, Attribute.of("meshes/"));
+        root.setAttribute("", PARTICLES, Attribute.of("particles/"));
+        root.setAttribute("", "software", Attribute.of("openpmd4j"));
+        root.setAttribute("", "softwareVersion", Attribute.of(libraryVersion()));
+        root.setAttribute("", "date", Attribute.of(now()));
+    }
+
+    /** Says where the iterations are. */
+    static void addLayout(Subtree root) {
+        Backend backend = root.series.backend;
+        root.setAttribute("", "basePath", Attribute.of("/data/%T/"));
+        root.setAttribute(
+                "", "iterationEncoding", Attribute.of(backend.encoding().standardName()));
+        root.setAttribute("", "iterationFormat", Attribute.of(backend.iterationFormat()));
+        root.ensureGroup(NodePaths.DATA);
+    }
+
+    /** Gives an iteration each group that the root names, since other readers fail on one that is absent. */
+    static void addFolders(Subtree root, Subtree iteration) {
+        for (String attribute : List.of(MESHES, PARTICLES)) {
+            String path = declared(root, attribute);
+            if (path != null) {
+                iteration.ensureGroup(path);
+            }
+        }
+    }
+
+    /** Returns the group of an iteration's meshes or species, naming it at the root if a continued series has not. */
+    static String folder(Subtree root, Subtree iteration, String attribute) {
+        iteration.draft("");
+        String path = declared(root, attribute);
+        if (path == null) {
+            path = attribute.equals(MESHES) ? "meshes" : "particles";
+            root.setAttribute("", attribute, Attribute.of(path + "/"));
+        }
+        iteration.ensureGroup(path);
+        return path;
+    }
+
+    static SeriesLayout layout(Subtree root) {
+        return new SeriesLayout(
+                "", NodePaths.DATA, new IndexSet(), Map.of(), declared(root, MESHES), declared(root, PARTICLES), false);
+    }
+
+    static boolean isVersion2(Subtree root) {
+        return String.valueOf(text(root, "openPMD")).startsWith("2");
+    }
+
+    static String libraryVersion() {
+        try (var version = RootDefaults.class.getResourceAsStream("version.txt")) {
+            return new String(requireNonNull(version).readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static @Nullable String declared(Subtree root, String attribute) {
+        String text = text(root, attribute);
+        return text == null ? null : NodePaths.normalize(text);
+    }
+
+    private static @Nullable String text(Subtree root, String attribute) {
+        return root.ask("", view -> Optional.ofNullable(new Lenient(view, "").text(attribute)))
+                .orElse(null);
+    }
+
+    /** In UTC and by hand: loading the time zones and a formatter costs more than writing a small series. */
+    private static String now() {
+        var now = java.time.LocalDateTime.ofEpochSecond(System.currentTimeMillis() / 1000, 0, java.time.ZoneOffset.UTC);
+        return now.toLocalDate() + " " + now.toLocalTime() + (now.getSecond() == 0 ? ":00" : "") + " +0000";
+    }
+}

@@ -1,0 +1,293 @@
+package io.openpmd4j;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import io.openpmd4j.data.IoStatistics;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.backend.Connection;
+import io.openpmd4j.internal.backend.IoHandler;
+import io.openpmd4j.internal.backend.Scope;
+import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The output of a simulation: numbered iterations in one file, or in one file each.
+ *
+ * <pre>{@code
+ * try (Series series = Series.open("diags/sim_%T.h5")) {
+ *     for (Iteration iteration : series.iterations()) {
+ *         double[] ex = iteration.mesh("E").component("x").load().toDoubles();
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>In a name, {@code %T} or {@code %06T} stands for the iteration's index, and the extension chooses the backend.
+ * Indices are unsigned. Several threads may use one series. Errors are subclasses of {@link OpenPmdException}.
+ */
+public final class Series implements AutoCloseable {
+    private final SeriesState state;
+    private final IoHandler handler;
+    private final Subtree root;
+    private final @Nullable ExitFlush exitFlush;
+    private boolean hasLayout;
+
+    private Series(Connection connection, Options options) {
+        state = new SeriesState(connection, options);
+        handler = state.handler;
+        root = connection.writable() ? Subtree.writableRoot(state) : Subtree.stored(state, Scope.ROOT);
+        hasLayout = connection.continued();
+        if (connection.writable() && !connection.continued() && !options.plainTree()) {
+            RootDefaults.addAll(root);
+            hasLayout = true;
+            // Creates the file now, so that a path that cannot be written fails here.
+            handler.flush();
+        }
+        for (String key : options.ignoredKeys()) {
+            connection.problems().accept(Problem.warning("options", key + " has no effect here"));
+        }
+        boolean defers = connection.writable() && (options.batch() > 1 || options.background());
+        exitFlush = defers && options.flushOnExit() ? new ExitFlush(handler) : null;
+    }
+
+    /** Starts a series on a connection, which it then owns. */
+    static Series on(Connection connection, Options options) {
+        try {
+            return new Series(connection, options);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, connection::close);
+        }
+    }
+
+    /** Opens a series for reading, with the default options. */
+    public static Series open(String path) {
+        return open(Locator.pathOf(path), Options.defaults());
+    }
+
+    /**
+     * Opens a series for reading. This only lists the iterations; everything else is parsed on first touch.
+     *
+     * @param path a file, a pattern, or a directory that holds one series; one file of a file-based series gives that
+     *     iteration alone, and the extension {@code .%E} stands for the one on disk
+     */
+    public static Series open(Path path, Options options) {
+        return on(Connection.toRead(path, options), options);
+    }
+
+    /** Creates a series, with the default options. */
+    public static Series create(String path) {
+        return create(Locator.pathOf(path), Options.defaults());
+    }
+
+    /** Creates a series and any missing directories. An existing one is refused, unless the options say to overwrite it. */
+    public static Series create(Path path, Options options) {
+        return on(Connection.toWrite(path, options, false), options);
+    }
+
+    /** Continues a series, or creates it, with the default options. */
+    public static Series append(String path) {
+        return append(Locator.pathOf(path), Options.defaults());
+    }
+
+    /**
+     * Continues a series that this library or another wrote, or creates it if it is missing. Whatever a killed writer
+     * left unfinished is removed. To restart from a checkpoint, call {@link #truncateAfter}.
+     */
+    public static Series append(Path path, Options options) {
+        return on(Connection.toWrite(path, options, true), options);
+    }
+
+    /** Returns the version of this library. */
+    public static String libraryVersion() {
+        return RootDefaults.libraryVersion();
+    }
+
+    /** Returns the series' file, or its pattern. */
+    public Path path() {
+        return state.backend.path();
+    }
+
+    /** Returns the backend's name, such as {@code hdf5}. */
+    public String backend() {
+        return state.backend.name();
+    }
+
+    /** Returns how the iterations are laid out. */
+    public Encoding encoding() {
+        return state.backend.encoding();
+    }
+
+    /**
+     * Returns the root of the plain tree; in a file-based series, that of the newest readable file. A writer's changes
+     * to it are published by the next flush, and its iterations are reached through {@link #iterations}.
+     */
+    public Group root() {
+        return new Group(root, "");
+    }
+
+    /** Returns the group with the series' attributes, such as {@code author}: the root, unless the series starts below it. */
+    public Group group() {
+        return root.isBeingWritten()
+                ? root()
+                : new Group(root, root.askStored("", view -> view.layout().seriesPath()));
+    }
+
+    /** Sets the recommended attribute {@code author}, by convention a name and an e-mail address. */
+    public Series setAuthor(String author) {
+        root().setAttribute("author", author);
+        return this;
+    }
+
+    /** Names the program that writes the series, in place of this library. */
+    public Series setSoftware(String name, String version) {
+        root().setAttribute("software", name);
+        root().setAttribute("softwareVersion", version);
+        return this;
+    }
+
+    /** Returns the committed iterations in rising order. The list parses nothing, and does not change. */
+    public List<Iteration> iterations() {
+        long[] indices = state.indices().toArray();
+        return Lists.transform(Longs.asList(indices), index -> view(requireNonNull(index)));
+    }
+
+    /** Returns whether an iteration is committed. */
+    public boolean hasIteration(long index) {
+        return state.indices().contains(index);
+    }
+
+    /** Returns a committed iteration that must exist. */
+    public Iteration iteration(long index) {
+        if (!hasIteration(index)) {
+            throw root.misuse(
+                    "", "there is no iteration " + Long.toUnsignedString(index) + "; there are: " + state.indices());
+        }
+        return view(index);
+    }
+
+    /** Returns the committed iteration with the highest index, if there is any. */
+    public Optional<Iteration> lastIteration() {
+        OptionalLong last = state.indices().last();
+        return last.isPresent() ? Optional.of(view(last.getAsLong())) : Optional.empty();
+    }
+
+    /** Opens a new iteration for writing. Several may be open at once; an index that exists is refused. */
+    public Iteration createIteration(long index) {
+        synchronized (handler) {
+            state.requireWritable();
+            if (state.committed.contains(index) || state.openIterations.containsKey(index)) {
+                throw root.misuse(
+                        "",
+                        "iteration " + Long.toUnsignedString(index)
+                                + (state.committed.contains(index)
+                                        ? " exists already; to restart from an earlier one, call truncateAfter"
+                                        : " is open already"));
+            }
+            if (!hasLayout) {
+                RootDefaults.addLayout(root);
+                hasLayout = true;
+            }
+            Subtree tree = Subtree.newIteration(state, index);
+            state.openIterations.put(index, tree);
+            Iteration iteration = new Iteration(tree, root);
+            if (!state.options.plainTree()) {
+                iteration.setAttribute("time", BaseRecord.ZERO);
+                iteration.setAttribute("dt", BaseRecord.ONE);
+                iteration.setAttribute("timeUnitSI", BaseRecord.ONE);
+            }
+            return iteration;
+        }
+    }
+
+    /** Removes the iterations above {@code index}, newest first, as a restart from that checkpoint must. */
+    public void truncateAfter(long index) {
+        synchronized (handler) {
+            state.requireWritable();
+            if (!state.openIterations.isEmpty()) {
+                throw root.misuse("", "a series cannot be truncated while iterations are open: " + openIndices());
+            }
+            handler.runAlone(() -> state.backend.truncateAfter(index));
+            state.committed.removeAfter(index);
+        }
+    }
+
+    /**
+     * Hands everything that is queued to the backend in one call, and waits for it. Waiting commits become visible, and
+     * lent arrays are the caller's again. An open iteration stays invisible.
+     */
+    public void flush() {
+        synchronized (handler) {
+            state.requireOpen();
+            handler.flush();
+        }
+    }
+
+    /** Returns what has been tolerated, or found damaged, in the parts of the series that were touched so far. */
+    public List<Problem> problems() {
+        return state.connection.problems().list();
+    }
+
+    /** Returns the I/O of this series so far. */
+    public IoStatistics statistics() {
+        return handler.statistics(state.connection.storage());
+    }
+
+    /** Flushes and closes. Iterations that are still open are discarded, and reported by an error. */
+    @Override
+    public void close() {
+        synchronized (handler) {
+            if (!state.markClosed()) {
+                return;
+            }
+            IndexSet open = openIndices();
+            Cleanup cleanup = new Cleanup();
+            for (Subtree iteration : List.copyOf(state.openIterations.values())) {
+                cleanup.run(() -> iteration.end(false));
+            }
+            cleanup.run(handler::finish).run(state.connection::close);
+            if (exitFlush != null) {
+                exitFlush.cancel();
+            }
+            cleanup.finish();
+            if (open.size() > 0 && !handler.hasFailed()) {
+                throw root.misuse(
+                        "",
+                        "the series was closed with open iterations, which are discarded: " + open
+                                + "; call commit() or discard() first");
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return path().toString();
+    }
+
+    /** Looks for new iterations, and returns whether a writer may add more. */
+    boolean refresh() {
+        state.requireOpen();
+        return state.backend.refresh();
+    }
+
+    long[] indices() {
+        return state.indices().toArray();
+    }
+
+    private Iteration view(long index) {
+        return new Iteration(Subtree.stored(state, Scope.iteration(index)), root);
+    }
+
+    private IndexSet openIndices() {
+        return new IndexSet(Longs.toArray(state.openIterations.keySet()));
+    }
+}
