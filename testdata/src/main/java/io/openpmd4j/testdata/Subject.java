@@ -1,0 +1,83 @@
+package io.openpmd4j.testdata;
+
+import io.openpmd4j.Series;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A backend and encoding under test, with what it declares that it cannot hold. The suites check that it refuses just that. */
+public abstract class Subject {
+    /** Something that a backend may be unable to hold. */
+    public enum Gap {
+        ATTRIBUTES_OF_HIGHER_RANK,
+        EMPTY_NUMBER_LISTS,
+        EMPTY_STRING_LISTS,
+        TEXT_THAT_IS_NOT_UTF8,
+        DATASETS_OF_RANK_ZERO,
+        DATASETS_IN_THE_ROOT,
+        /** A name cannot have another type or compression in a later iteration. */
+        CHANGE_OF_TYPE
+    }
+
+    @TempDir
+    @SuppressWarnings("NullAway.Init")
+    protected Path directory;
+
+    /** The series' name, such as {@code run_%T.h5}. */
+    protected abstract String name();
+
+    protected Options options() {
+        return Options.defaults();
+    }
+
+    protected Set<Gap> gaps() {
+        return Set.of();
+    }
+
+    protected Set<DataType> refusedDatasetTypes() {
+        return Set.of();
+    }
+
+    protected Set<DataType> refusedAttributeTypes() {
+        return Set.of();
+    }
+
+    /** The type that comes back, where the format does not tell two apart. */
+    protected DataType readBackAs(DataType type) {
+        return type;
+    }
+
+    /** The compressions that it offers. */
+    protected List<Compression> compressions() {
+        return List.of();
+    }
+
+    /** Whether it is a text format, which is read and written whole. */
+    protected boolean isText() {
+        return false;
+    }
+
+    protected final Path path() {
+        return directory.resolve(name());
+    }
+
+    protected final boolean isFileBased() {
+        return name().contains("%");
+    }
+
+    protected final Series create() {
+        return Series.create(path(), options());
+    }
+
+    protected final Series append() {
+        return Series.append(path(), options());
+    }
+
+    protected final Series open() {
+        return Series.open(path(), Options.defaults());
+    }
+}
