@@ -9,29 +9,24 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Reads the attributes of one object, from its header or from dense storage (sections IV.A.2.m and IV.A.2.v). Text keeps
- * its bytes, which jhdf replaces where they do not fit their label.
+ * Reads the attributes of one object (section IV.A.2.m). Text keeps its bytes, which jhdf replaces where they
+ * do not fit their label.
  *
  * <pre>
- * attribute: version:u8  flags:u8  nameSize, typeSize, spaceSize:u16  [3: characterSet:u8]  name  type  space  data
- * info:      version:u8  flags:u8  [lastCreationOrder:u16]  heap:address  nameIndex:address
- * record:    heapId:8  messageFlags:u8  creationOrder:u32  hash:u32
+ * version:u8  flags:u8  nameSize, typeSize, spaceSize:u16  [3: characterSet:u8]  name  type  space  data
  * </pre>
  *
  * Version 1 pads the name, the type and the space to multiples of 8 bytes.
  */
 final class AttributeReader {
     private static final String NAME = "attribute";
-    private static final int NAME_INDEX = 8;
     private static final int SHARED_TYPE = 1;
     private static final int SHARED_SPACE = 2;
-    private static final int SHARED_MESSAGE = 2;
     private static final int TEXT_OVERHEAD = 24;
 
     private final Hdf5File file;
@@ -48,46 +43,8 @@ final class AttributeReader {
 
     static Map<String, Attribute> read(Location location, ObjectHeader header) {
         var reader = new AttributeReader(location);
-        for (Message message : header.messages()) {
-            if (message.type() == Message.ATTRIBUTE) {
-                reader.add(SharedMessages.body(reader.file, message, NAME));
-            } else if (message.type() == Message.ATTRIBUTE_INFO) {
-                reader.addDense(reader.file.cursor(message.bytes(), "attribute info"));
-            }
-        }
+        AttributeMessages.forEach(reader.file, header, reader::add);
         return reader.attributes;
-    }
-
-    private void addDense(Cursor info) {
-        info.version(0, 0);
-        boolean ordered = (info.u8() & 1) != 0;
-        info.skip(ordered ? 2 : 0);
-        long heapAddress = info.address();
-        if (heapAddress == Hdf5File.UNDEFINED) {
-            return;
-        }
-        var heap = new FractalHeap(file, heapAddress);
-        List<Dense> entries = new ArrayList<>();
-        new BTreeV2(file, info.address(), NAME_INDEX).forEach(record -> {
-            FractalHeap.Id id = heap.id(record);
-            boolean shared = (record.u8() & SHARED_MESSAGE) != 0;
-            entries.add(new Dense(ordered ? record.u32() : id.offset(), id, shared));
-        });
-        Collections.sort(entries);
-        for (Dense entry : entries) {
-            add(
-                    entry.shared()
-                            ? SharedMessages.fromHeap(file, entry.id().bytes().seek(0), Message.ATTRIBUTE, NAME)
-                            : heap.read(entry.id(), NAME));
-        }
-    }
-
-    /** Ranked by creation order, or else by the place in the heap, which comes close to it. */
-    private record Dense(long rank, FractalHeap.Id id, boolean shared) implements Comparable<Dense> {
-        @Override
-        public int compareTo(Dense other) {
-            return Long.compare(rank, other.rank);
-        }
     }
 
     private void add(Cursor in) {

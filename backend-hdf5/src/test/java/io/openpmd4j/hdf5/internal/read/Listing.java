@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32;
 
 /** Lists all that the reader finds in a file, in the form in which {@code listing.py} lists what h5py finds. */
-final class Listing {
+public final class Listing {
     private static final int BOXES_PER_DATASET = 6;
 
     private final List<String> lines = new ArrayList<>();
@@ -46,7 +46,7 @@ final class Listing {
         }
     }
 
-    static List<String> of(StoredGroup root) {
+    public static List<String> of(StoredGroup root) {
         var listing = new Listing();
         listing.add("/", () -> root);
         return listing.lines;
@@ -110,7 +110,7 @@ final class Listing {
         return bytes.array();
     }
 
-    private static String describe(Attribute value) {
+    public static String describe(Attribute value) {
         var data = new ByteArrayOutputStream();
         if (value.type() == DataType.STRING) {
             for (byte[] text : value.textBytes()) {
