@@ -1,0 +1,131 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.hdf5.internal.read.Message;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Attribute messages, version 3 (IV.A.2.m). They lie in the object's header, unless one of them is too large for that.
+ *
+ * <pre>
+ * version:u8  flags:u8  nameSize:u16  datatypeSize:u16  dataspaceSize:u16  nameIsUtf8:u8
+ * name  NUL  datatype  dataspace  values
+ * </pre>
+ */
+final class Attributes {
+    private static final int NAME_OFFSET = 9;
+
+    private Attributes() {}
+
+    static void put(Map<String, Attribute> attributes, Header header) {
+        if (attributes.isEmpty()) {
+            return;
+        }
+        Sink sink = header.sink();
+        int start = sink.size();
+        // Without this message, libhdf5 counts no attributes.
+        header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
+        for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
+            int body = header.message(Message.ATTRIBUTE).size();
+            encode(attribute.getKey(), attribute.getValue(), sink);
+            if (sink.size() - body > Header.MAX_MESSAGE_BYTES) {
+                sink.rewind(start);
+                List<byte[]> messages = new ArrayList<>();
+                attributes.forEach((name, value) -> messages.add(encode(name, value)));
+                DenseAttributes.put(messages, header);
+                return;
+            }
+            header.endMessage();
+        }
+    }
+
+    /** Puts attribute messages of any version. */
+    static void putEncoded(Collection<byte[]> messages, Header header) {
+        for (byte[] message : messages) {
+            if (message.length > Header.MAX_MESSAGE_BYTES) {
+                DenseAttributes.put(messages, header);
+                return;
+            }
+        }
+        if (!messages.isEmpty()) {
+            header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
+        }
+        for (byte[] message : messages) {
+            header.message(Message.ATTRIBUTE).bytes(message);
+            header.endMessage();
+        }
+    }
+
+    static byte[] encode(String name, Attribute value) {
+        Sink sink = new Sink(128);
+        encode(name, value, sink);
+        return sink.toArray();
+    }
+
+    /** Returns the name in an attribute message; versions 1 and 2 lack the byte before it. */
+    static byte[] nameOf(byte[] message) {
+        int start = message.length > 0 && message[0] < 3 ? NAME_OFFSET - 1 : NAME_OFFSET;
+        for (int end = start; end < message.length; end++) {
+            if (message[end] == 0) {
+                return Arrays.copyOfRange(message, start, end);
+            }
+        }
+        throw new DamagedDataException("an attribute message of " + message.length + " bytes ends within its name");
+    }
+
+    /** Returns the size of the field that holds any of these strings and a NUL. */
+    static int fieldSize(List<byte[]> texts) {
+        int longest = 0;
+        for (byte[] text : texts) {
+            longest = Math.max(longest, text.length);
+        }
+        return longest + 1;
+    }
+
+    private static void encode(String name, Attribute value, Sink sink) {
+        byte[] nameBytes = name.getBytes(UTF_8);
+        int start = sink.size();
+        sink.u16(3).u16(nameBytes.length + 1).u32(0).u8(nameBytes.length == name.length() ? 0 : 1);
+        int datatype = sink.bytes(nameBytes).u8(0).size();
+        List<byte[]> texts = value.type() == DataType.STRING ? value.textBytes() : null;
+        int fieldSize = 0;
+        if (texts == null) {
+            Datatypes.putNumber(value.type(), sink);
+        } else {
+            fieldSize = fieldSize(texts);
+            Datatypes.putText(fieldSize, needsUtf8Label(texts), sink);
+        }
+        int dataspace = sink.size();
+        Dataspaces.put(value.shape(), false, sink);
+        sink.setU16(start + 4, dataspace - datatype);
+        sink.setU16(start + 6, sink.size() - dataspace);
+        if (texts == null) {
+            sink.bytes(value.bytes());
+            return;
+        }
+        for (byte[] text : texts) {
+            int end = sink.size() + fieldSize;
+            sink.bytes(text).padTo(end);
+        }
+    }
+
+    /** HDF5 knows only ASCII and UTF-8. Any other text is labelled ASCII, which readers take as plain bytes. */
+    private static boolean needsUtf8Label(List<byte[]> texts) {
+        int bits = 0;
+        for (byte[] text : texts) {
+            for (byte letter : text) {
+                bits |= letter;
+            }
+        }
+        return bits < 0 && texts.stream().allMatch(Utf8::isWellFormed);
+    }
+}

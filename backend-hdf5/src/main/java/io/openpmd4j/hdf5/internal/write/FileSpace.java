@@ -1,0 +1,100 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.storage.MergingFile;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
+
+/**
+ * Hands out the bytes of a file, always from its end and never twice. So nothing that a reader can reach is overwritten,
+ * and a range that was reserved but not written reads as zeros. Thread-safe.
+ */
+final class FileSpace implements AutoCloseable {
+    /** The address of something that does not exist. */
+    static final long UNDEFINED = -1;
+
+    private static final int PAGE_BYTES = 4096;
+    private static final int PAGE_ALIGNED_FROM = 256 << 10;
+
+    private StorageFile direct;
+    private MergingFile merging;
+    private long end;
+
+    FileSpace(StorageFile file, long end) {
+        direct = file;
+        merging = new MergingFile(file);
+        this.end = end;
+    }
+
+    /** The file, with small neighbouring writes joined. */
+    MergingFile file() {
+        return merging;
+    }
+
+    /** The file without what still waits to be joined. */
+    StorageFile direct() {
+        return direct;
+    }
+
+    /** Continues in the same file, opened anew. Nothing may be waiting. */
+    void switchTo(StorageFile file) {
+        direct = file;
+        merging = new MergingFile(file);
+    }
+
+    synchronized long end() {
+        return end;
+    }
+
+    /** Reserves a range; a large one starts on a page, which the kernel fills faster. */
+    synchronized long reserve(long bytes) {
+        long address = bytes >= PAGE_ALIGNED_FROM ? (end + PAGE_BYTES - 1) & -PAGE_BYTES : end;
+        if (address + bytes < 0) {
+            throw new UnsupportedFeatureException("the datasets come to over 2^63 bytes, which no file can hold");
+        }
+        end = address + bytes;
+        return address;
+    }
+
+    /** Stores bytes at the very end, and returns their address. */
+    long append(ByteBuffer bytes) {
+        long address;
+        synchronized (this) {
+            address = end;
+            end += bytes.remaining();
+        }
+        merging.write(bytes, address);
+        return address;
+    }
+
+    long append(Sink bytes) {
+        return append(bytes.view());
+    }
+
+    /** Pads the file to a multiple of 8 bytes, so that no address stored next straddles two disk sectors. */
+    void align() {
+        int padding = (int) (-end() & 7);
+        if (padding > 0) {
+            append(ByteBuffer.allocate(padding));
+        }
+    }
+
+    /** Copies a published range to a new one, which may then be changed, and returns its address. */
+    long copy(long from, long bytes) {
+        long to = reserve(bytes);
+        try (Scratch scratch = Scratch.direct()) {
+            ByteBuffer buffer = scratch.buffer();
+            for (long done = 0; done < bytes; done += buffer.capacity()) {
+                direct.read(buffer.clear().limit((int) Math.min(buffer.capacity(), bytes - done)), from + done);
+                merging.write(buffer.flip(), to + done);
+            }
+        }
+        return to;
+    }
+
+    @Override
+    public void close() {
+        direct.close();
+    }
+}

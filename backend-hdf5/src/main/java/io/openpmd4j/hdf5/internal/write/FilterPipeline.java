@@ -1,0 +1,66 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import io.openpmd4j.hdf5.internal.filter.Filters;
+import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.CodecChain;
+import io.openpmd4j.options.Compression;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The filters of a compressed dataset, and their message in version 2 (IV.A.2.l).
+ *
+ * <pre>
+ * version:u8  count:u8  filter[count]
+ * filter:  id:u16  nameSize:u16 if id is over 255  flags:u16  valueCount:u16  name  value:u32[valueCount]
+ * </pre>
+ */
+final class FilterPipeline {
+    /** Lets libhdf5 store a chunk unfiltered if it lacks the plugin; it still needs the plugin to read ours. */
+    private static final int OPTIONAL = 1;
+
+    private static final int FIRST_PLUGIN_ID = 256;
+
+    private record Filter(int id, String name, int value) {}
+
+    private final List<Filter> filters = new ArrayList<>();
+    private final Codec codec;
+
+    FilterPipeline(Compression compression, int elementBytes) {
+        if (compression.shuffle() && elementBytes > 1) {
+            filters.add(new Filter(Filters.SHUFFLE, "shuffle", elementBytes));
+        }
+        filters.add(
+                switch (compression.algorithm()) {
+                    case DEFLATE -> new Filter(Filters.DEFLATE, "deflate", compression.level());
+                    case ZSTD -> new Filter(Filters.ZSTD, "zstd", compression.level());
+                    case LZ4 -> new Filter(Filters.LZ4, "lz4", 0);
+                    case NONE, BZIP2 -> throw new IllegalArgumentException("no filter for " + compression);
+                });
+        List<Codec> codecs = new ArrayList<>();
+        for (Filter filter : filters) {
+            codecs.add(Filters.codec(filter.id(), filter.value()));
+        }
+        codec = new CodecChain(codecs);
+    }
+
+    Codec codec() {
+        return codec;
+    }
+
+    void describe(Header header) {
+        Sink sink = header.message(Message.FILTERS).u8(2).u8(filters.size());
+        for (Filter filter : filters) {
+            sink.u16(filter.id());
+            if (filter.id() < FIRST_PLUGIN_ID) {
+                sink.u16(OPTIONAL).u16(1);
+            } else {
+                sink.u16(filter.name().length() + 1).u16(OPTIONAL).u16(1);
+                sink.signature(filter.name()).u8(0);
+            }
+            sink.u32(filter.value());
+        }
+        header.endMessage();
+    }
+}

@@ -1,0 +1,255 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an HDF5 file so that it is whole at every moment.
+ *
+ * <p>Values go to the end of the file as they come. A commit adds the iterations' headers, children first, then new
+ * copies of whatever leads to them, up to the root. Readers see none of this until the superblock is written, which
+ * moves the root and the end of the file together.
+ */
+public final class Hdf5Writer implements ContainerWriter {
+    private final FormatContext context;
+    private final Path path;
+    private final FileSpace space;
+    private final NodeSizes sizes;
+    private final SuperblockWriter superblock;
+    private final Header header;
+    private final Datasets datasets;
+    private final MutableObject root;
+    private final boolean manyIterations;
+
+    /** The hidden name of a new file, until its first commit. */
+    private @Nullable Path staged;
+
+    private long committedEnd;
+
+    private Hdf5Writer(
+            FormatContext context, Path path, StorageFile file, @Nullable ExistingFile existing, Encoding encoding) {
+        this.context = context;
+        this.path = path;
+        manyIterations = encoding != Encoding.FILE;
+        sizes = existing == null ? NodeSizes.DEFAULT : existing.sizes();
+        superblock = existing == null ? SuperblockWriter.ofNewFile() : SuperblockWriter.read(file);
+        committedEnd = existing == null ? SuperblockWriter.NEW_BYTES : existing.firstFreeAddress();
+        space = new FileSpace(file, committedEnd);
+        header = new Header(space);
+        datasets = new Datasets(context, space, sizes, path);
+        root = new MutableObject(
+                new MutableObject.Shared(header, sizes, datasets, existing),
+                null,
+                existing == null ? FileSpace.UNDEFINED : existing.rootAddress());
+    }
+
+    /** See {@code Format.create}. */
+    public static ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
+        boolean hiddenAlready = encoding == Encoding.FILE;
+        Path first = hiddenAlready ? path : Staging.beside(path);
+        if (!hiddenAlready) {
+            context.storage().delete(first);
+        }
+        Hdf5Writer writer = new Hdf5Writer(context, path, context.storage().create(first), null, encoding);
+        writer.staged = first;
+        return writer;
+    }
+
+    /** See {@code Format.append}. */
+    public static ContainerWriter append(FormatContext context, Path path) {
+        return resume(context, path, new ArrayList<>());
+    }
+
+    /** See {@code Format.repair}. */
+    public static List<String> repair(FormatContext context, Path path) {
+        List<String> done = new ArrayList<>();
+        try {
+            resume(context, path, done).close();
+        } catch (UnsupportedFeatureException cannotBeContinued) {
+            // Then no writer of ours has left anything in it.
+            context.problems().accept(Problem.warning("", "left as it is: " + cannotBeContinued.getMessage()));
+        }
+        return done;
+    }
+
+    private static Hdf5Writer resume(FormatContext context, Path path, List<String> done) {
+        StorageFile file = context.storage().openToWrite(path);
+        try {
+            Hdf5Writer writer = new Hdf5Writer(context, path, file, new ExistingFile(file), Encoding.GROUP);
+            // Loaded now, so that a refusal comes before any change.
+            MutableObject data = writer.root.find(NodePaths.DATA);
+            if (data != null && !data.isGroup()) {
+                throw new UnsupportedFeatureException("/data is not a group, so no iteration can be added to it");
+            }
+            writer.tidyUp(done);
+            return writer;
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** Removes what a killed writer left. The tail must go, so that ranges which are reserved next read as zeros. */
+    private void tidyUp(List<String> done) {
+        int relinked = root.relink();
+        if (relinked > 0) {
+            done.add("corrected the pointers between " + relinked + " index nodes of " + path.getFileName());
+        }
+        long tail = space.direct().size() - committedEnd;
+        if (tail > 0) {
+            space.direct().setSize(committedEnd);
+            done.add("cut " + tail + " uncommitted bytes from the end of " + path.getFileName());
+        }
+        if (!done.isEmpty()) {
+            sync();
+        }
+        Path spill = Datasets.spillPathOf(path);
+        if (context.storage().kind(spill) == Storage.Kind.FILE) {
+            context.storage().delete(spill);
+            done.add("removed " + spill.getFileName());
+        }
+    }
+
+    @Override
+    public Limits limits() {
+        return Hdf5Limits.INSTANCE;
+    }
+
+    @Override
+    public void write(Draft draft, List<Piece> pieces) {
+        datasets.write(pieces, draft.isRoot());
+    }
+
+    @Override
+    public void publish(Draft rootDraft, boolean rootChanged, List<Draft> iterations) {
+        if (rootChanged) {
+            datasets.finishChunks(rootDraft.top());
+            root.update(rootDraft.top());
+        }
+        for (Draft iteration : iterations) {
+            datasets.finishChunks(iteration.top());
+            long address = writeTree(iteration.top());
+            GroupLinks links = root.obtain(NodePaths.DATA).changeLinks();
+            if (manyIterations) {
+                links.useTable();
+            }
+            links.put(LinkMessages.hard(Long.toUnsignedString(iteration.index()), address));
+        }
+        commit();
+    }
+
+    @Override
+    public void discard(Draft iteration) {
+        datasets.discard(iteration.top());
+    }
+
+    @Override
+    public void remove(long[] indices) {
+        Set<Long> unwanted = new HashSet<>();
+        for (long index : indices) {
+            unwanted.add(index);
+        }
+        Set<Long> missing = new HashSet<>(unwanted);
+        MutableObject data = root.find(NodePaths.DATA);
+        if (data != null && indices.length > 0) {
+            data.changeLinks().removeIf(link -> {
+                OptionalLong index = NodePaths.parseIndex(new String(link.nameBytes(), UTF_8));
+                index.ifPresent(missing::remove);
+                return index.isPresent() && unwanted.contains(index.getAsLong());
+            });
+        }
+        if (!missing.isEmpty()) {
+            throw new UnsupportedFeatureException("iteration " + Long.toUnsignedString(Collections.max(missing))
+                    + " is not a child of /data, and cannot be removed; convert the series first");
+        }
+        commit();
+    }
+
+    @Override
+    public void close() {
+        try (space;
+                datasets) {
+            if (staged == null && space.end() > committedEnd) {
+                space.direct().setSize(committedEnd);
+            }
+        }
+        if (staged != null && !staged.equals(path)) {
+            context.storage().delete(staged);
+        }
+    }
+
+    /** Stores the headers of an iteration's tree, and returns the address of the topmost. */
+    private long writeTree(DraftNode node) {
+        if (node.isDataset()) {
+            header.start();
+            datasets.describe(node, false, header);
+        } else {
+            GroupLinks links = new GroupLinks(space, sizes);
+            for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
+                links.add(LinkMessages.hard(child.getKey(), writeTree(child.getValue())));
+            }
+            header.start();
+            links.write(header, false);
+        }
+        Attributes.put(node.attributes(), header);
+        return header.finish();
+    }
+
+    private void commit() {
+        if (!root.isChanged()) {
+            return;
+        }
+        // The root's header comes last, so the file is as long as the superblock will say.
+        long rootAddress = root.write();
+        space.file().drain();
+        if (staged == null) {
+            sync();
+        }
+        committedEnd = space.end();
+        superblock.write(space.direct(), rootAddress, committedEnd);
+        root.relink();
+        sync();
+        if (staged != null && !staged.equals(path)) {
+            reveal(staged);
+        }
+        staged = null;
+    }
+
+    private void reveal(Path hidden) {
+        Storage storage = context.storage();
+        space.close();
+        storage.rename(hidden, path);
+        space.switchTo(storage.openToWrite(path));
+        if (context.sync()) {
+            storage.syncDirectory(Staging.parentOf(path));
+        }
+    }
+
+    private void sync() {
+        if (context.sync()) {
+            space.direct().sync();
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.read.Link;
+import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.format.DraftNode;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group or a dataset outside the iterations, which may change after it is published: the root, {@code /data} and
+ * custom objects. Each change gives it, and so its ancestors, a new header. It joins what the root's draft says with
+ * what an existing file has at the same path.
+ */
+final class MutableObject {
+    /** Attributes beyond this are stored once, and shared by the headers that differ only in their links. */
+    private static final int MAX_REPEATED_BYTES = 1024;
+
+    /** What all objects of a file share. */
+    record Shared(
+            Header header,
+            NodeSizes sizes,
+            Datasets datasets,
+            @Nullable ExistingFile existing) {}
+
+    private final Shared shared;
+    private final @Nullable MutableObject parent;
+    private final Map<String, MutableObject> children = new LinkedHashMap<>();
+    private final Map<String, Attribute> adopted = new HashMap<>();
+    private final Map<ByteBuffer, byte[]> attributeMessages = new LinkedHashMap<>();
+    private List<Message> carried = List.of();
+    private @Nullable GroupLinks links;
+    private @Nullable DraftNode dataset;
+    private @Nullable Box datasetShape;
+
+    /** The attributes and the carried messages as they go into a header; null from a change to the next write. */
+    private byte @Nullable [] repeated;
+
+    /** Undefined from a change to the next write. */
+    private long address;
+
+    /** Loads the object at an address; if that is undefined, starts an empty group. */
+    MutableObject(Shared shared, @Nullable MutableObject parent, long address) {
+        this.shared = shared;
+        this.parent = parent;
+        this.address = address;
+        if (address == FileSpace.UNDEFINED) {
+            links = new GroupLinks(shared.header().space(), shared.sizes());
+            return;
+        }
+        StoredObject stored =
+                requireNonNull(shared.existing()).load(address, shared.header().space());
+        links = stored.links();
+        carried = stored.others();
+        for (byte[] message : stored.attributes()) {
+            putAttribute(message);
+        }
+    }
+
+    boolean isGroup() {
+        return links != null;
+    }
+
+    boolean isChanged() {
+        return address == FileSpace.UNDEFINED;
+    }
+
+    /** Returns a child, or null if there is none. */
+    @Nullable
+    MutableObject find(String name) {
+        MutableObject child = children.get(name);
+        Link link = child == null ? links().get(name.getBytes(UTF_8)) : null;
+        if (link != null) {
+            if (link.type() != Link.HARD || link.address() == FileSpace.UNDEFINED) {
+                throw new UnsupportedFeatureException(
+                        "'" + name + "' is a link to another place, and cannot be changed; convert the series first");
+            }
+            child = new MutableObject(shared, this, link.address());
+            children.put(name, child);
+        }
+        return child;
+    }
+
+    /** Returns a child, which is a new group if there was none. */
+    MutableObject obtain(String name) {
+        MutableObject child = find(name);
+        if (child == null) {
+            child = new MutableObject(shared, this, FileSpace.UNDEFINED);
+            children.put(name, child);
+            markChanged();
+        }
+        return child;
+    }
+
+    /** Returns the links, for the caller to change. */
+    GroupLinks changeLinks() {
+        markChanged();
+        return links();
+    }
+
+    /** Takes over what is new in a draft's tree. */
+    void update(DraftNode node) {
+        for (Map.Entry<String, Attribute> attribute : node.attributes().entrySet()) {
+            if (!attribute.getValue().equals(adopted.put(attribute.getKey(), attribute.getValue()))) {
+                putAttribute(Attributes.encode(attribute.getKey(), attribute.getValue()));
+                repeated = null;
+                markChanged();
+            }
+        }
+        if (node.isDataset()
+                && (!node.spec().shape().equals(datasetShape)
+                        || shared.datasets().wasWritten(node))) {
+            dataset = node;
+            datasetShape = node.spec().shape();
+            links = null;
+            carried = List.of();
+            repeated = null;
+            markChanged();
+        }
+        for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
+            obtain(child.getKey()).update(child.getValue());
+        }
+    }
+
+    /** Stores what has changed, this object's header last of all, and returns the header's address. */
+    long write() {
+        if (!isChanged()) {
+            return address;
+        }
+        for (Map.Entry<String, MutableObject> child : children.entrySet()) {
+            if (child.getValue().isChanged()) {
+                links().put(LinkMessages.hard(child.getKey(), child.getValue().write()));
+            }
+        }
+        Header header = shared.header();
+        if (repeated == null) {
+            header.start();
+            for (Message message : carried) {
+                header.message(message.type(), message.flags()).bytes(message.bytes());
+                header.endMessage();
+            }
+            if (dataset != null) {
+                shared.datasets().describe(dataset, true, header);
+            }
+            Attributes.putEncoded(attributeMessages.values(), header);
+            repeated = header.finishAsPart(links != null ? MAX_REPEATED_BYTES : Integer.MAX_VALUE);
+        }
+        header.start();
+        if (links != null) {
+            links.write(header, true);
+        }
+        header.sink().bytes(repeated);
+        address = header.finish();
+        return address;
+    }
+
+    /** Does {@link SymbolTableWriter#relink} for this object and those loaded below it. */
+    int relink() {
+        int corrected = links == null ? 0 : links.relink();
+        for (MutableObject child : children.values()) {
+            corrected += child.relink();
+        }
+        return corrected;
+    }
+
+    private GroupLinks links() {
+        if (links == null) {
+            throw new UnsupportedFeatureException("the file has a dataset where a group is needed");
+        }
+        return links;
+    }
+
+    private void putAttribute(byte[] message) {
+        attributeMessages.put(ByteBuffer.wrap(Attributes.nameOf(message)), message);
+    }
+
+    private void markChanged() {
+        for (MutableObject object = this; object != null; object = object.parent) {
+            object.address = FileSpace.UNDEFINED;
+        }
+    }
+}

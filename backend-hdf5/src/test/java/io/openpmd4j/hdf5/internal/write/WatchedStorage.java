@@ -1,0 +1,118 @@
+package io.openpmd4j.hdf5.internal.write;
+
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.Storages;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The local file system, with a log of what changes a file, and a call just before each write. */
+final class WatchedStorage implements Storage {
+    final List<String> log = new ArrayList<>();
+    long bytesWritten;
+    Runnable beforeWrite = () -> {};
+
+    long count(String event) {
+        return log.stream().filter(event::equals).count();
+    }
+
+    @Override
+    public Kind kind(Path path) {
+        return Storages.LOCAL.kind(path);
+    }
+
+    @Override
+    public boolean isLink(Path path) {
+        return Storages.LOCAL.isLink(path);
+    }
+
+    @Override
+    public List<String> list(Path directory) {
+        return Storages.LOCAL.list(directory);
+    }
+
+    @Override
+    public StorageFile openToRead(Path file) {
+        return Storages.LOCAL.openToRead(file);
+    }
+
+    @Override
+    public StorageFile openToWrite(Path file) {
+        return new WatchedFile(Storages.LOCAL.openToWrite(file));
+    }
+
+    @Override
+    public StorageFile create(Path file) {
+        return new WatchedFile(Storages.LOCAL.create(file));
+    }
+
+    @Override
+    public void createDirectory(Path directory) {
+        Storages.LOCAL.createDirectory(directory);
+    }
+
+    @Override
+    public void rename(Path from, Path to) {
+        log.add("rename");
+        Storages.LOCAL.rename(from, to);
+    }
+
+    @Override
+    public void delete(Path path) {
+        Storages.LOCAL.delete(path);
+    }
+
+    @Override
+    public void syncDirectory(Path directory) {
+        log.add("sync directory");
+    }
+
+    private final class WatchedFile implements StorageFile {
+        private final StorageFile file;
+
+        WatchedFile(StorageFile file) {
+            this.file = file;
+        }
+
+        @Override
+        public Path path() {
+            return file.path();
+        }
+
+        @Override
+        public long size() {
+            return file.size();
+        }
+
+        @Override
+        public int readSome(ByteBuffer into, long position) {
+            return file.readSome(into, position);
+        }
+
+        @Override
+        public synchronized void write(ByteBuffer from, long position) {
+            beforeWrite.run();
+            log.add(position == 0 ? "superblock" : "write");
+            bytesWritten += from.remaining();
+            file.write(from, position);
+        }
+
+        @Override
+        public void setSize(long size) {
+            log.add("resize");
+            file.setSize(size);
+        }
+
+        @Override
+        public void sync() {
+            log.add("sync");
+        }
+
+        @Override
+        public void close() {
+            file.close();
+        }
+    }
+}
