@@ -3,8 +3,10 @@ package io.openpmd4j.hdf5.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.format.DatasetSpec;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.options.Compression;
@@ -51,6 +53,10 @@ public final class Hdf5Limits implements Limits {
             if (bytes > (double) MAX_BLOCK_BYTES) {
                 throw new UnsupportedFeatureException("an HDF5 chunk of " + Arrays.toString(spec.chunks()) + " "
                         + spec.type() + " elements is over the limit of 1 GiB; choose smaller chunks");
+            }
+            if (spec.compressed()) {
+                // Refuses a chunk that the heap could not hold while it is compressed.
+                ChunkCache.bytesOf(Box.whole(Datasets.requestedChunk(spec)), spec.type());
             }
         }
     }

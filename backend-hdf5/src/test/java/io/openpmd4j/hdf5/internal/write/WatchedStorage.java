@@ -1,6 +1,6 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ForwardingStorage;
 import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.internal.storage.Storages;
 import java.nio.ByteBuffer;
@@ -9,59 +9,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The local file system, with a log of what changes a file, and a call just before each write. */
-final class WatchedStorage implements Storage {
+final class WatchedStorage extends ForwardingStorage {
     final List<String> log = new ArrayList<>();
     long bytesWritten;
     Runnable beforeWrite = () -> {};
+
+    WatchedStorage() {
+        super(Storages.LOCAL);
+    }
 
     long count(String event) {
         return log.stream().filter(event::equals).count();
     }
 
     @Override
-    public Kind kind(Path path) {
-        return Storages.LOCAL.kind(path);
-    }
-
-    @Override
-    public boolean isLink(Path path) {
-        return Storages.LOCAL.isLink(path);
-    }
-
-    @Override
-    public List<String> list(Path directory) {
-        return Storages.LOCAL.list(directory);
-    }
-
-    @Override
-    public StorageFile openToRead(Path file) {
-        return Storages.LOCAL.openToRead(file);
-    }
-
-    @Override
-    public StorageFile openToWrite(Path file) {
-        return new WatchedFile(Storages.LOCAL.openToWrite(file));
-    }
-
-    @Override
-    public StorageFile create(Path file) {
-        return new WatchedFile(Storages.LOCAL.create(file));
-    }
-
-    @Override
-    public void createDirectory(Path directory) {
-        Storages.LOCAL.createDirectory(directory);
+    protected StorageFile wrap(StorageFile file, boolean writable) {
+        return new WatchedFile(file);
     }
 
     @Override
     public void rename(Path from, Path to) {
         log.add("rename");
-        Storages.LOCAL.rename(from, to);
-    }
-
-    @Override
-    public void delete(Path path) {
-        Storages.LOCAL.delete(path);
+        target.rename(from, to);
     }
 
     @Override

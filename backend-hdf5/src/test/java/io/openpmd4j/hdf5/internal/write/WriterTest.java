@@ -165,6 +165,8 @@ class WriterTest {
                 () -> limits.checkDataset(
                         true, "x", new DatasetSpec(DataType.INT8, huge, false, huge.extent(), Compression.NONE)),
                 "smaller chunks");
+        DatasetSpec packed = new DatasetSpec(DataType.INT8, huge, false, new long[] {1 << 30}, Compression.deflate(1));
+        assertRefused(() -> limits.checkDataset(true, "x", packed), "a quarter of the heap");
     }
 
     private static void assertRefused(Runnable check, String reason) {
