@@ -50,10 +50,7 @@ def chunk_indexes(file: h5py.File) -> None:
     resized.resize((10, 25))
     resized.resize((50, 30))
     resized[45:] = 5
-    for name, maxshape in {"far_extensible": (None,), "far_fixed": (300_000,)}.items():
-        sparse = file.create_dataset(name, (300_000,), "i4", chunks=(1,), maxshape=maxshape)
-        for start in (0, 3, 5000, 131_000, 135_000, 200_000, 299_900):
-            sparse[start : start + 100] = numbered(100) + start
+    file.create_dataset("missing_pages", (5000,), "i4", chunks=(1,))[2000:2100] = numbered(100)
 
 
 def many_chunks(file: h5py.File) -> None:
@@ -61,6 +58,9 @@ def many_chunks(file: h5py.File) -> None:
     rows = file.create_dataset("rows", (140_000,), "i4", chunks=(1,), maxshape=(None,))
     for start in range(0, 140_000, 1000):
         rows[start : start + 1000] = numbered(1000) + start
+    sparse = file.create_dataset("sparse", (150_000,), "i4", chunks=(1,), maxshape=(None,))
+    for start in (3, 5000, 132_500, 135_000, 149_900):
+        sparse[start : start + 100] = numbered(100) + start
     file.create_dataset("both", data=numbered(150, 150), chunks=(1, 1), maxshape=(None, None))
     file.create_dataset("fixed", data=numbered(70, 70), chunks=(1, 1))
 
@@ -103,6 +103,8 @@ def rare_datasets(file: h5py.File) -> None:
     checked_first.set_deflate(1)
     h5py.Dataset(h5d.create(file.id, b"checked_first", h5t.IEEE_F64LE, h5s.create_simple((99,)), checked_first))[...] = 0.1
     file.create_dataset("checked_ones", data=np.full(3_000_001, 255, "u1"), chunks=(3_000_001,), fletcher32=True)
+    for compression in ("gzip", "lzf"):
+        file.create_dataset(f"{compression}_zeros", data=np.zeros(1 << 22, "u1"), chunks=(1 << 22,), compression=compression)
     file.create_dataset("lzf_noise", data=RANDOM.integers(0, 256, 5000, "u1"), chunks=(999,), compression="lzf")
     file.create_dataset("lzf_large", data=numbered(200_000) // 50, chunks=(150_000,), compression="lzf", shuffle=True)
     file.create_dataset("parallel", data=RANDOM.random((60, 70, 80)).astype(">f8"), chunks=(16, 32, 32), compression=1)
@@ -123,6 +125,7 @@ def plugin_filters(file: h5py.File) -> None:
     for name in ("none", "lz4", "zstd"):
         cases |= {f"bitshuffle_{name}_{count}": plugin.Bitshuffle(count, name) for count in (0, 8, 1000)}
     for name, compression in cases.items():
+        file.create_dataset(f"{name}_zeros", data=np.zeros(1 << 18, "u1"), chunks=(1 << 18,), **compression)
         file.create_dataset(f"{name}_smooth", data=numbered(50_003) // 7 * 0.25, chunks=(30_005,), **compression)
         file.create_dataset(f"{name}_noise", data=RANDOM.integers(0, 256, 9001, "u1"), chunks=(9001,), **compression)
 
@@ -135,6 +138,12 @@ def large_group(file: h5py.File) -> None:
     data = file.create_group("data")
     for number in range(40_000):
         data.id.links.create_hard(b"%d" % number, targets[number % 7].id, b".")
+
+
+def far_elements(file: h5py.File) -> None:
+    """Three elements beyond number 2^32, in a sparse file."""
+    for name, chunks in {"contiguous": None, "chunked": (1, 100_000)}.items():
+        file.create_dataset(name, (3, 2_500_000_000), "i2", chunks=chunks)[2, 2_400_000_000:2_400_000_003] = [1, 2, 3]
 
 
 def quadruples(file: h5py.File) -> None:
@@ -154,6 +163,7 @@ def main(directory: Path) -> None:
             attributes(file, huge=version != "earliest")
             if version != "v108":
                 chunk_indexes(file)
+            if version != "v108" and h5py.version.hdf5_version_tuple >= (2,):
                 many_chunks(file.create_group("many"))
         narrow = h5p.create(h5p.FILE_CREATE)
         # libhdf5 cannot read its own extensible arrays if lengths have 4 bytes.
@@ -179,6 +189,8 @@ def main(directory: Path) -> None:
     for version in ("earliest", "latest"):
         with h5py.File(directory / f"group_{version}.h5", "w", libver=version) as file:
             large_group(file)
+    with h5py.File(directory / "far.h5", "w", libver="latest") as file:
+        far_elements(file)
     with h5py.File(directory / "quadruple.h5", "w") as file:
         quadruples(file)
     killed = h5py.File(directory / "killed.h5", "w", libver="latest")

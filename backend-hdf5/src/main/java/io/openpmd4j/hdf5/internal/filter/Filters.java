@@ -54,6 +54,19 @@ public final class Filters {
         };
     }
 
+    /** Returns a bound on the bytes that one encoded byte of a known filter can stand for. */
+    public static int maxExpansion(int id) {
+        return switch (id) {
+            case SHUFFLE, FLETCHER32 -> 1;
+            case LZF -> 88;
+            case LZ4 -> 255;
+            case DEFLATE -> 1032;
+            case BZIP2 -> 1 << 22;
+            // A zstd block of 4 bytes can repeat one byte 2^17 times, and the others may use zstd.
+            default -> 1 << 15;
+        };
+    }
+
     static int elementBytes(int clientValue, String filter) {
         if (clientValue < 1) {
             throw new DamagedDataException("the " + filter + " filter has elements of " + clientValue + " bytes");

@@ -35,7 +35,10 @@ final class Lzf implements Codec {
         }
     }
 
-    /** The decoder must be told the size. An item's top three bits are 0 for literals, or the length of a match. */
+    /**
+     * The decoder must be told the size, and checks no bounds. The top three bits of an item are 0 for literals, or else
+     * the length of a match, whose distance is in the other five bits and the item's last byte.
+     */
     private static long decodedSize(byte[] stream) {
         long size = 0;
         for (int at = 0; at < stream.length; ) {
@@ -44,6 +47,9 @@ final class Lzf implements Codec {
             int itemBytes = match == 0 ? control + 2 : match == 7 ? 3 : 2;
             if (itemBytes > stream.length - at) {
                 throw new DamagedDataException("LZF data is cut short");
+            }
+            if (match > 0 && ((control & 0x1f) << 8 | (stream[at + itemBytes - 1] & 0xff)) >= size) {
+                throw new DamagedDataException("LZF data refers to bytes before its start");
             }
             size += match == 0 ? control + 1 : match + 2 + (match == 7 ? stream[at + 1] & 0xff : 0);
             at += itemBytes;

@@ -9,7 +9,7 @@ import java.util.function.ToIntFunction;
 
 /**
  * A version 2 B-tree (section III.A.2), whose records index dense links and attributes, huge heap objects or chunks.
- * jhdf can only list a whole tree, and fails on one of more than two levels.
+ * jhdf can only list a whole tree, and fails on a group's from about 24,000 links.
  *
  * <pre>
  * header: "BTHD"  version:u8  type:u8  nodeSize:u32  recordSize:u16  depth:u16  percentages:2  root:address

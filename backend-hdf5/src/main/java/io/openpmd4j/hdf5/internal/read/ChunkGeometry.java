@@ -81,7 +81,7 @@ final class ChunkGeometry {
 
     /**
      * Numbers cells in row-major order of the largest grid that the dataset may grow to, but with an unlimited axis
-     * moved to the front. jhdf uses the present grid and leaves the axes as they are, and so misplaces chunks.
+     * moved to the front.
      *
      * @param end no cell of the present dataset has this number or a higher one
      */

@@ -3,6 +3,7 @@ package io.openpmd4j.hdf5.internal.read;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.Scratch;
@@ -14,7 +15,9 @@ import java.util.List;
 
 /** Reads a box chunk by chunk, in parallel. Of an unfiltered chunk only the wanted bytes are read. */
 final class ChunkedLayout implements Layout {
-    /** Beyond a generous expansion, the room for a filter's headers. */
+    /** A filter may enlarge a chunk: bitshuffle with its smallest blocks nearly triples it. */
+    private static final int MAX_GROWTH = 3;
+
     private static final int FILTER_OVERHEAD = 64 << 10;
 
     private static final int BLOCK_MEMORY = 128;
@@ -69,6 +72,7 @@ final class ChunkedLayout implements Layout {
         } else if (pipeline.appliesTo(chunk)
                 && (!edgesUnfiltered || contents.shape().contains(box))) {
             Codec codec = pipeline.codecOf(chunk);
+            requirePlausibleSize(chunk, box);
             Object key = List.of(contents.location().view(), contents.header().address(), chunk.address());
             context.chunkCache()
                     .read(key, box, contents.shape(), target, elements -> decode(chunk, box, codec, elements));
@@ -79,11 +83,19 @@ final class ChunkedLayout implements Layout {
         }
     }
 
-    private void decode(Chunk chunk, Box box, Codec codec, ByteBuffer elements) {
-        long position = contents.file().positionOf(chunk.address(), chunk.size(), "chunk");
-        if (chunk.size() > Math.min(Integer.MAX_VALUE - 8, 2 * geometry.chunkBytes() + FILTER_OVERHEAD)) {
+    /** Keeps a damaged size or extent from claiming memory. */
+    private void requirePlausibleSize(Chunk chunk, Box box) {
+        if (chunk.size() > MAX_GROWTH * geometry.chunkBytes() + FILTER_OVERHEAD
+                || pipeline.maxDecodedSize(chunk) < (double) geometry.chunkBytes()) {
             throw wrongSize(box, "is compressed to", chunk.size());
         }
+        if (chunk.size() > Integer.MAX_VALUE - 8) {
+            throw new UnsupportedFeatureException("the compressed chunk " + box + " is over the limit of 2 GiB");
+        }
+    }
+
+    private void decode(Chunk chunk, Box box, Codec codec, ByteBuffer elements) {
+        long position = contents.file().positionOf(chunk.address(), chunk.size(), "chunk");
         try (Scratch stored = Scratch.heap((int) chunk.size())) {
             contents.file().storage().read(stored.buffer(), position);
             codec.decode(stored.buffer().flip(), elements);

@@ -1,7 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
 /**
- * The index of a dataset with one unlimited axis (section VII.D). jhdf misreads it if it has holes or pages.
+ * The index of a dataset with one unlimited axis (section VII.D). jhdf misreads it if it has holes, or if that
+ * axis is not the first.
  *
  * <pre>
  * header: "EAHD"  version:u8  filtered:u8  entrySize:u8  numberBits:u8  indexEntries:u8  leastEntries:u8

@@ -4,8 +4,8 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.List;
 
 /**
- * A fractal heap (section III.G), which holds dense links and attributes. jhdf fails on nested indirect blocks, which a
- * group has from about 14,000 links, and on a second huge object.
+ * A fractal heap (section III.G), which holds dense links and attributes. jhdf fails on a group's heap from about 14,000
+ * links, and on one with two huge objects.
  *
  * <pre>
  * header:   "FRHP"  version:u8  idSize:u16  filtersSize:u16  flags:u8  largestManaged:u32  nextHugeId:length

@@ -66,12 +66,12 @@ public final class Hdf5Reader implements ContainerReader {
     private static View look(FormatContext context, StorageFile storage) {
         Hdf5File file = Hdf5File.of(storage);
         Superblock superblock = file.superblock();
+        var location = new Location(context, file, new Object(), "");
         if (superblock.writeFlagSet()) {
-            context.problems()
-                    .accept(Problem.warning(
-                            String.valueOf(storage.path().getFileName()),
-                            "the file is marked as open for writing: its writer is still running or was killed,"
-                                    + " and what it had not flushed is missing"));
+            location.report(
+                    Problem.Severity.WARNING,
+                    "the file is marked as open for writing: its writer is still running or was killed,"
+                            + " and what it had not flushed is missing");
         }
         if (superblock.extensionAddress() != Hdf5File.UNDEFINED
                 && file.header(superblock.extensionAddress()).find(Message.CACHE_IMAGE) != null) {
@@ -79,7 +79,6 @@ public final class Hdf5Reader implements ContainerReader {
             throw new UnsupportedFeatureException(
                     "HDF5 files with a metadata cache image are not supported; remove it with h5clear --image");
         }
-        var location = new Location(context, file, new Object(), "");
         return new View(superblock, new Hdf5Group(location, file.header(superblock.rootAddress())));
     }
 }

@@ -17,7 +17,8 @@ record Location(FormatContext context, Hdf5File file, Object view, String path) 
     }
 
     void report(Problem.Severity severity, String message) {
-        context.problems().accept(new Problem(severity, file.storage().path().getFileName() + ":/" + path, message));
+        context.problems()
+                .accept(new Problem(severity, file.storage().path() + (path.isEmpty() ? "" : ", /" + path), message));
     }
 
     Object identity(ObjectHeader header) {

@@ -66,6 +66,15 @@ final class Pipeline {
         return (~chunk.skippedFilters() & ((1L << filters.size()) - 1)) != 0;
     }
 
+    /** Returns a bound on the size of a chunk once it is decoded. */
+    double maxDecodedSize(Chunk chunk) {
+        double size = (double) chunk.size();
+        for (Filter filter : filters) {
+            size *= Filters.maxExpansion(filter.id());
+        }
+        return size;
+    }
+
     /** Returns the filters that were applied to a chunk, or refuses one that is unknown. */
     Codec codecOf(Chunk chunk) {
         List<Codec> codecs = new ArrayList<>(filters.size());

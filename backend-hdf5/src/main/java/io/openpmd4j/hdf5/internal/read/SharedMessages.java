@@ -2,7 +2,7 @@ package io.openpmd4j.hdf5.internal.read;
 
 /**
  * Follows a message that is stored elsewhere: in a named datatype's header, or in the file's heap of shared messages
- * (sections IV.A.2 and III.I). jhdf reads the reference as if it were the message.
+ * (sections IV.A.2 and III.I). jhdf misreads the first kind and refuses the second.
  *
  * <pre>
  * reference: version:u8  kind:u8  [1: reserved:6  unused:length]  header:address, or for kind 1 of version 3: heapId

@@ -90,6 +90,15 @@ class Hdf5ReaderPeerTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"contiguous", "chunked"})
+    void readsElementsBeyond32BitIndices(String name) {
+        try (Opened file = new Opened(current("far.h5"))) {
+            Box box = Box.of(new long[] {1, 2_399_999_999L}, new long[] {2, 4});
+            assertThat(Opened.load(file.dataset(name), box).toInts()).containsExactly(0, 0, 0, 0, 0, 1, 2, 3);
+        }
+    }
+
     @Test
     void readsNativeComplexNumbers() {
         try (Opened file = new Opened(current("listed/paged.h5"))) {
@@ -116,7 +125,8 @@ class Hdf5ReaderPeerTest {
             assertThat(file.problems)
                     .singleElement()
                     .asString()
-                    .startsWith("warning: killed.h5: the file is marked as open");
+                    .startsWith("warning: ")
+                    .contains("killed.h5: the file is marked as open");
         }
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -113,12 +115,14 @@ class Hdf5ReaderTest {
     @Test
     void attributeThatCannotBeRepresentedIsReportedAndHidesNoOther() {
         try (Opened file = new Opened(Opened.fixture("refused.h5"))) {
+            String place = "error: " + Opened.fixture("refused.h5") + ", /fine";
             assertThat(file.node("fine").attributes()).containsOnlyKeys("kept");
             assertThat(file.problems)
                     .extracting(Problem::toString)
                     .containsExactly(
-                            "error: refused.h5:/fine: the attribute pair is left out: the HDF5 datatype compound is not supported",
-                            "error: refused.h5:/fine: the attribute pointer is left out: the HDF5 datatype reference is not supported");
+                            place + ": the attribute pair is left out: the HDF5 datatype compound is not supported",
+                            place
+                                    + ": the attribute pointer is left out: the HDF5 datatype reference is not supported");
         }
     }
 
@@ -207,6 +211,32 @@ class Hdf5ReaderTest {
             file.reader.refresh();
             assertThat(Listing.of(file.reader.root()))
                     .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Opened.fixture("latest.h5.txt")));
+        }
+    }
+
+    @Test
+    void growingFileShowsNewIterationsOnlyAfterRefresh() {
+        Path path = directory.resolve("growing.h5");
+        try (Series series = Series.create(path.toString())) {
+            commit(series, 0);
+            try (Opened file = new Opened(path)) {
+                for (int index = 1; index < 300; index++) {
+                    commit(series, index);
+                    assertThat(file.group("data").childNames()).hasSize(index);
+                    file.reader.refresh();
+                    assertThat(file.node("data/" + index)
+                                    .attributes()
+                                    .get("time")
+                                    .asDouble())
+                            .isEqualTo(index);
+                }
+            }
+        }
+    }
+
+    private static void commit(Series series, int index) {
+        try (Iteration iteration = series.createIteration(index)) {
+            iteration.setTime(index).commit();
         }
     }
 
