@@ -1,0 +1,26 @@
+package io.openpmd4j.json.internal;
+
+import io.openpmd4j.internal.storage.Storage;
+import java.nio.file.Path;
+
+/** openPMD-api's JSON files. */
+public final class JsonFormat extends TextFormat {
+    @Override
+    public String name() {
+        return "json";
+    }
+
+    @Override
+    Syntax syntax() {
+        return new JsonSyntax();
+    }
+
+    @Override
+    public boolean recognizes(Storage storage, Path path) {
+        String head = TextFiles.head(storage, path);
+        return head.startsWith("{")
+                && (head.contains("\"openPMD\"")
+                        || head.contains("\"" + Keys.INTERNAL)
+                        || head.contains("\"" + Keys.DATATYPE));
+    }
+}

@@ -1,0 +1,60 @@
+package io.openpmd4j.json.internal;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StoredNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A group: a table whose members are its children, but for {@code attributes} and the root's two tables about the file. */
+record TextGroup(Document document, String path, Value.Table table) implements StoredGroup {
+    @Override
+    public Map<String, Attribute> attributes() {
+        return document.attributesOf(table, path);
+    }
+
+    @Override
+    public List<String> childNames() {
+        List<String> names = new ArrayList<>();
+        table.members().forEach((name, value) -> {
+            if (isReserved(name)) {
+                return;
+            }
+            if (isNode(name, value)) {
+                names.add(name);
+            } else {
+                document.problems()
+                        .accept(Problem.error(
+                                document.placeOf(path),
+                                "the key " + Quotes.of(name) + " is left out: it names neither a group nor a dataset"));
+            }
+        });
+        return names;
+    }
+
+    @Override
+    public @Nullable StoredNode child(String name) {
+        Value value = table.get(name);
+        if (value == null || isReserved(name) || !isNode(name, value)) {
+            return null;
+        }
+        Value.Table child = value instanceof Value.Table present ? present : new Value.Table();
+        String childPath = NodePaths.join(path, name);
+        return TextDataset.isDataset(child)
+                ? new TextDataset(document, childPath, child)
+                : new TextGroup(document, childPath, child);
+    }
+
+    private boolean isReserved(String name) {
+        return name.equals(Keys.ATTRIBUTES)
+                || (path.isEmpty() && (name.equals(Keys.BYTE_WIDTHS) || name.equals(Keys.INTERNAL)));
+    }
+
+    private static boolean isNode(String name, Value value) {
+        return !name.isEmpty() && name.indexOf('/') < 0 && (value instanceof Value.Table || Document.isNull(value));
+    }
+}

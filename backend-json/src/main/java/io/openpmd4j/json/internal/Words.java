@@ -1,0 +1,105 @@
+package io.openpmd4j.json.internal;
+
+import io.openpmd4j.error.DamagedDataException;
+import java.util.Arrays;
+
+/** Walks the numbers and other bare words in a span, whose syntax has been checked, of either JSON or TOML. */
+final class Words {
+    private final byte[] text;
+    private final int limit;
+    private int from;
+    private int to;
+
+    Words(Value.Span span) {
+        text = span.bytes();
+        to = span.from();
+        limit = span.to();
+    }
+
+    /** Returns the extents of nested arrays, which must be rectangular; none for a single word. */
+    static long[] shapeOf(Value.Span span) {
+        long[] extents = new long[Footprint.MAX_NESTING + 1];
+        long[] counts = new long[extents.length];
+        Arrays.fill(extents, -1);
+        int rank = -1;
+        int depth = 0;
+        Words words = new Words(span);
+        while (words.nextWordOrBracket()) {
+            byte first = words.text[words.from];
+            if (first == '[') {
+                counts[depth]++;
+                counts[++depth] = 0;
+                continue;
+            }
+            rank = rank < 0 ? depth : rank;
+            if (first != ']' ? depth != rank : depth > rank) {
+                throw new DamagedDataException("its arrays are nested to different depths, " + rank + " and " + depth);
+            }
+            if (first != ']') {
+                counts[depth]++;
+                continue;
+            }
+            if (extents[depth] >= 0 && extents[depth] != counts[depth]) {
+                throw new DamagedDataException("its arrays on axis " + (depth - 1) + " have different lengths, "
+                        + extents[depth] + " and " + counts[depth]);
+            }
+            extents[depth] = counts[depth];
+            depth--;
+        }
+        return Arrays.copyOfRange(extents, 1, rank + 1);
+    }
+
+    /** Moves to the next word, in row-major order. */
+    boolean next() {
+        while (nextWordOrBracket()) {
+            if (text[from] != '[' && text[from] != ']') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    byte[] text() {
+        return text;
+    }
+
+    int from() {
+        return from;
+    }
+
+    int to() {
+        return to;
+    }
+
+    boolean isNull() {
+        return to - from == 4
+                && text[from] == 'n'
+                && text[from + 1] == 'u'
+                && text[from + 2] == 'l'
+                && text[from + 3] == 'l';
+    }
+
+    private boolean nextWordOrBracket() {
+        for (from = to; from < limit; from++) {
+            byte c = text[from];
+            if (c == '#') {
+                while (text[from] != '\n') {
+                    from++;
+                }
+            } else if (c == '"' || c == '\'' || c == '{') {
+                throw new DamagedDataException("holds " + Quotes.of(text, from, limit) + " where numbers are expected");
+            } else if (c > ' ' && c != ',') {
+                to = from + 1;
+                while (c != '[' && c != ']' && to < limit && !endsWord(text[to])) {
+                    to++;
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean endsWord(byte c) {
+        return c == ',' || c == ']' || c <= ' ' || c == '#';
+    }
+}

@@ -1,0 +1,8 @@
+package io.openpmd4j.json.internal;
+
+class TomlFileBasedTest extends TextContract {
+    @Override
+    protected String name() {
+        return "run_%T.toml";
+    }
+}
