@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * <p>With background writing there are two queues: a thread of its own drains one while callers fill the other.
  */
 public final class IoHandler {
+    /** Starts the part of a failure's message that says what state the series is in. */
+    public static final String AFTER_FAILURE = "; the series takes no more writes; safe iterations: ";
+
     private final Backend backend;
     private final AtomicLong flushes = new AtomicLong();
     private final AtomicLong ioNanos = new AtomicLong();
@@ -289,7 +292,8 @@ public final class IoHandler {
             }
         }
         String message = (cause instanceof OpenPmdException ? cause.getMessage() : "writing failed with " + cause)
-                + "; the series takes no more writes; safe iterations: " + backend.iterations()
+                + AFTER_FAILURE
+                + backend.iterations()
                 + (doubtful.size() > 0 ? "; perhaps not stored: " + doubtful : "");
         return cause instanceof UnsupportedFeatureException
                 ? new UnsupportedFeatureException(message, cause)

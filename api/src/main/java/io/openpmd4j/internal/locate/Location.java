@@ -39,9 +39,17 @@ public record Location(
         return files;
     }
 
+    /** Returns the hidden directory in which a whole series is built before it replaces this one. */
+    public Path stage() {
+        return path.resolveSibling("." + String.valueOf(path.getFileName()).replace("%", "") + ".staged");
+    }
+
     /** Returns the hidden containers that a killed writer of this series left. */
     public List<Path> leftovers() {
         List<Path> leftovers = new ArrayList<>();
+        if (storage.kind(stage()) != Storage.Kind.ABSENT) {
+            leftovers.add(stage());
+        }
         if (pattern == null) {
             if (storage.kind(Staging.beside(path)) != Storage.Kind.ABSENT) {
                 leftovers.add(Staging.beside(path));

@@ -1,0 +1,63 @@
+package io.openpmd4j;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.OpenHandles;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Tidies up after a killed writer. No series needs this to be read or continued here; other programs' readers may. */
+public final class Repair {
+    private Repair() {}
+
+    /**
+     * Clears a stale "writer active" flag, cuts torn tails and deletes this library's leftovers. Committed data is never
+     * touched. It is refused while a writer of this library is alive, or, on Linux, while any process of this machine
+     * has the series open for writing; a foreign writer on another machine cannot be seen.
+     *
+     * @return a warning for each thing done, and an error for each file that is beyond repair
+     */
+    public static List<Problem> run(Path path, Options options) {
+        // A writer that died before its first commit may have left nothing but leftovers.
+        boolean absent = Storages.of(path).kind(path) == Storage.Kind.ABSENT;
+        Location location = absent ? Locator.toWrite(path, options) : Locator.toRead(path, options);
+        List<Problem> report = new ArrayList<>();
+        Storage.Claim claim = location.claim();
+        try (claim) {
+            List<Path> containers = location.containers();
+            List<Path> leftovers = location.leftovers();
+            if (containers.isEmpty() && leftovers.isEmpty()) {
+                throw new StorageException(path + ": no such file or directory");
+            }
+            OptionalLong writer = OpenHandles.writerOf(containers);
+            if (writer.isPresent()) {
+                throw new StorageException(location.path() + " is being written by process " + writer.getAsLong());
+            }
+            for (Path leftover : leftovers) {
+                location.storage().deleteTree(leftover);
+                report.add(Problem.warning(leftover.toString(), "deleted this unfinished file"));
+            }
+            FormatContext context = new FormatContext(location.storage(), options, problem -> {});
+            for (Path container : containers) {
+                try {
+                    location.format()
+                            .repair(context, container)
+                            .forEach(done -> report.add(Problem.warning(container.toString(), done)));
+                } catch (DamagedDataException | UnsupportedFeatureException e) {
+                    report.add(Problem.error(container.toString(), e.getMessage()));
+                }
+            }
+        }
+        return report;
+    }
+}

@@ -1,0 +1,224 @@
+package io.openpmd4j.convert;
+
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a series, block by block in bounded memory, keeping every attribute with its type and shape, constants as
+ * constants, and custom groups. The output's name and options choose its backend and encoding.
+ *
+ * <pre>{@code
+ * Conversion.Result result = Conversion.of(Path.of("sim_%T.h5"), Path.of("sim.zarr")).run();
+ * }</pre>
+ *
+ * <p>The output is built beside its place and swapped in on success, so a failure harms nothing. Appending and following
+ * write in place instead, one whole iteration at a time. Whatever cannot be read, or cannot be held by the output, is
+ * left out and named in the result.
+ */
+public final class Conversion {
+    /** Small iterations are committed in batches, since nobody reads a staged output. */
+    private static final int STAGED_BATCH = 256;
+
+    private final Path input;
+    private final Path output;
+    private Options inputOptions = Options.defaults();
+    private Options outputOptions = Options.defaults();
+    private LongPredicate iterations = index -> true;
+    private final List<String> includes = new ArrayList<>();
+    private final List<String> excludes = new ArrayList<>();
+    private boolean append;
+    private @Nullable Duration followTimeout;
+    private LongConsumer progress = index -> {};
+
+    /**
+     * What a conversion did.
+     *
+     * @param iterations the number of iterations in the output that it added
+     * @param bytes the size of the arrays that it copied, before compression
+     * @param problems an error for each thing that was left out, and a warning for each that changed its form
+     */
+    public record Result(long iterations, long bytes, List<Problem> problems) {
+        /** Returns whether nothing was left out. */
+        public boolean isComplete() {
+            return problems.stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
+        }
+    }
+
+    private Conversion(Path input, Path output) {
+        this.input = input;
+        this.output = output;
+    }
+
+    /** Prepares the conversion of all of {@code input}, which is any path that {@link Series#open} takes. */
+    public static Conversion of(Path input, Path output) {
+        return new Conversion(input, output);
+    }
+
+    /** Sets the options for reading. */
+    public Conversion inputOptions(Options options) {
+        inputOptions = options;
+        return this;
+    }
+
+    /** Sets the options for writing: encoding, compression, chunks, and whether to overwrite. */
+    public Conversion outputOptions(Options options) {
+        outputOptions = options;
+        return this;
+    }
+
+    /** Copies only the iterations whose index passes the test. */
+    public Conversion iterations(LongPredicate wanted) {
+        iterations = wanted;
+        return this;
+    }
+
+    /**
+     * Copies, of each iteration, only what this and other included patterns match. A pattern is a path such as
+     * {@code meshes/E} or {@code particles/electrons/position}; {@code *} stands for any part of a name.
+     */
+    public Conversion include(String pattern) {
+        includes.add(pattern);
+        return this;
+    }
+
+    /** Leaves out what a pattern matches, even if it is included. */
+    public Conversion exclude(String pattern) {
+        excludes.add(pattern);
+        return this;
+    }
+
+    /** Adds the iterations to the output, if it exists, and leaves its root as it is. */
+    public Conversion append(boolean value) {
+        append = value;
+        return this;
+    }
+
+    /** Goes on copying iterations as a running writer commits them, as a {@link Follower} with this timeout gives them. */
+    public Conversion follow(Duration timeout) {
+        followTimeout = timeout;
+        return this;
+    }
+
+    /** Sets what is called with the index of each iteration that has been copied. */
+    public Conversion progress(LongConsumer listener) {
+        progress = listener;
+        return this;
+    }
+
+    /** Runs the conversion. */
+    public Result run() {
+        Location target = Locator.toWrite(output, outputOptions);
+        Encoding encoding = Locator.encodingOf(target, outputOptions);
+        requireCompression(target, encoding);
+        if (followTimeout != null) {
+            try (Follower follower = Follower.open(input, inputOptions, followTimeout)) {
+                requireApart(target);
+                return copy(follower.series(), follower, target.path(), false);
+            }
+        }
+        try (Series source = Series.open(input, inputOptions)) {
+            requireApart(target);
+            if (append) {
+                return copy(source, source.iterations(), target.path(), false);
+            }
+            try (StagedOutput staged = new StagedOutput(target, outputOptions)) {
+                Result result = copy(source, source.iterations(), staged.path(), true);
+                staged.swapIn();
+                return result;
+            }
+        }
+    }
+
+    private Result copy(Series source, Iterable<Iteration> available, Path path, boolean staged) {
+        // In the background, so that reading the next block overlaps writing the last.
+        Options options = outputOptions.withPlainTree(true).withBackground(outputOptions.threads() > 1);
+        if (staged) {
+            // A file takes the root as it is at the end of its batch, and each input file has a root of its own.
+            options = options.withFlushOnExit(false).withBatch(source.encoding() == Encoding.FILE ? 1 : STAGED_BATCH);
+        }
+        Findings findings = new Findings();
+        Series target = append ? Series.append(path, options) : Series.create(path, options);
+        SeriesCopy copy =
+                new SeriesCopy(source, target, new Selection(iterations, includes, excludes), findings, progress);
+        try (target) {
+            copy.run(available, staged);
+        } catch (OpenPmdException e) {
+            throw staged ? StagedOutput.unstaged(e, path, output) : e;
+        }
+        if (available instanceof Follower follower && follower.timedOut()) {
+            findings.leftOut(
+                    input.toString(),
+                    "later iterations, since none came within the timeout and the writer seems alive");
+        }
+        findings.addFrom(source);
+        findings.addFrom(target);
+        return new Result(copy.iterations(), copy.bytes(), findings.list(path, output));
+    }
+
+    /** A compression that the backend lacks would otherwise leave out every dataset, one by one. */
+    private void requireCompression(Location target, Encoding encoding) {
+        Compression compression =
+                outputOptions.datasetOptions(target.format().name(), 0, "").compression();
+        try {
+            target.format()
+                    .limits(encoding)
+                    .checkDataset(
+                            true,
+                            "any",
+                            new DatasetSpec(DataType.FLOAT64, Box.whole(1), false, new long[0], compression));
+        } catch (OpenPmdException e) {
+            throw e.at(output.toString());
+        }
+    }
+
+    private void requireApart(Location target) {
+        Set<Path> inputs = new HashSet<>();
+        for (Path container : Locator.toRead(input, inputOptions).containers()) {
+            inputs.add(realPath(container));
+        }
+        List<Path> outputs = new ArrayList<>(target.containers());
+        outputs.add(target.directory());
+        for (int i = 0; i < outputs.size(); i++) {
+            Path real = realPath(outputs.get(i));
+            boolean replacesParent = i < outputs.size() - 1
+                    && !inputs.isEmpty()
+                    && inputs.iterator().next().startsWith(real);
+            for (Path above = real; above != null; above = above.getParent()) {
+                if (replacesParent || inputs.contains(above)) {
+                    throw new MisuseException(
+                            output + ": the output overlaps the input " + input + "; give it another name");
+                }
+            }
+        }
+    }
+
+    private static Path realPath(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException notThereYet) {
+            return path.toAbsolutePath().normalize();
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.openpmd4j.convert;
+
+import io.openpmd4j.Node;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.backend.ProblemLog;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a conversion left out or changed. */
+final class Findings {
+    private final ProblemLog log = new ProblemLog();
+
+    void leftOut(String place, String why) {
+        log.accept(Problem.error(place, "left out: " + why));
+    }
+
+    /** Notes what an error stopped; its message may repeat the place. */
+    void leftOut(Node node, String what, OpenPmdException cause) {
+        leftOut(
+                node.toString(),
+                (what.isEmpty() ? "" : what + ": ") + cause.getMessage().replace(node + ": ", ""));
+    }
+
+    void changed(String place, String how) {
+        log.accept(Problem.warning(place, how));
+    }
+
+    /** Adds the damage that a series has reported without throwing, and the options that it ignores. */
+    void addFrom(Series series) {
+        List<Problem> known = log.list();
+        for (Problem problem : series.problems()) {
+            boolean matters = problem.severity() == Problem.Severity.ERROR
+                    || problem.path().equals("options");
+            if (matters && known.stream().noneMatch(other -> other.message().contains(problem.message()))) {
+                log.accept(problem);
+            }
+        }
+    }
+
+    /** Returns the findings, with the output under its own name rather than its staged one. */
+    List<Problem> list(Path written, Path output) {
+        return log.list().stream()
+                .map(problem -> new Problem(
+                        problem.severity(),
+                        problem.path().replace(written.toString(), output.toString()),
+                        problem.message().replace(written.toString(), output.toString())))
+                .toList();
+    }
+}

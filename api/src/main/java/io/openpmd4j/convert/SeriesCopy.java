@@ -1,0 +1,178 @@
+package io.openpmd4j.convert;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.options.Encoding;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+
+/** Copies the root and the iterations of one open series into another. */
+final class SeriesCopy {
+    private final Series source;
+    private final Series target;
+    private final Selection selection;
+    private final Findings findings;
+    private final LongConsumer progress;
+    private final TreeCopy trees;
+    private long iterations;
+
+    SeriesCopy(Series source, Series target, Selection selection, Findings findings, LongConsumer progress) {
+        this.source = source;
+        this.target = target;
+        this.selection = selection;
+        this.findings = findings;
+        this.progress = progress;
+        trees = new TreeCopy(findings);
+    }
+
+    long iterations() {
+        return iterations;
+    }
+
+    long bytes() {
+        return trees.bytes();
+    }
+
+    /** With {@code fresh}, the target is new and the source does not change. */
+    void run(Iterable<Iteration> available, boolean fresh) {
+        boolean oneContainer = FilePattern.parse(source.path()) == null;
+        boolean bare = fresh && source.lastIteration().isEmpty();
+        if (bare && target.encoding() == Encoding.FILE) {
+            throw new UnsupportedFeatureException(
+                    source + " has no iteration, so it gives no file; convert it to a name without %T");
+        }
+        if (bare || (fresh && oneContainer && target.encoding() == Encoding.GROUP && !hasStandardLayout())) {
+            copyInPlace();
+            return;
+        }
+        RootCopy root = new RootCopy(source, target, trees, findings);
+        OpenPmdException firstFailure = null;
+        boolean anyWanted = false;
+        for (Iteration iteration : available) {
+            if (!selection.wants(iteration)) {
+                continue;
+            }
+            anyWanted = true;
+            try {
+                copy(iteration, root, !oneContainer || iterations == 0);
+            } catch (TreeCopy.Unreadable e) {
+                findings.leftOut(iteration, "", e.reason());
+                firstFailure = firstFailure == null ? e.reason() : firstFailure;
+            }
+        }
+        if (iterations == 0 && firstFailure != null) {
+            throw firstFailure;
+        }
+        if (!anyWanted && source.lastIteration().isPresent()) {
+            throw noneSelected();
+        }
+        if (!fresh && oneContainer && iterations > 0) {
+            // A followed writer may have changed its root since.
+            root.copy(source.lastIteration().orElseThrow());
+        }
+        selection.requireAllMatched(source, findings);
+    }
+
+    private void copy(Iteration iteration, RootCopy root, boolean withRoot) {
+        if (target.hasIteration(iteration.index())) {
+            findings.leftOut(iteration.toString(), "the output has this iteration already");
+            return;
+        }
+        Predicate<String> wanted = TreeCopy.read(() -> {
+            iteration.attributes();
+            iteration.group().childNames();
+            return selection.within(iteration);
+        });
+        // A dataset that fails half-way cannot be taken back, so the second attempt reads each through before copying
+        // it.
+        for (boolean careful : new boolean[] {false, true}) {
+            long bytesBefore = trees.bytes();
+            try (Iteration copy = target.createIteration(iteration.index())) {
+                try {
+                    if (withRoot) {
+                        root.copy(iteration);
+                    }
+                    trees.copyAttributes(
+                            iteration,
+                            copy,
+                            name -> !name.equals("snapshot")
+                                    || !iteration.pathInFile().equals(NodePaths.DATA));
+                    trees.copyChildren(iteration.group(), copy.group(), wanted, careful);
+                } catch (TreeCopy.Unreadable e) {
+                    copy.discard();
+                    trees.resetBytes(bytesBefore);
+                    if (careful) {
+                        throw e;
+                    }
+                    continue;
+                }
+                copy.commit();
+                break;
+            }
+        }
+        if (!isStandard(iteration)) {
+            findings.changed(
+                    iteration.toString(),
+                    "moved from /" + iteration.pathInFile() + " to /data/" + Long.toUnsignedString(iteration.index()));
+        }
+        iterations++;
+        progress.accept(iteration.index());
+    }
+
+    /** Copies a file with a layout of its own as one plain tree, so that its own tools still find everything. */
+    private void copyInPlace() {
+        Map<String, Predicate<String>> wantedByIteration = new HashMap<>();
+        for (Iteration iteration : source.iterations()) {
+            iterations += selection.wants(iteration) ? 1 : 0;
+            wantedByIteration.put(
+                    iteration.pathInFile(), selection.wants(iteration) ? selection.within(iteration) : path -> false);
+        }
+        if (iterations == 0 && !wantedByIteration.isEmpty()) {
+            throw noneSelected();
+        }
+        Predicate<String> wanted = path -> {
+            for (String above = path; ; above = NodePaths.parent(above)) {
+                Predicate<String> inIteration = wantedByIteration.get(above);
+                if (inIteration != null) {
+                    return inIteration.test(NodePaths.normalize(path.substring(above.length())));
+                } else if (above.isEmpty()) {
+                    return true;
+                }
+            }
+        };
+        try {
+            trees.copyAttributes(source.root(), target.root(), name -> true);
+            trees.copyChildren(source.root(), target.root(), wanted, true);
+        } catch (TreeCopy.Unreadable e) {
+            throw e.reason();
+        }
+        selection.requireAllMatched(source, findings);
+    }
+
+    private boolean hasStandardLayout() {
+        Iteration first = source.iterations().get(0);
+        return source.group().path().isEmpty()
+                && (isStandard(first) || first.pathInFile().equals(NodePaths.DATA));
+    }
+
+    private static boolean isStandard(Iteration iteration) {
+        String path = iteration.pathInFile();
+        return NodePaths.parent(path).equals(NodePaths.DATA)
+                && NodePaths.parseIndex(NodePaths.name(path)).equals(OptionalLong.of(iteration.index()));
+    }
+
+    private MisuseException noneSelected() {
+        IndexSet present = new IndexSet(
+                source.iterations().stream().mapToLong(Iteration::index).toArray());
+        return new MisuseException(source + ": no iteration is selected; there are: " + present);
+    }
+}

@@ -1,0 +1,159 @@
+package io.openpmd4j.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.NodePaths;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Copies plain trees. What cannot be read, or is refused by the target, is left out and noted; the rest goes on. */
+final class TreeCopy {
+    /** Up to this size a dataset is loaded whole before its copy is created. */
+    private static final int SMALL_BYTES = 64 << 10;
+
+    private static final int PIECE_BYTES = 8 << 20;
+
+    private final Findings findings;
+    private long bytes;
+
+    /** A failure of the source, as opposed to one of the target. */
+    static final class Unreadable extends RuntimeException {
+        /** Whether a part of the failed dataset is in the target already. */
+        private final boolean halfCopied;
+
+        Unreadable(OpenPmdException reason, boolean halfCopied) {
+            super(reason);
+            this.halfCopied = halfCopied;
+        }
+
+        OpenPmdException reason() {
+            return (OpenPmdException) requireNonNull(getCause());
+        }
+    }
+
+    TreeCopy(Findings findings) {
+        this.findings = findings;
+    }
+
+    static <T> T read(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (OpenPmdException e) {
+            throw new Unreadable(e, false);
+        }
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void resetBytes(long value) {
+        bytes = value;
+    }
+
+    void copyAttributes(Node from, Node to, Predicate<String> wanted) {
+        for (Map.Entry<String, Attribute> attribute : read(from::attributes).entrySet()) {
+            if (wanted.test(attribute.getKey())) {
+                setAttribute(from, to, attribute.getKey(), attribute.getValue());
+            }
+        }
+    }
+
+    void setAttribute(Node from, Node to, String name, Attribute value) {
+        try {
+            to.setAttribute(name, value);
+        } catch (UnsupportedFeatureException | MisuseException e) {
+            findings.leftOut(
+                    from.toString(),
+                    "the attribute " + name + ": " + e.getMessage().replace(to + ": ", ""));
+        }
+    }
+
+    /**
+     * Copies the wanted nodes below a group.
+     *
+     * @param careful whether to read each dataset through first, so that none is left half copied
+     * @throws Unreadable if the group cannot be listed, or a dataset fails half-way
+     */
+    void copyChildren(Group from, Group to, Predicate<String> wanted, boolean careful) {
+        for (String name : read(from::childNames)) {
+            try {
+                if (read(() -> wanted.test(NodePaths.join(from.path(), name)))) {
+                    copyChild(read(() -> from.child(name)), to, wanted, careful);
+                }
+            } catch (Unreadable e) {
+                if (e.halfCopied) {
+                    throw e;
+                }
+                findings.leftOut(from, name, e.reason());
+            } catch (UnsupportedFeatureException | MisuseException e) {
+                findings.leftOut(from, name, e);
+            }
+        }
+    }
+
+    private void copyChild(Node child, Group parent, Predicate<String> wanted, boolean careful) {
+        read(child::attributes);
+        if (child instanceof Group group) {
+            Group copy = parent.createGroup(group.name());
+            copyAttributes(group, copy, name -> true);
+            copyChildren(group, copy, wanted, careful);
+        } else {
+            copyDataset((Dataset) child, parent, careful);
+        }
+    }
+
+    void copyDataset(Dataset from, Group parent, boolean careful) {
+        DataType type = read(from::type);
+        Box whole = from.box();
+        List<Box> regions = StoredRegions.merge(read(from::blocks), PIECE_BYTES / type.size());
+        boolean small = whole.count() <= SMALL_BYTES / type.size();
+        List<Values> loaded =
+                small ? read(() -> regions.stream().map(from::load).toList()) : List.of();
+        if (careful && !small) {
+            readThrough(from, regions);
+        }
+        Dataset to = parent.createDataset(from.name(), type, whole.extent());
+        copyAttributes(from, to, name -> true);
+        for (int i = 0; i < regions.size(); i++) {
+            if (small) {
+                to.store(regions.get(i), loaded.get(i));
+            } else {
+                to.storeInPlace(regions.get(i), (piece, buffer) -> {
+                    try {
+                        from.loadInto(piece, buffer);
+                    } catch (OpenPmdException e) {
+                        throw new Unreadable(e, true);
+                    }
+                });
+            }
+            bytes += regions.get(i).count() * type.size();
+        }
+    }
+
+    private static void readThrough(Dataset dataset, List<Box> regions) {
+        int pieceCount = (int)
+                Math.min(dataset.box().count(), PIECE_BYTES / dataset.type().size());
+        Values scratch = Values.allocate(dataset.type(), pieceCount);
+        for (Box region : regions) {
+            for (Box piece : region.split(pieceCount)) {
+                read(() -> {
+                    dataset.loadInto(piece, scratch);
+                    return piece;
+                });
+            }
+        }
+    }
+}
