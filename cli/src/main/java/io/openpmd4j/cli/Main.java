@@ -1,0 +1,122 @@
+package io.openpmd4j.cli;
+
+import io.openpmd4j.Series;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point: parses the command line, runs one command, and turns errors into a line and an exit status. */
+@Command(
+        name = "openpmd",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        usageHelpWidth = 100,
+        sortOptions = false,
+        description = "Reads, writes and converts openPMD series: HDF5, ADIOS2 BP, Zarr, JSON and TOML.",
+        footer = {
+            "%nA SERIES is a file, a pattern such as sim_%%T.h5, or a directory that holds one series.",
+            "Exit status: 0 done; 1 done, with findings; 2 wrong usage; 3 failed.",
+            "%nExample:%n  openpmd demo"
+        })
+public final class Main {
+    /** By name, so that a run pays for reflecting on one command only. */
+    private static final Map<String, Supplier<Subcommand>> COMMANDS = new LinkedHashMap<>();
+
+    static {
+        COMMANDS.put("demo", DemoCommand::new);
+        COMMANDS.put("ls", ListCommand::new);
+        COMMANDS.put("dump", DumpCommand::new);
+        COMMANDS.put("convert", ConvertCommand::new);
+        COMMANDS.put("repair", RepairCommand::new);
+    }
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
+    private boolean debug;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(
+                new OutputStreamWriter(
+                        new java.io.FileOutputStream(java.io.FileDescriptor.out), StandardCharsets.UTF_8),
+                new OutputStreamWriter(System.err, StandardCharsets.UTF_8),
+                arguments));
+    }
+
+    static int run(Writer out, Writer err, String... arguments) {
+        Main main = new Main();
+        Console console = new Console(out, err);
+        CommandLine commandLine = new CommandLine(main);
+        boolean named = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
+        COMMANDS.forEach((name, command) -> {
+            if (!named || name.equals(arguments[0])) {
+                commandLine.addSubcommand(name, command.get());
+            }
+        });
+        // @file belongs to the options of a series.
+        commandLine.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        commandLine.setOut(new PrintWriter(out, true)).setErr(new PrintWriter(err, true));
+        try {
+            int status = dispatch(commandLine, commandLine.parseArgs(arguments), console);
+            console.flush();
+            return status;
+        } catch (ParameterException e) {
+            console.error(e.getMessage() + "; see "
+                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+            return ExitStatus.USAGE;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return main.report(e, console, commandLine.getErr());
+        }
+    }
+
+    private static int dispatch(CommandLine commandLine, CommandLine.ParseResult parsed, Console console) {
+        Integer helped = CommandLine.executeHelpRequest(parsed);
+        if (helped != null) {
+            return helped;
+        }
+        if (!parsed.hasSubcommand()) {
+            commandLine.usage(commandLine.getErr());
+            return ExitStatus.USAGE;
+        }
+        return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
+    }
+
+    private int report(Throwable error, Console console, PrintWriter err) {
+        if (error instanceof UncheckedIOException
+                && String.valueOf(error.getMessage()).contains("Broken pipe")) {
+            // The reader, such as head, has all that it wants.
+            return ExitStatus.DONE;
+        }
+        if (error instanceof OpenPmdException || error instanceof UncheckedIOException) {
+            console.error(String.valueOf(error.getMessage()));
+        } else if (error instanceof OutOfMemoryError) {
+            console.error("out of memory; give Java more, as in JAVA_OPTS=-Xmx4g");
+        } else {
+            console.error("internal error: " + error + "; --debug shows where");
+        }
+        if (debug) {
+            error.printStackTrace(err);
+        }
+        return error instanceof MisuseException ? ExitStatus.USAGE : ExitStatus.FAILED;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"openpmd4j " + Series.libraryVersion()};
+        }
+    }
+}
