@@ -13,6 +13,7 @@ public final class Scratch implements AutoCloseable {
 
     private static final long MAX_POOLED_HEAP =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
+    private static final int PAGE_BYTES = 4096;
     private static final int MAX_POOLED_DIRECT = 32;
     private static final Deque<ByteBuffer> DIRECT = new ArrayDeque<>();
     private static final Deque<ByteBuffer> HEAP = new ArrayDeque<>();
@@ -30,7 +31,12 @@ public final class Scratch implements AutoCloseable {
         synchronized (DIRECT) {
             pooled = DIRECT.pollFirst();
         }
-        return new Scratch(pooled != null ? pooled : ByteBuffer.allocateDirect(TRANSFER_BYTES), TRANSFER_BYTES);
+        return new Scratch(pooled != null ? pooled : newDirect(), TRANSFER_BYTES);
+    }
+
+    /** The allocator's buffers start 16 bytes into a page, and on AMD processors the kernel copies to them slowly. */
+    private static ByteBuffer newDirect() {
+        return ByteBuffer.allocateDirect(TRANSFER_BYTES + PAGE_BYTES).alignedSlice(PAGE_BYTES);
     }
 
     /** Lends a heap buffer, for codecs, with its limit at {@code length} and its array offset 0. */
