@@ -62,7 +62,9 @@ public record Connection(
             }
             boolean continued = append && !location.containers().isEmpty();
             if (!continued) {
-                location.containersToReplace(options.overwrite()).forEach(location::delete);
+                for (Path container : location.containersToReplace(options.overwrite())) {
+                    location.delete(container, context.sync());
+                }
             }
             location.leftovers().forEach(storage::deleteTree);
             return new Connection(

@@ -249,7 +249,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         context.chunkCache().clear();
         rootIndex = OptionalLong.empty();
         for (long removed : files.indices().removeAfter(index)) {
-            location.delete(files.fileOf(removed));
+            location.delete(files.fileOf(removed), context.sync());
             if (context.sync()) {
                 context.storage().syncDirectory(location.directory());
             }

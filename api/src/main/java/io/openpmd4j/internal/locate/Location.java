@@ -87,12 +87,15 @@ public record Location(
         return existing;
     }
 
-    /** Deletes a container so that no reader sees a part of it. */
-    public void delete(Path container) {
+    /** Deletes a container so that no reader sees a part of it; with {@code sync}, not even after power loss. */
+    public void delete(Path container, boolean sync) {
         if (storage.kind(container) == Storage.Kind.DIRECTORY) {
             Path hidden = Staging.beside(container);
             storage.deleteTree(hidden);
             storage.rename(container, hidden);
+            if (sync) {
+                storage.syncDirectory(directory());
+            }
             storage.deleteTree(hidden);
         } else {
             storage.delete(container);
