@@ -18,12 +18,22 @@ import xarray
 import zarr
 
 
+def check_exact_texts(attributes: dict) -> None:
+    """Where the table keeps the bytes of text, the plain value is what Python makes of them."""
+    table = attributes.get("_openpmd", {})
+    for name, exact in table.get("bytes", {}).items():
+        if table["types"][name] == "string":
+            plain = [base64.b64decode(text).decode(errors="replace") for text in exact]
+            assert np.array(attributes[name], object).ravel().tolist() == plain, f"the plain value of {name}"
+
+
 def check(store: Path) -> str:
     root = zarr.open_group(store, mode="r")
     consolidated = root.metadata.consolidated_metadata is not None
     tree = xarray.open_datatree(store, engine="zarr", consolidated=consolidated)
     compared = 0
     for path, array in root.members(max_depth=None):
+        check_exact_texts(dict(array.attrs))
         if not isinstance(array, zarr.Array):
             continue
         parent, _, name = path.rpartition("/")

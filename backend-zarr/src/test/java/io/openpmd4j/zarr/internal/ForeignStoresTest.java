@@ -3,14 +3,23 @@ package io.openpmd4j.zarr.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.storage.ForwardingStorage;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,6 +194,44 @@ class ForeignStoresTest {
         assertThatThrownBy(() -> Stores.doubles(Stores.open(directory), "a"))
                 .isInstanceOf(UnsupportedFeatureException.class)
                 .hasMessageContaining("over the limit");
+    }
+
+    @Test
+    void aChunkThatMayNotBeSeenIsAnErrorAndNotTheFillValue() throws IOException {
+        Path store = Stores.unpack(directory).resolve("v3.zarr");
+        Path forbidden = store.resolve("raw-float64/c/1");
+        Storage denying = new ForwardingStorage(Storages.LOCAL) {
+            @Override
+            public Kind kind(Path path) {
+                return path.startsWith(forbidden) && !path.equals(forbidden) ? Kind.ABSENT : super.kind(path);
+            }
+
+            @Override
+            protected StorageFile wrap(StorageFile file, boolean writable) {
+                return file;
+            }
+        };
+        StoredGroup root = Stores.FORMAT
+                .open(Stores.context(denying, Options.defaults()), store)
+                .root();
+        assertThatThrownBy(() -> Stores.doubles(root, "raw-float64"))
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("permission");
+    }
+
+    @Test
+    void aSeriesOfZarrPythonOpensAndContinues() throws IOException {
+        Path store = Stores.unpack(directory).resolve("series.zarr");
+        try (Series series = Series.append(store, Options.defaults())) {
+            series.truncateAfter(5);
+            Sample.write(series, 10);
+        }
+        try (Series series = Series.open(store, Options.defaults())) {
+            assertThat(series.iterations()).extracting(Iteration::index).containsExactly(0L, 10L);
+            assertThat(series.iteration(0).group().dataset("meshes/rho").load().toDoubles())
+                    .containsExactly(0, 1, 2, 3, 4, 5);
+            Sample.assertWhole(series.iteration(10));
+        }
     }
 
     private StoredDataset arrayWith(String old, String replacement) throws IOException {

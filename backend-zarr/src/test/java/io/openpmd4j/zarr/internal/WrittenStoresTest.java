@@ -32,10 +32,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -296,6 +298,11 @@ class WrittenStoresTest {
                 .attributes()
                 .putAll(Map.of("axisLabels", Attribute.of(List.of("r", "z")), "geometry", Attribute.of("thetaMode")));
         draft.obtain("meshes/repeated").attributes().put("axisLabels", Attribute.of(List.of("x", "x")));
+        Random random = new Random(index);
+        byte[] edges = HexFormat.of().parseHex("41808f909fa0bfc0c2dfe0e1edeff0f1f4f5ff");
+        List<byte[]> texts = Stream.generate(() -> new byte[6]).limit(2000).toList();
+        texts.forEach(text -> IntStream.range(0, 6).forEach(at -> text[at] = edges[random.nextInt(edges.length)]));
+        draft.top().attributes().put("notUtf8", Attribute.ofTextBytes(texts));
         draft.obtain("particles/e/charge").attributes().put("value", Attribute.of(Double.NaN));
         draft.obtain("particles/e/weighting").attributes().put("limit", Attribute.of(Double.POSITIVE_INFINITY));
         return draft;

@@ -19,8 +19,8 @@ import java.util.List;
  * each other, and names the chunks. A Zarr 2 array is modelled as the Zarr 3 array with the same keys.
  *
  * <p>The model is built with its constructors. Its JSON binding starts slowly, needs a native library for Blosc, and
- * refuses valid documents: those of tensorstore, float16, complex types and infinite fill values. Its {@code Store} hands
- * over whole values in new buffers, so it cannot read or write a box in place, and {@code Array.read} and
+ * refuses valid documents: those of tensorstore, float16, complex types and infinite fill values. Its {@code Store} can
+ * neither write part of a value nor read into a given buffer, and {@code Array.read} and
  * {@code Array.write} corrupt unaligned regions; none of them is used.
  */
 final class ArrayModel {
