@@ -15,7 +15,7 @@ is_current() {
 build() {
     echo "Building $module with Maven..."
     touch "$stamp.started"
-    (cd "$root" && mvn -B -q -Dquick -Dmaven.test.skip -pl "$module" -am package) </dev/null || return
+    (cd "$root" && mvn -B -q -Dstyle.color=never -Djansi.passthrough=true -Dquick -Dmaven.test.skip -pl "$module" -am package) </dev/null || return
     # A copy, so that a later build never changes the jar under a running program.
     rm -f "$home"/*.jsa
     cp "$root/$module/target/$name" "$jar.new" && mv "$jar.new" "$jar" && mv "$stamp.started" "$stamp"

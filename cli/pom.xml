@@ -73,6 +73,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/openpmd.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

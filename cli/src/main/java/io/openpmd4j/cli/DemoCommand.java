@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         description = "Runs a small plasma simulation, writes it as HDF5, reads it back and converts it.",
         footer = "%nExample:%n  openpmd demo")
 final class DemoCommand implements Subcommand {
-    private static final int STEPS = 250;
+    private static final int STEPS = 350;
     private static final int OUTPUT_EVERY = 25;
 
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "Where the files go. Default: openpmd-demo.")

@@ -56,13 +56,9 @@ public record Location(
             }
             return leftovers;
         }
+        FilePattern anyPadding = pattern.withPadding(0);
         for (String name : storage.list(directory())) {
-            String target = Staging.targetOf(name);
-            // A format hides its own temporary files beside the container, which is itself hidden.
-            while (target != null && pattern.withPadding(0).indexOf(target).isEmpty()) {
-                target = Staging.targetOf(target);
-            }
-            if (target != null) {
+            if (Staging.isStaged(name, target -> anyPadding.indexOf(target).isPresent())) {
                 leftovers.add(directory().resolve(name));
             }
         }

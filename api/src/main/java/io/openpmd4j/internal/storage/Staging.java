@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.storage;
 
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** Names what is written beside its final place, hidden from readers until it is renamed. */
 public final class Staging {
@@ -14,10 +14,15 @@ public final class Staging {
         return target.resolveSibling("." + target.getFileName() + SUFFIX);
     }
 
-    /** Returns the name of the target, if {@code name} is one that {@link #beside} makes. */
-    public static @Nullable String targetOf(String name) {
-        boolean staged = name.startsWith(".") && name.endsWith(SUFFIX) && name.length() > SUFFIX.length() + 1;
-        return staged ? name.substring(1, name.length() - SUFFIX.length()) : null;
+    /** Returns whether a name is that of a staged file whose target passes the test, or of a format's hidden file beside one. */
+    public static boolean isStaged(String name, Predicate<String> isTarget) {
+        int end = name.indexOf(SUFFIX);
+        for (int start = 1; start < end && name.charAt(start - 1) == '.'; start++) {
+            if (isTarget.test(name.substring(start, end))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns the directory that holds {@code path}, also for a bare name. */
