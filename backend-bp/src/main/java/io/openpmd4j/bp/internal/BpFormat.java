@@ -1,0 +1,79 @@
+package io.openpmd4j.bp.internal;
+
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** ADIOS2's BP: version 5 is read and written, versions 4 and 3 are read. */
+public final class BpFormat implements Format {
+    static final String LIVE_READERS = "adios2.live_readers";
+
+    @Override
+    public String name() {
+        return "adios2";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("bp5", "bp", "bp4");
+    }
+
+    @Override
+    public List<Encoding> encodings() {
+        return List.of(Encoding.VARIABLE, Encoding.GROUP);
+    }
+
+    @Override
+    public boolean recognizes(Storage storage, Path path) {
+        Storage.Kind kind = storage.kind(path);
+        if (kind == Storage.Kind.FILE) {
+            try (StorageFile file = storage.openToRead(path)) {
+                return Bp3Steps.hasFooter(file);
+            }
+        }
+        return kind == Storage.Kind.DIRECTORY && storage.kind(path.resolve(IndexHeader.FILE)) == Storage.Kind.FILE;
+    }
+
+    @Override
+    public Limits limits(Encoding encoding) {
+        return new BpLimits(encoding);
+    }
+
+    @Override
+    public ContainerReader open(FormatContext context, Path path) {
+        return new BpReader(context, path);
+    }
+
+    @Override
+    public ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
+        String name = String.valueOf(path.getFileName());
+        if (Objects.requireNonNullElse(Staging.targetOf(name), name)
+                .toLowerCase(Locale.ROOT)
+                .endsWith(".bp4")) {
+            throw new UnsupportedFeatureException(
+                    "BP4 is only read; end the name in .bp5 or .bp to write BP5, which ADIOS2 reads from 2.9 on");
+        }
+        return BpWriter.create(context, path, encoding);
+    }
+
+    @Override
+    public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
+        return BpWriter.append(context, path, encoding);
+    }
+
+    @Override
+    public List<String> repair(FormatContext context, Path path) {
+        return Repair.run(context, path);
+    }
+}

@@ -1,0 +1,199 @@
+package io.openpmd4j.bp.internal;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.bulk.Workers;
+import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.MergingFile;
+import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One writer's {@code data.N}. Blocks have no framing, and follow each other in the order in which they come. */
+final class DataFile implements AutoCloseable {
+    /** Bounds the memory of each thread that compresses, and what a reader decodes to get a slice. */
+    private static final int COMPRESSED_BLOCK_BYTES = 1 << 20;
+
+    private static final int MAX_CHUNK_BYTES = 4 << 20;
+
+    /** Blocks up to this size are gathered into one system call. */
+    private static final int SMALL_BYTES = 32 << 10;
+
+    private final Workers workers;
+    private final int number;
+    private MergingFile file;
+    private long end;
+
+    /** A share of the work on one piece: a run of a raw block, or a compressed block. */
+    private abstract static class Task implements Runnable {
+        byte[] extremes = StoredBlock.NO_EXTREMES;
+        long position;
+        long length;
+        Box box;
+
+        Task(Box box) {
+            this.box = box;
+        }
+    }
+
+    DataFile(StorageFile file, int number, long end, Workers workers) {
+        this.file = new MergingFile(file);
+        this.number = number;
+        this.end = end;
+        this.workers = workers;
+    }
+
+    static Path pathOf(Path directory, int number) {
+        return directory.resolve("data." + number);
+    }
+
+    int number() {
+        return number;
+    }
+
+    synchronized long end() {
+        return end;
+    }
+
+    /** Stores pieces, and returns the blocks of each. */
+    List<List<StoredBlock>> write(List<Piece> pieces) {
+        List<List<Task>> tasks = new ArrayList<>(pieces.size());
+        List<Task> shared = new ArrayList<>();
+        long work = 0;
+        for (Piece piece : pieces) {
+            boolean compressed = piece.dataset().spec().compressed();
+            List<Task> own = compressed ? compressedBlocks(piece) : runs(piece.data());
+            tasks.add(own);
+            if (!compressed && piece.data().byteCount() <= SMALL_BYTES) {
+                own.get(0).run();
+            } else {
+                shared.addAll(own);
+                work += piece.data().byteCount();
+            }
+        }
+        if (!shared.isEmpty()) {
+            workers.forEach(shared, work, Task::run);
+        }
+        List<List<StoredBlock>> blocks = new ArrayList<>(pieces.size());
+        for (int i = 0; i < pieces.size(); i++) {
+            blocks.add(blocksOf(pieces.get(i), tasks.get(i)));
+        }
+        return blocks;
+    }
+
+    private List<StoredBlock> blocksOf(Piece piece, List<Task> tasks) {
+        if (piece.dataset().spec().compressed()) {
+            List<StoredBlock> blocks = new ArrayList<>(tasks.size());
+            for (Task task : tasks) {
+                blocks.add(new StoredBlock(
+                        task.box, 0, number, task.position, task.length, StoredBlock.Packing.FRAME, task.extremes));
+            }
+            return blocks;
+        }
+        byte[][] parts = new byte[tasks.size()][];
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = tasks.get(i).extremes;
+        }
+        Task first = tasks.get(0);
+        byte[] extremes = Extremes.join(piece.data().type(), parts);
+        return List.of(new StoredBlock(
+                first.box, 0, number, first.position, piece.data().byteCount(), StoredBlock.Packing.RAW, extremes));
+    }
+
+    private List<Task> runs(Slab data) {
+        long start = reserve(data.byteCount());
+        int size = data.type().size();
+        int step = Scratch.TRANSFER_BYTES / size;
+        List<Task> runs = new ArrayList<>();
+        for (long next = 0; next < data.box().count(); next += step) {
+            int from = (int) next;
+            int count = (int) Math.min(step, data.box().count() - next);
+            Task run = new Task(storedBox(data.box())) {
+                @Override
+                public void run() {
+                    try (Scratch scratch = Scratch.direct()) {
+                        data.get(from, count, scratch.buffer());
+                        // The copy has just brought these elements into the cache.
+                        extremes = Extremes.of(data, from, count);
+                        file.write(scratch.buffer().flip(), position);
+                    }
+                }
+            };
+            run.position = start + next * size;
+            runs.add(run);
+        }
+        return runs;
+    }
+
+    private List<Task> compressedBlocks(Piece piece) {
+        DatasetSpec spec = piece.dataset().spec();
+        Slab data = piece.data();
+        OperatorFrame frame = new OperatorFrame(spec.compression(), data.type());
+        boolean chunked = spec.chunks().length > 0;
+        List<Task> blocks = new ArrayList<>();
+        for (Box chunk : chunked ? new ChunkGrid(spec.chunks()).chunksOf(data.box()) : List.of(data.box())) {
+            for (Box region : chunk.intersection(data.box())
+                    .split((chunked ? MAX_CHUNK_BYTES : COMPRESSED_BLOCK_BYTES)
+                            / data.type().size())) {
+                blocks.add(new Task(storedBox(region)) {
+                    @Override
+                    public void run() {
+                        int bytes = (int) region.count() * data.type().size();
+                        try (Scratch raw = Scratch.heap(bytes);
+                                Scratch encoded = Scratch.heap(frame.maxSize(bytes))) {
+                            Slab copy = Slab.ofBytes(data.type(), region, raw.buffer());
+                            data.copyTo(region, copy);
+                            extremes = Extremes.of(copy, 0, (int) region.count());
+                            frame.encode(raw.buffer(), encoded.buffer());
+                            length = encoded.buffer().remaining();
+                            position = reserve(length);
+                            file.write(encoded.buffer(), position);
+                        }
+                    }
+                });
+            }
+        }
+        return blocks;
+    }
+
+    /** ADIOS2 has no array without axes, so a single value is stored as an array of one. */
+    static Box storedBox(Box box) {
+        return box.rank() == 0 ? Box.whole(1) : box;
+    }
+
+    private synchronized long reserve(long length) {
+        end += length;
+        return end - length;
+    }
+
+    /** Hands everything to the operating system, or with {@code sync} to the disk. */
+    void flush(boolean sync) {
+        if (sync) {
+            file.sync();
+        } else {
+            file.drain();
+        }
+    }
+
+    /** Drops what lies behind a position, to which no step may point. */
+    synchronized void cut(long position) {
+        if (position < end) {
+            file.setSize(position);
+            end = position;
+        }
+    }
+
+    /** Goes on in the same file after it was closed and moved. */
+    void reopen(StorageFile moved) {
+        file = new MergingFile(moved);
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+}

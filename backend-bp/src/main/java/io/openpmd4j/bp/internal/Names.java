@@ -1,0 +1,97 @@
+package io.openpmd4j.bp.internal;
+
+import io.openpmd4j.internal.format.NodePaths;
+import java.util.OptionalLong;
+
+/**
+ * How openPMD is spelled in ADIOS2's flat names. A variable or an attribute is named by its full path. Bookkeeping
+ * starts with two underscores; a marker is bookkeeping that is followed by the path that it speaks of, its subject.
+ */
+final class Names {
+    static final String DATA = "/data";
+    static final String SNAPSHOT = "/data/snapshot";
+    static final String ENCODING = "/iterationEncoding";
+    static final String ITERATION_FORMAT = "/iterationFormat";
+
+    static final String SCHEMA = "__openPMD_internal/openPMD2_adios2_schema";
+    static final String USE_STEPS = "__openPMD_internal/useSteps";
+    static final String MODIFIABLE = "__openPMD_internal/useModifiableAttributes";
+
+    /** Marks a uint8 attribute as a bool. */
+    static final String BOOLEAN = "__is_boolean__";
+
+    /** Marks a group, and holds the last step that has it. These markers are the group table. */
+    static final String GROUP = "__openPMD_groups";
+
+    /** Stands for {@link #GROUP} in a file that was begun without a table, where a partial one would hide groups. */
+    static final String OWN_GROUP = "__openpmd4j/groups";
+
+    /** Marks a variable, with {@link #IS_BOOL} or {@link #IS_SCALAR} after its path. */
+    static final String DATASET = "__openpmd4j/dataset";
+
+    static final String IS_BOOL = "bool";
+    static final String IS_SCALAR = "scalar";
+
+    /** Gives the shape of an attribute of the same step that has several axes. */
+    static final String SHAPE = "__openpmd4j/shape";
+
+    /** Lists the attributes that are gone from this step on, since ADIOS2 cannot delete one. */
+    static final String ABSENT = "__openpmd4j/absent";
+
+    /** Is in each step that this library writes; in variable encoding it sums up the iteration's attributes. */
+    static final String CHECKSUM = "__openpmd4j/checksum";
+
+    /** Is in the one step of a series without iterations; see {@link StepContent#asPlaceholder}. */
+    static final String PLACEHOLDER = "__openpmd4j/placeholder";
+
+    private static final String[] MARKERS = {GROUP, BOOLEAN, OWN_GROUP, DATASET};
+
+    private Names() {}
+
+    /** Returns where the path starts in a name: 0 unless it is a marker, and -1 for other bookkeeping. */
+    static int subjectStart(String name) {
+        if (!name.startsWith("__")) {
+            return 0;
+        }
+        for (String marker : MARKERS) {
+            if (name.startsWith(marker)) {
+                return marker.length();
+            }
+        }
+        return name.startsWith("__openPMD_") || name.startsWith("__openpmd4j/") ? -1 : 0;
+    }
+
+    static boolean isGroupMarker(String name) {
+        return name.startsWith(GROUP) || name.startsWith(OWN_GROUP);
+    }
+
+    /** Whether the name belongs to the iteration of a step, in variable encoding. */
+    static boolean inStep(String name) {
+        return name.startsWith("/data/", subjectStart(name)) && !name.equals(SNAPSHOT);
+    }
+
+    /** Returns the iteration that a name belongs to in group or file encoding. */
+    static OptionalLong iterationOf(String name) {
+        int start = subjectStart(name);
+        if (!name.startsWith("/data/", start)) {
+            return OptionalLong.empty();
+        }
+        int first = start + "/data/".length();
+        int end = name.indexOf('/', first);
+        if (end < 0 && !isGroupMarker(name)) {
+            return OptionalLong.empty();
+        }
+        return NodePaths.parseIndex(name.substring(first, end < 0 ? name.length() : end));
+    }
+
+    /** Returns the full path of the group or variable that an attribute is on; empty for the root. */
+    static String ownerOf(String name) {
+        int start = Math.max(0, subjectStart(name));
+        return name.substring(start, Math.max(start, name.lastIndexOf('/')));
+    }
+
+    /** Returns the full path of a node below {@code top}, which is itself a full path or empty. */
+    static String below(String top, String path) {
+        return path.isEmpty() ? top : top + "/" + path;
+    }
+}
