@@ -141,6 +141,7 @@ final class Subtree {
         synchronized (handler) {
             String path = newChild(parent, name);
             try {
+                checkNameAmongAttributes(path);
                 series.backend.limits().checkGroup(!scope.isRoot(), path);
             } catch (UnsupportedFeatureException e) {
                 throw e.at(place(path));
@@ -218,6 +219,9 @@ final class Subtree {
                 throw misuse(path, "an attribute's name must not be empty or contain NUL");
             }
             try {
+                if (node.children().containsKey(name)) {
+                    series.backend.limits().checkSharedName(name);
+                }
                 series.backend.limits().checkAttribute(!scope.isRoot(), path, name, value);
             } catch (UnsupportedFeatureException e) {
                 throw e.at(place(path));
@@ -265,8 +269,16 @@ final class Subtree {
         return misuse(path, "there is no " + what + " '" + name + "'; there are: " + Names.list(present));
     }
 
+    private void checkNameAmongAttributes(String path) {
+        DraftNode parent = draft(path).find(NodePaths.parent(path));
+        if (parent != null && parent.attributes().containsKey(NodePaths.name(path))) {
+            series.backend.limits().checkSharedName(NodePaths.name(path));
+        }
+    }
+
     private void declare(String path, DatasetSpec spec) {
         try {
+            checkNameAmongAttributes(path);
             series.backend.limits().checkDataset(!scope.isRoot(), path, spec);
         } catch (UnsupportedFeatureException e) {
             throw e.at(place(path));

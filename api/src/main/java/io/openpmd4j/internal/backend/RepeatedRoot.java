@@ -64,6 +64,11 @@ final class RepeatedRoot implements Limits {
     }
 
     @Override
+    public void checkSharedName(String name) {
+        formatLimits().checkSharedName(name);
+    }
+
+    @Override
     public void checkDataset(boolean inIteration, String path, DatasetSpec spec) {
         formatLimits().checkDataset(inIteration, path, spec);
         if (!inIteration) {

@@ -17,4 +17,7 @@ public interface Limits {
     default void checkDataset(boolean inIteration, String path, DatasetSpec spec) {}
 
     default void checkAttribute(boolean inIteration, String path, String name, Attribute value) {}
+
+    /** Called first when a group is about to have both an attribute and a child of this name. */
+    default void checkSharedName(String name) {}
 }
