@@ -61,8 +61,6 @@ final class AttributeHistory {
         return byOwner.keySet();
     }
 
-    
-
     /** Returns the attributes of these groups and variables as of a step. */
     Map<String, Attribute> at(int step, Collection<String> owners) {
         Map<String, Attribute> values = new LinkedHashMap<>();

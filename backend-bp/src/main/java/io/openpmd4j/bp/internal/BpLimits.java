@@ -37,7 +37,9 @@ final class BpLimits implements Limits {
 
     private static final class Known {
         final Map<String, DataType> attributes = new HashMap<>();
-final Set<String> inherited = new HashSet<>();
+        final Set<String> inherited = new HashSet<>();
+
+        final Set<String> children = new HashSet<>();
 
         @Nullable
         Kind dataset;
@@ -60,7 +62,8 @@ final Set<String> inherited = new HashSet<>();
                     last.equals(Names.IS_SCALAR) ? 0 : kind.rank,
                     kind.compressed);
         } else if (Names.subjectStart(name) == 0) {
-            known.attributes.putIfAbsent(last, type); known.inherited.add(last);
+            known.attributes.putIfAbsent(last, type);
+            known.inherited.add(last);
         }
     }
 
@@ -86,6 +89,9 @@ final Set<String> inherited = new HashSet<>();
         if (known == null) {
             known = new Known();
             nodes.put(path, known);
+            if (!path.isEmpty()) {
+                known(inIteration, NodePaths.parent(path)).children.add(NodePaths.name(path));
+            }
         }
         return known;
     }
@@ -118,6 +124,21 @@ final Set<String> inherited = new HashSet<>();
                 throw fixed(true, "the name snapshot holds the index of the iteration");
             }
         }
+        if (isRemembered(inIteration) && !path.isEmpty()) {
+            if (known(inIteration, NodePaths.parent(path)).attributes.containsKey(NodePaths.name(path))) {
+                throw fixed(
+                        inIteration,
+                        path + " has been an attribute, which would hide a child of that name from openPMD-api");
+            }
+            known(inIteration, path);
+        }
+    }
+
+    @Override
+    public void checkSharedName(String name) {
+        throw new UnsupportedFeatureException(
+                "in BP an attribute hides a child of the same name from openPMD-api; rename one " + name
+                        + ", or use HDF5");
     }
 
     @Override
@@ -172,8 +193,15 @@ final Set<String> inherited = new HashSet<>();
         }
         if (isRemembered(inIteration)) {
             Known known = known(inIteration, path);
-DataType earlier = known.attributes.putIfAbsent(name, value.type());
-if (earlier != null && earlier != (known.inherited.contains(name) ? Inheritance.fit(value, earlier) : value).type()) {
+            if (known.children.contains(name)) {
+                throw fixed(
+                        inIteration,
+                        NodePaths.join(path, name)
+                                + " has been a child, which an attribute of that name would hide from openPMD-api");
+            }
+            DataType earlier = known.attributes.putIfAbsent(name, value.type());
+            if (earlier != null
+                    && earlier != (known.inherited.contains(name) ? Inheritance.fit(value, earlier) : value).type()) {
                 throw fixed(
                         inIteration,
                         "an attribute keeps its type, but " + NodePaths.join(path, name) + " was " + earlier

@@ -120,7 +120,9 @@ final class BpWriter implements ContainerWriter {
                     context.storage().syncDirectory(path);
                 }
             } catch (RuntimeException e) {
-                StorageFile opened = file; try (log; opened) {
+                StorageFile opened = file;
+                try (log;
+                        opened) {
                     throw e;
                 }
             }

@@ -236,10 +236,18 @@ final class Catalog implements AutoCloseable {
     static List<StoredBlock> blocksOf(Step step) {
         List<StoredBlock> blocks = new ArrayList<>();
         for (String name : step.variableNames()) {
-            blocks.addAll(blocksOf(step, name)); } return blocks; }
+            blocks.addAll(blocksOf(step, name));
+        }
+        return blocks;
+    }
 
-private static List<StoredBlock> blocksOf(Step step, String name) {
-try { return step.variable(name).blocks(); } catch (UnsupportedFeatureException refusedWhenTouched) { return List.of(); } }
+    private static List<StoredBlock> blocksOf(Step step, String name) {
+        try {
+            return step.variable(name).blocks();
+        } catch (UnsupportedFeatureException refusedWhenTouched) {
+            return List.of();
+        }
+    }
 
     synchronized StoredGroup root() {
         Map<String, Attribute> attributes = new LinkedHashMap<>(rootAttributes);
@@ -374,8 +382,6 @@ try { return step.variable(name).blocks(); } catch (UnsupportedFeatureException 
     Map<String, Attribute> rootAttributes() {
         return rootAttributes;
     }
-
-    
 
     /** Returns the first step whose metadata is invalid, or -1. */
     int firstDamagedStep() {

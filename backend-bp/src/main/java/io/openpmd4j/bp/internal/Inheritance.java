@@ -22,7 +22,8 @@ record Inheritance(boolean groupTable, Map<String, Boolean> statistics, Map<Stri
             return attributes;
         }
         Map<String, Attribute> fitted = new LinkedHashMap<>();
-        attributes.forEach((name, value) -> fitted.put(name, fit(value, attributeTypes.getOrDefault(owner + "/" + name, value.type()))));
+        attributes.forEach((name, value) ->
+                fitted.put(name, fit(value, attributeTypes.getOrDefault(owner + "/" + name, value.type()))));
         return fitted;
     }
 
@@ -31,7 +32,9 @@ record Inheritance(boolean groupTable, Map<String, Boolean> statistics, Map<Stri
      * choose different widths for standard attributes, which would otherwise bar them from each other's files.
      */
     static Attribute fit(Attribute value, DataType type) {
-        if (value.type() == type || !type.isFloat() || (value.type() != DataType.FLOAT32 && value.type() != DataType.FLOAT64)) {
+        if (value.type() == type
+                || !type.isFloat()
+                || (value.type() != DataType.FLOAT32 && value.type() != DataType.FLOAT64)) {
             return value;
         }
         Attribute fitted = Attribute.of(type, value.asDoubles()).withShape(value.shape());

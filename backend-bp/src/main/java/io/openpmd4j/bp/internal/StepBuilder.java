@@ -18,16 +18,22 @@ final class StepBuilder {
     private final AttributeChanges changes = new AttributeChanges();
 
     StepBuilder(Encoding encoding, Inheritance inheritance) {
-this.encoding = encoding; this.inheritance = inheritance;
-groupMarker = inheritance.groupTable() ? Names.GROUP : Names.OWN_GROUP;
-for (String name : inheritance.attributeTypes().keySet()) { changes.assume(name); } }
+        this.encoding = encoding;
+        this.inheritance = inheritance;
+        groupMarker = inheritance.groupTable() ? Names.GROUP : Names.OWN_GROUP;
+        for (String name : inheritance.attributeTypes().keySet()) {
+            changes.assume(name);
+        }
+    }
 
     /** Returns a builder for the same file after steps were removed. The limits still go by the types of before. */
-StepBuilder after(Inheritance remaining) {
-Map<String, DataType> types = new HashMap<>(remaining.attributeTypes()); types.putAll(inheritance.attributeTypes());
-return new StepBuilder(encoding, new Inheritance(inheritance.groupTable(), remaining.statistics(), types)); }
+    StepBuilder after(Inheritance remaining) {
+        Map<String, DataType> types = new HashMap<>(remaining.attributeTypes());
+        types.putAll(inheritance.attributeTypes());
+        return new StepBuilder(encoding, new Inheritance(inheritance.groupTable(), remaining.statistics(), types));
+    }
 
-/** Adds what openPMD-api expects in the first step of a file. */
+    /** Adds what openPMD-api expects in the first step of a file. */
     void addPreamble(StepContent step) {
         step.define(Names.SCHEMA, Attribute.of(DataType.UINT64, 0L));
         step.define(Names.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
@@ -64,7 +70,10 @@ return new StepBuilder(encoding, new Inheritance(inheritance.groupTable(), remai
             StepContent step,
             Map<String, Variable> variables) {
         String name = Names.below(top, node.path());
-        Map<String, Attribute> attributes = inheritance.fit(name, node.attributes()); long checksum = 0; if (onlyChanges) { checksum = changes.update(name, attributes, step);
+        Map<String, Attribute> attributes = inheritance.fit(name, node.attributes());
+        long checksum = 0;
+        if (onlyChanges) {
+            checksum = changes.update(name, attributes, step);
         } else {
             for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
                 step.define(name + "/" + attribute.getKey(), attribute.getValue());

@@ -272,7 +272,10 @@ final class StepLog implements AutoCloseable {
 
     @Override
     public void close() {
-        StorageFile first = formatFile; StorageFile second = metadataFile; try (first; second) {
+        StorageFile first = formatFile;
+        StorageFile second = metadataFile;
+        try (first;
+                second) {
             indexFile.close();
         }
     }

@@ -111,7 +111,8 @@ final class Survey implements AutoCloseable {
     }
 
     /** Tells the limits the kind of each name that a new step could define again, and returns what such steps must keep to. */
-Inheritance teach(BpLimits limits) { Map<String, DataType> types = new HashMap<>();
+    Inheritance teach(BpLimits limits) {
+        Map<String, DataType> types = new HashMap<>();
         Map<String, Boolean> statistics = new HashMap<>();
         Set<String> seen = new HashSet<>();
         Predicate<String> shared =
@@ -132,13 +133,15 @@ Inheritance teach(BpLimits limits) { Map<String, DataType> types = new HashMap<>
                             throw new UnsupportedFeatureException(name + " is "
                                     + value.get().type() + ", not uint64; convert the series to continue it");
                         } else {
-                            limits.assumeAttribute(name, value.get().type()); types.put(name, value.get().type());
+                            limits.assumeAttribute(name, value.get().type());
+                            types.put(name, value.get().type());
                         }
                     });
         });
         Set<String> root = catalog.rootAttributes().keySet();
-boolean groupTable = steps.count() == 0 || root.contains(Names.GROUP + "/") || root.contains(Names.GROUP + Names.DATA);
-return new Inheritance(groupTable, statistics, types);
+        boolean groupTable =
+                steps.count() == 0 || root.contains(Names.GROUP + "/") || root.contains(Names.GROUP + Names.DATA);
+        return new Inheritance(groupTable, statistics, types);
     }
 
     /** Finds the end of the published data in {@code data.0}, or a fresh subfile if that one is truncated. */

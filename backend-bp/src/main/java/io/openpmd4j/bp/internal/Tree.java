@@ -123,7 +123,7 @@ final class Tree {
 
     private static Attribute typed(String name, Attribute value, Map<String, Attribute> definitions) {
         Attribute marker = value.type() == DataType.UINT8 ? definitions.get(Names.BOOLEAN + name) : null;
-        if (marker == null || !marker.equals(Attribute.of(DataType.UINT8, 1L))) {
+        if (marker == null || marker.type() != DataType.UINT8 || marker.count() != 1 || marker.asLong() != 1) {
             return value;
         }
         return Attribute.ofBytes(DataType.BOOL, value.bytes()).withShape(value.shape());

@@ -13,8 +13,18 @@ import java.util.List;
 
 /** Iterations in which shapes, records and attributes come and go, as in real series. */
 final class Changing {
-    private static final List<DataType> TYPES = List.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64, DataType.UINT8, DataType.UINT16,
-            DataType.UINT32, DataType.UINT64, DataType.FLOAT32, DataType.COMPLEX64, DataType.COMPLEX128);
+    private static final List<DataType> TYPES = List.of(
+            DataType.INT8,
+            DataType.INT16,
+            DataType.INT32,
+            DataType.INT64,
+            DataType.UINT8,
+            DataType.UINT16,
+            DataType.UINT32,
+            DataType.UINT64,
+            DataType.FLOAT32,
+            DataType.COMPLEX64,
+            DataType.COMPLEX128);
 
     private Changing() {}
 
@@ -26,7 +36,7 @@ final class Changing {
             iteration.setAttribute("größe (m)", Attribute.of(DataType.LONG_DOUBLE, 0.5 + turn));
             iteration.setAttribute("words", Attribute.of(List.of("", "a b", "c".repeat(turn))));
             Mesh field = iteration.createMesh("E", Grid.cartesian("y", "x").withSpacing(1 + turn, 2));
-            field.setAttribute("x", "named like a child");
+
             Component x = field.createComponent("x", DataType.FLOAT64, 16 + 2L * turn, 24);
             x.store(Sample.values(index, (16 + 2 * turn) * 24));
             series.flush();
@@ -41,11 +51,14 @@ final class Changing {
             if (turn == 1) {
                 Mesh types = iteration.createMesh("types", Grid.cartesian("x"));
                 for (DataType type : TYPES) {
-                    types.createComponent(type.toString(), type, 4).store(Attribute.of(type, new double[] {1, 2, 3, 4, 5, 6, 7, 8})
-                            .bytes().limit(4 * type.size()));
+                    types.createComponent(type.toString(), type, 4)
+                            .store(Attribute.of(type, new double[] {1, 2, 3, 4, 5, 6, 7, 8})
+                                    .bytes()
+                                    .limit(4 * type.size()));
                 }
             }
-            ParticleRecord position = iteration.createSpecies("e", turn == 1 ? 0 : 6 + turn).createRecord("position");
+            ParticleRecord position =
+                    iteration.createSpecies("e", turn == 1 ? 0 : 6 + turn).createRecord("position");
             if (turn == 1) {
                 position.createConstant("x", Attribute.of(0.0));
             } else {

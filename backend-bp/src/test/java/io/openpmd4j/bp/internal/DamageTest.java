@@ -33,8 +33,16 @@ class DamageTest {
     Path directory;
 
     @ParameterizedTest
-    @CsvSource({"VARIABLE, md.idx, 5", "VARIABLE, md.idx, 41", "VARIABLE, md.0, 5", "VARIABLE, data.0, 5",
-        "GROUP, md.idx, 5", "GROUP, md.0, 5", "GROUP, mmd.0, 5", "GROUP, data.0, 5"})
+    @CsvSource({
+        "VARIABLE, md.idx, 5",
+        "VARIABLE, md.idx, 41",
+        "VARIABLE, md.0, 5",
+        "VARIABLE, data.0, 5",
+        "GROUP, md.idx, 5",
+        "GROUP, md.0, 5",
+        "GROUP, mmd.0, 5",
+        "GROUP, data.0, 5"
+    })
     void aTruncatedFileGivesTheWholeStepsAndNamesTheRest(Encoding encoding, String file, int lost) throws IOException {
         Path path = write(encoding);
         Fixtures.resize(path.resolve(file), -lost);
@@ -66,7 +74,9 @@ class DamageTest {
     void aTruncatedSeriesIsContinuedOnlyAfterARepair() throws IOException {
         Path path = write(Encoding.VARIABLE);
         Fixtures.resize(path.resolve("md.0"), -5);
-        assertThatThrownBy(() -> Series.append(path, Options.defaults())).isInstanceOf(DamagedDataException.class).hasMessageContaining("repair");
+        assertThatThrownBy(() -> Series.append(path, Options.defaults()))
+                .isInstanceOf(DamagedDataException.class)
+                .hasMessageContaining("repair");
         assertThat(new BpFormat().repair(Fixtures.context(), path)).isNotEmpty();
         try (Series series = Series.append(path, Options.defaults())) {
             Sample.write(series, 3);
@@ -88,14 +98,21 @@ class DamageTest {
         }
         try (Series series = Series.open(path, Options.defaults())) {
             assertThat(series.problems()).anyMatch(problem -> problem.message().contains("step 1"));
-            assertThatThrownBy(() -> series.iteration(2).dt()).isInstanceOf(DamagedDataException.class).hasMessageContaining("step 1");
+            assertThatThrownBy(() -> series.iteration(2).dt())
+                    .isInstanceOf(DamagedDataException.class)
+                    .hasMessageContaining("step 1");
             Sample.assertWhole(series.iteration(0));
             Sample.assertWhole(series.iteration(3));
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"steps.bp5, md.idx mmd.0 md.0 data.0", "ranks.bp5, md.idx mmd.0 md.0 data.1", "blosc.bp4, md.idx md.0 data.0", "groups.bp, ."})
+    @CsvSource({
+        "steps.bp5, md.idx mmd.0 md.0 data.0",
+        "ranks.bp5, md.idx mmd.0 md.0 data.1",
+        "blosc.bp4, md.idx md.0 data.0",
+        "groups.bp, ."
+    })
     @Timeout(120)
     void spoiledBytesGiveOnlyTheLibrarysErrorsAndTruncationNoOtherValues(String name, String files) throws IOException {
         Path path = Fixtures.copy(name, directory);
@@ -109,13 +126,16 @@ class DamageTest {
                 boolean truncated = round % 4 == 0;
                 byte[] bytes = Arrays.copyOf(original, truncated ? random.nextInt(original.length) : original.length);
                 for (int changes = truncated ? 0 : 1 + random.nextInt(4); changes > 0; changes--) {
-                    bytes[random.nextInt(bytes.length)] = (byte) (random.nextBoolean() ? random.nextInt(256) : -random.nextInt(2));
+                    bytes[random.nextInt(bytes.length)] =
+                            (byte) (random.nextBoolean() ? random.nextInt(256) : -random.nextInt(2));
                 }
                 Files.write(file, bytes);
                 List<String> lines = new ArrayList<>();
                 noticed += readAll(path, lines) ? 0 : 1;
                 if (truncated) {
-                    assertThat(expected).as("%s cut to %d", fileName, bytes.length).containsAll(lines);
+                    assertThat(expected)
+                            .as("%s cut to %d", fileName, bytes.length)
+                            .containsAll(lines);
                 }
             }
             Files.write(file, original);
@@ -136,7 +156,8 @@ class DamageTest {
                     whole = false;
                 }
             }
-            return whole && series.problems().stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
+            return whole
+                    && series.problems().stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
         } catch (DamagedDataException | UnsupportedFeatureException e) {
             return false;
         }

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +48,15 @@ final class View {
     }
 
     /** Runs view.py on modes and series in turn, and returns its lines for each such pair. */
-    static Map<String, List<String>> ofPeer(String environment, List<Object> modesAndSeries) {
+    private static Map<String, List<String>> ofPeer(String environment, List<Object> modesAndSeries) {
         List<Object> arguments = new ArrayList<>(modesAndSeries);
         arguments.add(0, Peers.inProject("testdata/peers/bp/view.py"));
         Map<String, List<String>> views = new LinkedHashMap<>();
         List<String> current = new ArrayList<>();
-        for (String line : Peers.run(environment, "python", arguments.toArray()).succeeded().lines().toList()) {
+        for (String line : Peers.run(environment, "python", arguments.toArray())
+                .succeeded()
+                .lines()
+                .toList()) {
             if (line.startsWith("== ")) {
                 current = new ArrayList<>();
                 views.put(line.substring(3), current);
@@ -64,7 +68,17 @@ final class View {
         return views;
     }
 
-    static Path pathOf(String modeAndSeries) {
+    /** Fails unless the peer finds in each series, in each mode, exactly what this library finds. */
+    static void assertPeerAgrees(String environment, Collection<Path> series, String... modes) {
+        List<Object> arguments = new ArrayList<>();
+        for (Path path : series) {
+            Arrays.stream(modes).forEach(mode -> arguments.addAll(List.of(mode, path)));
+        }
+        ofPeer(environment, arguments)
+                .forEach((key, lines) -> assertThat(lines).as(key).containsExactlyElementsOf(of(pathOf(key))));
+    }
+
+    private static Path pathOf(String modeAndSeries) {
         return Path.of(modeAndSeries.substring(modeAndSeries.indexOf(' ') + 1));
     }
 
@@ -74,11 +88,13 @@ final class View {
             group.childNames().forEach(name -> add(path + "/" + name, group.child(name), lines));
         } else if (node instanceof Dataset dataset) {
             Values values = dataset.load();
-            ByteBuffer bytes = ByteBuffer.allocate(values.count() * dataset.type().size());
+            ByteBuffer bytes =
+                    ByteBuffer.allocate(values.count() * dataset.type().size());
             Slab.of(dataset.box(), values).get(0, values.count(), bytes);
             CRC32 crc = new CRC32();
             crc.update(bytes.flip());
-            lines.add(path + " " + dataset.type() + Arrays.toString(dataset.shape()) + " " + Long.toHexString(crc.getValue()));
+            lines.add(path + " " + dataset.type() + Arrays.toString(dataset.shape()) + " "
+                    + Long.toHexString(crc.getValue()));
         }
     }
 

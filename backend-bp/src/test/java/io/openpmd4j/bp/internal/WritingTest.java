@@ -61,7 +61,8 @@ class WritingTest {
         assertThat(View.of(path())).isEqualTo(View.of(groups));
         try (Series series = open()) {
             assertThat(series.iteration(10).mesh("rho").attributes()).doesNotContainKeys("value", "shape");
-            assertThat(series.iteration(20).group().group("meshes").childNames()).containsExactlyInAnyOrder("E", "rho");
+            assertThat(series.iteration(20).group().group("meshes").childNames())
+                    .containsExactlyInAnyOrder("E", "rho");
         }
     }
 
@@ -81,14 +82,19 @@ class WritingTest {
             List<Runnable> refused = List.of(
                     () -> group.setAttribute("flag", Attribute.of(DataType.UINT8, 1L)),
                     () -> group.setAttribute("snapshot", 1),
+                    () -> group.setAttribute("d", 1),
+                    () -> group.createGroup("flag"),
                     () -> group.createDataset("d", DataType.UINT8, 2),
                     () -> group.createDataset("d", DataType.BOOL, 2, 2),
                     () -> group.createDataset("d", DataType.BOOL, new long[] {2}, zstd),
                     () -> group.createGroup("meshes").createGroup("rho").createDataset("x", DataType.INT8, 1));
             for (Runnable change : refused) {
-                assertThatThrownBy(change::run).isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining("group or file encoding");
+                assertThatThrownBy(change::run)
+                        .isInstanceOf(UnsupportedFeatureException.class)
+                        .hasMessageContaining("group or file encoding");
             }
             assertThatThrownBy(() -> series.root().setAttribute("software", 1)).hasMessageContaining("file encoding");
+            assertThatThrownBy(() -> group.setAttribute("meshes", 1)).hasMessageContaining("hides a child");
             assertThatThrownBy(() -> group.setAttribute("text", "a\0b")).hasMessageContaining("NUL");
             group.setAttribute("flag", Attribute.of(false));
             group.createDataset("d", DataType.BOOL, 3);
@@ -115,7 +121,8 @@ class WritingTest {
             Group group = series.iteration(0).group();
             assertThat(group.dataset("large").blocks()).containsExactly(new Block(Box.of(0, large.length), 0, -1, 2));
             assertThat(group.dataset("bytes").blocks()).containsExactly(new Block(Box.of(0, 3), 0, 3, 255));
-            assertThat(group.dataset("ids").blocks()).containsExactly(new Block(Box.of(0, 2), 0, 5, Math.nextUp(0x1p63)));
+            assertThat(group.dataset("ids").blocks())
+                    .containsExactly(new Block(Box.of(0, 2), 0, 5, Math.nextUp(0x1p63)));
             assertThat(group.dataset("shorts").blocks()).containsExactly(new Block(Box.of(1, 2), 0, -9, 7));
             short[] target = {1, 1, 1, 1};
             group.dataset("shorts").loadInto(Box.of(0, 4), target);
@@ -135,7 +142,8 @@ class WritingTest {
         }
         try (Series series = open()) {
             for (int i = 0; i < 1000; i++) {
-                assertThat(series.iteration(0).group().dataset("d" + i).load().toDoubles()).isEqualTo(Sample.values(i, 5));
+                assertThat(series.iteration(0).group().dataset("d" + i).load().toDoubles())
+                        .isEqualTo(Sample.values(i, 5));
             }
         }
     }
@@ -143,11 +151,14 @@ class WritingTest {
     @ParameterizedTest
     @EnumSource(names = {"VARIABLE", "GROUP"})
     void aCommitCostsTheSameHoweverManyCameBefore(Encoding encoding) {
-        try (CountingStorage counts = new CountingStorage(directory); Series series = create(encoding)) {
+        try (CountingStorage counts = new CountingStorage(directory);
+                Series series = create(encoding)) {
             long[] bytes = new long[3];
             for (int round = 0; round < bytes.length; round++) {
                 counts.reset();
-                Sample.write(series, LongStream.range(1000 + 200 * round, 1200 + 200 * round).toArray());
+                Sample.write(
+                        series,
+                        LongStream.range(1000 + 200 * round, 1200 + 200 * round).toArray());
                 bytes[round] = counts.bytesWritten.get();
             }
             assertThat(counts.writes.get()).isLessThanOrEqualTo(200L * (encoding == Encoding.VARIABLE ? 3 : 5));
@@ -158,12 +169,20 @@ class WritingTest {
     @ParameterizedTest
     @EnumSource(names = {"VARIABLE", "GROUP"})
     void aHundredBatchedCommitsCostTheSyncsOfOne(Encoding encoding) {
-        Options options = Options.defaults().withEncoding(encoding).withDurability(Durability.SYNC).withBatch(100);
-        try (CountingStorage counts = new CountingStorage(directory); Series series = Series.create(path(), options)) {
+        Options options = Options.defaults()
+                .withEncoding(encoding)
+                .withDurability(Durability.SYNC)
+                .withBatch(100);
+        try (CountingStorage counts = new CountingStorage(directory);
+                Series series = Series.create(path(), options)) {
             long[] syncs = new long[3];
             for (int round = 0; round < syncs.length; round++) {
                 counts.reset();
-                Sample.write(series, LongStream.range(0, round == 2 ? 100 : 1).map(i -> i + series.iterations().size()).toArray());
+                Sample.write(
+                        series,
+                        LongStream.range(0, round == 2 ? 100 : 1)
+                                .map(i -> i + series.iterations().size())
+                                .toArray());
                 series.flush();
                 syncs[round] = counts.syncs.get();
             }
@@ -212,13 +231,16 @@ class WritingTest {
 
     @Test
     void theActiveFlagIsSetOnlyOnRequestAndARefreshReadsOnlyWhatIsNew() {
-        try (Series series = create(Encoding.GROUP); ContainerReader reader = openContainer(series)) {
+        try (Series series = create(Encoding.GROUP);
+                ContainerReader reader = openContainer(series)) {
             assertThat(reader.writerActive()).isFalse();
         }
         try (CountingStorage counts = new CountingStorage(directory)) {
             Series series = Series.append(path(), Options.defaults().withSetting(BpFormat.LIVE_READERS, "true"));
             Sample.write(series, LongStream.range(0, 300).toArray());
-            try (series; ContainerReader reader = new BpFormat().open(new FormatContext(counts, Options.defaults(), problem -> {}), path())) {
+            try (series;
+                    ContainerReader reader =
+                            new BpFormat().open(new FormatContext(counts, Options.defaults(), problem -> {}), path())) {
                 assertThat(reader.writerActive()).isTrue();
                 Sample.write(series, 300);
                 series.close();
@@ -226,7 +248,8 @@ class WritingTest {
                 reader.refresh();
                 assertThat(counts.bytesRead.get()).isLessThan(50_000);
                 assertThat(reader.writerActive()).isFalse();
-                assertThat(((StoredGroup) requireNonNull(reader.root().child("data"))).childNames()).hasSize(301);
+                assertThat(((StoredGroup) requireNonNull(reader.root().child("data"))).childNames())
+                        .hasSize(301);
             }
         }
     }
@@ -239,7 +262,10 @@ class WritingTest {
     @ParameterizedTest
     @EnumSource(names = {"VARIABLE", "GROUP"})
     void tenThousandIterationsNeedLittleMemory(Encoding encoding) {
-        assertThat(Child.run(Child.java(List.of("-Xmx24m", "-XX:TieredStopAtLevel=1"), Many.class, path(), encoding.name())).succeeded()).isEqualTo("10000");
+        assertThat(Child.run(Child.java(
+                                List.of("-Xmx24m", "-XX:TieredStopAtLevel=1"), Many.class, path(), encoding.name()))
+                        .succeeded())
+                .isEqualTo("10000");
     }
 
     /** Writes and reads many iterations. */
