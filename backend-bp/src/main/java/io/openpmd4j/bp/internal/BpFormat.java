@@ -13,7 +13,6 @@ import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 
 /** ADIOS2's BP: version 5 is read and written, versions 4 and 3 are read. */
 public final class BpFormat implements Format {
@@ -57,10 +56,8 @@ public final class BpFormat implements Format {
 
     @Override
     public ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
-        String name = String.valueOf(path.getFileName());
-        if (Objects.requireNonNullElse(Staging.targetOf(name), name)
-                .toLowerCase(Locale.ROOT)
-                .endsWith(".bp4")) {
+        String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+        if (name.endsWith(".bp4") || Staging.isStaged(name, target -> target.endsWith(".bp4"))) {
             throw new UnsupportedFeatureException(
                     "BP4 is only read; end the name in .bp5 or .bp to write BP5, which ADIOS2 reads from 2.9 on");
         }
