@@ -40,11 +40,14 @@ public final class Series implements AutoCloseable {
     private final IoHandler handler;
     private final Subtree root;
     private final @Nullable ExitFlush exitFlush;
+    private final @Nullable ProcessRecord record;
     private boolean hasLayout;
 
     private Series(Connection connection, Options options) {
         state = new SeriesState(connection, options);
         handler = state.handler;
+        Optional<Path> records = options.statisticsDirectory();
+        record = records.isPresent() ? ProcessRecord.in(records.get()) : null;
         root = connection.writable() ? Subtree.writableRoot(state) : Subtree.stored(state, Scope.ROOT);
         hasLayout = connection.continued();
         if (connection.writable() && !connection.continued() && !options.plainTree()) {
@@ -197,6 +200,9 @@ public final class Series implements AutoCloseable {
                 RootDefaults.addLayout(root);
                 hasLayout = true;
             }
+            if (record != null) {
+                record.sample();
+            }
             Subtree tree = Subtree.newIteration(state, index);
             state.openIterations.put(index, tree);
             Iteration iteration = new Iteration(tree, root);
@@ -257,6 +263,10 @@ public final class Series implements AutoCloseable {
             cleanup.run(handler::finish).run(state.connection::close);
             if (exitFlush != null) {
                 exitFlush.cancel();
+            }
+            if (record != null) {
+                ProcessRecord kept = record;
+                cleanup.run(() -> kept.add(statistics()));
             }
             cleanup.finish();
             if (open.size() > 0 && !handler.hasFailed()) {

@@ -2,6 +2,7 @@ package io.openpmd4j.options;
 
 import static java.util.Map.entry;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,7 @@ final class OptionKeys {
             entry("iteration_encoding", (options, value) -> options.withEncoding(iterationEncoding(value))),
             entry("overwrite", (options, value) -> options.withOverwrite(value.flag())),
             entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
+            entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));
 
     /** openPMD-api's keys for what has no counterpart here. */

@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ public final class Options {
 
         @Nullable
         Encoding encoding;
+
+        @Nullable
+        Path statisticsDirectory;
 
         boolean overwrite;
         boolean plainTree;
@@ -214,6 +218,21 @@ public final class Options {
     /** Returns the bound on threads; by default the number of processors, up to 8. */
     public int threads() {
         return fields.threads;
+    }
+
+    /**
+     * Makes closing the series write the process's I/O and peak memory to a small file in this directory, for
+     * {@code openpmd report}. The I/O of all series that name the directory is summed.
+     */
+    public Options withStatisticsDirectory(Path directory) {
+        Fields next = fields.copy();
+        next.statisticsDirectory = directory;
+        return new Options(next);
+    }
+
+    /** Returns the directory for the process's statistics record, if one was given. */
+    public Optional<Path> statisticsDirectory() {
+        return Optional.ofNullable(fields.statisticsDirectory);
     }
 
     /** Sets an option that only one backend has, such as {@code json.attribute.mode}; the manual lists them. */

@@ -41,6 +41,7 @@ public final class Main {
         COMMANDS.put("dump", DumpCommand::new);
         COMMANDS.put("convert", ConvertCommand::new);
         COMMANDS.put("repair", RepairCommand::new);
+        COMMANDS.put("report", ReportCommand::new);
     }
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")

@@ -1,0 +1,65 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.openpmd4j</groupId>
+    <artifactId>openpmd4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>openpmd4j-bench</artifactId>
+  <description>Workloads for measuring the library, and the tests that kill them.</description>
+
+  <properties>
+    <module.name>io.openpmd4j.bench</module.name>
+    <runnable.jar>bench.jar</runnable.jar>
+    <runnable.main>io.openpmd4j.bench.Main</runnable.main>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-backend-hdf5</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-backend-zarr</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-backend-bp</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-backend-json</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-testdata</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
