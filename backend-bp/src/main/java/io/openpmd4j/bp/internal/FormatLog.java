@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * known ID, which makes readers skip it.
  */
 final class FormatLog {
-    private static final int PAGE = 4096;
+    static final int PAGE = 4096;
 
     /** Entries end on a multiple of this, so that no header crosses a page. */
     private static final int ALIGNMENT = 32;

@@ -25,12 +25,22 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class BpContract extends BackendContract {
     @Test
     @Tag(Peers.TAG)
-    void openPmdApiReadsWhatAKillAtAnyOperationLeaves(@TempDir Path exports) {
+    void openPmdApiReadsWhatAKillAtAnyOperationLeaves(@TempDir Path exports) throws IOException {
         Map<List<Object>, Path> distinct = new LinkedHashMap<>();
         int next = 0;
+        long formatsEnd = 0;
         for (Wreck wreck : kills()) {
             Path copy = exports.resolve(String.valueOf(next++));
             wreck.disk().exportTo(copy);
+            Path formats = copy.resolve(name()).resolve(FormatTable.FILE);
+            if (Files.exists(formats)) {
+                long size = Files.size(formats);
+                if (wreck.when().startsWith("killed during") && size > formatsEnd) {
+                    // The simulated disk tears a write at any byte, and a kill only between pages; see FormatLogTest.
+                    Fixtures.resize(formats, Math.max(formatsEnd, size - size % FormatLog.PAGE) - size);
+                }
+                formatsEnd = Files.size(formats);
+            }
             if (!wreck.promised().isEmpty()) {
                 distinct.putIfAbsent(visibleMetadata(copy), copy.resolve(name()));
             }
