@@ -1,7 +1,5 @@
 package io.openpmd4j.bp.internal;
 
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Draft;
@@ -137,7 +135,7 @@ final class BpWriter implements ContainerWriter {
         empty = survey.isEmpty();
         carried = root;
         carriedVariables.clear();
-        carried.define(Names.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
+        StepBuilder.addSignature(carried);
     }
 
     @Override
@@ -163,6 +161,12 @@ final class BpWriter implements ContainerWriter {
             return;
         }
         failed = true;
+        if (rootChanged) {
+            data.removeOverlaps(written.getOrDefault(root, Map.of()));
+        }
+        for (Draft iteration : iterations) {
+            data.removeOverlaps(written.getOrDefault(iteration, Map.of()));
+        }
         data.flush(context.sync());
         if (rootChanged) {
             builder.addRoot(root, written.getOrDefault(root, Map.of()), carried, carriedVariables);

@@ -80,6 +80,7 @@ final class Catalog implements AutoCloseable {
                 report(damage.getMessage());
             }
         }
+        requireKnownVersion();
         if (firstDamage != null && damagedSteps.get(0) && iterations.isEmpty()) {
             throw firstDamage;
         }
@@ -191,6 +192,17 @@ final class Catalog implements AutoCloseable {
             if (definition.getValue().isPresent() && !definition.getKey().equals(Names.SNAPSHOT)) {
                 root.put(definition.getKey(), definition.getValue().get());
             }
+        }
+    }
+
+    private void requireKnownVersion() {
+        Attribute version = rootAttributes.get(Names.VERSION);
+        if (version != null
+                && version.type() == DataType.UINT8
+                && version.count() == 1
+                && version.asLong() > Names.CURRENT_VERSION) {
+            throw new UnsupportedFeatureException(Names.VERSION + " is " + version.asLong()
+                    + ", but this release reads up to " + Names.CURRENT_VERSION + "; use a newer openpmd4j");
         }
     }
 

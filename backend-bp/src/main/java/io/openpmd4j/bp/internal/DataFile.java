@@ -1,17 +1,23 @@
 package io.openpmd4j.bp.internal;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.bulk.Workers;
 import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.StorageFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One writer's {@code data.N}. Blocks have no framing, and follow each other in the order in which they come. */
 final class DataFile implements AutoCloseable {
@@ -158,6 +164,66 @@ final class DataFile implements AutoCloseable {
             }
         }
         return blocks;
+    }
+
+    /** Replaces the blocks of each dataset by ones that hold the same values and do not overlap. */
+    void removeOverlaps(Map<DraftNode, List<StoredBlock>> datasets) {
+        for (Map.Entry<DraftNode, List<StoredBlock>> dataset : datasets.entrySet()) {
+            List<StoredBlock> blocks = dataset.getValue();
+            Map<Integer, List<Box>> visible = blocks.size() < 2 ? Map.of() : Overlaps.visibleParts(blocks);
+            if (visible.isEmpty()) {
+                continue;
+            }
+            List<StoredBlock> disjoint = new ArrayList<>();
+            for (int i = 0; i < blocks.size(); i++) {
+                StoredBlock block = blocks.get(i);
+                List<Box> regions = visible.get(i);
+                if (regions == null) {
+                    disjoint.add(block);
+                } else if (block.packing() == StoredBlock.Packing.RAW) {
+                    keepRaw(dataset.getKey(), block, regions, disjoint);
+                } else if (!regions.isEmpty()) {
+                    keepCompressed(dataset.getKey(), block, regions, disjoint);
+                }
+            }
+            dataset.setValue(disjoint);
+        }
+    }
+
+    /** A part that is contiguous in the block stays where it is, and is read only for its extremes. */
+    private void keepRaw(DraftNode dataset, StoredBlock block, List<Box> regions, List<StoredBlock> kept) {
+        DataType type = dataset.spec().type();
+        for (Box region : regions) {
+            for (Box part : region.split(MAX_CHUNK_BYTES / type.size())) {
+                int bytes = (int) part.count() * type.size();
+                try (Scratch scratch = Scratch.heap(bytes)) {
+                    Slab values = Slab.ofBytes(type, part, scratch.buffer());
+                    new RawArray(file, block.position(), block.box()).read(part, values);
+                    Runs runs = new Runs(part, block.box(), part);
+                    if (runs.length() == part.count() && runs.next()) {
+                        long position = block.position() + runs.first() * type.size();
+                        byte[] extremes = Extremes.of(values, 0, (int) part.count());
+                        kept.add(new StoredBlock(part, 0, number, position, bytes, block.packing(), extremes));
+                    } else {
+                        kept.addAll(write(List.of(new Piece(dataset, values))).get(0));
+                    }
+                }
+            }
+        }
+    }
+
+    private void keepCompressed(DraftNode dataset, StoredBlock block, List<Box> regions, List<StoredBlock> kept) {
+        DataType type = dataset.spec().type();
+        ByteBuffer raw = ByteBuffer.allocate((int) block.box().count() * type.size());
+        OperatorFrame.decode(Bytes.read(file, block.position(), block.length()), block.packing(), raw);
+        Slab whole = Slab.ofBytes(type, block.box(), raw.flip());
+        List<Piece> pieces = new ArrayList<>(regions.size());
+        for (Box region : regions) {
+            Slab values = Slab.ofBytes(type, region, ByteBuffer.allocate((int) region.count() * type.size()));
+            whole.copyTo(region, values);
+            pieces.add(new Piece(dataset, values));
+        }
+        write(pieces).forEach(kept::addAll);
     }
 
     /** ADIOS2 has no array without axes, so a single value is stored as an array of one. */

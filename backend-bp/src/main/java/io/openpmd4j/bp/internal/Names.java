@@ -17,6 +17,11 @@ final class Names {
     static final String USE_STEPS = "__openPMD_internal/useSteps";
     static final String MODIFIABLE = "__openPMD_internal/useModifiableAttributes";
 
+    /** The version of this library's bookkeeping, which rises when an older reader would misread a file. */
+    static final String VERSION = "__openpmd4j/version";
+
+    static final long CURRENT_VERSION = 1;
+
     /** Marks a uint8 attribute as a bool. */
     static final String BOOLEAN = "__is_boolean__";
 

@@ -36,8 +36,14 @@ final class StepBuilder {
     /** Adds what openPMD-api expects in the first step of a file. */
     void addPreamble(StepContent step) {
         step.define(Names.SCHEMA, Attribute.of(DataType.UINT64, 0L));
-        step.define(Names.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
         step.define(Names.MODIFIABLE, Attribute.of(DataType.UINT8, encoding == Encoding.VARIABLE ? 1L : 0L));
+        addSignature(step);
+    }
+
+    /** Adds what the first step of each writer has, whoever began the file. */
+    static void addSignature(StepContent step) {
+        step.define(Names.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
+        step.define(Names.VERSION, Attribute.of(DataType.UINT8, Names.CURRENT_VERSION));
     }
 
     /** Adds the root's attributes and groups to a step, and its datasets to the variables. */

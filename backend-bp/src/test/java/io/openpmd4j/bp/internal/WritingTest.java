@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
@@ -13,7 +14,9 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
@@ -26,6 +29,8 @@ import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.CountingStorage;
 import io.openpmd4j.testdata.Sample;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -33,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WritingTest {
     @TempDir
@@ -128,6 +134,72 @@ class WritingTest {
             group.dataset("shorts").loadInto(Box.of(0, 4), target);
             assertThat(target).isEqualTo(new short[] {0, 7, -9, 0});
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "lz4"})
+    void overlappingStoresBecomeDisjointBlocksWithTheLatestValues(String compression) {
+        Random random = new Random(2);
+        DatasetOptions options = DatasetOptions.defaults().withCompression(Compression.parse(compression));
+        Box whole = Box.whole(6, 7, 8);
+        double[][] expected = new double[40][(int) whole.count()];
+        try (Series series = create(Encoding.VARIABLE)) {
+            for (int index = 0; index < expected.length; index++) {
+                Iteration iteration = series.createIteration(index);
+                Dataset dataset = iteration.group().createDataset("d", DataType.FLOAT64, whole.extent(), options);
+                Slab model = Slab.of(whole, Values.of(DataType.FLOAT64, expected[index]));
+                for (int store = 0; store <= index; store++) {
+                    Box box = whole;
+                    for (int axis = 0; axis < whole.rank(); axis++) {
+                        long offset = random.nextBoolean() ? 0 : random.nextLong(whole.extent(axis));
+                        long room = whole.extent(axis) - offset;
+                        box = box.withRange(axis, offset, random.nextBoolean() ? room : 1 + random.nextLong(room));
+                    }
+                    double[] values = random.doubles(box.count(), 1, 2).toArray();
+                    dataset.store(box, values);
+                    Slab.of(box, Values.of(DataType.FLOAT64, values)).copyTo(box, model);
+                    series.flush();
+                }
+                iteration.commit();
+            }
+        }
+        try (Series series = open()) {
+            for (int index = 0; index < expected.length; index++) {
+                Dataset dataset = series.iteration(index).group().dataset("d");
+                assertThat(dataset.load().toDoubles()).isEqualTo(expected[index]);
+                long covered = 0;
+                for (Block block : dataset.blocks()) {
+                    DoubleSummaryStatistics values =
+                            Arrays.stream(dataset.load(block.box()).toDoubles()).summaryStatistics();
+                    assertThat(block).isEqualTo(new Block(block.box(), 0, values.getMin(), values.getMax()));
+                    covered += block.box().count();
+                }
+                assertThat(covered)
+                        .isEqualTo(Arrays.stream(expected[index])
+                                .filter(value -> value != 0)
+                                .count());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"VARIABLE", "GROUP"})
+    void bookkeepingOfALaterVersionIsRefused(Encoding encoding) {
+        try (Series series = create(encoding)) {
+            Sample.write(series, 0);
+        }
+        try (Survey survey = Survey.of(Fixtures.context(), path());
+                StepLog log = StepLog.resume(Fixtures.context(), path(), survey.steps(), false)) {
+            assertThat(survey.catalog().rootAttributes())
+                    .containsEntry(Names.VERSION, Attribute.of(DataType.UINT8, 1L));
+            StepContent step = new StepContent();
+            step.define(Names.VERSION, Attribute.of(DataType.UINT8, 2L));
+            log.add(step);
+            log.commit();
+        }
+        assertThatThrownBy(this::open)
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("version is 2");
     }
 
     @Test
