@@ -1,12 +1,24 @@
 package io.openpmd4j.bench;
 
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.ParticleRecord;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import java.nio.DoubleBuffer;
+import java.util.List;
+
 /**
- * The size of a workload's series.
+ * The size and content of a workload's series.
  *
  * @param edge the cells along each axis of the vector field
  * @param particles the length of each of the six particle arrays
  */
 record Size(long iterations, int edge, int particles) {
+    static final List<String> AXES = List.of("x", "y", "z");
+    static final List<String> RECORDS = List.of("position", "momentum");
+
     /** 96 MiB an iteration. */
     static final Size BULK = new Size(10, 128, 1 << 20);
 
@@ -29,5 +41,19 @@ record Size(long iterations, int edge, int particles) {
             values[i] = Math.copySign(Math.floor(Math.abs(value) + 0.5), value) / 0x1p20;
         }
         return values;
+    }
+
+    void fill(Iteration iteration, double[] values) {
+        Mesh field = iteration.createMesh("E", Grid.cartesian("z", "y", "x"));
+        for (String axis : AXES) {
+            field.createComponent(axis, DataType.FLOAT64, edge, edge, edge).store(values);
+        }
+        ParticleSpecies electrons = iteration.createSpecies("electrons", particles);
+        for (String name : RECORDS) {
+            ParticleRecord record = electrons.createRecord(name);
+            for (String axis : AXES) {
+                record.createComponent(axis, DataType.FLOAT64).store(DoubleBuffer.wrap(values, 0, particles));
+            }
+        }
     }
 }

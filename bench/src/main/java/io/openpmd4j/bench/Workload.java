@@ -2,9 +2,6 @@ package io.openpmd4j.bench;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
-import io.openpmd4j.Mesh;
-import io.openpmd4j.ParticleRecord;
-import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -18,7 +15,6 @@ import java.lang.management.MemoryMXBean;
 import java.lang.management.ThreadMXBean;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.DoubleBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -32,9 +28,6 @@ import java.util.function.ToDoubleFunction;
  * on standard error once its commit has returned; {@code LIVE_HEAP}, to print there the live bytes before closing.
  */
 final class Workload {
-    private static final List<String> AXES = List.of("x", "y", "z");
-    private static final List<String> RECORDS = List.of("position", "momentum");
-
     /** In slabs of the bulk field: 8 GiB. */
     private static final int HUGE_SLABS = 512;
 
@@ -111,7 +104,7 @@ final class Workload {
                     compute(computeNanos);
                 }
                 try (Iteration iteration = series.createIteration(index)) {
-                    fill(iteration);
+                    size.fill(iteration, values);
                     iteration.commit();
                 }
                 if (acknowledge) {
@@ -121,21 +114,6 @@ final class Workload {
             reportLiveHeap();
         }
         return 0;
-    }
-
-    private void fill(Iteration iteration) {
-        Mesh field = iteration.createMesh("E", Grid.cartesian("z", "y", "x"));
-        for (String axis : AXES) {
-            field.createComponent(axis, DataType.FLOAT64, size.edge(), size.edge(), size.edge())
-                    .store(values);
-        }
-        ParticleSpecies electrons = iteration.createSpecies("electrons", size.particles());
-        for (String name : RECORDS) {
-            ParticleRecord record = electrons.createRecord(name);
-            for (String axis : AXES) {
-                record.createComponent(axis, DataType.FLOAT64).store(DoubleBuffer.wrap(values, 0, size.particles()));
-            }
-        }
     }
 
     private double writeHuge() {
@@ -172,9 +150,9 @@ final class Workload {
 
     private double everything(Iteration iteration) {
         double checksum = 0;
-        for (String axis : AXES) {
+        for (String axis : Size.AXES) {
             checksum += loadWhole(iteration.mesh("E").component(axis));
-            for (String name : RECORDS) {
+            for (String name : Size.RECORDS) {
                 checksum +=
                         loadWhole(iteration.species("electrons").record(name).component(axis));
             }
