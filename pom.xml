@@ -24,6 +24,7 @@
     <module>backend-zarr</module>
     <module>backend-bp</module>
     <module>backend-json</module>
+    <module>analysis</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.openpmd4j</groupId>
         <artifactId>openpmd4j-backend-json</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.openpmd4j</groupId>
+        <artifactId>openpmd4j-analysis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,220 @@
+package io.openpmd4j.analysis;
+
+import io.openpmd4j.error.MisuseException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The weighted moments of a selection of particles, and the beam parameters that follow from them.
+ *
+ * <p>A particle whose position, time, momentum or weight is not finite is left out of everything, and counted. With no
+ * particles, sums are 0 and all else is NaN. Asking for what the species lacks the records for is an error that says why.
+ */
+public final class BeamStatistics {
+    private static final List<String> COORDINATES = List.of("x", "y", "z", "t", "px", "py", "pz");
+    private static final List<String> SUMMARISED =
+            List.of("x", "y", "z", "t", "px", "py", "pz", "ux", "uy", "uz", "gamma", "kineticEnergy");
+    private static final List<String> PLANES = List.of("x", "y");
+
+    private final Quantities quantities;
+    private final Map<String, Pair> summaries = new LinkedHashMap<>();
+    private final Map<String, Pair> phaseSpaces = new LinkedHashMap<>();
+    private final Map<String, Pair> traceSpaces = new LinkedHashMap<>();
+    private final Map<String, Pair> angles = new LinkedHashMap<>();
+    private long count;
+    private long notFinite;
+    private double weight;
+    private double charge;
+
+    private record Pair(Column a, Column b, Moments moments) {
+        Pair(Column a, Column b) {
+            this(a, b, new Moments());
+        }
+    }
+
+    BeamStatistics(Quantities quantities, Consumer<Consumer<Batch>> batches) {
+        this.quantities = quantities;
+        for (String name : SUMMARISED) {
+            if (quantities.has(name)) {
+                summaries.put(name, new Pair(quantities.get(name), quantities.get(name)));
+            }
+        }
+        for (String plane : PLANES) {
+            if (quantities.has(plane) && quantities.has("u" + plane) && !quantities.isMassless()) {
+                Pair phaseSpace = new Pair(quantities.get(plane), quantities.get("u" + plane));
+                phaseSpaces.put(plane, phaseSpace);
+                summaries.put(plane, phaseSpace);
+            }
+            if (quantities.has(plane)
+                    && quantities.has(plane + "p")
+                    && quantities.has("p" + plane)
+                    && quantities.has("pz")) {
+                traceSpaces.put(plane, new Pair(quantities.get(plane), quantities.get(plane + "p")));
+                Column angle = quantities.get("p" + plane).with(quantities.get("pz"), "rad", Math::atan2);
+                angles.put(plane, new Pair(angle, angle));
+            }
+        }
+        List<Pair> pairs = Stream.of(summaries, phaseSpaces, traceSpaces, angles)
+                .flatMap(group -> group.values().stream())
+                .distinct()
+                .toList();
+        List<String> required = Stream.concat(
+                        Stream.of("w"), COORDINATES.stream().filter(quantities::has))
+                .toList();
+        boolean charged = quantities.has("charge");
+        batches.accept(batch -> {
+            dropNotFinite(batch, required);
+            double[] weights = batch.values("w");
+            count += batch.size();
+            weight += sum(weights, null, batch.size());
+            charge += charged ? sum(weights, batch.values("charge"), batch.size()) : 0;
+            for (Pair pair : pairs) {
+                pair.moments().add(batch.values(pair.a()), batch.values(pair.b()), weights, batch.size());
+            }
+        });
+    }
+
+    private void dropNotFinite(Batch batch, List<String> required) {
+        int before = batch.size();
+        for (String name : required) {
+            double[] values = batch.values(name);
+            int i = 0;
+            while (i < batch.size() && Double.isFinite(values[i])) {
+                i++;
+            }
+            if (i < batch.size()) {
+                batch.retain(particle -> Double.isFinite(values[particle]));
+            }
+        }
+        notFinite += before - batch.size();
+    }
+
+    private static double sum(double[] weights, double @Nullable [] factors, int size) {
+        double sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += factors == null ? weights[i] : weights[i] * factors[i];
+        }
+        return sum;
+    }
+
+    /** Returns the number of macroparticles that count. */
+    public long count() {
+        return count;
+    }
+
+    /** Returns the number of macroparticles that were left out. */
+    public long notFinite() {
+        return notFinite;
+    }
+
+    /** Returns the sum of the weights: the number of real particles. */
+    public double weight() {
+        return weight;
+    }
+
+    /** Returns the total charge in coulombs, with its sign. */
+    public double charge() {
+        quantities.get("charge");
+        return charge;
+    }
+
+    /** Returns the quantities that have a {@link #summary}: those of position, time, momentum and energy. */
+    public List<String> quantities() {
+        return List.copyOf(summaries.keySet());
+    }
+
+    /** Returns extremes, mean and spread of one of {@link #quantities}. */
+    public Summary summary(String quantity) {
+        quantities.get(quantity);
+        Pair pair = summaries.get(quantity);
+        if (pair == null) {
+            throw new MisuseException(quantities.species + ": " + quantity + " is not among " + quantities()
+                    + "; ask the particles for statistics(quantity)");
+        }
+        return pair.moments().summary();
+    }
+
+    /** Returns the normalised rms emittance in the plane {@code x} or {@code y}, in metres. */
+    public double normalizedEmittance(String plane) {
+        return inPlane(phaseSpaces, plane, "u" + plane).emittance();
+    }
+
+    /** Returns the Twiss parameters in the plane {@code x} or {@code y}, of the particles with a finite slope. */
+    public Twiss twiss(String plane) {
+        Moments moments = inPlane(traceSpaces, plane, plane + "p");
+        double emittance = moments.emittance();
+        double divisor = emittance > 0 ? emittance : Double.NaN;
+        return new Twiss(
+                emittance,
+                -moments.covariance() / divisor,
+                moments.varianceA() / divisor,
+                moments.varianceB() / divisor);
+    }
+
+    /** Returns the spread of the angle to the z axis in the plane {@code x} or {@code y}, in radians. */
+    public double divergence(String plane) {
+        return inPlane(angles, plane, plane + "p").summary().spread();
+    }
+
+    /** Returns all that is available, under names such as {@code charge}, {@code uz.mean} and {@code emittance.x}. */
+    public List<Figure> figures() {
+        List<Figure> figures = new ArrayList<>();
+        figures.add(new Figure("count", (double) count, ""));
+        figures.add(new Figure("notFinite", (double) notFinite, ""));
+        figures.add(new Figure("weight", weight, quantities.get("w").unit()));
+        if (quantities.has("charge")) {
+            figures.add(new Figure("charge", charge, "C"));
+        }
+        for (String name : summaries.keySet()) {
+            Summary summary = summary(name);
+            String unit = quantities.get(name).unit();
+            figures.add(new Figure(name + ".mean", summary.mean(), unit));
+            figures.add(new Figure(name + ".spread", summary.spread(), unit));
+            figures.add(new Figure(name + ".min", summary.minimum(), unit));
+            figures.add(new Figure(name + ".max", summary.maximum(), unit));
+        }
+        for (String plane : phaseSpaces.keySet()) {
+            figures.add(new Figure("emittance." + plane, normalizedEmittance(plane), "m"));
+        }
+        for (String plane : traceSpaces.keySet()) {
+            Twiss twiss = twiss(plane);
+            figures.add(new Figure("divergence." + plane, divergence(plane), "rad"));
+            figures.add(new Figure("twissEmittance." + plane, twiss.emittance(), "m"));
+            figures.add(new Figure("twissAlpha." + plane, twiss.alpha(), ""));
+            figures.add(new Figure("twissBeta." + plane, twiss.beta(), "m"));
+            figures.add(new Figure("twissGamma." + plane, twiss.gamma(), "1/m"));
+        }
+        return List.copyOf(figures);
+    }
+
+    /** Returns the reasons why charge or energy are not among the figures; none if both are. */
+    public List<String> omissions() {
+        Set<String> reasons = new LinkedHashSet<>();
+        for (String name : List.of("charge", "kineticEnergy")) {
+            String reason = quantities.whyNot(name);
+            if (reason != null) {
+                reasons.add(reason);
+            }
+        }
+        return List.copyOf(reasons);
+    }
+
+    private Moments inPlane(Map<String, Pair> pairs, String plane, String partner) {
+        Pair pair = pairs.get(plane);
+        if (pair != null) {
+            return pair.moments();
+        }
+        if (!PLANES.contains(plane)) {
+            throw new MisuseException(quantities.species + ": the planes are x and y, not '" + plane + "'");
+        }
+        List.of(plane, partner, "p" + plane).forEach(quantities::get);
+        throw new MisuseException(quantities.species + ": a massless species has no normalised emittance");
+    }
+}

@@ -1,0 +1,81 @@
+package io.openpmd4j.analysis;
+
+import io.openpmd4j.error.MisuseException;
+
+/** Equal bins of a particle quantity. Each holds its lower edge, and the last its upper edge too. */
+public final class Bins {
+    private final String quantity;
+    private final int count;
+    /** NaN until a range is given or found. */
+    private final double minimum;
+
+    private final double maximum;
+
+    private Bins(String quantity, int count, double minimum, double maximum) {
+        this.quantity = quantity;
+        this.count = count;
+        this.minimum = minimum;
+        this.maximum = maximum;
+    }
+
+    /** Returns bins that span all finite values, which takes one more pass over the particles. */
+    public static Bins of(String quantity, int count) {
+        if (count < 1) {
+            throw new MisuseException("a histogram of " + quantity + " needs at least one bin, not " + count);
+        }
+        return new Bins(quantity, count, Double.NaN, Double.NaN);
+    }
+
+    /** Returns as many bins between two SI values. */
+    public Bins between(double from, double to) {
+        if (!(from < to && Double.isFinite(to - from))) {
+            throw new MisuseException(
+                    "the bins of " + quantity + " need a finite, rising range, not " + from + " to " + to);
+        }
+        return new Bins(quantity, count, from, to);
+    }
+
+    String quantity() {
+        return quantity;
+    }
+
+    int count() {
+        return count;
+    }
+
+    double width() {
+        return (maximum - minimum) / count;
+    }
+
+    double edge(long index) {
+        return index == count ? maximum : minimum + index * width();
+    }
+
+    /** Returns the bin of a value, or -1. */
+    int indexOf(double value) {
+        if (!(value >= minimum && value <= maximum)) {
+            return -1;
+        }
+        int index = Math.min(count - 1, (int) ((value - minimum) / width()));
+        // The quotient can be off by one next to an edge, and the edges decide.
+        if (value < edge(index)) {
+            return index - 1;
+        }
+        return index + 1 < count && value >= edge(index + 1) ? index + 1 : index;
+    }
+
+    Bins fittedTo(Particles particles) {
+        if (!Double.isNaN(minimum)) {
+            return this;
+        }
+        Summary values = particles.statistics(quantity);
+        if (values.count() == 0) {
+            return between(0, 1);
+        }
+        if (values.minimum() < values.maximum()) {
+            return between(values.minimum(), values.maximum());
+        }
+        double margin = values.minimum() == 0 ? 0.5 : Math.abs(values.minimum()) / 2;
+        return between(values.minimum() - margin, values.maximum() + margin);
+    }
+}

@@ -1,0 +1,338 @@
+package io.openpmd4j.analysis;
+
+import io.openpmd4j.Component;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.analysis.MeshSamples.Part;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.MisuseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Real SI values on a grid, with the coordinates of their axes.
+ *
+ * <pre>{@code
+ * Field ex = Field.of(iteration.mesh("E"), "x").sliceAt("y", 0).stride("z", 2);
+ * double[] voltsPerMetre = ex.load();
+ * double[] z = ex.axis("z").coordinates();
+ * }</pre>
+ *
+ * <p>A field is an immutable view. It reads nothing until values are asked for, and then only the part that it shows.
+ */
+public final class Field {
+    /** The most samples that are read at once. */
+    private static final int PIECE = 1 << 19;
+
+    private final Samples samples;
+    private final List<Axis> sampleAxes;
+    private final List<Window> windows;
+
+    /** The samples that are shown along one axis; a slice shows one, and hides the axis. */
+    private record Window(long first, long step, long count, boolean sliced) {}
+
+    Field(Samples samples) {
+        this.samples = samples;
+        sampleAxes = samples.axes();
+        windows = sampleAxes.stream()
+                .map(axis -> new Window(0, 1, axis.length(), false))
+                .toList();
+    }
+
+    private Field(Samples samples, List<Axis> sampleAxes, List<Window> windows) {
+        this.samples = samples;
+        this.sampleAxes = sampleAxes;
+        this.windows = windows;
+    }
+
+    /** Returns a scalar mesh. */
+    public static Field of(Mesh mesh) {
+        return of(mesh, Mesh.SCALAR);
+    }
+
+    /**
+     * Returns a component of a mesh; of a complex one, the magnitude.
+     *
+     * <p>A thetaMode mesh also has the Cartesian components {@code x} and {@code y}. It gives the sum of its modes in the
+     * plane through the axis at the angle 0, where negative r is the far side of the axis.
+     */
+    public static Field of(Mesh mesh, String component) {
+        List<Component> stored = mesh.components();
+        boolean hasModes = mesh.grid().geometry().equals(Grid.THETA_MODE)
+                && !stored.isEmpty()
+                && stored.get(0).box().rank() == 3;
+        return new Field(
+                hasModes
+                        ? new ThetaPlane(mesh, component, 0, OptionalInt.empty())
+                        : new MeshSamples(mesh, mesh.component(component), Part.MAGNITUDE));
+    }
+
+    /** Returns the name, such as {@code E/x}. */
+    public String name() {
+        return samples.name();
+    }
+
+    /** Returns the unit of the values, such as {@code V/m}; empty for a pure number. */
+    public String unit() {
+        return samples.unit();
+    }
+
+    /** Returns the axes, slowest first. */
+    public List<Axis> axes() {
+        List<Axis> axes = new ArrayList<>();
+        for (int i = 0; i < windows.size(); i++) {
+            if (!windows.get(i).sliced()) {
+                axes.add(axis(i));
+            }
+        }
+        return List.copyOf(axes);
+    }
+
+    /** Returns an axis that must exist. */
+    public Axis axis(String label) {
+        return axis(indexOf(label));
+    }
+
+    /** Returns the length of each axis, slowest first. */
+    public long[] shape() {
+        return axes().stream().mapToLong(Axis::length).toArray();
+    }
+
+    /** Returns the slice at an index of an axis, which has one axis less. */
+    public Field slice(String label, long index) {
+        return window(label, index, 1, 1, true);
+    }
+
+    /** Returns the slice through the samples nearest to a position on an axis. */
+    public Field sliceAt(String label, double position) {
+        Axis axis = axis(label);
+        return slice(
+                label,
+                axis.nearest(position)
+                        .orElseThrow(() -> misuse(label + " = " + position + " is outside the grid, with " + axis)));
+    }
+
+    /** Returns the samples whose coordinate on an axis lies between two positions, both included. */
+    public Field between(String label, double from, double to) {
+        Axis axis = axis(label);
+        long first = axis.below(axis.spacing() < 0 ? to : from);
+        long last = axis.below(axis.spacing() < 0 ? from : to);
+        while (first <= last
+                && first < axis.length()
+                && !(axis.coordinate(first) >= from && axis.coordinate(first) <= to)) {
+            first++;
+        }
+        if (first > last || axis.length() == 0) {
+            throw misuse("no sample lies between " + from + " and " + to + "; the grid has " + axis);
+        }
+        return window(label, first, 1, last - first + 1, false);
+    }
+
+    /** Returns every {@code step}-th sample along an axis, starting with the first. */
+    public Field stride(String label, long step) {
+        if (step < 1) {
+            throw misuse("a stride must be 1 or more, not " + step);
+        }
+        long length = axis(label).length();
+        return length == 0 ? this : window(label, 0, Math.min(step, length), (length - 1) / step + 1, false);
+    }
+
+    /** Returns a thetaMode field in the plane at another angle from the x axis, in radians. */
+    public Field atAngle(double radians) {
+        if (!Double.isFinite(radians)) {
+            throw misuse("the angle must be finite, not " + radians);
+        }
+        return new Field(thetaPlane("an angle").atAngle(radians), sampleAxes, windows);
+    }
+
+    /** Returns what one azimuthal mode contributes to a thetaMode field. */
+    public Field mode(int mode) {
+        return new Field(thetaPlane("a mode").withOnlyMode(mode), sampleAxes, windows);
+    }
+
+    /** Returns the real part of a complex field. */
+    public Field real() {
+        return part(Part.REAL);
+    }
+
+    /** Returns the imaginary part of a complex field. */
+    public Field imaginary() {
+        return part(Part.IMAGINARY);
+    }
+
+    /** Loads all values, flat and row-major. */
+    public double[] load() {
+        double[] all = Memory.doubles(box().count(), samples.place(), "take a slice or a stride, or use forEachPiece");
+        int[] filled = {0};
+        forEachPiece((values, count) -> {
+            System.arraycopy(values, 0, all, filled[0], count);
+            filled[0] += count;
+        });
+        return all;
+    }
+
+    /** Streams all values in row-major order. Each call gets an array, which is reused, and the count of its values. */
+    public void forEachPiece(ObjIntConsumer<double[]> action) {
+        if (box().count() == 0) {
+            return;
+        }
+        // The largest piece for which the samples that it spans, skipped ones included, are no more than PIECE.
+        long shown = 1;
+        long spanned = 1;
+        for (int axis = windows.size() - 1; axis >= 0; axis--) {
+            Window window = windows.get(axis);
+            long count = Math.min(window.count(), (PIECE / spanned - 1) / window.step() + 1);
+            shown *= count;
+            spanned *= (count - 1) * window.step() + 1;
+            if (count < window.count()) {
+                break;
+            }
+        }
+        BiConsumer<Box, double[]> reader = samples.reader((int) spanned);
+        double[] values = new double[(int) spanned];
+        for (Box piece : box().split(shown)) {
+            Box span = span(piece);
+            reader.accept(span, values);
+            if (span.count() > piece.count()) {
+                thin(values, piece, span);
+            }
+            action.accept(values, (int) piece.count());
+        }
+    }
+
+    /** Returns minimum, maximum, mean and rms, in one pass. Every sample counts alike, whatever its cell's volume. */
+    public Summary statistics() {
+        Moments moments = new Moments();
+        forEachPiece((values, count) -> moments.add(values, values, null, count));
+        return moments.summary();
+    }
+
+    /**
+     * Returns the value at a point, interpolated linearly between the samples around it; NaN outside the grid.
+     *
+     * @param point a coordinate for each axis, by its label; a thetaMode field takes {@code x} and {@code y} for {@code r}
+     */
+    public double valueAt(Map<String, Double> point) {
+        if (samples instanceof ThetaPlane plane
+                && !point.containsKey(plane.radialLabel())
+                && (point.containsKey("x") || point.containsKey("y"))) {
+            double x = point.getOrDefault("x", 0.0);
+            double y = point.getOrDefault("y", 0.0);
+            Map<String, Double> inPlane = new HashMap<>(point);
+            inPlane.keySet().removeAll(Set.of("x", "y"));
+            inPlane.put(plane.radialLabel(), Math.hypot(x, y));
+            return atAngle(Math.atan2(y, x)).valueAt(inPlane);
+        }
+        if (!point.keySet().equals(Set.copyOf(labels()))) {
+            throw misuse("a point needs the coordinates " + labels() + ", not " + point.keySet());
+        }
+        return interpolate(point);
+    }
+
+    /** Returns the name and the axes. */
+    @Override
+    public String toString() {
+        return name() + " " + axes();
+    }
+
+    private double interpolate(Map<String, Double> point) {
+        if (axes().isEmpty()) {
+            return load()[0];
+        }
+        Axis axis = axes().get(0);
+        double position = point.getOrDefault(axis.label(), Double.NaN);
+        if (axis.nearest(position).isEmpty()) {
+            return Double.NaN;
+        }
+        long low = axis.below(position);
+        double value = slice(axis.label(), low).interpolate(point);
+        double share = low + 1 == axis.length()
+                ? 0
+                : (position - axis.coordinate(low)) / (axis.coordinate(low + 1) - axis.coordinate(low));
+        return share > 0 ? value + share * (slice(axis.label(), low + 1).interpolate(point) - value) : value;
+    }
+
+    private Box box() {
+        return Box.whole(windows.stream().mapToLong(Window::count).toArray());
+    }
+
+    private Box span(Box piece) {
+        long[] offset = new long[piece.rank()];
+        long[] extent = new long[piece.rank()];
+        for (int axis = 0; axis < offset.length; axis++) {
+            Window window = windows.get(axis);
+            offset[axis] = window.first() + piece.offset(axis) * window.step();
+            extent[axis] = (piece.extent(axis) - 1) * window.step() + 1;
+        }
+        return Box.of(offset, extent);
+    }
+
+    /** Moves the samples that the strides keep to the front. */
+    private void thin(double[] values, Box piece, Box span) {
+        for (int target = 0; target < piece.count(); target++) {
+            long rest = target;
+            long source = 0;
+            long pitch = 1;
+            for (int axis = piece.rank() - 1; axis >= 0; axis--) {
+                source += rest % piece.extent(axis) * windows.get(axis).step() * pitch;
+                rest /= piece.extent(axis);
+                pitch *= span.extent(axis);
+            }
+            values[target] = values[(int) source];
+        }
+    }
+
+    private Field window(String label, long first, long step, long count, boolean sliced) {
+        int index = indexOf(label);
+        Window old = windows.get(index);
+        if (first < 0 || first >= old.count()) {
+            throw misuse("there is no index " + first + " along " + label + ", which has " + old.count() + " samples");
+        }
+        Window[] changed = windows.toArray(Window[]::new);
+        changed[index] = new Window(old.first() + first * old.step(), old.step() * step, count, sliced);
+        return new Field(samples, sampleAxes, Arrays.asList(changed));
+    }
+
+    private Axis axis(int index) {
+        Window window = windows.get(index);
+        return sampleAxes.get(index).window(window.first(), window.step(), window.count());
+    }
+
+    private int indexOf(String label) {
+        for (int i = 0; i < windows.size(); i++) {
+            if (!windows.get(i).sliced() && sampleAxes.get(i).label().equals(label)) {
+                return i;
+            }
+        }
+        throw misuse("there is no axis '" + label + "'; the axes are " + labels());
+    }
+
+    private List<String> labels() {
+        return axes().stream().map(Axis::label).toList();
+    }
+
+    private ThetaPlane thetaPlane(String wanted) {
+        if (samples instanceof ThetaPlane plane) {
+            return plane;
+        }
+        throw misuse(wanted + " can only be chosen for a thetaMode mesh");
+    }
+
+    private Field part(Part part) {
+        if (samples instanceof MeshSamples stored && stored.component().type().isComplex()) {
+            return new Field(new MeshSamples(stored.mesh(), stored.component(), part), sampleAxes, windows);
+        }
+        throw misuse("the values are real, and have no parts to choose from");
+    }
+
+    private MisuseException misuse(String what) {
+        return new MisuseException(samples.place() + ": " + what);
+    }
+}

@@ -1,0 +1,91 @@
+package io.openpmd4j.analysis;
+
+import io.openpmd4j.data.Box;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
+/** Weighted sums of particles in the bins of one or two quantities. */
+public final class Histogram {
+    private final List<Bins> bins;
+    private final double[] sums;
+    private final Field field;
+    private long binned;
+    private long missed;
+
+    Histogram(String name, Particles particles, Column weights, List<Bins> bins) {
+        this.bins = bins;
+        List<Axis> axes = bins.stream()
+                .map(each -> new Axis(
+                        each.quantity(),
+                        particles.unit(each.quantity()),
+                        each.count(),
+                        each.width(),
+                        index -> (each.edge(index) + each.edge(index + 1)) / 2))
+                .toList();
+        long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
+        sums = Memory.doubles(count, particles.toString(), "take fewer bins");
+        field = new Field(new Sums(name, weights.unit(), particles.toString(), axes, sums));
+        particles.forEachBatch(batch -> add(batch, batch.values(weights)));
+    }
+
+    private void add(Batch batch, double[] weights) {
+        Bins rows = bins.get(0);
+        Bins columns = bins.get(bins.size() - 1);
+        double[] rowValues = batch.values(rows.quantity());
+        double[] columnValues = batch.values(columns.quantity());
+        for (int i = 0; i < batch.size(); i++) {
+            int row = bins.size() == 1 ? 0 : rows.indexOf(rowValues[i]);
+            int column = columns.indexOf(columnValues[i]);
+            if (row >= 0 && column >= 0 && Double.isFinite(weights[i])) {
+                sums[row * columns.count() + column] += weights[i];
+                binned++;
+            } else {
+                missed++;
+            }
+        }
+    }
+
+    /** Returns the sum in each bin; of two quantities, row-major with the first as the slow axis. */
+    public double[] values() {
+        return sums.clone();
+    }
+
+    /** Returns the edges of the bins of the first quantity, with {@code axis} 0, or of the second. */
+    public double[] edges(int axis) {
+        return IntStream.rangeClosed(0, bins.get(axis).count())
+                .mapToDouble(bins.get(axis)::edge)
+                .toArray();
+    }
+
+    /** Returns the number of macroparticles in the bins. */
+    public long binned() {
+        return binned;
+    }
+
+    /** Returns the number of macroparticles in no bin: outside the range, or with a value or a weight that is NaN. */
+    public long missed() {
+        return missed;
+    }
+
+    /** Returns the sums as a field over the centres of the bins, with its name and units. */
+    public Field asField() {
+        return field;
+    }
+
+    private record Sums(String name, String unit, String place, List<Axis> axes, double[] sums) implements Samples {
+        @Override
+        public BiConsumer<Box, double[]> reader(int capacity) {
+            int last = axes.size() - 1;
+            return (box, into) -> {
+                int width = (int) box.extent(last);
+                for (int row = 0; row < box.count() / width; row++) {
+                    long start = (last == 0 ? 0 : box.offset(0) + row)
+                                    * axes.get(last).length()
+                            + box.offset(last);
+                    System.arraycopy(sums, (int) start, into, row * width, width);
+                }
+            };
+        }
+    }
+}

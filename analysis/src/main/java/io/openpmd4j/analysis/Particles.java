@@ -1,0 +1,269 @@
+package io.openpmd4j.analysis;
+
+import com.google.common.collect.ImmutableList;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.error.MisuseException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/**
+ * A selection of the particles of one species, and their physical quantities in SI units.
+ *
+ * <pre>{@code
+ * Particles beam = Particles.of(iteration.species("electrons")).above("uz", 100);
+ * double emittance = beam.statistics().normalizedEmittance("x");
+ * Histogram phaseSpace = beam.histogram(Bins.of("z", 200), Bins.of("uz", 200));
+ * }</pre>
+ *
+ * <p>Every quantity is that of one real particle:
+ *
+ * <ul>
+ *   <li>{@code x y z r}, the absolute position, and {@code t}, the time of a BeamPhysics particle;
+ *   <li>{@code px py pz p}, the momentum, and {@code ux uy uz}, the same over mc unless the species is massless;
+ *   <li>{@code vx vy vz}, the velocity, and {@code xp yp}, the slopes px/pz and py/pz;
+ *   <li>{@code gamma}, {@code energy}, {@code kineticEnergy}, {@code mass} and {@code charge};
+ *   <li>{@code w}, the number of real particles in a macroparticle;
+ *   <li>any stored component, such as {@code spin/x}, with its offset record added. It hides a name from above.
+ * </ul>
+ *
+ * <p>A selection is an immutable view. All but {@link #load} and {@link #ids} work in a fixed amount of memory.
+ */
+public final class Particles {
+    private static final int BATCH = 1 << 16;
+
+    private final Quantities quantities;
+    private final Box window;
+    private final List<RangeFilter> ranges;
+    /** Each is sorted, and a particle must be in all. */
+    private final List<long[]> idSets;
+
+    private final boolean skipping;
+
+    private Particles(
+            Quantities quantities, Box window, List<RangeFilter> ranges, List<long[]> idSets, boolean skipping) {
+        this.quantities = quantities;
+        this.window = window;
+        this.ranges = ranges;
+        this.idSets = idSets;
+        this.skipping = skipping;
+    }
+
+    /** Returns all particles of a species. */
+    public static Particles of(ParticleSpecies species) {
+        Quantities quantities = new Quantities(species, OptionalDouble.empty(), OptionalDouble.empty());
+        return new Particles(quantities, Box.whole(species.count()), List.of(), List.of(), true);
+    }
+
+    /** Returns the same particles with the mass of one real particle, in kilograms, in place of what the file says. */
+    public Particles withMass(double kilograms) {
+        require(
+                kilograms >= 0 && Double.isFinite(kilograms),
+                "a mass must be finite and not negative, not " + kilograms);
+        Quantities changed = new Quantities(quantities.species, OptionalDouble.of(kilograms), quantities.givenCharge);
+        return new Particles(changed, window, ranges, idSets, skipping);
+    }
+
+    /** Returns the same particles with the charge of one real particle, in coulombs, in place of what the file says. */
+    public Particles withCharge(double coulombs) {
+        require(Double.isFinite(coulombs), "a charge must be finite, not " + coulombs);
+        Quantities changed = new Quantities(quantities.species, quantities.givenMass, OptionalDouble.of(coulombs));
+        return new Particles(changed, window, ranges, idSets, skipping);
+    }
+
+    /** Returns those particles that are stored in a box of the species, such as {@code Box.of(first, count)}. */
+    public Particles within(Box box) {
+        long count = quantities.species.count();
+        require(
+                box.rank() == 1 && Box.whole(count).contains(box),
+                "the box " + box + " does not lie within the " + count + " particles");
+        return new Particles(quantities, window.intersection(box), ranges, idSets, skipping);
+    }
+
+    /**
+     * Returns those particles whose quantity lies between two values, both included. Patches and stored blocks that
+     * cannot match are not read.
+     */
+    public Particles between(String quantity, double minimum, double maximum) {
+        require(minimum <= maximum, "the range of " + quantity + " from " + minimum + " to " + maximum + " is empty");
+        quantities.get(quantity);
+        return new Particles(
+                quantities, window, appended(ranges, new RangeFilter(quantity, minimum, maximum)), idSets, skipping);
+    }
+
+    /** Returns those particles whose quantity is at least {@code minimum}. */
+    public Particles above(String quantity, double minimum) {
+        return between(quantity, minimum, Double.POSITIVE_INFINITY);
+    }
+
+    /** Returns those particles whose quantity is at most {@code maximum}. */
+    public Particles below(String quantity, double maximum) {
+        return between(quantity, Double.NEGATIVE_INFINITY, maximum);
+    }
+
+    /** Returns those particles that have one of these ids. They stay in their stored order. */
+    public Particles withIds(long... ids) {
+        quantities.ids();
+        long[] sorted = ids.clone();
+        Arrays.sort(sorted);
+        return new Particles(quantities, window, ranges, appended(idSets, sorted), skipping);
+    }
+
+    /** Returns the same selection, found by testing every particle: for a file whose patches cannot be trusted. */
+    public Particles withoutSkipping() {
+        return new Particles(quantities, window, ranges, idSets, false);
+    }
+
+    /** Returns the names of the quantities that this species has or that can be computed for it. */
+    public List<String> quantities() {
+        return List.copyOf(quantities.names());
+    }
+
+    /** Returns the SI unit of a quantity, such as {@code kg m/s}; empty for a pure number. */
+    public String unit(String quantity) {
+        return quantities.get(quantity).unit();
+    }
+
+    /** Returns the number of selected macroparticles. */
+    public long count() {
+        if (ranges.isEmpty() && idSets.isEmpty()) {
+            return window.count();
+        }
+        long[] count = {0};
+        forEachBatch(batch -> count[0] += batch.size());
+        return count[0];
+    }
+
+    /** Loads a quantity for all selected particles. */
+    public double[] load(String quantity) {
+        Column column = quantities.get(quantity);
+        return gather(
+                count -> Memory.doubles(count, place(), "select fewer or use forEachBatch"),
+                batch -> batch.values(column));
+    }
+
+    /** Loads the ids of all selected particles, exactly; an unsigned one comes as its bits. */
+    public long[] ids() {
+        quantities.ids();
+        return gather(count -> Memory.longs(count, place(), "select fewer or use forEachBatch"), Batch::ids);
+    }
+
+    /**
+     * Returns the boxes that may hold selected particles, in their stored order: all but the patches and blocks that
+     * cannot match. With {@link #within}, they divide the work among threads or machines.
+     */
+    public List<Box> candidates() {
+        return Skipping.candidates(quantities, window, skipping ? ranges : List.of());
+    }
+
+    /** Streams the selected particles in their stored order. No batch is empty. */
+    public void forEachBatch(Consumer<Batch> action) {
+        Batch batch = new Batch(quantities, (int) Math.min(BATCH, window.count()));
+        for (Box run : candidates()) {
+            for (Box box : run.split(BATCH)) {
+                batch.moveTo(box);
+                if (select(batch)) {
+                    action.accept(batch);
+                }
+            }
+        }
+    }
+
+    /** Returns the weighted statistics of one quantity, in one pass. */
+    public Summary statistics(String quantity) {
+        Column column = quantities.get(quantity);
+        Moments moments = new Moments();
+        forEachBatch(batch -> moments.add(batch.values(column), batch.values(column), batch.values("w"), batch.size()));
+        return moments.summary();
+    }
+
+    /** Returns charge, means, spreads, emittances and Twiss parameters, in one pass. */
+    public BeamStatistics statistics() {
+        return new BeamStatistics(quantities, this::forEachBatch);
+    }
+
+    /** Returns the number of real particles in each bin of one quantity. */
+    public Histogram histogram(Bins bins) {
+        return histogram("particles", quantities.get("w"), List.of(bins));
+    }
+
+    /** Returns the number of real particles in each bin of two quantities, such as a phase space. */
+    public Histogram histogram(Bins first, Bins second) {
+        require(
+                !first.quantity().equals(second.quantity()),
+                "a histogram needs two different quantities, not " + first.quantity() + " twice");
+        return histogram("particles", quantities.get("w"), List.of(first, second));
+    }
+
+    /**
+     * Returns the current profile, in amperes and with the sign of the charge. Along {@code z}, or {@code x} or {@code y},
+     * it is the sum of w q v over the bin's length. Along {@code t} it is the sum of w q over the bin's duration.
+     */
+    public Histogram current(Bins bins) {
+        String along = bins.quantity();
+        require(Set.of("x", "y", "z", "t").contains(along), "a current runs along x, y, z or t, not " + along);
+        Column charge = quantities.get("w").times(quantities.get("charge"), "C");
+        Column flow = along.equals("t") ? charge : charge.times(quantities.get("v" + along), "A m");
+        Bins fixed = bins.fittedTo(this);
+        return histogram("current", flow.over(new Column.Constant(fixed.width(), ""), "A"), List.of(fixed));
+    }
+
+    /** Returns the species' place in its series. */
+    @Override
+    public String toString() {
+        return place();
+    }
+
+    private Histogram histogram(String name, Column weights, List<Bins> bins) {
+        return new Histogram(
+                name,
+                this,
+                weights,
+                bins.stream().map(each -> each.fittedTo(this)).toList());
+    }
+
+    /** Applies the filters, and returns whether any particle is left. */
+    private boolean select(Batch batch) {
+        for (RangeFilter range : ranges) {
+            double[] values = batch.values(range.quantity());
+            batch.retain(i -> range.accepts(values[i]));
+            if (batch.size() == 0) {
+                return false;
+            }
+        }
+        for (long[] wanted : idSets) {
+            long[] ids = batch.ids();
+            batch.retain(i -> Arrays.binarySearch(wanted, ids[i]) >= 0);
+        }
+        return batch.size() > 0;
+    }
+
+    private <T> T gather(LongFunction<T> allocate, Function<Batch, T> values) {
+        T all = allocate.apply(count());
+        int[] filled = {0};
+        forEachBatch(batch -> {
+            System.arraycopy(values.apply(batch), 0, all, filled[0], batch.size());
+            filled[0] += batch.size();
+        });
+        return all;
+    }
+
+    private String place() {
+        return quantities.species.toString();
+    }
+
+    private void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new MisuseException(place() + ": " + otherwise);
+        }
+    }
+
+    private static <T> List<T> appended(List<T> list, T last) {
+        return ImmutableList.<T>builder().addAll(list).add(last).build();
+    }
+}

@@ -1,0 +1,176 @@
+package io.openpmd4j.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.Node;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Questions that run through all iterations of a series.
+ *
+ * <pre>{@code
+ * Timeline timeline = Timeline.of(series);
+ * Iteration late = timeline.nearest(2.5e-12);
+ * History probe = timeline.probe("E", "z", Map.of("x", 0.0, "z", 40e-6));
+ * }</pre>
+ *
+ * <p>An iteration that lacks the mesh or the species gives NaN. It is an error if all do.
+ */
+public final class Timeline {
+    private final Series series;
+    private final List<Iteration> iterations;
+
+    private Timeline(Series series) {
+        this.series = series;
+        iterations = series.iterations();
+    }
+
+    /** Returns the timeline of the iterations that a series has now. */
+    public static Timeline of(Series series) {
+        return new Timeline(series);
+    }
+
+    /** Returns the time of an iteration in seconds. */
+    public static double seconds(Iteration iteration) {
+        return iteration.time() * iteration.timeUnitSI();
+    }
+
+    /** Returns the iteration whose time is nearest to this one; of two that are as near, the first. */
+    public Iteration nearest(double seconds) {
+        Iteration nearest = null;
+        double least = Double.POSITIVE_INFINITY;
+        for (Iteration iteration : iterations) {
+            double distance = Math.abs(seconds(iteration) - seconds);
+            if (distance < least) {
+                least = distance;
+                nearest = iteration;
+            }
+        }
+        if (nearest == null) {
+            throw new MisuseException(
+                    series + ": none of the " + iterations.size() + " iterations is near the time " + seconds + " s");
+        }
+        return nearest;
+    }
+
+    /**
+     * Returns a field at one point through time, as {@link Field#valueAt} gives it and under the field's name. The times
+     * include the mesh's {@code timeOffset}.
+     */
+    public History probe(String mesh, String component, Map<String, Double> point) {
+        return ofMesh(mesh, stored -> {
+            Field field = Field.of(stored, component);
+            return List.of(new Figure(field.name(), field.valueAt(point), field.unit()));
+        });
+    }
+
+    /** Returns figures of a mesh through time. The times include the mesh's {@code timeOffset}. */
+    public History ofMesh(String name, Function<Mesh, List<Figure>> measure) {
+        double[] times = new double[iterations.size()];
+        History history = new History(indices(), times);
+        boolean found = false;
+        for (int row = 0; row < times.length; row++) {
+            Iteration iteration = iterations.get(row);
+            Optional<Mesh> mesh = named(iteration.meshes(), name);
+            times[row] = (iteration.time() + mesh.map(Mesh::timeOffset).orElse(0.0)) * iteration.timeUnitSI();
+            for (Figure figure : mesh.map(measure).orElse(List.of())) {
+                history.put(row, figure);
+            }
+            found |= mesh.isPresent();
+        }
+        requireFound(found, "mesh", name, Iteration::meshes);
+        return history;
+    }
+
+    /** Returns figures of a species through time, such as those of {@code particles.statistics().figures()}. */
+    public History ofSpecies(String name, Function<Particles, List<Figure>> measure) {
+        double[] times = new double[iterations.size()];
+        History history = new History(indices(), times);
+        forEachSpecies(
+                name, times, (particles, row) -> measure.apply(particles).forEach(figure -> history.put(row, figure)));
+        return history;
+    }
+
+    /**
+     * Follows particles by their ids, and returns the history of each in the order of {@code ids}. An id that occurs
+     * twice in one iteration is an error.
+     */
+    public Map<Long, History> track(String species, long[] ids, String... quantities) {
+        long[] indices = indices();
+        double[] times = new double[indices.length];
+        Map<Long, History> tracks = new LinkedHashMap<>();
+        for (long id : ids) {
+            tracks.put(id, new History(indices, times));
+        }
+        forEachSpecies(species, times, (particles, row) -> {
+            for (String quantity : quantities) {
+                String unit = particles.unit(quantity);
+                tracks.values().forEach(track -> track.declare(quantity, unit));
+            }
+            Set<Long> seen = new HashSet<>();
+            particles.withIds(ids).forEachBatch(batch -> {
+                for (int i = 0; i < batch.size(); i++) {
+                    long id = batch.ids()[i];
+                    if (!seen.add(id)) {
+                        throw new DamagedDataException(
+                                particles + ": the id " + Long.toUnsignedString(id) + " occurs more than once");
+                    }
+                    History track = requireNonNull(tracks.get(id));
+                    for (String quantity : quantities) {
+                        track.put(row, new Figure(quantity, batch.values(quantity)[i], particles.unit(quantity)));
+                    }
+                }
+            });
+        });
+        return Collections.unmodifiableMap(tracks);
+    }
+
+    /** Fills in the times, and visits the species with its row wherever it exists. */
+    private void forEachSpecies(String name, double[] times, ObjIntConsumer<Particles> action) {
+        boolean found = false;
+        for (int row = 0; row < times.length; row++) {
+            Iteration iteration = iterations.get(row);
+            times[row] = seconds(iteration);
+            Optional<Particles> particles = named(iteration.species(), name).map(Particles::of);
+            if (particles.isPresent()) {
+                action.accept(particles.get(), row);
+                found = true;
+            }
+        }
+        requireFound(found, "species", name, Iteration::species);
+    }
+
+    private long[] indices() {
+        return iterations.stream().mapToLong(Iteration::index).toArray();
+    }
+
+    private void requireFound(
+            boolean found, String kind, String name, Function<Iteration, List<? extends Node>> nodes) {
+        if (!found) {
+            String others = iterations.isEmpty()
+                    ? "there are no iterations"
+                    : "the last has "
+                            + nodes.apply(iterations.get(iterations.size() - 1)).stream()
+                                    .map(Node::name)
+                                    .toList();
+            throw new MisuseException(series + ": no iteration has the " + kind + " '" + name + "'; " + others);
+        }
+    }
+
+    private static <T extends Node> Optional<T> named(List<T> nodes, String name) {
+        return nodes.stream().filter(node -> node.name().equals(name)).findFirst();
+    }
+}
