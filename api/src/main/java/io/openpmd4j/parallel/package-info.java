@@ -1,0 +1,5 @@
+/** Many processes on one series. */
+@NullMarked
+package io.openpmd4j.parallel;
+
+import org.jspecify.annotations.NullMarked;
