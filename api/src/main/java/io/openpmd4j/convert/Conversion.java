@@ -193,7 +193,7 @@ public final class Conversion {
         }
     }
 
-    private void requireApart(Location target) {
+    void requireApart(Location target) {
         Set<Path> inputs = new HashSet<>();
         for (Path container : Locator.toRead(input, inputOptions).containers()) {
             inputs.add(realPath(container));
@@ -214,7 +214,7 @@ public final class Conversion {
         }
     }
 
-    private static Path realPath(Path path) {
+    static Path realPath(Path path) {
         try {
             return path.toRealPath();
         } catch (IOException notThereYet) {

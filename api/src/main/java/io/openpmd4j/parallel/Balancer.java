@@ -82,7 +82,8 @@ public enum Balancer {
     public List<List<Box>> divideBlocks(List<Block> blocks, int readers) {
         for (Block block : blocks) {
             if (block.box().rank() != blocks.get(0).box().rank()) {
-                throw new MisuseException("the blocks " + blocks.get(0).box() + " and " + block.box() + " differ in rank");
+                throw new MisuseException(
+                        "the blocks " + blocks.get(0).box() + " and " + block.box() + " differ in rank");
             }
         }
         List<Item> items = new ArrayList<>();
@@ -99,9 +100,11 @@ public enum Balancer {
             shares.add(new ArrayList<>());
         }
         if (this == BY_BYTES) {
-            new ByteLine(items).cut(readers, (reader, item, box) -> shares.get(reader).add(piece.apply(item, box)));
+            new ByteLine(items)
+                    .cut(readers, (reader, item, box) -> shares.get(reader).add(piece.apply(item, box)));
         } else {
-            long writers = Math.max(readers, items.stream().mapToLong(Item::writer).max().orElse(0) + 1);
+            long writers = Math.max(
+                    readers, items.stream().mapToLong(Item::writer).max().orElse(0) + 1);
             for (int i = 0; i < items.size(); i++) {
                 Item item = items.get(i);
                 int reader = this == ROUND_ROBIN ? i % readers : (int) ((long) item.writer() * readers / writers);

@@ -63,7 +63,9 @@ class BalancerTest {
             List<Block> blocks = new ArrayList<>();
             for (int i = random.nextInt(12); i >= 0; i--) {
                 blocks.add(written(
-                        Box.of(random.longs(rank, 0, 9).toArray(), random.longs(rank, 0, 7).toArray()),
+                        Box.of(
+                                random.longs(rank, 0, 9).toArray(),
+                                random.longs(rank, 0, 7).toArray()),
                         random.nextInt(5)));
             }
             assertEachOnce(balancer.divideBlocks(blocks, 1 + random.nextInt(40)), blocks, elements(blocks));
@@ -84,7 +86,8 @@ class BalancerTest {
                 next[item.array()] = box.end(0);
                 bytes[reader] += box.count() * item.elementBytes();
             });
-            items.forEach(item -> assertThat(next[item.array()]).isEqualTo(item.box().count()));
+            items.forEach(
+                    item -> assertThat(next[item.array()]).isEqualTo(item.box().count()));
             double mean = Arrays.stream(bytes).average().orElseThrow();
             assertThat((double) Arrays.stream(bytes).max().orElseThrow())
                     .isLessThanOrEqualTo(Math.max(1.1 * mean, mean + 64));
@@ -123,7 +126,9 @@ class BalancerTest {
             long length = i == 0 ? 1 : i == 1 ? 100 : Math.round(Math.pow(100, random.nextDouble()));
             int row = rank == 1 ? 0 : i % 3;
             long[] offset = Arrays.copyOf(new long[] {ends[row], 0, 0}, rank);
-            long[] extent = rank == 1 ? new long[] {12 * length} : rank == 2 ? new long[] {length, 12} : new long[] {length, 3, 4};
+            long[] extent = rank == 1
+                    ? new long[] {12 * length}
+                    : rank == 2 ? new long[] {length, 12} : new long[] {length, 3, 4};
             offset[rank - 1] += row * extent[rank - 1];
             ends[row] += extent[0];
             blocks.add(new Block(Box.of(offset, extent)));
@@ -171,7 +176,8 @@ class BalancerTest {
 
     private static Box around(List<Block> blocks) {
         long[] shape = new long[blocks.get(0).box().rank()];
-        blocks.forEach(block -> Arrays.setAll(shape, axis -> Math.max(shape[axis], block.box().end(axis))));
+        blocks.forEach(block ->
+                Arrays.setAll(shape, axis -> Math.max(shape[axis], block.box().end(axis))));
         return Box.whole(shape);
     }
 

@@ -2,9 +2,6 @@ package io.openpmd4j.cli;
 
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.options.Compression;
-import io.openpmd4j.options.DatasetOptions;
-import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,12 +25,6 @@ final class ConvertCommand implements Subcommand {
             description = "The series to read, and the one to write.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(
-            names = "--encoding",
-            paramLabel = "KIND",
-            description = "file, group or variable. Default: file with %%T in OUT, else the backend's best.")
-    private @Nullable Encoding encoding;
-
     @Option(names = "--iterations", paramLabel = "LIST", description = "Indices and ranges, such as 0,100:500:50,900:")
     private @Nullable String iterations;
 
@@ -47,34 +38,17 @@ final class ConvertCommand implements Subcommand {
     @Option(names = "--exclude", paramLabel = "PATTERN", split = ",", description = "Leave these out.")
     private List<String> excludes = new ArrayList<>();
 
-    @Option(
-            names = "--compress",
-            paramLabel = "CODEC",
-            description = "none, deflate, zstd, lz4 or bzip2; :LEVEL and :noshuffle may follow.")
-    private @Nullable String compression;
-
-    @Option(
-            names = "--chunks",
-            paramLabel = "SHAPE",
-            split = "[,x]",
-            splitSynopsisLabel = ",",
-            description = "The chunk shape for datasets of this rank, such as 64,64,64.")
-    private long[] chunks = {};
-
     @Option(names = "--append", description = "Add the iterations to an existing OUT.")
     private boolean append;
 
-    @Option(names = "--overwrite", description = "Replace an existing OUT, once the conversion has succeeded.")
-    private boolean overwrite;
+    @Mixin
+    private final OutputOptions output = new OutputOptions();
 
     @Mixin
     private final FollowOptions follow = new FollowOptions();
 
     @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
     private String inputOptions = "";
-
-    @Option(names = "--outconfig", paramLabel = "TEXT", description = "Options for writing.")
-    private String outputOptions = "";
 
     @Option(names = "--infile", paramLabel = "IN", description = "IN, as openpmd-pipe takes it.")
     private @Nullable Path inputFile;
@@ -94,12 +68,12 @@ final class ConvertCommand implements Subcommand {
         if (both.size() != 2) {
             throw new MisuseException("convert takes one input and one output; see openpmd convert --help");
         }
-        if (append && overwrite) {
+        if (append && output.overwrites()) {
             throw new MisuseException("--append and --overwrite exclude each other");
         }
         Conversion conversion = Conversion.of(both.get(0), both.get(1))
                 .inputOptions(Options.parse(inputOptions))
-                .outputOptions(outputOptions())
+                .outputOptions(output.parse())
                 .append(append)
                 .progress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         if (iterations != null) {
@@ -112,21 +86,5 @@ final class ConvertCommand implements Subcommand {
         console.println(both.get(1) + ": " + Words.count(result.iterations(), "iteration") + ", "
                 + Words.bytes(result.bytes()) + " of arrays");
         return console.report(result.problems());
-    }
-
-    private Options outputOptions() {
-        Options options = Options.parse(outputOptions);
-        if (overwrite) {
-            options = options.withOverwrite(true);
-        }
-        if (encoding != null) {
-            options = options.withEncoding(encoding);
-        }
-        if (compression != null) {
-            options = options.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
-        }
-        return chunks.length == 0
-                ? options
-                : options.withDatasets(DatasetOptions.defaults().withChunks(chunks));
     }
 }

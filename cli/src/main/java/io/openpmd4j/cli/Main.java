@@ -40,6 +40,7 @@ public final class Main {
         COMMANDS.put("ls", ListCommand::new);
         COMMANDS.put("dump", DumpCommand::new);
         COMMANDS.put("convert", ConvertCommand::new);
+        COMMANDS.put("merge", MergeCommand::new);
         COMMANDS.put("repair", RepairCommand::new);
         COMMANDS.put("report", ReportCommand::new);
     }
