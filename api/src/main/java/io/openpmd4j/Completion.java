@@ -3,6 +3,7 @@ package io.openpmd4j;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.backend.Task;
 import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.layout.RecordFinder;
 import java.util.ArrayList;
@@ -28,7 +29,13 @@ final class Completion {
         next = 0;
         for (ParticleSpecies species : allSpecies) {
             addPositionOffset(species);
-            sizeConstants(species, counts[next++]);
+            long count = counts[next++];
+            sizeConstants(species, count);
+            if (species.tree.isPart()) {
+                boolean own = species.declaredCount().orElse(0) == 0;
+                species.tree.series.handler.enqueue(
+                        new Task.CountSpecies(species.tree.scope, species.path, count, own));
+            }
         }
     }
 

@@ -43,12 +43,17 @@ final class Patches {
         }
         synchronized (tree.series.handler) {
             String folder = tree.createGroup(species.path, RecordFinder.PATCHES);
-            long[] shape = {patches.size()};
-            newRecord(species, folder, COUNT, UnitDimension.NONE)
-                    .newArray(BaseRecord.SCALAR, DataType.UINT64, shape, DatasetOptions.defaults())
+            newColumn(
+                            newRecord(species, folder, COUNT, UnitDimension.NONE),
+                            BaseRecord.SCALAR,
+                            DataType.UINT64,
+                            patches.size())
                     .store(patches.stream().mapToLong(Patch::count).toArray());
-            newRecord(species, folder, FIRST, UnitDimension.NONE)
-                    .newArray(BaseRecord.SCALAR, DataType.UINT64, shape, DatasetOptions.defaults())
+            newColumn(
+                            newRecord(species, folder, FIRST, UnitDimension.NONE),
+                            BaseRecord.SCALAR,
+                            DataType.UINT64,
+                            patches.size())
                     .store(patches.stream().mapToLong(Patch::first).toArray());
             storeCorner(
                     newRecord(species, folder, "offset", UnitDimension.LENGTH),
@@ -99,13 +104,21 @@ final class Patches {
         return new ParticleRecord(species, species.tree.createGroup(folder, name)).setUnitDimension(dimension);
     }
 
+    /** In a part the column starts empty, which makes its rows follow those of the parts before. */
+    private static Component newColumn(ParticleRecord record, String name, DataType type, int rows) {
+        long[] shape = {record.tree.isPart() ? 0 : rows};
+        Component column = record.newArray(name, type, shape, DatasetOptions.defaults());
+        column.resize(rows);
+        return column;
+    }
+
     private static ParticleRecord record(ParticleSpecies species, String folder, String name) {
         return new ParticleRecord(species, NodePaths.join(folder, name));
     }
 
     private static void storeCorner(ParticleRecord record, List<Map<String, Double>> corners) {
         for (String axis : corners.get(0).keySet()) {
-            record.newArray(axis, DataType.FLOAT64, new long[] {corners.size()}, DatasetOptions.defaults())
+            newColumn(record, axis, DataType.FLOAT64, corners.size())
                     .store(corners.stream()
                             .mapToDouble(corner -> requireNonNull(corner.get(axis)))
                             .toArray());

@@ -8,6 +8,7 @@ import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Rank;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
@@ -34,6 +35,7 @@ final class ProcessRecord {
     private final Path directory;
     private IoStatistics total = new IoStatistics(0, 0, 0, 0, Duration.ZERO, 0);
     private long peakDirectBytes;
+    private Rank rank = Rank.of(0, 1);
 
     private ProcessRecord(Path directory) {
         this.directory = directory;
@@ -54,7 +56,13 @@ final class ProcessRecord {
         }
     }
 
-    synchronized void add(IoStatistics closed) {
+    /** A process is the rank that any of its series says, so the record takes that name and loses its earlier one. */
+    synchronized void add(IoStatistics closed, Rank ofSeries) {
+        Storage storage = Storages.of(directory);
+        if (rank.count() == 1 && ofSeries.count() > 1) {
+            storage.delete(file());
+        }
+        rank = ofSeries.count() > 1 ? ofSeries : rank;
         total = new IoStatistics(
                 total.bytesWritten() + closed.bytesWritten(),
                 total.bytesRead() + closed.bytesRead(),
@@ -63,9 +71,8 @@ final class ProcessRecord {
                 total.ioTime().plus(closed.ioTime()),
                 Math.max(total.peakBufferBytes(), closed.peakBufferBytes()));
         sample();
-        Path target = directory.resolve("process-" + ProcessHandle.current().pid() + ".json");
+        Path target = file();
         Path staged = Staging.beside(target);
-        Storage storage = Storages.of(directory);
         storage.delete(staged);
         try (StorageFile file = storage.create(staged)) {
             file.write(ByteBuffer.wrap(toJson()), 0);
@@ -73,11 +80,22 @@ final class ProcessRecord {
         storage.rename(staged, target);
     }
 
+    private Path file() {
+        String name = rank.count() > 1
+                ? "rank-" + rank.number()
+                : "process-" + ProcessHandle.current().pid();
+        return directory.resolve(name + ".json");
+    }
+
     private byte[] toJson() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = new JsonFactory().createGenerator(bytes)) {
             json.writeStartObject();
             json.writeNumberField("openpmd4j_statistics", FORMAT_VERSION);
+            if (rank.count() > 1) {
+                json.writeNumberField("rank", rank.number());
+                json.writeNumberField("ranks", rank.count());
+            }
             json.writeNumberField("bytes_written", total.bytesWritten());
             json.writeNumberField("bytes_read", total.bytesRead());
             json.writeNumberField("flushes", total.flushes());

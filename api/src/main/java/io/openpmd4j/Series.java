@@ -12,6 +12,7 @@ import io.openpmd4j.internal.backend.IoHandler;
 import io.openpmd4j.internal.backend.Scope;
 import io.openpmd4j.internal.layout.IndexSet;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.parallel.Ranks;
 import io.openpmd4j.internal.storage.Cleanup;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
@@ -94,7 +95,7 @@ public final class Series implements AutoCloseable {
 
     /** Creates a series and any missing directories. An existing one is refused, unless the options say to overwrite it. */
     public static Series create(Path path, Options options) {
-        return on(Connection.toWrite(path, options, false), options);
+        return on(toWrite(path, options, false), options);
     }
 
     /** Continues a series, or creates it, with the default options. */
@@ -107,7 +108,13 @@ public final class Series implements AutoCloseable {
      * left unfinished is removed. To restart from a checkpoint, call {@link #truncateAfter}.
      */
     public static Series append(Path path, Options options) {
-        return on(Connection.toWrite(path, options, true), options);
+        return on(toWrite(path, options, true), options);
+    }
+
+    private static Connection toWrite(Path path, Options options, boolean append) {
+        return options.rank().count() > 1
+                ? Ranks.toWrite(path, options, append)
+                : Connection.toWrite(path, options, append);
     }
 
     /** Returns the version of this library. */
@@ -215,6 +222,13 @@ public final class Series implements AutoCloseable {
         }
     }
 
+    /** Opens a new iteration for the tasks of a scheduler to write in parts. BP and Zarr can; other backends refuse. */
+    public SharedIteration shareIteration(long index) {
+        synchronized (handler) {
+            return new SharedIteration(root, createIteration(index));
+        }
+    }
+
     /** Removes the iterations above {@code index}, newest first, as a restart from that checkpoint must. */
     public void truncateAfter(long index) {
         synchronized (handler) {
@@ -266,7 +280,7 @@ public final class Series implements AutoCloseable {
             }
             if (record != null) {
                 ProcessRecord kept = record;
-                cleanup.run(() -> kept.add(statistics()));
+                cleanup.run(() -> kept.add(statistics(), state.options.rank()));
             }
             cleanup.finish();
             if (open.size() > 0 && !handler.hasFailed()) {

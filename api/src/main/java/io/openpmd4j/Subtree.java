@@ -72,6 +72,11 @@ final class Subtree {
         return new Subtree(series, Scope.ROOT, new DraftTree(draft, series.backend.keptPaths()));
     }
 
+    /** Whether this is one writer's part of an iteration, in which the rows of a growable dataset are its own. */
+    boolean isPart() {
+        return !scope.isRoot() && series.backend.writesParts();
+    }
+
     boolean isBeingWritten() {
         return writing != null;
     }
@@ -182,7 +187,7 @@ final class Subtree {
                 }
                 chunks = new long[0];
             }
-            boolean growable = options.resizable() || whole.count() == 0;
+            boolean growable = isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
             for (int axis = 0; axis < chunks.length && !growable; axis++) {
                 chunks[axis] = Math.min(chunks[axis], shape[axis]);
             }
@@ -205,7 +210,9 @@ final class Subtree {
                 if (!spec.growable()) {
                     throw misuse(
                             path,
-                            "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
+                            isPart()
+                                    ? "several writers share its shape; for each to add its own rows, declare it with none"
+                                    : "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
                 }
                 declare(path, spec.withShape(whole));
             }

@@ -3,6 +3,7 @@ package io.openpmd4j.options;
 import static java.util.Map.entry;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,8 @@ final class OptionKeys {
             entry("overwrite", (options, value) -> options.withOverwrite(value.flag())),
             entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
             entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
+            entry("rank", (options, value) -> options.withRank(Rank.parse(value.word()))),
+            entry("rank_timeout", (options, value) -> options.withRankTimeout(Duration.ofSeconds(value.number()))),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));
 
     /** openPMD-api's keys for what has no counterpart here. */

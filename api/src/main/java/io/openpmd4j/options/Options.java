@@ -2,6 +2,7 @@ package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +37,8 @@ public final class Options {
         Durability durability = Durability.PROCESS;
         boolean flushOnExit = true;
         int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
+        Rank rank = Rank.of(0, 1);
+        long rankTimeoutMillis = 600_000;
         Map<String, String> settings = Map.of();
         List<String> ignoredKeys = List.of();
 
@@ -233,6 +236,36 @@ public final class Options {
     /** Returns the directory for the process's statistics record, if one was given. */
     public Optional<Path> statisticsDirectory() {
         return Optional.ofNullable(fields.statisticsDirectory);
+    }
+
+    /**
+     * Makes this process one of several that write a BP or Zarr series together, on a file system that they share. All of
+     * them then create or continue it, commit the same iterations in the same order, truncate it and close it; each of
+     * these calls waits for the other ranks. An iteration is the union of what the ranks write, by the rules of
+     * {@code SharedIteration}, and the root is that of rank 0. Reading is not affected.
+     */
+    public Options withRank(Rank rank) {
+        Fields next = fields.copy();
+        next.rank = rank;
+        return new Options(next);
+    }
+
+    /** Returns the place of this process; by default it is the only one. */
+    public Rank rank() {
+        return fields.rank;
+    }
+
+    /** Bounds each wait for the other ranks. The error names those that are missing. */
+    public Options withRankTimeout(Duration timeout) {
+        inRange("the ranks' timeout in seconds", timeout.toSeconds(), 0, Integer.MAX_VALUE);
+        Fields next = fields.copy();
+        next.rankTimeoutMillis = inRange("the ranks' timeout in milliseconds", timeout.toMillis(), 1, Long.MAX_VALUE);
+        return new Options(next);
+    }
+
+    /** Returns the bound on each wait for the other ranks; ten minutes by default. */
+    public Duration rankTimeout() {
+        return Duration.ofMillis(fields.rankTimeoutMillis);
     }
 
     /** Sets an option that only one backend has, such as {@code json.attribute.mode}; the manual lists them. */

@@ -40,6 +40,11 @@ public interface Backend extends AutoCloseable {
     /** What cannot be written. */
     Limits limits();
 
+    /** Whether other processes write to the same iterations, so that each one here is a part. */
+    default boolean writesParts() {
+        return false;
+    }
+
     /** Removes the iterations above {@code index}, newest first. */
     void truncateAfter(long index);
 

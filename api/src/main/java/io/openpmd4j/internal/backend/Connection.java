@@ -11,6 +11,7 @@ import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,11 @@ public record Connection(
 
     /** Creates a series or, with {@code append}, continues it if it exists. */
     public static Connection toWrite(Path path, Options options, boolean append) {
+        return toWrite(path, options, append, null);
+    }
+
+    /** Lets {@code muster} take over the directory of parts, once the claim is held and before anything changes. */
+    public static Connection toWrite(Path path, Options options, boolean append, @Nullable Consumer<Location> muster) {
         Location found = Locator.toWrite(path, options);
         MeteredStorage storage = new MeteredStorage(found.storage());
         Location location = found.through(storage);
@@ -60,13 +66,20 @@ public record Connection(
                 problems.accept(Problem.warning(
                         path.toString(), "this file system has no locks; nothing keeps a second writer out"));
             }
+            if (muster != null) {
+                muster.accept(location);
+            }
             boolean continued = append && !location.containers().isEmpty();
             if (!continued) {
                 for (Path container : location.containersToReplace(options.overwrite())) {
                     location.delete(container, context.sync());
                 }
             }
-            location.leftovers().forEach(storage::deleteTree);
+            for (Path leftover : location.leftovers()) {
+                if (muster == null || !leftover.equals(location.parts())) {
+                    storage.deleteTree(leftover);
+                }
+            }
             return new Connection(
                     writingBackend(location, context, encoding, continued), storage, problems, claim, continued);
         } catch (RuntimeException e) {

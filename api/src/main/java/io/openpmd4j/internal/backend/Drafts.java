@@ -2,6 +2,7 @@ package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,15 +13,16 @@ import java.util.Map;
 import java.util.Set;
 
 /** The trees that are being written, as the tasks so far have built them. */
-final class Drafts {
-    final Draft root = Draft.ofRoot();
+public final class Drafts {
+    public final Draft root = Draft.ofRoot();
     private final Map<Long, Draft> open = new HashMap<>();
 
     /** What a batch asks of the containers. */
-    static final class Work {
-        final List<Draft> discards = new ArrayList<>();
-        final Map<Draft, List<Piece>> writes = new LinkedHashMap<>();
-        final List<Draft> commits = new ArrayList<>();
+    public static final class Work {
+        public final List<Draft> discards = new ArrayList<>();
+        final Map<Draft, PartFormat.Assembly> adoptions = new HashMap<>();
+        public final Map<Draft, List<Piece>> writes = new LinkedHashMap<>();
+        public final List<Draft> commits = new ArrayList<>();
         /** The paths of the root's nodes that changed. */
         final Set<String> rootChanges = new HashSet<>();
     }
@@ -30,7 +32,7 @@ final class Drafts {
     }
 
     /** Applies all metadata first, so that each dataset has its latest shape when its boxes are written. */
-    Work apply(List<Task> batch) {
+    public Work apply(List<Task> batch) {
         Work work = new Work();
         Draft draft = root;
         for (Task task : batch) {
@@ -51,6 +53,8 @@ final class Drafts {
                     work.discards.add(draft);
                 }
                 draft = root;
+            } else if (task instanceof Task.Adopt adopt) {
+                work.adoptions.put(draft, adopt.assembly());
             } else {
                 DraftNode changed = change(draft, task, work);
                 if (draft == root) {

@@ -159,6 +159,9 @@ final class FilePerIterationBackend extends AbstractBackend {
             repeatedRoot.keep(rootPieces);
         }
         work.discards.forEach(this::abandon);
+        if (!work.adoptions.isEmpty()) {
+            work.adoptions.forEach((draft, assembly) -> writerOf(draft).adopt(draft, assembly));
+        }
         for (Draft draft : work.commits) {
             publish(draft, work.writes.remove(draft));
         }

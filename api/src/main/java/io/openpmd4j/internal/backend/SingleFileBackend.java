@@ -174,6 +174,9 @@ final class SingleFileBackend extends AbstractBackend {
     void store(Drafts.Work work) {
         ContainerWriter container = requireNonNull(writer);
         work.discards.forEach(container::discard);
+        if (!work.adoptions.isEmpty()) {
+            work.adoptions.forEach(container::adopt);
+        }
         work.writes.forEach(container::write);
         boolean rootChanged = !work.rootChanges.isEmpty() || !started;
         if (rootChanged || !work.commits.isEmpty()) {

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.backend;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.format.PartFormat;
 import java.util.concurrent.CompletableFuture;
 
 /** A change or a load that waits in the queue: a plain value that says what, addressed by scope and path. */
@@ -22,6 +23,12 @@ public sealed interface Task {
 
     /** A load fails alone, through its outcome, and does not fail its batch. */
     record ReadBox(Scope scope, String path, Slab into, CompletableFuture<Slab> outcome) implements Task {}
+
+    /** Says, in a part, how many particles a species has, and whether they are the part's own or those of all parts. */
+    record CountSpecies(Scope scope, String path, long count, boolean own) implements Task {}
+
+    /** Gives an iteration the boxes that other writers have stored. It follows their declarations, and precedes any write. */
+    record Adopt(Scope scope, PartFormat.Assembly assembly) implements Task {}
 
     record Commit(Scope scope) implements Task {}
 

@@ -33,6 +33,14 @@ public interface ContainerWriter extends AutoCloseable {
      */
     void publish(Draft root, boolean rootChanged, List<Draft> iterations);
 
+    /**
+     * Takes over the boxes of an iteration's parts, as planned by this format's {@link Format#parts} and with all chores
+     * done. Only datasets in which no part has a box are written afterwards.
+     */
+    default void adopt(Draft iteration, PartFormat.Assembly assembly) {
+        throw new UnsupportedOperationException("this format has no parts");
+    }
+
     /** Forgets an open iteration, of which anything or nothing may have been written. */
     void discard(Draft iteration);
 

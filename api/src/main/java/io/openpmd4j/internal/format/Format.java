@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.options.Encoding;
@@ -45,6 +46,12 @@ public interface Format {
      * is the container's own, group or variable. It must refuse, before it changes anything, what it cannot continue.
      */
     ContainerWriter append(FormatContext context, Path path, Encoding encoding);
+
+    /** Returns the means by which several processes write one container, or refuses. */
+    default PartFormat parts() {
+        throw new UnsupportedFeatureException("the " + name() + " backend takes one writer at a time; write .bp5 or"
+                + " .zarr, or let each process write a series of its own and join them with openpmd merge");
+    }
 
     /**
      * Tidies up after a killed writer, without touching committed data, and returns a sentence for each thing done. No

@@ -44,11 +44,22 @@ public record Location(
         return path.resolveSibling("." + String.valueOf(path.getFileName()).replace("%", "") + ".staged");
     }
 
+    /** Returns the hidden directory in which several writers meet, and keep their parts until these are published. */
+    public Path parts() {
+        String name = pattern == null
+                ? String.valueOf(path.getFileName())
+                : pattern.withPadding(0).name();
+        return path.resolveSibling("." + name.replace("%", "") + ".parts");
+    }
+
     /** Returns the hidden containers that a killed writer of this series left. */
     public List<Path> leftovers() {
         List<Path> leftovers = new ArrayList<>();
         if (storage.kind(stage()) != Storage.Kind.ABSENT) {
             leftovers.add(stage());
+        }
+        if (storage.kind(parts()) != Storage.Kind.ABSENT) {
+            leftovers.add(parts());
         }
         if (pattern == null) {
             if (storage.kind(Staging.beside(path)) != Storage.Kind.ABSENT) {

@@ -1,0 +1,33 @@
+package io.openpmd4j;
+
+import io.openpmd4j.internal.parallel.SharedDirectory;
+import java.io.Serializable;
+
+/**
+ * A share of the work of making one iteration from the parts of a {@link SharedIteration}. It can be sent wherever a
+ * {@link PartToken} can. Running it again, or twice at once, is harmless.
+ */
+public final class AssemblyTask implements Runnable, Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** Where the parts are. */
+    private final SharedDirectory directory;
+
+    /** Its place among the tasks of the commit. */
+    private final int number;
+
+    /** What is to be done, as the backend spells it. */
+    private final byte[] chore;
+
+    AssemblyTask(SharedDirectory directory, int number, byte[] chore) {
+        this.directory = directory;
+        this.number = number;
+        this.chore = chore;
+    }
+
+    /** Does the work, and waits for no other task. */
+    @Override
+    public void run() {
+        directory.run(number, chore);
+    }
+}
