@@ -6,6 +6,7 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.StorageFile;
@@ -67,6 +68,11 @@ public final class BpFormat implements Format {
     @Override
     public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
         return BpWriter.append(context, path, encoding);
+    }
+
+    @Override
+    public PartFormat parts() {
+        return new BpParts();
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storage;
@@ -36,6 +37,7 @@ final class BpWriter implements ContainerWriter {
     private final DataFile data;
     private final StepLog log;
     private final Map<Draft, Map<DraftNode, List<StoredBlock>>> written = new HashMap<>();
+    private final Adoptions adoptions;
     private StepBuilder builder;
 
     /** What the next step must carry of the root. */
@@ -62,6 +64,7 @@ final class BpWriter implements ContainerWriter {
         this.data = data;
         this.log = log;
         this.builder = builder;
+        adoptions = new Adoptions(context);
         live = isLive(context, encoding);
         publishedEnd = data.end();
     }
@@ -133,6 +136,7 @@ final class BpWriter implements ContainerWriter {
 
     private void goOnAfter(Survey survey, StepContent root) {
         empty = survey.isEmpty();
+        adoptions.startAfter(survey.steps().highestSubfile());
         carried = root;
         carriedVariables.clear();
         StepBuilder.addSignature(carried);
@@ -215,7 +219,10 @@ final class BpWriter implements ContainerWriter {
             Map<String, Variable> variables = new LinkedHashMap<>(carriedVariables);
             builder.addIteration(
                     iteration, Objects.requireNonNullElse(written.remove(iteration), Map.of()), step, variables);
-            step.writers().add(VariableRecord.of(variables, data.number(), data.end()));
+            step.writers().addAll(adoptions.take(iteration, variables, builder));
+            if (step.writers().isEmpty() || !variables.isEmpty()) {
+                step.writers().add(VariableRecord.of(variables, data.number(), data.end()));
+            }
             step.takeEarlier(carried);
             log.add(step);
             carried = new StepContent();
@@ -231,7 +238,15 @@ final class BpWriter implements ContainerWriter {
     }
 
     @Override
+    public void adopt(Draft iteration, PartFormat.Assembly assembly) {
+        failed = true;
+        adoptions.adopt(iteration, (BpParts.Shares) assembly, staged != null ? staged : path);
+        failed = false;
+    }
+
+    @Override
     public void discard(Draft iteration) {
+        adoptions.discard(iteration);
         written.remove(iteration);
     }
 

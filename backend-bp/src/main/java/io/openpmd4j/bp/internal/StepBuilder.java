@@ -60,12 +60,21 @@ final class StepBuilder {
             StepContent step,
             Map<String, Variable> variables) {
         boolean stepwise = encoding == Encoding.VARIABLE;
-        String top = stepwise ? Names.DATA : Names.DATA + "/" + Long.toUnsignedString(iteration.index());
+        String top = nameOf(iteration, "");
         step.groups().add(groupMarker + "/");
         step.groups().add(groupMarker + Names.DATA);
         long checksum = add(iteration.top(), top, stepwise, blocks, step, variables);
         step.define(Names.SNAPSHOT, Attribute.of(DataType.UINT64, new long[] {iteration.index()}));
         step.define(Names.CHECKSUM, Attribute.of(DataType.UINT64, checksum));
+    }
+
+    /** Returns the flat name of a path in an iteration. */
+    String nameOf(Draft iteration, String path) {
+        return Names.below(
+                encoding == Encoding.VARIABLE
+                        ? Names.DATA
+                        : Names.DATA + "/" + Long.toUnsignedString(iteration.index()),
+                path);
     }
 
     private long add(

@@ -28,6 +28,15 @@ final class StagedIteration {
         directories.put("", top);
     }
 
+    /** Takes over the chunks that several writers have made. Their shapes are those that an {@link ArrayWriter} chooses. */
+    StagedIteration(WriteContext context, Draft draft, ChunkPlan done) {
+        this.context = context;
+        this.draft = draft;
+        top = context.work().newPath();
+        context.storage().rename(done.top(), top);
+        done.directories().forEach(path -> directories.put(path, top.resolve(path)));
+    }
+
     Path top() {
         return top;
     }

@@ -5,6 +5,7 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
@@ -51,6 +52,11 @@ public final class ZarrFormat implements Format {
     @Override
     public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
         return ZarrWriter.append(context, path);
+    }
+
+    @Override
+    public PartFormat parts() {
+        return new ZarrParts();
     }
 
     @Override

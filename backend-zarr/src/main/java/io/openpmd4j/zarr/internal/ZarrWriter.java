@@ -13,6 +13,7 @@ import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
@@ -150,6 +151,13 @@ final class ZarrWriter implements ContainerWriter {
             }
             work.syncDirectory(parent);
         }
+        inCall = false;
+    }
+
+    @Override
+    public void adopt(Draft iteration, PartFormat.Assembly assembly) {
+        inCall = true;
+        open.put(iteration, new StagedIteration(context, iteration, (ChunkPlan) assembly));
         inCall = false;
     }
 

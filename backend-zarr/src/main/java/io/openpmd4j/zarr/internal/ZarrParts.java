@@ -1,0 +1,31 @@
+package io.openpmd4j.zarr.internal;
+
+import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.zarr.internal.array.Layouts;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Zarr from several processes. A writer finishes the chunks that its boxes cover, and keeps the rest raw. The plan then
+ * gives each chunk to one of the writers that have something of it, who moves it into place or builds it.
+ */
+final class ZarrParts implements PartFormat {
+    private final Layouts layouts = new Layouts();
+
+    @Override
+    public Writer createWriter(FormatContext context, Path own) {
+        return new FragmentWriter(context, own);
+    }
+
+    @Override
+    public Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts) {
+        return new ChunkPlan(context.storage(), layouts, directory, joined, parts);
+    }
+
+    @Override
+    public void run(FormatContext context, Path directory, byte[] chore) {
+        ChunkJob.runAll(context, directory, chore);
+    }
+}
