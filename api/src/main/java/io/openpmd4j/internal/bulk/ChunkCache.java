@@ -8,6 +8,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ public final class ChunkCache {
     /** A chunk is decoded whole, so no larger one is accepted, whatever a file claims. */
     private static final long MAX_CHUNK_BYTES =
             Math.min(Integer.MAX_VALUE - 1024, Runtime.getRuntime().maxMemory() / 4);
+
+    /** Keeps all threads together within that size: many large chunks take turns. */
+    private static final Semaphore DECODING_BYTES = new Semaphore((int) MAX_CHUNK_BYTES, true);
 
     private @Nullable Cache<Object, ByteBuffer> cache;
 
@@ -44,19 +48,29 @@ public final class ChunkCache {
         Box region = chunk.intersection(target.box());
         int bytes = bytesOf(chunk, target.type());
         if (region.count() == chunk.intersection(dataset).count()) {
+            DECODING_BYTES.acquireUninterruptibly(bytes);
             try (Scratch scratch = Scratch.heap(bytes)) {
                 decode.accept(scratch.buffer());
                 Slab.ofBytes(target.type(), chunk, scratch.buffer().clear()).copyTo(region, target);
+            } finally {
+                DECODING_BYTES.release(bytes);
             }
             return;
         }
         ByteBuffer decoded = cache().getIfPresent(key);
-        if (decoded == null || decoded.capacity() != bytes) {
-            decoded = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        if (decoded != null && decoded.capacity() == bytes) {
+            Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
+            return;
+        }
+        DECODING_BYTES.acquireUninterruptibly(bytes);
+        try {
+            decoded = Scratch.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
             decode.accept(decoded);
             cache().put(key, decoded.clear());
+            Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
+        } finally {
+            DECODING_BYTES.release(bytes);
         }
-        Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
     }
 
     /** Forgets all chunks, since a key may now stand for other bytes. */

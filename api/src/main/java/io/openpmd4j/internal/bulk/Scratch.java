@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.bulk;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -51,7 +52,21 @@ public final class Scratch implements AutoCloseable {
                 }
             }
         }
-        return new Scratch(ByteBuffer.allocate(length), length);
+        return new Scratch(allocate(length), length);
+    }
+
+    /** A file chooses both the size of a chunk and how many codecs need room for it, so the heap may be too small. */
+    static ByteBuffer allocate(int length) {
+        try {
+            return ByteBuffer.allocate(length);
+        } catch (OutOfMemoryError e) {
+            if (length < TRANSFER_BYTES) {
+                // Something else has filled the heap.
+                throw e;
+            }
+            throw new UnsupportedFeatureException(
+                    "the heap has no room for a buffer of " + length + " bytes for a chunk; raise it with -Xmx", e);
+        }
     }
 
     public ByteBuffer buffer() {
