@@ -7,6 +7,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.layout.RecordFinder;
 import io.openpmd4j.internal.layout.Tree;
@@ -24,6 +25,9 @@ import java.util.TreeMap;
 final class Patches {
     private static final String COUNT = "numParticles";
     private static final String FIRST = "numParticlesOffset";
+
+    /** Constants and unwritten chunks let a few bytes declare any number of patches. */
+    private static final long MAX_NUMBERS = Runtime.getRuntime().maxMemory() / 256;
 
     private Patches() {}
 
@@ -78,10 +82,21 @@ final class Patches {
         if (!names.containsAll(List.of(COUNT, FIRST))) {
             throw damaged(species, "they have only " + names);
         }
-        // Counts stay far below 2^53, and some writers store them as floats.
-        double[] counts = record(species, folder, COUNT).scalar().load().toDoubles();
-        double[] firsts = record(species, folder, FIRST).scalar().load().toDoubles();
+        Component count = record(species, folder, COUNT).scalar();
+        Component first = record(species, folder, FIRST).scalar();
         boolean bounded = names.containsAll(List.of("offset", "extent"));
+        int numbersEach = 2;
+        for (String corner : bounded ? List.of("offset", "extent") : List.<String>of()) {
+            numbersEach += record(species, folder, corner).componentNames().size();
+        }
+        long declared = Math.max(count.box().count(), first.box().count());
+        if (declared > MAX_NUMBERS / numbersEach) {
+            throw new UnsupportedFeatureException(
+                    species + ": it has " + declared + " patches; this heap allows " + MAX_NUMBERS / numbersEach);
+        }
+        // Counts stay far below 2^53, and some writers store them as floats.
+        double[] counts = count.load().toDoubles();
+        double[] firsts = first.load().toDoubles();
         Map<String, double[]> offsets =
                 bounded ? loadCorner(record(species, folder, "offset"), counts.length) : Map.of();
         Map<String, double[]> extents =
