@@ -3,6 +3,7 @@ package io.openpmd4j.internal.storage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -56,7 +57,9 @@ final class LockFile implements Storage.Claim {
     private static @Nullable LockFile lock(Path path) throws IOException {
         while (true) {
             Object before = identity(path);
-            FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            // A link that came with the series would create a file wherever it points.
+            FileChannel channel = FileChannel.open(
+                    path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
             try {
                 if (channel.tryLock(0, 1, false) == null) {
                     channel.close();
