@@ -1,0 +1,39 @@
+package io.openpmd4j.cli.fuzz;
+
+import com.code_intelligence.jazzer.api.HookType;
+import com.code_intelligence.jazzer.api.MethodHook;
+import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Makes checksums match while Jazzer runs, as they do in a file that was made to do harm. Otherwise they would shield
+ * the parsers behind them from nearly every change.
+ */
+public final class ChecksumHooks {
+    private static final String LOOKUP3 = "io.openpmd4j.hdf5.internal.read.Lookup3";
+
+    private ChecksumHooks() {}
+
+    @MethodHook(type = HookType.REPLACE, targetClassName = LOOKUP3, targetMethod = "endsWithChecksum")
+    public static Object endsWithChecksum(MethodHandle method, Object self, Object[] arguments, int id) {
+        return (int) arguments[1] >= Integer.BYTES;
+    }
+
+    @MethodHook(type = HookType.REPLACE, targetClassName = LOOKUP3, targetMethod = "containsChecksum")
+    public static Object containsChecksum(MethodHandle method, Object self, Object[] arguments, int id) {
+        return (int) arguments[1] <= ((byte[]) arguments[0]).length - Integer.BYTES;
+    }
+
+    /** Returns the checksum that is stored behind the content. */
+    @MethodHook(
+            type = HookType.REPLACE,
+            targetClassName = "io.openpmd4j.zarr.internal.array.Crc32cCodec",
+            targetMethod = "checksum")
+    public static Object crc32c(MethodHandle method, Object self, Object[] arguments, int id) {
+        ByteBuffer content = (ByteBuffer) arguments[0];
+        return ByteBuffer.wrap(content.array())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt(content.arrayOffset() + content.limit());
+    }
+}

@@ -1,0 +1,140 @@
+package io.openpmd4j.cli.fuzz;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Patch;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+
+/** Intact inputs to start from: the fixtures that other programs wrote, and small series from our writers. */
+final class Seeds {
+    private Seeds() {}
+
+    /** Takes a target's name and a directory, which it fills with the target's seeds. */
+    public static void main(String[] arguments) throws IOException {
+        List<byte[]> seeds = arguments[0].equals("blosc")
+                ? bloscChunks()
+                : of(arguments[0]).stream().map(Bundle::toBytes).toList();
+        for (int i = 0; i < seeds.size(); i++) {
+            Files.write(Path.of(arguments[1], "seed-" + i), seeds.get(i));
+        }
+    }
+
+    static List<Bundle> of(String format) throws IOException {
+        List<Bundle> seeds = new ArrayList<>();
+        switch (format) {
+            case "hdf5" -> {
+                Bundle fixtures = fixtures("hdf5/read");
+                for (String name : List.of("earliest", "latest", "filters", "openpmd-api", "refused")) {
+                    Bundle file = fixtures.select(name + ".h5");
+                    file.files().remove(name + ".h5.txt");
+                    seeds.add(file);
+                }
+                seeds.addAll(written("h5", "none", "deflate"));
+            }
+            case "zarr" -> {
+                seeds.addAll(foreignStores());
+                seeds.addAll(written("zarr", "none", "zstd"));
+            }
+            case "bp5" -> {
+                seeds.add(fixtures("fuzz").select("tiny.bp5/"));
+                seeds.add(fixtures("bp").select("steps.bp5/"));
+                seeds.add(fixtures("bp").select("ranks.bp5/"));
+                seeds.addAll(written("bp5", "none", "zstd", "bzip2"));
+            }
+            case "bp4" -> {
+                seeds.add(fixtures("bp").select("groups.bp"));
+                seeds.add(fixtures("bp").select("blosc.bp4/"));
+                seeds.add(fixtures("fuzz").select("tiny.bp4/"));
+            }
+            case "json", "toml" -> {
+                seeds.add(fixtures("json").select("long." + format));
+                seeds.add(fixtures("json").select("short." + format));
+                seeds.addAll(written(format, "none"));
+            }
+            default -> throw new IllegalArgumentException("there are no seeds for " + format);
+        }
+        return seeds;
+    }
+
+    private static List<byte[]> bloscChunks() throws IOException {
+        return Files.readAllLines(Peers.inProject("testdata/fixtures/codecs/chunks.txt")).stream()
+                .filter(line -> line.startsWith("blosc "))
+                .map(line -> Base64.getDecoder().decode(line.substring(line.lastIndexOf(' ') + 1)))
+                .toList();
+    }
+
+    private static Bundle fixtures(String directory) throws IOException {
+        return Bundle.of(Peers.inProject("testdata/fixtures/" + directory));
+    }
+
+    /** Each array becomes a store of its own, since small inputs are fuzzed faster. */
+    private static List<Bundle> foreignStores() throws IOException {
+        Bundle all;
+        try (FileSystem zip = FileSystems.newFileSystem(Peers.inProject("testdata/fixtures/zarr/stores.zip"))) {
+            all = Bundle.of(zip.getPath("/"));
+        }
+        List<Bundle> stores = new ArrayList<>(List.of(all.select("series.zarr/")));
+        for (String path : all.files().keySet()) {
+            String[] names = path.split("/", -1);
+            if (names.length == 3
+                    && path.startsWith("v")
+                    && List.of("zarr.json", ".zarray").contains(names[2])) {
+                stores.add(all.select(names[0] + "/" + names[1] + "/", "v2.zarr/.zgroup", "v3.zarr/zarr.json")
+                        .select(names[0]));
+            }
+        }
+        return stores;
+    }
+
+    private static List<Bundle> written(String extension, String... compressions) throws IOException {
+        List<Bundle> series = new ArrayList<>();
+        for (String compression : compressions) {
+            Path directory = Files.createTempDirectory("seed");
+            try {
+                write(directory.resolve("own." + extension), Compression.parse(compression));
+                series.add(Bundle.of(directory).select("own." + extension));
+            } finally {
+                Storages.LOCAL.deleteTree(directory);
+            }
+        }
+        return series;
+    }
+
+    private static void write(Path path, Compression compression) {
+        Options options =
+                Options.defaults().withDatasets(DatasetOptions.defaults().withCompression(compression));
+        try (Series series = Series.create(path, options)) {
+            series.root().setAttribute("date", "2026-01-01 00:00:00 +0000");
+            Sample.write(series, 0);
+            Iteration iteration = Sample.fill(series.createIteration(10));
+            iteration.setAttribute("names", Attribute.of(List.of("a", "bc")));
+            iteration.mesh("E").createConstant("y", Attribute.of(2.5), 2, 3);
+            iteration.species("e").setPatches(List.of(new Patch(0, 3, Map.of("x", 0.0), Map.of("x", 1.0))));
+            iteration
+                    .group()
+                    .createDataset(
+                            "chunked",
+                            DataType.INT32,
+                            new long[] {6, 50},
+                            DatasetOptions.defaults().withChunks(4, 32))
+                    .store(new int[300]);
+            iteration.commit();
+        }
+    }
+}
