@@ -5,10 +5,10 @@ import java.io.StringWriter;
 import java.util.stream.Stream;
 
 /** Runs the command line inside the test's JVM. */
-final class Cli {
+public final class Cli {
     private Cli() {}
 
-    static Child run(Object... arguments) {
+    public static Child run(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status =
