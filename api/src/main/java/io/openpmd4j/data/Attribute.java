@@ -26,8 +26,14 @@ public final class Attribute {
     private final long[] shape;
     private final byte[] bytes;
     private final byte[][] texts;
+    private final boolean variableLength;
 
     private Attribute(DataType type, long[] shape, byte[] bytes, byte[][] texts) {
+        this(type, shape, bytes, texts, false);
+    }
+
+    private Attribute(DataType type, long[] shape, byte[] bytes, byte[][] texts, boolean variableLength) {
+        this.variableLength = variableLength;
         this.type = type;
         this.shape = shape;
         this.bytes = bytes;
@@ -141,7 +147,20 @@ public final class Attribute {
         if ((newShape.length == 0 ? 1 : Box.whole(newShape).count()) != count()) {
             throw new MisuseException(count() + " elements cannot have the shape " + Arrays.toString(newShape));
         }
-        return new Attribute(type, newShape.length == 0 ? SCALAR : newShape.clone(), bytes, texts);
+        return new Attribute(type, newShape.length == 0 ? SCALAR : newShape.clone(), bytes, texts, variableLength);
+    }
+
+    /** Returns the same value, marked as {@link #isVariableLength} says. */
+    public Attribute withVariableLength() {
+        return new Attribute(type, shape, bytes, texts, true);
+    }
+
+    /**
+     * Returns whether a file stored this text with a variable length where the standard wants a fixed one. The mark is
+     * no part of the value: it is neither compared nor written.
+     */
+    public boolean isVariableLength() {
+        return variableLength;
     }
 
     /** Returns the element type. */

@@ -120,7 +120,8 @@ final class AttributeReader {
                 texts.add(text);
             }
         }
-        return Attribute.ofTextBytes(texts);
+        Attribute list = Attribute.ofTextBytes(texts);
+        return type instanceof Datatype.FixedText ? list : list.withVariableLength();
     }
 
     private static byte[] unpadded(byte[] text, int padding) {
