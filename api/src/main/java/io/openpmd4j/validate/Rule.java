@@ -1,0 +1,66 @@
+package io.openpmd4j.validate;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the standard says of one attribute.
+ *
+ * @param syntax what its text must match; null for any
+ * @param example names that syntax in a message
+ * @param condition where the need holds; elsewhere the attribute is optional
+ */
+record Rule(
+        String name,
+        Need need,
+        Form form,
+        @Nullable Pattern syntax,
+        String example,
+        Predicate<Map<String, Attribute>> condition) {
+    enum Need {
+        REQUIRED,
+        RECOMMENDED,
+        OPTIONAL
+    }
+
+    static Rule required(String name, Form form) {
+        return of(name, Need.REQUIRED, form);
+    }
+
+    static Rule recommended(String name, Form form) {
+        return of(name, Need.RECOMMENDED, form);
+    }
+
+    static Rule optional(String name, Form form) {
+        return of(name, Need.OPTIONAL, form);
+    }
+
+    /** Returns the rule for {@code <method>Parameters}, which some choices of a method make necessary. */
+    static Rule parametersOf(String method, Form form, Predicate<String> needsThem) {
+        return new Rule(
+                method + "Parameters",
+                Need.REQUIRED,
+                form,
+                null,
+                "",
+                node -> texts(node.get(method)).stream().anyMatch(needsThem));
+    }
+
+    /** Returns an attribute's strings; none if it is absent or holds numbers. */
+    static List<String> texts(@Nullable Attribute value) {
+        return value != null && value.type() == DataType.STRING ? value.asStrings() : List.of();
+    }
+
+    Rule matching(String regex, String description) {
+        return new Rule(name, need, form, Pattern.compile(regex), description, condition);
+    }
+
+    private static Rule of(String name, Need need, Form form) {
+        return new Rule(name, need, form, null, "", node -> true);
+    }
+}

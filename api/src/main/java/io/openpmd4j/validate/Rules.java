@@ -1,0 +1,123 @@
+package io.openpmd4j.validate;
+
+import static io.openpmd4j.validate.Form.DOUBLE;
+import static io.openpmd4j.validate.Form.DOUBLES;
+import static io.openpmd4j.validate.Form.REAL;
+import static io.openpmd4j.validate.Form.REALS;
+import static io.openpmd4j.validate.Form.SIZES;
+import static io.openpmd4j.validate.Form.TEXT;
+import static io.openpmd4j.validate.Form.TEXTS;
+import static io.openpmd4j.validate.Form.UINT32;
+import static io.openpmd4j.validate.Rule.optional;
+import static io.openpmd4j.validate.Rule.parametersOf;
+import static io.openpmd4j.validate.Rule.recommended;
+import static io.openpmd4j.validate.Rule.required;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Grid;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The attributes of each kind of node, for what one file declares.
+ *
+ * @param draft whether it follows the 2.0 draft rather than 1.x
+ * @param edPic whether the ED-PIC extension applies
+ * @param beamPhysics whether the draft's BeamPhysics extension applies
+ */
+record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
+    static final List<Rule> ROOT = List.of(
+            required("openPMD", TEXT).matching("[0-9]+\\.[0-9]+\\.[0-9]+", "a version such as 1.1.0"),
+            required("basePath", TEXT),
+            required("iterationEncoding", TEXT)
+                    .matching("(file|group|variable)Based", "fileBased, groupBased or variableBased"),
+            required("iterationFormat", TEXT),
+            optional("meshesPath", TEXT).matching("[^/].*/", "a relative path that ends in /"),
+            optional("particlesPath", TEXT).matching("[^/].*/", "a relative path that ends in /"),
+            recommended("author", TEXT),
+            recommended("software", TEXT),
+            recommended("softwareVersion", TEXT),
+            recommended("date", TEXT)
+                    .matching(
+                            "\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d [+-]\\d{4}",
+                            "of the form 2026-01-31 12:00:00 +0000"),
+            optional("softwareDependencies", TEXT),
+            optional("machine", TEXT),
+            optional("comment", TEXT));
+
+    static final List<Rule> EXTENSION_MASK = List.of(required("openPMDextension", UINT32));
+    static final List<Rule> RECORD = List.of(required("unitDimension", DOUBLES), required("timeOffset", REAL));
+    static final List<Rule> CONSTANT = List.of(required("shape", SIZES));
+    static final List<Rule> MESH_COMPONENT = List.of(required("position", REALS));
+
+    static final List<Rule> FIELD_MAP = List.of(
+            required("gridGeometry", TEXT).matching("rectangular|cylindrical", "rectangular or cylindrical"),
+            required("gridSpacing", REALS),
+            required("gridOriginOffset", REALS),
+            required("eleAnchorPt", TEXT).matching("beginning|center|end", "beginning, center or end"));
+
+    static final List<Rule> PIC_MESHES = List.of(
+            required("fieldSolver", TEXT),
+            parametersOf("fieldSolver", TEXT, Set.of("other", "GPSTD")::contains),
+            required("fieldBoundary", TEXTS),
+            parametersOf("fieldBoundary", TEXTS, "other"::equals),
+            required("particleBoundary", TEXTS),
+            parametersOf("particleBoundary", TEXTS, "other"::equals),
+            required("currentSmoothing", TEXT),
+            parametersOf("currentSmoothing", TEXT, Rules::isInUse),
+            required("chargeCorrection", TEXT),
+            parametersOf("chargeCorrection", TEXT, Rules::isInUse));
+
+    static final List<Rule> PIC_MESH =
+            List.of(required("fieldSmoothing", TEXT), parametersOf("fieldSmoothing", TEXT, Rules::isInUse));
+
+    static final List<Rule> PIC_SPECIES = List.of(
+            required("particleShape", REAL),
+            required("currentDeposition", TEXT),
+            required("particlePush", TEXT),
+            required("particleInterpolation", TEXT),
+            required("particleSmoothing", TEXT),
+            parametersOf("particleSmoothing", TEXT, Rules::isInUse));
+
+    static final List<Rule> PIC_RECORD = List.of(required("macroWeighted", UINT32), required("weightingPower", DOUBLE));
+    static final List<String> PIC_RECORDS = List.of("momentum", "charge", "mass", "weighting");
+
+    /** Returns the rules that the attributes of a series call for. */
+    static Rules declaredBy(Map<String, Attribute> series) {
+        boolean draft = Rule.texts(series.get("openPMD")).stream().anyMatch(version -> version.startsWith("2"));
+        Attribute extensions = series.get("openPMDextension");
+        List<String> names = List.of(String.join(";", Rule.texts(extensions))
+                .toLowerCase(Locale.ROOT)
+                .split(";", -1));
+        boolean bit = extensions != null && UINT32.fitsByValue(extensions) && (extensions.asLong() & 1) != 0;
+        return new Rules(draft, bit || names.contains("ed-pic"), draft && names.contains("beamphysics"));
+    }
+
+    List<Rule> iteration() {
+        // A bunch has a time for each particle.
+        return beamPhysics
+                ? List.of(optional("time", REAL), optional("dt", REAL), optional("timeUnitSI", DOUBLE))
+                : List.of(required("time", REAL), required("dt", REAL), unit("timeUnitSI", DOUBLE));
+    }
+
+    List<Rule> mesh() {
+        return List.of(
+                required("geometry", TEXT),
+                parametersOf("geometry", TEXT, Grid.THETA_MODE::equals),
+                optional("dataOrder", TEXT).matching("[CF]", "C or F"),
+                required("axisLabels", TEXTS),
+                required("gridSpacing", REALS),
+                required("gridGlobalOffset", REALS));
+    }
+
+    /** The draft only recommends the factors to SI. */
+    Rule unit(String name, Form form) {
+        return draft ? recommended(name, form) : required(name, form);
+    }
+
+    private static boolean isInUse(String method) {
+        return !method.equals("none");
+    }
+}
