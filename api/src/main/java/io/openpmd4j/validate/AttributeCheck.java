@@ -2,6 +2,8 @@ package io.openpmd4j.validate;
 
 import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.internal.standard.Portable;
+import io.openpmd4j.internal.standard.Rule;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,6 +48,18 @@ final class AttributeCheck {
             }
         }
         return usable;
+    }
+
+    /** Warns of the attributes that make openPMD-api give up the object that has them, or the whole series. */
+    void warnOfUnportable(Node node) {
+        node.attributes().forEach((name, value) -> {
+            if (!Portable.isPortable(value)) {
+                findings.warning(
+                        node,
+                        "openPMD-api cannot read the attribute " + name + ", which is " + value.describe()
+                                + ", and skips or refuses what holds it");
+            }
+        });
     }
 
     /** Reports what is an error where the stored form is fixed, and a warning elsewhere. */

@@ -12,6 +12,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.internal.standard.Form;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -7,6 +7,9 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.internal.standard.Form;
+import io.openpmd4j.internal.standard.Rule;
+import io.openpmd4j.internal.standard.Rules;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -121,6 +124,9 @@ final class RecordCheck {
 
     private Map<Node, Box> checkParticleRecord(Node record) {
         Map<Node, Box> components = checkRecord(record, !rules.beamPhysics());
+        if (!rules.beamPhysics()) {
+            attributes.apply(record, Rules.PARTICLE_RECORD);
+        }
         if (rules.edPic()) {
             attributes.apply(record, Rules.PIC_RECORD);
             if (record.name().equals("weighting")) {

@@ -12,6 +12,8 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.standard.Rule;
+import io.openpmd4j.internal.standard.Rules;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a {@link Check}: the roots, the iterations, and a walk that touches every node. */
 final class SeriesCheck {
     private static final String BASE_PATH = "/data/%T/";
+    private static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
 
     private final Series series;
     private final Findings findings;
@@ -97,6 +100,7 @@ final class SeriesCheck {
             attributes.apply(root, Rules.EXTENSION_MASK);
         }
         checkLayout(root, usable);
+        attributes.warnOfUnportable(root);
         if (demandEdPic && !declared.edPic()) {
             findings.error(root, "openPMDextension does not declare ED-PIC");
         }
@@ -123,7 +127,7 @@ final class SeriesCheck {
         attributes.apply(iteration, declared.iteration());
         Group group = iteration.group();
         RecordCheck records = new RecordCheck(findings, attributes, declared);
-        for (String name : List.of("meshesPath", "particlesPath")) {
+        for (String name : FOLDERS) {
             for (String folder : Rule.texts(lastRoot.get(name))) {
                 if (!(group.find(folder).orElse(null) instanceof Group)) {
                     // openPMD-api leaves out an empty group, which only the HDF5 validator holds against it.
@@ -169,7 +173,7 @@ final class SeriesCheck {
     }
 
     private void walk(Group group, boolean inIteration, Set<String> skipped) {
-        group.attributes();
+        touch(group, inIteration);
         for (String name : group.childNames()) {
             if (skipped.contains(NodePaths.join(group.path(), name))) {
                 continue;
@@ -179,14 +183,28 @@ final class SeriesCheck {
                 if (child instanceof Group inner) {
                     walk(inner, inIteration, skipped);
                 } else {
+                    touch(child, inIteration);
                     read((Dataset) child);
                 }
             });
         }
     }
 
+    /** Parses a node's attributes, and holds those that openPMD-api looks at to what it can read. */
+    private void touch(Node node, boolean inIteration) {
+        node.attributes();
+        boolean seen = inIteration ? node.path().isEmpty() : node.path().equals(NodePaths.DATA);
+        for (String name : inIteration ? FOLDERS : List.<String>of()) {
+            for (String folder : Rule.texts(lastRoot.get(name))) {
+                seen |= (node.path() + "/").startsWith(NodePaths.normalize(folder) + "/");
+            }
+        }
+        if (seen) {
+            attributes.warnOfUnportable(node);
+        }
+    }
+
     private void read(Dataset dataset) {
-        dataset.attributes();
         int capacity = Window.capacity(dataset.type());
         for (Block block : readData ? dataset.blocks() : List.<Block>of()) {
             findings.attempt(dataset, () -> block.box().split(capacity).forEach(piece -> window.load(dataset, piece)));

@@ -41,6 +41,8 @@ public final class Main {
         COMMANDS.put("dump", DumpCommand::new);
         COMMANDS.put("convert", ConvertCommand::new);
         COMMANDS.put("merge", MergeCommand::new);
+        COMMANDS.put("check", CheckCommand::new);
+        COMMANDS.put("diff", DiffCommand::new);
         COMMANDS.put("repair", RepairCommand::new);
         COMMANDS.put("report", ReportCommand::new);
     }

@@ -44,10 +44,12 @@ public final class IterationFinder {
         String template = series.text("basePath");
         String fieldPath = series.text("externalFieldPath");
         String base = template == null ? null : locate(template);
-        boolean fieldMaps = base == null && fieldPath != null && locate(fieldPath) != null;
+        String fieldBase = fieldPath == null ? null : locate(fieldPath);
+        // A conversion that moves field maps to /data leaves both paths pointing there.
+        boolean fieldMaps = fieldBase != null && (base == null || base.equals(fieldBase));
         if (fieldMaps) {
-            template = requireNonNull(fieldPath);
-            base = locate(template);
+            template = base == null ? fieldPath : template;
+            base = fieldBase;
             tree.tolerate(seriesPath, "the meshes are field maps under externalFieldPath");
         } else if (fieldPath != null) {
             tree.tolerate(seriesPath, "the field maps under " + fieldPath + " appear in the plain tree only");

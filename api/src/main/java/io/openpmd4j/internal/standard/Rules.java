@@ -1,17 +1,19 @@
-package io.openpmd4j.validate;
+package io.openpmd4j.internal.standard;
 
-import static io.openpmd4j.validate.Form.DOUBLE;
-import static io.openpmd4j.validate.Form.DOUBLES;
-import static io.openpmd4j.validate.Form.REAL;
-import static io.openpmd4j.validate.Form.REALS;
-import static io.openpmd4j.validate.Form.SIZES;
-import static io.openpmd4j.validate.Form.TEXT;
-import static io.openpmd4j.validate.Form.TEXTS;
-import static io.openpmd4j.validate.Form.UINT32;
-import static io.openpmd4j.validate.Rule.optional;
-import static io.openpmd4j.validate.Rule.parametersOf;
-import static io.openpmd4j.validate.Rule.recommended;
-import static io.openpmd4j.validate.Rule.required;
+import static io.openpmd4j.internal.standard.Form.DOUBLE;
+import static io.openpmd4j.internal.standard.Form.DOUBLES;
+import static io.openpmd4j.internal.standard.Form.NARROW_REAL;
+import static io.openpmd4j.internal.standard.Form.NARROW_REALS;
+import static io.openpmd4j.internal.standard.Form.REAL;
+import static io.openpmd4j.internal.standard.Form.REALS;
+import static io.openpmd4j.internal.standard.Form.SIZES;
+import static io.openpmd4j.internal.standard.Form.TEXT;
+import static io.openpmd4j.internal.standard.Form.TEXTS;
+import static io.openpmd4j.internal.standard.Form.UINT32;
+import static io.openpmd4j.internal.standard.Rule.optional;
+import static io.openpmd4j.internal.standard.Rule.parametersOf;
+import static io.openpmd4j.internal.standard.Rule.recommended;
+import static io.openpmd4j.internal.standard.Rule.required;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Grid;
@@ -27,8 +29,8 @@ import java.util.Set;
  * @param edPic whether the ED-PIC extension applies
  * @param beamPhysics whether the draft's BeamPhysics extension applies
  */
-record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
-    static final List<Rule> ROOT = List.of(
+public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
+    public static final List<Rule> ROOT = List.of(
             required("openPMD", TEXT).matching("[0-9]+\\.[0-9]+\\.[0-9]+", "a version such as 1.1.0"),
             required("basePath", TEXT),
             required("iterationEncoding", TEXT)
@@ -47,18 +49,20 @@ record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
             optional("machine", TEXT),
             optional("comment", TEXT));
 
-    static final List<Rule> EXTENSION_MASK = List.of(required("openPMDextension", UINT32));
-    static final List<Rule> RECORD = List.of(required("unitDimension", DOUBLES), required("timeOffset", REAL));
-    static final List<Rule> CONSTANT = List.of(required("shape", SIZES));
-    static final List<Rule> MESH_COMPONENT = List.of(required("position", REALS));
+    public static final List<Rule> EXTENSION_MASK = List.of(required("openPMDextension", UINT32));
+    public static final List<Rule> RECORD = List.of(required("unitDimension", DOUBLES));
 
-    static final List<Rule> FIELD_MAP = List.of(
+    public static final List<Rule> PARTICLE_RECORD = List.of(required("timeOffset", REAL));
+    public static final List<Rule> CONSTANT = List.of(required("shape", SIZES));
+    public static final List<Rule> MESH_COMPONENT = List.of(required("position", REALS));
+
+    public static final List<Rule> FIELD_MAP = List.of(
             required("gridGeometry", TEXT).matching("rectangular|cylindrical", "rectangular or cylindrical"),
             required("gridSpacing", REALS),
             required("gridOriginOffset", REALS),
             required("eleAnchorPt", TEXT).matching("beginning|center|end", "beginning, center or end"));
 
-    static final List<Rule> PIC_MESHES = List.of(
+    public static final List<Rule> PIC_MESHES = List.of(
             required("fieldSolver", TEXT),
             parametersOf("fieldSolver", TEXT, Set.of("other", "GPSTD")::contains),
             required("fieldBoundary", TEXTS),
@@ -70,10 +74,10 @@ record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
             required("chargeCorrection", TEXT),
             parametersOf("chargeCorrection", TEXT, Rules::isInUse));
 
-    static final List<Rule> PIC_MESH =
+    public static final List<Rule> PIC_MESH =
             List.of(required("fieldSmoothing", TEXT), parametersOf("fieldSmoothing", TEXT, Rules::isInUse));
 
-    static final List<Rule> PIC_SPECIES = List.of(
+    public static final List<Rule> PIC_SPECIES = List.of(
             required("particleShape", REAL),
             required("currentDeposition", TEXT),
             required("particlePush", TEXT),
@@ -81,11 +85,12 @@ record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
             required("particleSmoothing", TEXT),
             parametersOf("particleSmoothing", TEXT, Rules::isInUse));
 
-    static final List<Rule> PIC_RECORD = List.of(required("macroWeighted", UINT32), required("weightingPower", DOUBLE));
-    static final List<String> PIC_RECORDS = List.of("momentum", "charge", "mass", "weighting");
+    public static final List<Rule> PIC_RECORD =
+            List.of(required("macroWeighted", UINT32), required("weightingPower", DOUBLE));
+    public static final List<String> PIC_RECORDS = List.of("momentum", "charge", "mass", "weighting");
 
     /** Returns the rules that the attributes of a series call for. */
-    static Rules declaredBy(Map<String, Attribute> series) {
+    public static Rules declaredBy(Map<String, Attribute> series) {
         boolean draft = Rule.texts(series.get("openPMD")).stream().anyMatch(version -> version.startsWith("2"));
         Attribute extensions = series.get("openPMDextension");
         List<String> names = List.of(String.join(";", Rule.texts(extensions))
@@ -95,25 +100,27 @@ record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
         return new Rules(draft, bit || names.contains("ed-pic"), draft && names.contains("beamphysics"));
     }
 
-    List<Rule> iteration() {
+    public List<Rule> iteration() {
         // A bunch has a time for each particle.
         return beamPhysics
                 ? List.of(optional("time", REAL), optional("dt", REAL), optional("timeUnitSI", DOUBLE))
                 : List.of(required("time", REAL), required("dt", REAL), unit("timeUnitSI", DOUBLE));
     }
 
-    List<Rule> mesh() {
+    public List<Rule> mesh() {
         return List.of(
                 required("geometry", TEXT),
                 parametersOf("geometry", TEXT, Grid.THETA_MODE::equals),
                 optional("dataOrder", TEXT).matching("[CF]", "C or F"),
                 required("axisLabels", TEXTS),
-                required("gridSpacing", REALS),
-                required("gridGlobalOffset", REALS));
+                // The validator takes no long double for these.
+                required("timeOffset", NARROW_REAL),
+                required("gridSpacing", NARROW_REALS),
+                required("gridGlobalOffset", NARROW_REALS));
     }
 
     /** The draft only recommends the factors to SI. */
-    Rule unit(String name, Form form) {
+    public Rule unit(String name, Form form) {
         return draft ? recommended(name, form) : required(name, form);
     }
 

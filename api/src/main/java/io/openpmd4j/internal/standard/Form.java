@@ -1,4 +1,4 @@
-package io.openpmd4j.validate;
+package io.openpmd4j.internal.standard;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
@@ -7,11 +7,13 @@ import java.util.List;
 
 /** The type and the shape that the standard gives an attribute. */
 @SuppressWarnings("ImmutableEnumChecker") // The list of types cannot be changed.
-enum Form {
+public enum Form {
     TEXT("a string", false, DataType.STRING),
     TEXTS("a list of strings", true, DataType.STRING),
     REAL("a float", false, DataType.FLOAT32, DataType.FLOAT64, DataType.LONG_DOUBLE),
     REALS("a list of floats", true, DataType.FLOAT32, DataType.FLOAT64, DataType.LONG_DOUBLE),
+    NARROW_REAL("a float32 or float64", false, DataType.FLOAT32, DataType.FLOAT64),
+    NARROW_REALS("a list of float32 or float64", true, DataType.FLOAT32, DataType.FLOAT64),
     DOUBLE("a float64", false, DataType.FLOAT64),
     DOUBLES("a list of float64", true, DataType.FLOAT64),
     UINT32("a uint32", false, DataType.UINT32),
@@ -27,21 +29,33 @@ enum Form {
         this.types = List.of(types);
     }
 
-    boolean fitsExactly(Attribute value) {
+    public boolean fitsExactly(Attribute value) {
         return types.contains(value.type()) && value.rank() == (list ? 1 : 0);
     }
 
     /** Returns whether the value fits but for what some formats do not keep: widths, signs, and a list of one. */
-    boolean fitsByValue(Attribute value) {
+    public boolean fitsByValue(Attribute value) {
         if (value.rank() > 1 || !(list || value.count() == 1)) {
             return false;
         }
         DataType wanted = types.get(0);
         DataType type = value.type();
         if (wanted.isInteger()) {
-            return type.isInteger() && Arrays.stream(value.asDoubles()).allMatch(number -> number >= 0);
+            return type.isInteger()
+                    && Arrays.stream(value.asDoubles())
+                            .allMatch(number -> number >= 0 && number < Math.scalb(1.0, Byte.SIZE * wanted.size()));
         }
         return wanted.isFloat() ? type.isFloat() || type.isInteger() : type == wanted;
+    }
+
+    /** Returns a value that {@link #fitsByValue} in this form, with its own type if that is allowed. */
+    public Attribute cast(Attribute value) {
+        DataType wanted = types.get(0);
+        Attribute typed = value;
+        if (!types.contains(value.type())) {
+            typed = wanted.isInteger() ? Attribute.of(wanted, value.asLongs()) : Attribute.of(value.asDoubles());
+        }
+        return list ? typed.withShape(typed.count()) : typed.withShape();
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.openpmd4j.validate;
+package io.openpmd4j.internal.standard;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
@@ -15,33 +15,33 @@ import org.jspecify.annotations.Nullable;
  * @param example names that syntax in a message
  * @param condition where the need holds; elsewhere the attribute is optional
  */
-record Rule(
+public record Rule(
         String name,
         Need need,
         Form form,
         @Nullable Pattern syntax,
         String example,
         Predicate<Map<String, Attribute>> condition) {
-    enum Need {
+    public enum Need {
         REQUIRED,
         RECOMMENDED,
         OPTIONAL
     }
 
-    static Rule required(String name, Form form) {
+    public static Rule required(String name, Form form) {
         return of(name, Need.REQUIRED, form);
     }
 
-    static Rule recommended(String name, Form form) {
+    public static Rule recommended(String name, Form form) {
         return of(name, Need.RECOMMENDED, form);
     }
 
-    static Rule optional(String name, Form form) {
+    public static Rule optional(String name, Form form) {
         return of(name, Need.OPTIONAL, form);
     }
 
     /** Returns the rule for {@code <method>Parameters}, which some choices of a method make necessary. */
-    static Rule parametersOf(String method, Form form, Predicate<String> needsThem) {
+    public static Rule parametersOf(String method, Form form, Predicate<String> needsThem) {
         return new Rule(
                 method + "Parameters",
                 Need.REQUIRED,
@@ -52,7 +52,7 @@ record Rule(
     }
 
     /** Returns an attribute's strings; none if it is absent or holds numbers. */
-    static List<String> texts(@Nullable Attribute value) {
+    public static List<String> texts(@Nullable Attribute value) {
         return value != null && value.type() == DataType.STRING ? value.asStrings() : List.of();
     }
 
