@@ -14,6 +14,7 @@ import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.validate.Check;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,6 +50,7 @@ public final class Conversion {
     private final List<String> includes = new ArrayList<>();
     private final List<String> excludes = new ArrayList<>();
     private boolean append;
+    private boolean standardize;
     private @Nullable Duration followTimeout;
     private LongConsumer progress = index -> {};
 
@@ -57,10 +59,10 @@ public final class Conversion {
      *
      * @param iterations the number of iterations in the output that it added
      * @param bytes the size of the arrays that it copied, before compression
-     * @param problems an error for each thing that was left out, and a warning for each that changed its form
+     * @param problems an error for each thing that was left out or could not be standardized, and a warning for each that changed its form
      */
     public record Result(long iterations, long bytes, List<Problem> problems) {
-        /** Returns whether nothing was left out. */
+        /** Returns whether there is no error among the problems. */
         public boolean isComplete() {
             return problems.stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
         }
@@ -106,6 +108,17 @@ public final class Conversion {
     /** Leaves out what a pattern matches, even if it is included. */
     public Conversion exclude(String pattern) {
         excludes.add(pattern);
+        return this;
+    }
+
+    /**
+     * Rewrites the series as valid openPMD 1.1.0 that openPMD-api can open: records move to their standard places, and
+     * attributes get their standard types and the values that reading assumes. A value that must give way is kept as
+     * {@code <name>Original}. What would take invented data, such as a species with no position, is copied as it is and
+     * is an error in the result.
+     */
+    public Conversion standardize(boolean value) {
+        standardize = value;
         return this;
     }
 
@@ -160,9 +173,10 @@ public final class Conversion {
         }
         Findings findings = new Findings();
         Series target = append ? Series.append(path, options) : Series.create(path, options);
-        SeriesCopy copy =
-                new SeriesCopy(source, target, new Selection(iterations, includes, excludes), findings, progress);
+        SeriesCopy copy;
         try (target) {
+            copy = new SeriesCopy(
+                    source, target, new Selection(iterations, includes, excludes), findings, progress, standardize);
             copy.run(available, staged);
         } catch (OpenPmdException e) {
             throw staged ? StagedOutput.unstaged(e, path, output) : e;
@@ -174,7 +188,20 @@ public final class Conversion {
         }
         findings.addFrom(source);
         findings.addFrom(target);
+        if (standardize) {
+            noteWhatIsNotStandard(path, findings);
+        }
         return new Result(copy.iterations(), copy.bytes(), findings.list(path, output));
+    }
+
+    private void noteWhatIsNotStandard(Path written, Findings findings) {
+        try (Series result = Series.open(written, outputOptions)) {
+            Check.of(result).run(problem -> {
+                if (problem.severity() == Problem.Severity.ERROR) {
+                    findings.notStandard(problem.path(), problem.message());
+                }
+            });
+        }
     }
 
     /** A compression that the backend lacks would otherwise leave out every dataset, one by one. */

@@ -23,6 +23,11 @@ final class Findings {
                 (what.isEmpty() ? "" : what + ": ") + cause.getMessage().replace(node + ": ", ""));
     }
 
+    /** Notes what standardizing could not mend. */
+    void notStandard(String place, String why) {
+        log.accept(Problem.error(place, "cannot be standardized without inventing data: " + why));
+    }
+
     void changed(String place, String how) {
         log.accept(Problem.warning(place, how));
     }

@@ -20,21 +20,26 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Copies what lies outside the iterations. Each file of a file-based series has a root, and they are merged. */
 final class RootCopy {
     /** The target has values of its own for these. */
     private static final Set<String> LAYOUT = Set.of("basePath", "iterationEncoding", "iterationFormat");
 
+    private static final String ASIDE = "dataOriginal";
+
     private final Series source;
     private final Series target;
     private final TreeCopy trees;
     private final Findings findings;
+    private final @Nullable Standardizer standardizer;
     private final boolean continued;
     private final boolean oneContainer;
     private final Map<String, Dataset> copiedDatasets = new HashMap<>();
 
-    RootCopy(Series source, Series target, TreeCopy trees, Findings findings) {
+    RootCopy(Series source, Series target, TreeCopy trees, Findings findings, @Nullable Standardizer standardizer) {
+        this.standardizer = standardizer;
         this.source = source;
         this.target = target;
         this.trees = trees;
@@ -52,17 +57,28 @@ final class RootCopy {
             attributes.putAll(TreeCopy.read(() -> from.group(seriesPath).attributes()));
         }
         attributes.keySet().removeAll(LAYOUT);
-        if (continued) {
-            requireSameFolders(attributes);
-            return;
-        }
         Attribute fieldPath = attributes.get("externalFieldPath");
         if (fieldPath != null && fieldPath.toString().contains(NodePaths.parent(iteration.pathInFile()) + "/%T")) {
             attributes.put("externalFieldPath", Attribute.of("/data/%T/"));
         }
+        if (standardizer != null) {
+            attributes = standardizer.root(from, attributes);
+        }
+        if (continued) {
+            requireSameFolders(attributes);
+            return;
+        }
         mergeAttributes(from, attributes, target.root());
         if (!iteration.pathInFile().isEmpty()) {
             mergeChildren(from, target.root(), iterationPaths(iteration));
+        }
+    }
+
+    /** Withdraws the claim of an extension that the iteration being copied does not live up to. */
+    void updateExtensions() {
+        Attribute declared = target.root().findAttribute("openPMDextension").orElse(null);
+        if (standardizer != null && !continued && declared != null && !declared.equals(standardizer.extensions())) {
+            target.root().setAttribute("openPMDextension", standardizer.extensions());
         }
     }
 
@@ -93,14 +109,15 @@ final class RootCopy {
             }
             try {
                 Node child = TreeCopy.read(() -> from.child(name));
-                Node existing = to.find(name).orElse(null);
+                Group parent = placeFor(child, to);
+                Node existing = parent.find(name).orElse(null);
                 if (child instanceof Group group && !(existing instanceof Dataset)) {
                     Map<String, Attribute> attributes = TreeCopy.read(group::attributes);
-                    Group copy = existing != null ? (Group) existing : to.createGroup(name);
+                    Group copy = existing != null ? (Group) existing : parent.createGroup(name);
                     mergeAttributes(group, attributes, copy);
                     mergeChildren(group, copy, isIteration);
                 } else if (existing == null) {
-                    trees.copyDataset((Dataset) child, to, true);
+                    trees.copyDataset((Dataset) child, parent, true);
                     copiedDatasets.put(child.path(), (Dataset) child);
                 } else if (!(child instanceof Dataset dataset && sameAsCopied(dataset))) {
                     findings.leftOut(
@@ -115,6 +132,17 @@ final class RootCopy {
         }
     }
 
+    /** Other readers take everything in /data for an iteration. */
+    private Group placeFor(Node child, Group to) {
+        if (standardizer == null || !to.path().equals(NodePaths.DATA)) {
+            return to;
+        }
+        findings.changed(child.toString(), "it is no iteration, and is moved to /" + ASIDE);
+        return target.root().find(ASIDE).isPresent()
+                ? target.root().group(ASIDE)
+                : target.root().createGroup(ASIDE);
+    }
+
     private void mergeAttributes(Node from, Map<String, Attribute> attributes, Group to) {
         Map<String, Attribute> before = to.attributes();
         attributes.forEach((name, value) -> {
@@ -125,7 +153,7 @@ final class RootCopy {
             if (old != null && !oneContainer && target.encoding() != Encoding.FILE) {
                 String how =
                         "the attribute " + name + " differs between the input's files, and the output keeps the last";
-                if (name.equals("date")) {
+                if (name.equals("date") || name.equals("dateOriginal")) {
                     findings.changed(from.toString(), how);
                 } else {
                     findings.leftOut(from.toString(), how + "; one file per iteration keeps them all");

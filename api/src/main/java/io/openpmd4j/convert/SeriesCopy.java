@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Copies the root and the iterations of one open series into another. */
 final class SeriesCopy {
@@ -23,9 +24,17 @@ final class SeriesCopy {
     private final Findings findings;
     private final LongConsumer progress;
     private final TreeCopy trees;
+    private final @Nullable Standardizer standardizer;
     private long iterations;
 
-    SeriesCopy(Series source, Series target, Selection selection, Findings findings, LongConsumer progress) {
+    SeriesCopy(
+            Series source,
+            Series target,
+            Selection selection,
+            Findings findings,
+            LongConsumer progress,
+            boolean standardize) {
+        standardizer = standardize ? new Standardizer(source, findings) : null;
         this.source = source;
         this.target = target;
         this.selection = selection;
@@ -50,11 +59,12 @@ final class SeriesCopy {
             throw new UnsupportedFeatureException(
                     source + " has no iteration, so it gives no file; convert it to a name without %T");
         }
-        if (bare || (fresh && oneContainer && target.encoding() == Encoding.GROUP && !hasStandardLayout())) {
+        boolean mayStay = fresh && oneContainer && target.encoding() == Encoding.GROUP && standardizer == null;
+        if (bare || (mayStay && !hasStandardLayout())) {
             copyInPlace();
             return;
         }
-        RootCopy root = new RootCopy(source, target, trees, findings);
+        RootCopy root = new RootCopy(source, target, trees, findings, standardizer);
         OpenPmdException firstFailure = null;
         boolean anyWanted = false;
         for (Iteration iteration : available) {
@@ -92,8 +102,11 @@ final class SeriesCopy {
             iteration.group().childNames();
             return selection.within(iteration);
         });
-        // A dataset that fails half-way cannot be taken back, so the second attempt reads each through before copying
-        // it.
+        Predicate<String> kept =
+                name -> !name.equals("snapshot") || !iteration.pathInFile().equals(NodePaths.DATA);
+        Outline standard = standardizer == null ? null : standardizer.iteration(iteration, wanted);
+        root.updateExtensions();
+        // A dataset that fails half-way cannot be taken back, so the second attempt first reads each through.
         for (boolean careful : new boolean[] {false, true}) {
             long bytesBefore = trees.bytes();
             try (Iteration copy = target.createIteration(iteration.index())) {
@@ -101,12 +114,13 @@ final class SeriesCopy {
                     if (withRoot) {
                         root.copy(iteration);
                     }
-                    trees.copyAttributes(
-                            iteration,
-                            copy,
-                            name -> !name.equals("snapshot")
-                                    || !iteration.pathInFile().equals(NodePaths.DATA));
-                    trees.copyChildren(iteration.group(), copy.group(), wanted, careful);
+                    if (standard != null) {
+                        standard.attributes.keySet().removeIf(kept.negate());
+                        standard.write(copy.group(), trees, findings, careful);
+                    } else {
+                        trees.copyAttributes(iteration, copy, kept);
+                        trees.copyChildren(iteration.group(), copy.group(), wanted, careful);
+                    }
                 } catch (TreeCopy.Unreadable e) {
                     copy.discard();
                     trees.resetBytes(bytesBefore);

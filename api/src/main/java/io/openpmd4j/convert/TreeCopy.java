@@ -13,6 +13,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.NodePaths;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -36,6 +37,10 @@ final class TreeCopy {
         Unreadable(OpenPmdException reason, boolean halfCopied) {
             super(reason);
             this.halfCopied = halfCopied;
+        }
+
+        boolean isHalfCopied() {
+            return halfCopied;
         }
 
         OpenPmdException reason() {
@@ -116,6 +121,11 @@ final class TreeCopy {
     }
 
     void copyDataset(Dataset from, Group parent, boolean careful) {
+        copyAttributes(from, copyValues(from, parent, from.name(), read(from::type), careful), name -> true);
+    }
+
+    /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */
+    Dataset copyValues(Dataset from, Group parent, String name, DataType wanted, boolean careful) {
         DataType type = read(from::type);
         Box whole = from.box();
         List<Box> regions = StoredRegions.merge(read(from::blocks), PIECE_BYTES / type.size());
@@ -125,11 +135,14 @@ final class TreeCopy {
         if (careful && !small) {
             readThrough(from, regions);
         }
-        Dataset to = parent.createDataset(from.name(), type, whole.extent());
-        copyAttributes(from, to, name -> true);
+        Dataset to = parent.createDataset(name, wanted, whole.extent());
         for (int i = 0; i < regions.size(); i++) {
             if (small) {
-                to.store(regions.get(i), loaded.get(i));
+                to.store(regions.get(i), widened(loaded.get(i), wanted));
+            } else if (wanted != type) {
+                for (Box piece : regions.get(i).split(SMALL_BYTES)) {
+                    to.store(piece, widened(loadHalfWay(from, piece), wanted));
+                }
             } else {
                 to.storeInPlace(regions.get(i), (piece, buffer) -> {
                     try {
@@ -141,6 +154,31 @@ final class TreeCopy {
             }
             bytes += regions.get(i).count() * type.size();
         }
+        return to;
+    }
+
+    private static Values loadHalfWay(Dataset from, Box piece) {
+        try {
+            return from.load(piece);
+        } catch (OpenPmdException e) {
+            throw new Unreadable(e, true);
+        }
+    }
+
+    private static Object widened(Values values, DataType wanted) {
+        if (values.type() == wanted) {
+            return values;
+        }
+        return switch (wanted) {
+            case FLOAT32 -> values.toFloats();
+            case UINT8 -> values.toBytes();
+            default ->
+                values.type().isFloat()
+                        ? Arrays.stream(values.toDoubles())
+                                .mapToLong(Math::round)
+                                .toArray()
+                        : values.toLongs();
+        };
     }
 
     private static void readThrough(Dataset dataset, List<Box> regions) {

@@ -40,7 +40,7 @@ final class PlainTrees {
                     break;
                 }
             } catch (DamagedDataException | UnsupportedFeatureException | StorageException reportedWithTheIteration) {
-                continue;
+                // The older files may still be readable.
             }
         }
         return paths;

@@ -130,10 +130,7 @@ final class RecordCheck {
         if (rules.edPic()) {
             attributes.apply(record, Rules.PIC_RECORD);
             if (record.name().equals("weighting")) {
-                for (String name : List.of("unitSI", "weightingPower", "macroWeighted")) {
-                    requireAll(record, name, 1);
-                }
-                requireAll(record, "unitDimension", 0);
+                Rules.PIC_WEIGHTING.forEach((name, expected) -> requireAll(record, name, expected));
             }
         }
         if (record.name().equals("id") && record instanceof Dataset id) {

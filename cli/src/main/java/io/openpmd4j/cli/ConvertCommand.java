@@ -38,6 +38,9 @@ final class ConvertCommand implements Subcommand {
     @Option(names = "--exclude", paramLabel = "PATTERN", split = ",", description = "Leave these out.")
     private List<String> excludes = new ArrayList<>();
 
+    @Option(names = "--standardize", description = "Rewrite the series as valid openPMD 1.1.0, for other tools.")
+    private boolean standardize;
+
     @Option(names = "--append", description = "Add the iterations to an existing OUT.")
     private boolean append;
 
@@ -75,6 +78,7 @@ final class ConvertCommand implements Subcommand {
                 .inputOptions(Options.parse(inputOptions))
                 .outputOptions(output.parse())
                 .append(append)
+                .standardize(standardize)
                 .progress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         if (iterations != null) {
             conversion.iterations(IndexRanges.parse(iterations));

@@ -15,6 +15,7 @@ import static io.openpmd4j.internal.standard.Rule.parametersOf;
 import static io.openpmd4j.internal.standard.Rule.recommended;
 import static io.openpmd4j.internal.standard.Rule.required;
 
+import com.google.common.collect.ImmutableMap;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Grid;
 import java.util.List;
@@ -88,6 +89,10 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     public static final List<Rule> PIC_RECORD =
             List.of(required("macroWeighted", UINT32), required("weightingPower", DOUBLE));
     public static final List<String> PIC_RECORDS = List.of("momentum", "charge", "mass", "weighting");
+
+    /** The value that ED-PIC fixes for every entry of these attributes of the record {@code weighting}. */
+    public static final Map<String, Integer> PIC_WEIGHTING =
+            ImmutableMap.of("unitSI", 1, "weightingPower", 1, "macroWeighted", 1, "unitDimension", 0);
 
     /** Returns the rules that the attributes of a series call for. */
     public static Rules declaredBy(Map<String, Attribute> series) {
