@@ -1,6 +1,5 @@
 package io.openpmd4j.convert;
 
-import java.util.stream.Stream;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
@@ -26,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rearranges the root and the iterations of a series as openPMD 1.1.0 has them. */
