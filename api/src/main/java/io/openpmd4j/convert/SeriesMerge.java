@@ -33,7 +33,7 @@ final class SeriesMerge {
         this.sources = sources;
         this.target = target;
         trees = new TreeCopy(findings);
-        root = new RootCopy(sources.get(0), target, trees, findings);
+        root = new RootCopy(sources.get(0), target, trees, findings, null);
         merge = new TreeMerge(trees);
     }
 
