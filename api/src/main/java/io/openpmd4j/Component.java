@@ -30,7 +30,7 @@ public final class Component extends Dataset {
 
     /** Returns the factor from stored values to SI. */
     public double unitSI() {
-        return number("unitSI", 1);
+        return tree.ask(path, view -> RecordFinder.unitSI(view, path, record.path));
     }
 
     /** Sets the factor from stored values to SI; 1 by default. */

@@ -25,6 +25,9 @@ public final class GridFinder {
         }
         int axes = axes(mesh, shape);
         boolean reversed = reversed(mesh);
+        if (axes > 1 && !mesh.has("dataOrder")) {
+            tree.tolerate(path, "dataOrder is missing; C is assumed");
+        }
         // Version 1 has one unit for all axes, and version 2 one for each.
         double[] units = mesh.numbers("gridUnitSI").length == 1
                 ? Lenient.fit(mesh.numbers("gridUnitSI"), axes, 1)

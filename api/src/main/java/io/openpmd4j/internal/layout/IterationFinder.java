@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.layout;
 
+import io.openpmd4j.data.DataType;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
@@ -110,6 +111,10 @@ public final class IterationFinder {
             tree.tolerate(seriesPath, "the openPMD version '" + version + "' is not of the form 1.1.0");
         } else if (major.getAsLong() > 2) {
             throw new UnsupportedFeatureException("the openPMD version is " + version + "; 1.x and 2.x are supported");
+        }
+        Attribute extensions = tree.attributes(seriesPath).get("openPMDextension");
+        if (extensions != null && extensions.type() == DataType.STRING && !version.startsWith("2")) {
+            tree.tolerate(seriesPath, "openPMDextension is a string, not a bit mask");
         }
         if (!series.has("iterationEncoding")) {
             tree.tolerate(seriesPath, "iterationEncoding is missing");

@@ -71,6 +71,8 @@ public final class Lenient {
         }
         if (values.length > 1) {
             tree.tolerate(path, name + " has " + values.length + " entries; the first is used");
+        } else {
+            noteForm(name, false);
         }
         return values[0];
     }
@@ -82,8 +84,18 @@ public final class Lenient {
             tree.tolerate(path, name + " is missing; " + fallback + " is assumed");
         } else if (values.length != axes) {
             tree.tolerate(path, name + " has " + values.length + " entries for " + axes + " axes");
+        } else {
+            noteForm(name, true);
         }
         return fit(values, axes, fallback);
+    }
+
+    /** Notes integers for floats, and a list for a scalar. Some formats cannot tell a scalar from a list of one. */
+    void noteForm(String name, boolean list) {
+        Attribute value = attributes.get(name);
+        if (value != null && (!value.type().isFloat() || value.rank() > (list ? 1 : 0))) {
+            tree.tolerate(path, name + " is " + value.describe() + ", not " + (list ? "a list of floats" : "a float"));
+        }
     }
 
     static double[] fit(double[] values, int axes, double fallback) {

@@ -147,9 +147,21 @@ public final class RecordFinder {
         return Math.max(0, declared.length > 0 ? (long) declared[0] : longest);
     }
 
+    /** Returns a component's factor to SI, which some writers state once on the record. */
+    public static double unitSI(Tree tree, String component, String record) {
+        Lenient own = new Lenient(tree, component);
+        if (own.has("unitSI") || !tree.attributes(record).containsKey("unitSI")) {
+            return own.number("unitSI", 1);
+        }
+        tree.tolerate(component, "unitSI is on the record, not on the component");
+        return new Lenient(tree, record).number("unitSI", 1);
+    }
+
     /** Returns a record's dimension, which BeamPhysics files keep on the components. */
     public static UnitDimension unitDimension(Tree tree, String record) {
-        double[] powers = new Lenient(tree, record).numbers("unitDimension");
+        Lenient stated = new Lenient(tree, record);
+        double[] powers = stated.numbers("unitDimension");
+        stated.noteForm("unitDimension", true);
         List<String> components = powers.length == 0 ? tree.childNames(record) : List.of();
         if (!components.isEmpty()) {
             powers = new Lenient(tree, NodePaths.join(record, components.get(0))).numbers("unitDimension");
@@ -171,6 +183,9 @@ public final class RecordFinder {
         Attribute shape = tree.attributes(path).get("shape");
         if (shape == null || shape.count() == 0) {
             return null;
+        }
+        if (shape.type() != DataType.UINT64) {
+            tree.tolerate(path, "shape is " + shape.describe() + ", not a list of uint64");
         }
         try {
             return Box.whole(shape.asLongs());
