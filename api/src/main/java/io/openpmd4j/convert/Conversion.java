@@ -196,9 +196,12 @@ public final class Conversion {
 
     private void noteWhatIsNotStandard(Path written, Findings findings) {
         try (Series result = Series.open(written, outputOptions)) {
+            boolean bare = result.lastIteration().isEmpty();
             Check.of(result).run(problem -> {
                 if (problem.severity() == Problem.Severity.ERROR) {
-                    findings.notStandard(problem.path(), problem.message());
+                    findings.notStandard(
+                            bare ? input.toString() : problem.path(),
+                            bare ? "it has no openPMD iteration, and is copied as it is" : problem.message());
                 }
             });
         }

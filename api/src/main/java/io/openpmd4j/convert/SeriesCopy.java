@@ -87,7 +87,11 @@ final class SeriesCopy {
         }
         if (!fresh && oneContainer && iterations > 0) {
             // A followed writer may have changed its root since.
-            root.copy(source.lastIteration().orElseThrow());
+            try {
+                root.copy(source.lastIteration().orElseThrow());
+            } catch (TreeCopy.Unreadable e) {
+                findings.leftOut(source.root(), "the last changes to the root", e.reason());
+            }
         }
         selection.requireAllMatched(source, findings);
     }

@@ -17,6 +17,7 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.validate.Check;
 import java.io.IOException;
@@ -56,6 +57,7 @@ class CheckTest {
                 new Lapse("meshes/E", "geometryParameters is missing", s -> s.set(MESH, "geometry", "thetaMode")),
                 new Lapse("meshes/E", "has 2 entries, not 7", s -> s.set(MESH, "unitDimension", list(1, 0))),
                 new Lapse("meshes/E", "gridUnitSI is float64[2]", s -> s.set(MESH, "gridUnitSI", list(1, 1))),
+                new Lapse("meshes/E", "not a list of float32 or float64", s -> s.set(MESH, "gridSpacing", Attribute.of(DataType.LONG_DOUBLE, new double[] {1, 1}))),
                 new Lapse("meshes/E-1", "its name has characters", s -> s.move(MESH, MESH + "-1")),
                 new Lapse("E/x", "unitSI is float32", s -> s.set(MESH + "/x", "unitSI", Attribute.of(1f))),
                 new Lapse("E/x", "position is missing", s -> s.unset(MESH + "/x", "position")),
@@ -174,6 +176,19 @@ class CheckTest {
         assertThat(errors(path, check -> check.withData(true)))
                 .singleElement()
                 .satisfies(error -> assertThat(error.path()).endsWith("iteration 0, noise"));
+    }
+
+    @Test
+    void printsProblemsAndExitsWithOneAfterAnError() {
+        assertThat(Cli.run("check", Sketch.valid().write(folder.resolve("a.h5"))).succeeded())
+                .contains("warning: ", "author is missing", "a.h5: 0 errors, 5 warnings");
+        Path invalid = Sketch.valid().unset(ITERATION, "dt").write(folder.resolve("b.h5"));
+        Child text = Cli.run("check", "--data", invalid);
+        assertThat(text.status()).isEqualTo(1);
+        assertThat(text.out()).contains("iteration 7: the required attribute dt is missing", "b.h5: 1 error, ");
+        Child json = Cli.run("check", "--json", invalid);
+        assertThat(json.status()).isEqualTo(1);
+        assertThat(json.out()).startsWith("{\"problems\":[").contains("\"severity\":\"error\"");
     }
 
     static List<Problem> errors(Path path, UnaryOperator<Check> settings) {

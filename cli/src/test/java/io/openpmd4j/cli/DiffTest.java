@@ -17,6 +17,7 @@ import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.validate.Diff;
 import java.nio.ByteBuffer;
+import io.openpmd4j.testdata.Child;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -144,6 +145,21 @@ class DiffTest {
         assertThat(compare(left, right, diff -> diff).get(0)).contains("its type is float64 on the left and float32");
         assertThat(compare(left, right, diff -> diff.withTolerance(1, 1)).get(0))
                 .contains("2 of 4", "at [2]");
+    }
+
+    @Test
+    void printsDifferencesAndExitsWithOne() {
+        Path left = Sketch.valid().set("", "date", "now").write(folder.resolve("left.h5"));
+        Path right = Sketch.valid()
+                .component(Sketch.SPECIES + "/position/x", Sketch.list(10, Math.nextUp(20.0), 30))
+                .write(folder.resolve("right.zarr"));
+        Child exact = Cli.run("diff", left, right);
+        assertThat(exact.status()).isEqualTo(1);
+        assertThat(exact.out()).contains("date is only on the left", "position/x: ", "20.000000000000004").endsWith("2 differences\n");
+        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-17").status()).isEqualTo(1);
+        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-15").succeeded()).isEqualTo("0 differences\n");
+        Cli.run("diff", left, right, "--ignore", "date", "--atol", "1e-14").succeeded();
+        assertThat(Cli.run("diff", left, right, "--atol", "-1").status()).isEqualTo(2);
     }
 
     @Test
