@@ -57,7 +57,10 @@ class CheckTest {
                 new Lapse("meshes/E", "geometryParameters is missing", s -> s.set(MESH, "geometry", "thetaMode")),
                 new Lapse("meshes/E", "has 2 entries, not 7", s -> s.set(MESH, "unitDimension", list(1, 0))),
                 new Lapse("meshes/E", "gridUnitSI is float64[2]", s -> s.set(MESH, "gridUnitSI", list(1, 1))),
-                new Lapse("meshes/E", "not a list of float32 or float64", s -> s.set(MESH, "gridSpacing", Attribute.of(DataType.LONG_DOUBLE, new double[] {1, 1}))),
+                new Lapse(
+                        "meshes/E",
+                        "not a list of float32 or float64",
+                        s -> s.set(MESH, "gridSpacing", Attribute.of(DataType.LONG_DOUBLE, new double[] {1, 1}))),
                 new Lapse("meshes/E-1", "its name has characters", s -> s.move(MESH, MESH + "-1")),
                 new Lapse("E/x", "unitSI is float32", s -> s.set(MESH + "/x", "unitSI", Attribute.of(1f))),
                 new Lapse("E/x", "position is missing", s -> s.unset(MESH + "/x", "position")),
@@ -180,7 +183,8 @@ class CheckTest {
 
     @Test
     void printsProblemsAndExitsWithOneAfterAnError() {
-        assertThat(Cli.run("check", Sketch.valid().write(folder.resolve("a.h5"))).succeeded())
+        assertThat(Cli.run("check", Sketch.valid().write(folder.resolve("a.h5")))
+                        .succeeded())
                 .contains("warning: ", "author is missing", "a.h5: 0 errors, 5 warnings");
         Path invalid = Sketch.valid().unset(ITERATION, "dt").write(folder.resolve("b.h5"));
         Child text = Cli.run("check", "--data", invalid);

@@ -49,7 +49,8 @@ class ConvertTest {
         convert(deviant.resolve(name), "a.zarr").succeeded();
         convert(folder.resolve("a.zarr"), "b.h5").succeeded();
         for (String copy : List.of("a.zarr", "b.h5")) {
-            Cli.run("diff", "--strict-types", deviant.resolve(name), folder.resolve(copy)).succeeded();
+            Cli.run("diff", "--strict-types", deviant.resolve(name), folder.resolve(copy))
+                    .succeeded();
         }
     }
 
@@ -86,7 +87,9 @@ class ConvertTest {
                 .write(folder.resolve("in.h5"));
         Child result = convert(input, output);
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.err()).hasLineCount(1).contains("iteration 7, meshes/E: left out: the attribute " + attribute);
+        assertThat(result.err())
+                .hasLineCount(1)
+                .contains("iteration 7, meshes/E: left out: the attribute " + attribute);
         assertThat(Cli.run("diff", input, folder.resolve(output)).out())
                 .contains(attribute + " is only on the left")
                 .endsWith("\n1 difference\n");
@@ -116,8 +119,15 @@ class ConvertTest {
     @Test
     void leavesOutADatasetThatFailsHalfWay() throws IOException {
         double[] noise = new Random(1).doubles(50_000).toArray();
-        convert(Sketch.valid().array(ITERATION + "/noise", Attribute.of(noise)).write(folder.resolve("raw.h5")),
-                        "in.h5", "--compress", "deflate", "--chunks", "5000")
+        convert(
+                        Sketch.valid()
+                                .array(ITERATION + "/noise", Attribute.of(noise))
+                                .write(folder.resolve("raw.h5")),
+                        "in.h5",
+                        "--compress",
+                        "deflate",
+                        "--chunks",
+                        "5000")
                 .succeeded();
         byte[] bytes = Files.readAllBytes(folder.resolve("in.h5"));
         bytes[bytes.length / 2] ^= 1;
@@ -125,7 +135,8 @@ class ConvertTest {
         Child result = convert(folder.resolve("in.h5"), "out.h5");
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).hasLineCount(1).contains("left out: noise");
-        assertThat(Cli.run("diff", folder.resolve("raw.h5"), folder.resolve("out.h5")).out())
+        assertThat(Cli.run("diff", folder.resolve("raw.h5"), folder.resolve("out.h5"))
+                        .out())
                 .endsWith("noise: is only on the left\n1 difference\n");
     }
 
@@ -152,7 +163,9 @@ class ConvertTest {
                 .set("", "meshesPath", "fields/")
                 .write(folder.resolve("in.h5"));
         convert(input, "out.h5", flags.split(" ", -1)).succeeded();
-        assertThat(Cli.run("ls", folder.resolve("out.h5")).succeeded().lines()
+        assertThat(Cli.run("ls", folder.resolve("out.h5"))
+                        .succeeded()
+                        .lines()
                         .map(line -> line.strip().split(" ", -1)[0])
                         .filter(word -> word.matches("(meshes|particles)/.*")))
                 .containsExactly(kept.split(" ", -1));
@@ -181,8 +194,16 @@ class ConvertTest {
         String text = "\uFEFF" + (name.endsWith(".toml") ? toml : json).replace("\n", "\r\n");
         Path options = Files.writeString(folder.resolve(name), text, Charset.forName(charset));
         Path reading = Files.writeString(folder.resolve("in.toml"), "\uFEFFdefer_iteration_parsing = true\r\n");
-        Cli.run("convert", "--infile", ramp(), "--outfile", folder.resolve("out.h5"),
-                        "--inconfig", "@" + reading, "--outconfig", "@" + options)
+        Cli.run(
+                        "convert",
+                        "--infile",
+                        ramp(),
+                        "--outfile",
+                        folder.resolve("out.h5"),
+                        "--inconfig",
+                        "@" + reading,
+                        "--outconfig",
+                        "@" + options)
                 .succeeded();
         assertPacked("out.h5");
     }
@@ -211,8 +232,11 @@ class ConvertTest {
                 var files = Files.walk(folder.resolve(output))) {
             assertThat(series.iteration(0).mesh("rho").scalar().blocks())
                     .hasSize(8)
-                    .allMatch(block -> block.box().extent(0) == 50 && block.box().extent(1) == 100);
-            assertThat(files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum())
+                    .allMatch(
+                            block -> block.box().extent(0) == 50 && block.box().extent(1) == 100);
+            assertThat(files.filter(Files::isRegularFile)
+                            .mapToLong(file -> file.toFile().length())
+                            .sum())
                     .isLessThan(Files.size(folder.resolve("ramp.h5")) / 3);
         }
     }
@@ -221,7 +245,8 @@ class ConvertTest {
         Path path = folder.resolve("ramp.h5");
         try (Series series = Series.create(path, Options.defaults())) {
             Iteration iteration = series.createIteration(0);
-            Component rho = iteration.createMesh("rho", Grid.cartesian("y", "x")).createScalar(DataType.FLOAT64, 200, 200);
+            Component rho =
+                    iteration.createMesh("rho", Grid.cartesian("y", "x")).createScalar(DataType.FLOAT64, 200, 200);
             rho.store(Box.whole(200, 200), Sample.values(0, 200 * 200));
             iteration.commit();
         }

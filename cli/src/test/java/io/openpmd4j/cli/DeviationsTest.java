@@ -75,7 +75,8 @@ class DeviationsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"no_species_level, 1", "particles_path_dot_slash, 1", "particles_path_slash, 1", "no_iteration_level, 0"})
+    @CsvSource({"no_species_level, 1", "particles_path_dot_slash, 1", "particles_path_slash, 1", "no_iteration_level, 0"
+    })
     void readsABunch(String name, long index) {
         String problems = read(name + ".h5", series -> {
             assertThat(series.iterations()).extracting(Iteration::index).containsExactly(index);
@@ -108,7 +109,9 @@ class DeviationsTest {
             assertThat(series.root().attribute("date").textBytes().get(0))
                     .isEqualTo("13:53 +Ðk".getBytes(StandardCharsets.ISO_8859_1));
         });
-        read("space_padded.h5", series -> assertThat(series.root().attribute("software")).isEqualTo(Attribute.of("Bmad")));
+        read(
+                "space_padded.h5",
+                series -> assertThat(series.root().attribute("software")).isEqualTo(Attribute.of("Bmad")));
     }
 
     @Test
@@ -182,9 +185,11 @@ class DeviationsTest {
     void keepsForeignNodesInThePlainTree() {
         read("foreign_nodes.h5", series -> {
             assertThat(series.iterations()).hasSize(1);
-            assertThat(series.root().dataset("data/notes/remark").load().toDoubles()).containsExactly(1);
+            assertThat(series.root().dataset("data/notes/remark").load().toDoubles())
+                    .containsExactly(1);
             assertThat(series.root().dataset("tmp").load().toDoubles()).containsExactly(2);
-            assertThat(series.iteration(7).group().dataset("probes/a").load().toDoubles()).containsExactly(3);
+            assertThat(series.iteration(7).group().dataset("probes/a").load().toDoubles())
+                    .containsExactly(3);
         });
     }
 
@@ -192,7 +197,8 @@ class DeviationsTest {
     void readsTheDraftsUnitForEachAxis() {
         inIteration("draft_units", iteration -> {
             assertThat(iteration.mesh("E").grid()).isEqualTo(GRID.withUnitSI(3, 10));
-            assertThat(iteration.mesh("E").attribute("gridUnitDimension").shape()).containsExactly(2, 7);
+            assertThat(iteration.mesh("E").attribute("gridUnitDimension").shape())
+                    .containsExactly(2, 7);
         });
     }
 
@@ -200,7 +206,10 @@ class DeviationsTest {
     void fitsListsToTheAxes() {
         String problems = inIteration("lengths_disagree", iteration -> {
             assertThat(iteration.mesh("E").grid())
-                    .isEqualTo(Grid.cartesian("axis0", "axis1").withSpacing(4, 5).withOffset(-1, -1).withUnitSI(3));
+                    .isEqualTo(Grid.cartesian("axis0", "axis1")
+                            .withSpacing(4, 5)
+                            .withOffset(-1, -1)
+                            .withUnitSI(3));
             assertThat(iteration.mesh("E").component("x").position()).containsExactly(0, 0.5);
         });
         assertThat(problems).contains("gridSpacing has 3 entries", "gridGlobalOffset has 1", "axisLabels [x]");
@@ -216,10 +225,12 @@ class DeviationsTest {
 
     @Test
     void readsPatchesWithoutAttributes() {
-        inIteration("bare_patches", iteration -> assertThat(iteration.species("e").patches())
-                .containsExactly(
-                        new Patch(0, 1, Map.of("x", 0.0), Map.of("x", 8.0)),
-                        new Patch(1, 2, Map.of("x", 8.0), Map.of("x", 8.0))));
+        inIteration(
+                "bare_patches",
+                iteration -> assertThat(iteration.species("e").patches())
+                        .containsExactly(
+                                new Patch(0, 1, Map.of("x", 0.0), Map.of("x", 8.0)),
+                                new Patch(1, 2, Map.of("x", 8.0), Map.of("x", 8.0))));
     }
 
     @Test
@@ -227,7 +238,8 @@ class DeviationsTest {
         Child listed = Cli.run("ls", folder.resolve("base_path_to_nowhere.h5"));
         assertThat(listed.succeeded()).contains("0 iterations", "bunchData", "x  float64  3");
         assertThat(listed.err()).contains("basePath /xsuite/ names no group");
-        assertThat(Cli.run("dump", folder.resolve("base_path_to_nowhere.h5"), "bunchData/x").succeeded())
+        assertThat(Cli.run("dump", folder.resolve("base_path_to_nowhere.h5"), "bunchData/x")
+                        .succeeded())
                 .isEqualTo("10.0\n20.0\n30.0\n");
     }
 
@@ -253,7 +265,8 @@ class DeviationsTest {
     @ParameterizedTest
     @CsvSource({"moved_%T.h5", "moved.bp5", "kept.zarr"})
     void readsAFieldMapAlsoAfterConversion(String output) {
-        Cli.run("convert", folder.resolve("field_map.h5"), folder.resolve(output)).succeeded();
+        Cli.run("convert", folder.resolve("field_map.h5"), folder.resolve(output))
+                .succeeded();
         for (String name : List.of("field_map.h5", output)) {
             read(name, series -> {
                 Mesh mesh = series.iteration(1).mesh("electricField");
@@ -299,11 +312,13 @@ class DeviationsTest {
 
     @Test
     void readsSeveralBlocksOfASeriesWithDotsInItsName() {
-        read("two.blocks.it%T.bp4", series -> {
-            Component x = series.iteration(7).mesh("E").component("x");
-            assertThat(x.blocks()).hasSize(2);
-            assertThat(x.load().toDoubles()).containsExactly(1, 2, 3, 4, 5, 6);
-        });
+        read(
+                "two.blocks.it%T.bp4",
+                series -> {
+                    Component x = series.iteration(7).mesh("E").component("x");
+                    assertThat(x.blocks()).hasSize(2);
+                    assertThat(x.load().toDoubles()).containsExactly(1, 2, 3, 4, 5, 6);
+                });
     }
 
     private static String inIteration(String name, Consumer<Iteration> assertions) {
@@ -315,7 +330,8 @@ class DeviationsTest {
         try (Series series = Series.open(folder.resolve(name), Options.defaults())) {
             assertions.accept(series);
             assertThat(series.problems()).allMatch(problem -> problem.severity() == Problem.Severity.WARNING);
-            return String.join("\n", series.problems().stream().map(Problem::message).toList());
+            return String.join(
+                    "\n", series.problems().stream().map(Problem::message).toList());
         }
     }
 }

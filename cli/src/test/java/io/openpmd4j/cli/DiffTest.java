@@ -14,10 +14,10 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.validate.Diff;
 import java.nio.ByteBuffer;
-import io.openpmd4j.testdata.Child;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -155,9 +155,15 @@ class DiffTest {
                 .write(folder.resolve("right.zarr"));
         Child exact = Cli.run("diff", left, right);
         assertThat(exact.status()).isEqualTo(1);
-        assertThat(exact.out()).contains("date is only on the left", "position/x: ", "20.000000000000004").endsWith("2 differences\n");
-        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-17").status()).isEqualTo(1);
-        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-15").succeeded()).isEqualTo("0 differences\n");
+        assertThat(exact.out())
+                .contains("date is only on the left", "position/x: ", "20.000000000000004")
+                .endsWith("2 differences\n");
+        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-17")
+                        .status())
+                .isEqualTo(1);
+        assertThat(Cli.run("diff", left, right, "--ignore", "date", "--rtol", "1e-15")
+                        .succeeded())
+                .isEqualTo("0 differences\n");
         Cli.run("diff", left, right, "--ignore", "date", "--atol", "1e-14").succeeded();
         assertThat(Cli.run("diff", left, right, "--atol", "-1").status()).isEqualTo(2);
     }

@@ -132,7 +132,9 @@ class FailuresTest {
                 Cli.run("diff", path, other),
                 Cli.run("dump", path, "meshes/B"),
                 Cli.run("convert", "--standardize", path, folder.resolve("c.h5")))) {
-            assertThat(result.out() + result.err()).containsIgnoringCase("a\\u001b[2J").matches("[ -~\n]*");
+            assertThat(result.out() + result.err())
+                    .containsIgnoringCase("a\\u001b[2J")
+                    .matches("[ -~\n]*");
         }
     }
 
@@ -145,7 +147,10 @@ class FailuresTest {
                 Cli.run("check", path),
                 Cli.run("diff", output, path),
                 Cli.run("convert", "--overwrite", path, output))) {
-            assertThat(result.err()).hasLineCount(1).startsWith("error: " + path).contains(cause);
+            assertThat(result.err())
+                    .hasLineCount(1)
+                    .startsWith("error: " + path)
+                    .contains(cause);
             assertThat(result.status()).isEqualTo(3);
         }
         assertThat(contents()).isEqualTo(before);

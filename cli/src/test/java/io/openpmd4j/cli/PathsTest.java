@@ -24,8 +24,17 @@ class PathsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "sim_%06T.h5", "sim.h5", "sim_%T.hdf5", "SIM_%T.H5", "sim.zarr", "sim_%T.zarr", "sim.bp5",
-                "run2.chkpt.it%08T.bp5", "sim_%T.json", "my run (2) %T.h5", "%T.h5"
+                "sim_%06T.h5",
+                "sim.h5",
+                "sim_%T.hdf5",
+                "SIM_%T.H5",
+                "sim.zarr",
+                "sim_%T.zarr",
+                "sim.bp5",
+                "run2.chkpt.it%08T.bp5",
+                "sim_%T.json",
+                "my run (2) %T.h5",
+                "%T.h5"
             })
     void aDirectoryStandsForItsOnlySeries(String name) {
         write(name, 0, 50, 1000);
@@ -109,7 +118,8 @@ class PathsTest {
                 """);
         List<Object> command = new ArrayList<>(List.of("sh", script));
         command.addAll(Child.java(List.of(), Main.class));
-        assertThat(Child.run(command).succeeded()).contains("Läufe 実験/größe é_%T.h5: hdf5, file encoding, 2 iterations");
+        assertThat(Child.run(command).succeeded())
+                .contains("Läufe 実験/größe é_%T.h5: hdf5, file encoding, 2 iterations");
     }
 
     private void write(String name, long... indices) {
@@ -119,7 +129,8 @@ class PathsTest {
     }
 
     private void rename(String from, String to) {
-        assertThat(folder.resolve(from).toFile().renameTo(folder.resolve(to).toFile())).isTrue();
+        assertThat(folder.resolve(from).toFile().renameTo(folder.resolve(to).toFile()))
+                .isTrue();
     }
 
     private static void assertLists(Object path, String indices) {

@@ -79,7 +79,9 @@ class StandardizeTest {
         for (String name : mendable()) {
             standardize(inputs.resolve(name), folder.resolve(name)).succeeded();
             expected.add(name + " errors 0");
-            describe(folder.resolve(name), component -> Arrays.stream(inSi(component)).sum() + "")
+            describe(
+                            folder.resolve(name),
+                            component -> Arrays.stream(inSi(component)).sum() + "")
                     .forEach((path, sum) -> expected.add(name + " " + path + " " + sum));
         }
         assertThat(Peers.python("testdata/peers/standardize/judge.py", folder).lines())
@@ -88,8 +90,11 @@ class StandardizeTest {
 
     @Test
     void leavesAValidSeriesAsItIs() {
-        assertThat(standardize(inputs.resolve("clean.h5"), folder.resolve("a.h5")).err()).isEmpty();
-        Cli.run("diff", "--strict-types", inputs.resolve("clean.h5"), folder.resolve("a.h5")).succeeded();
+        assertThat(standardize(inputs.resolve("clean.h5"), folder.resolve("a.h5"))
+                        .err())
+                .isEmpty();
+        Cli.run("diff", "--strict-types", inputs.resolve("clean.h5"), folder.resolve("a.h5"))
+                .succeeded();
     }
 
     @Test
@@ -97,7 +102,8 @@ class StandardizeTest {
         Child masks = standardize(inputs.resolve("no_position.h5"), folder.resolve("a.h5"));
         assertThat(masks.status()).isEqualTo(1);
         assertThat(masks.err()).contains("particles/masks: cannot be standardized", "position is missing");
-        assertThat(Cli.run("dump", folder.resolve("a.h5"), "particles/masks/id").succeeded()).isEqualTo("1\n0\n");
+        assertThat(Cli.run("dump", folder.resolve("a.h5"), "particles/masks/id").succeeded())
+                .isEqualTo("1\n0\n");
 
         Child bare = standardize(inputs.resolve("base_path_to_nowhere.h5"), folder.resolve("b.h5"));
         assertThat(bare.status()).isEqualTo(1);
@@ -114,31 +120,46 @@ class StandardizeTest {
 
     @Test
     void keepsWhatMustGiveWay() {
-        inResult("string_extension", series -> assertThat(series.root().attributes())
-                .containsEntry("openPMDextension", Attribute.of(DataType.UINT32, 0))
-                .containsEntry("openPMDextensionOriginal", Attribute.of("beamPhysics"))
-                .containsEntry("date", Attribute.of("2025-11-13 10:03:35 +0000")));
-        inResult("named_iterations", series -> assertThat(series.iteration(1).attribute("nameOriginal"))
-                .isEqualTo(Attribute.of("initial")));
+        inResult(
+                "string_extension",
+                series -> assertThat(series.root().attributes())
+                        .containsEntry("openPMDextension", Attribute.of(DataType.UINT32, 0))
+                        .containsEntry("openPMDextensionOriginal", Attribute.of("beamPhysics"))
+                        .containsEntry("date", Attribute.of("2025-11-13 10:03:35 +0000")));
+        inResult(
+                "named_iterations",
+                series -> assertThat(series.iteration(1).attribute("nameOriginal"))
+                        .isEqualTo(Attribute.of("initial")));
         inResult("foreign_nodes", series -> {
-            assertThat(series.root().dataset("dataOriginal/notes/remark").load().toDoubles()).containsExactly(1);
+            assertThat(series.root().dataset("dataOriginal/notes/remark").load().toDoubles())
+                    .containsExactly(1);
             assertThat(series.root().dataset("tmp").load().toDoubles()).containsExactly(2);
-            assertThat(series.iteration(7).group().dataset("probes/a").load().toDoubles()).containsExactly(3);
+            assertThat(series.iteration(7).group().dataset("probes/a").load().toDoubles())
+                    .containsExactly(3);
         });
     }
 
     @Test
     void expressesTheSameThingsInStandardTerms() {
-        inResult("draft_units", series -> assertThat(series.iteration(7).mesh("E").grid())
-                .isEqualTo(GRID.withSpacing(12, 50).withOffset(-3, -20).withUnitSI(1)));
-        inResult("staggered", series -> assertThat(series.iteration(7).mesh("E_y").scalar().shape())
-                .containsExactly(3, 3));
-        inResult("odd_names", series -> DeviantFiles.assertUsualMesh(series.iteration(7).mesh("E_1_field")));
-        inResult("no_position_offset", series -> assertThat(
-                        values(series.iteration(7).species("e").record("positionOffset"), "x"))
-                .containsExactly(0, 0, 0));
-        inResult("bare_patches", series -> assertThat(series.iteration(7).species("e").patches())
-                .endsWith(new Patch(1, 2, Map.of("x", 8.0), Map.of("x", 8.0))));
+        inResult(
+                "draft_units",
+                series -> assertThat(series.iteration(7).mesh("E").grid())
+                        .isEqualTo(GRID.withSpacing(12, 50).withOffset(-3, -20).withUnitSI(1)));
+        inResult(
+                "staggered",
+                series -> assertThat(series.iteration(7).mesh("E_y").scalar().shape())
+                        .containsExactly(3, 3));
+        inResult(
+                "odd_names",
+                series -> DeviantFiles.assertUsualMesh(series.iteration(7).mesh("E_1_field")));
+        inResult(
+                "no_position_offset",
+                series -> assertThat(values(series.iteration(7).species("e").record("positionOffset"), "x"))
+                        .containsExactly(0, 0, 0));
+        inResult(
+                "bare_patches",
+                series -> assertThat(series.iteration(7).species("e").patches())
+                        .endsWith(new Patch(1, 2, Map.of("x", 8.0), Map.of("x", 8.0))));
     }
 
     @ParameterizedTest
@@ -161,11 +182,15 @@ class StandardizeTest {
 
     @Test
     void widensALargeArrayPieceByPiece() {
-        double[] numbers = IntStream.range(0, 300 * 300).mapToDouble(i -> i % 1021).toArray();
+        double[] numbers =
+                IntStream.range(0, 300 * 300).mapToDouble(i -> i % 1021).toArray();
         Sketch sketch = Sketch.valid()
                 .remove(Sketch.MESH + "/y")
-                .array(Sketch.MESH + "/x", Attribute.of(DataType.FLOAT16, numbers).withShape(300, 300));
-        standardize(sketch.write(folder.resolve("in.h5")), folder.resolve("out.h5")).succeeded();
+                .array(
+                        Sketch.MESH + "/x",
+                        Attribute.of(DataType.FLOAT16, numbers).withShape(300, 300));
+        standardize(sketch.write(folder.resolve("in.h5")), folder.resolve("out.h5"))
+                .succeeded();
         try (Series series = Series.open(folder.resolve("out.h5"), Options.defaults())) {
             Component x = series.iteration(7).mesh("E").component("x");
             assertThat(x.type()).isEqualTo(DataType.FLOAT32);
@@ -175,7 +200,13 @@ class StandardizeTest {
 
     @Test
     void standardizesASelection() {
-        Cli.run("convert", "--standardize", "--include", "particles/e", inputs.resolve("empty_meshes_path.h5"), folder.resolve("a.h5"))
+        Cli.run(
+                        "convert",
+                        "--standardize",
+                        "--include",
+                        "particles/e",
+                        inputs.resolve("empty_meshes_path.h5"),
+                        folder.resolve("a.h5"))
                 .succeeded();
         assertThat(describe(folder.resolve("a.h5"), StandardizeTest::meaning))
                 .containsOnlyKeys("7 particles/e/position/x", "7 particles/e/positionOffset/x");
@@ -193,7 +224,9 @@ class StandardizeTest {
     }
 
     private static double[] inSi(Component component) {
-        return Arrays.stream(component.load().toDoubles()).map(value -> value * component.unitSI()).toArray();
+        return Arrays.stream(component.load().toDoubles())
+                .map(value -> value * component.unitSI())
+                .toArray();
     }
 
     private static String meaning(Component component) {
@@ -225,8 +258,11 @@ class StandardizeTest {
             for (Iteration iteration : series.iterations()) {
                 Map<String, BaseRecord> records = new TreeMap<>();
                 iteration.meshes().forEach(mesh -> records.put("meshes/" + mesh.name(), mesh));
-                iteration.species().forEach(species -> species.records()
-                        .forEach(record -> records.put("particles/" + species.name() + "/" + record.name(), record)));
+                iteration
+                        .species()
+                        .forEach(species -> species.records()
+                                .forEach(record ->
+                                        records.put("particles/" + species.name() + "/" + record.name(), record)));
                 records.forEach((name, record) -> record.components()
                         .forEach(component -> components.put(
                                 iteration.index() + " " + name + (record.isScalar() ? "" : "/" + component.name()),

@@ -1,9 +1,9 @@
 package io.openpmd4j.internal.layout;
 
-import io.openpmd4j.data.DataType;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.NodePaths;
