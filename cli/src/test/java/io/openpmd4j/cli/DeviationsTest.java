@@ -69,7 +69,7 @@ class DeviationsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"clean", "long_doubles", "big_endian", "half_precision", "deflated", "space_padded"})
+    @CsvSource({"clean", "long_doubles", "big_endian", "half_precision", "deflated", "space_padded", "variable_based"})
     void readsWhatIsOnlyStoredInAnotherWay(String name) {
         assertThat(inIteration(name, DeviantFiles::assertUsual)).isEmpty();
     }

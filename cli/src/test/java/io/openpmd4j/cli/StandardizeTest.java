@@ -181,6 +181,15 @@ class StandardizeTest {
     }
 
     @Test
+    void keepsEdPicWhereOnlyItsTypesAreWrong() {
+        inResult("loosely_typed_ed_pic", series -> {
+            assertThat(series.root().attribute("openPMDextension")).isEqualTo(Attribute.of(DataType.UINT32, 1));
+            assertThat(series.iteration(7).species("e").record("weighting").attribute("macroWeighted"))
+                    .isEqualTo(Attribute.of(DataType.UINT32, 1));
+        });
+    }
+
+    @Test
     void widensALargeArrayPieceByPiece() {
         double[] numbers =
                 IntStream.range(0, 300 * 300).mapToDouble(i -> i % 1021).toArray();
