@@ -2,7 +2,10 @@ package io.openpmd4j.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.openpmd4j.Component;
+import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Patch;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -37,6 +40,23 @@ class SkippingTest extends Fixtures {
         assertThat(narrow.candidates()).containsExactly(Box.of(7 * EACH, 2 * EACH));
         assertThat(bytesToCount(narrow, EACH)).isBetween(2L * EACH * 8, 3L * EACH * 8);
         assertThat(bytesToCount(narrow.withoutSkipping(), EACH)).isGreaterThanOrEqualTo(8L * PATCHES * EACH);
+    }
+
+    @Test
+    void aNarrowFilterReadsOnlyTheMatchingBlocksOfBp() {
+        write(".bp5", 1, iteration -> {
+            ParticleSpecies e = iteration.createSpecies("e", PATCHES * EACH);
+            store(e, "position/z", new double[PATCHES * EACH]);
+            Component pz = create(e, "momentum/z", DataType.FLOAT64).setUnitSI(MC);
+            for (int k = 0; k < PATCHES; k++) {
+                double first = k;
+                pz.store(Box.of(k * EACH, EACH), values(EACH, i -> first + (i + 0.5) / EACH));
+            }
+            makeElectrons(e);
+        });
+        Particles narrow = Particles.of(series.iteration(0).species("e")).between("uz", 7.5, 8.5);
+        assertThat(narrow.candidates()).containsExactly(Box.of(7 * EACH, 2 * EACH));
+        assertThat(bytesToCount(narrow, EACH)).isBetween(2L * EACH * 8, 3L * EACH * 8);
     }
 
     @Test
