@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-analysis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
       <artifactId>openpmd4j-backend-hdf5</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -45,6 +49,17 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <exclusions>
+        <!-- Only for PDF, SVG and GIF. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -5,26 +5,35 @@ import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleRecord;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Bins;
+import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Runs a small plasma simulation, writes it as HDF5, reads it back and converts it.",
+        description = "Runs a small plasma simulation, writes it as HDF5, reads it back, converts and draws it.",
         footer = "%nExample:%n  openpmd demo")
 final class DemoCommand implements Subcommand {
     private static final int STEPS = 350;
     private static final int OUTPUT_EVERY = 25;
+    /** The iteration at which the vortices have closed and are not yet mixed. */
+    private static final int TRAPPED = 300;
+
+    private static final List<String> SHADES = List.of(" ", ".", ":", "+", "*", "#", "@");
 
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "Where the files go. Default: openpmd-demo.")
     private Path directory = Path.of("openpmd-demo");
@@ -40,7 +49,7 @@ final class DemoCommand implements Subcommand {
         printGrowth(written, console);
         console.println("");
         List<Problem> problems = new ArrayList<>();
-        for (String name : List.of("two_stream.zarr")) {
+        for (String name : List.of("two_stream.zarr", "two_stream.bp5")) {
             Conversion.Result result = Conversion.of(written, directory.resolve(name))
                     .outputOptions(replacing)
                     .run();
@@ -48,7 +57,35 @@ final class DemoCommand implements Subcommand {
                     "Converted " + Words.count(result.iterations(), "iteration") + " to " + directory.resolve(name));
             problems.addAll(result.problems());
         }
+        try (Series series = Series.open(written, Options.defaults())) {
+            showPhaseSpace(series.iteration(TRAPPED), console, problems);
+        }
         return console.report(problems);
+    }
+
+    private void showPhaseSpace(Iteration iteration, Console console, List<Problem> problems) {
+        Particles electrons = Particles.of(iteration.species("electrons"));
+        console.println("");
+        console.println("The beams roll up into vortices; velocity against position, " + PlotCommand.when(iteration));
+        console.println("");
+        Field coarse = electrons.histogram(Bins.of("vx", 19), Bins.of("x", 76)).asField();
+        double most = coarse.statistics().maximum();
+        for (long row = coarse.axis("vx").length() - 1; row >= 0; row--) {
+            console.println(Arrays.stream(coarse.slice("vx", row).load())
+                    .mapToObj(count -> SHADES.get((int) (Math.sqrt(count / most) * (SHADES.size() - 1) + 0.5)))
+                    .collect(Collectors.joining("", "  ", ""))
+                    .stripTrailing());
+        }
+        Path path = directory.resolve("phase_space.png");
+        Field fine = electrons.histogram(Bins.of("x", 150), Bins.of("vx", 100)).asField();
+        try {
+            Picture.map("electrons, " + PlotCommand.when(iteration), fine, true, false)
+                    .writeTo(new OutputFile(path, ".png"));
+            console.println("");
+            console.println("Drew this phase space into " + path);
+        } catch (UnsupportedFeatureException e) {
+            problems.add(new Problem(Problem.Severity.WARNING, path.toString(), String.valueOf(e.getMessage())));
+        }
     }
 
     private static void simulate(Path path, Options options) {

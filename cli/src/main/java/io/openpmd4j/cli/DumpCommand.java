@@ -1,13 +1,21 @@
 package io.openpmd4j.cli;
 
+import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import java.util.Arrays;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,24 +38,60 @@ final class DumpCommand implements Subcommand {
     @Mixin
     private final IterationOption iteration = new IterationOption();
 
+    @Option(names = "--si", description = "Multiply by unitSI, and add its positionOffset to a position.")
+    private boolean si;
+
     @Override
     public int run(Console console) {
         try (Series series = input.open()) {
             boolean fromRoot = series.lastIteration().isEmpty()
                     || (path.startsWith("/") && series.root().find(path).isPresent());
-            print(fromRoot ? series.root().dataset(path) : ComponentPath.resolve(iteration.in(series), path), console);
+            if (fromRoot && si) {
+                throw new MisuseException(path + " is a plain dataset; --si needs a component such as meshes/E/x");
+            }
+            if (fromRoot) {
+                Dataset dataset = series.root().dataset(path);
+                print(dataset.box(), dataset::load, console);
+            } else {
+                Iteration chosen = iteration.in(series);
+                Dataset dataset = ComponentPath.resolve(chosen, path);
+                print(dataset.box(), si ? inSi(chosen, dataset) : dataset::load, console);
+            }
             return console.report(series.problems().stream()
                     .filter(problem -> problem.severity() == Problem.Severity.ERROR)
                     .toList());
         }
     }
 
-    private static void print(Dataset dataset, Console console) {
-        Box whole = dataset.box();
+    private static Function<Box, Values> inSi(Iteration iteration, Dataset dataset) {
+        if (!(dataset instanceof Component component)) {
+            throw new MisuseException(dataset + ": it is a plain dataset; --si needs a component such as meshes/E/x");
+        }
+        for (ParticleSpecies species : iteration.species()) {
+            if (species.recordNames().contains("position")
+                    && component.path().startsWith(species.record("position").path() + "/")) {
+                Particles particles = Particles.of(species);
+                return box -> Values.of(DataType.FLOAT64, particles.within(box).load("position/" + component.name()));
+            }
+        }
+        double unit = component.unitSI();
+        if (unit == 1 && component.type().isInteger()) {
+            // A double cannot hold every id.
+            return component::load;
+        }
+        DataType type = component.type().isComplex() ? DataType.COMPLEX128 : DataType.FLOAT64;
+        return box -> {
+            double[] values = component.load(box).toDoubles();
+            Arrays.setAll(values, i -> values[i] * unit);
+            return Values.of(type, values);
+        };
+    }
+
+    private static void print(Box whole, Function<Box, Values> load, Console console) {
         long row = whole.rank() < 2 ? 1 : whole.extent(whole.rank() - 1);
         long printed = 0;
         for (Box piece : whole.split(PIECE)) {
-            Values values = dataset.load(piece);
+            Values values = load.apply(piece);
             // As 0 and 1, so that whatever reads numbers reads these.
             values = values.type() == DataType.BOOL ? Values.of(DataType.UINT8, values.toBytes()) : values;
             StringBuilder text = new StringBuilder();

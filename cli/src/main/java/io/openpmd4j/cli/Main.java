@@ -39,6 +39,9 @@ public final class Main {
         COMMANDS.put("demo", DemoCommand::new);
         COMMANDS.put("ls", ListCommand::new);
         COMMANDS.put("dump", DumpCommand::new);
+        COMMANDS.put("stats", StatsCommand::new);
+        COMMANDS.put("plot", PlotCommand::new);
+        COMMANDS.put("export", ExportCommand::new);
         COMMANDS.put("convert", ConvertCommand::new);
         COMMANDS.put("merge", MergeCommand::new);
         COMMANDS.put("check", CheckCommand::new);

@@ -3,24 +3,28 @@ package io.openpmd4j.cli;
 import java.util.Arrays;
 
 /**
- * Two cold electron beams that run through each other in a fixed ion background, in one periodic dimension: the
+ * Two cool electron beams that run through each other in a fixed ion background, in one periodic dimension: the
  * smallest particle-in-cell simulation that does something. All quantities are in SI units.
  */
 final class TwoStream {
     static final int CELLS = 64;
-    static final int PARTICLES = 20_000;
+    static final int PARTICLES = 40_000;
     static final double CHARGE = -1.602176634e-19;
     static final double MASS = 9.1093837015e-31;
 
     private static final double EPSILON_0 = 8.8541878128e-12;
     private static final double DENSITY = 1e18;
     private static final double BEAM_SPEED = 3e6;
+    private static final double SPEED_SPREAD = 0.2 * BEAM_SPEED;
+    private static final int VORTICES = 2;
 
     static final double PLASMA_FREQUENCY = Math.sqrt(DENSITY * CHARGE * CHARGE / (EPSILON_0 * MASS));
     static final double DT = 0.1 / PLASMA_FREQUENCY;
 
     /** The wavelength that grows fastest. */
-    static final double LENGTH = 2 * Math.PI * BEAM_SPEED / (Math.sqrt(3.0 / 8) * PLASMA_FREQUENCY);
+    private static final double WAVELENGTH = 2 * Math.PI * BEAM_SPEED / (Math.sqrt(3.0 / 8) * PLASMA_FREQUENCY);
+
+    static final double LENGTH = VORTICES * WAVELENGTH;
 
     static final double DX = LENGTH / CELLS;
 
@@ -35,8 +39,10 @@ final class TwoStream {
     TwoStream() {
         for (int i = 0; i < PARTICLES; i++) {
             double x = (i + 0.5) * LENGTH / PARTICLES;
-            position[i] = x + 1e-4 * LENGTH * Math.sin(2 * Math.PI * x / LENGTH);
-            momentum[i] = MASS * (i % 2 == 0 ? BEAM_SPEED : -BEAM_SPEED);
+            position[i] = x - 1e-4 * WAVELENGTH * Math.sin(2 * Math.PI * x / WAVELENGTH);
+            // Multiples of the golden ratio spread the speeds evenly, with far less noise than random numbers.
+            double speed = BEAM_SPEED + SPEED_SPREAD * ((i >> 1) * (1 + Math.sqrt(5)) / 2 % 1 * 2 - 1);
+            momentum[i] = MASS * (i % 2 == 0 ? speed : -speed);
         }
         solveField();
     }
