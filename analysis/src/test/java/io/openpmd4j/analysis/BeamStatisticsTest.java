@@ -76,6 +76,17 @@ class BeamStatisticsTest extends Fixtures {
         assertThat(series.statistics().bytesRead() - before).isCloseTo(4L * COUNT * Double.BYTES, withinPercentage(5));
     }
 
+    /** openPMD-beamphysics divides by the zero emittance, and has an infinite gamma. */
+    @Test
+    void aBeamFromOnePointHasNoEllipse() {
+        Particles fan = particles(2, e -> {
+            store(e, "position/x", 1, 1);
+            store(e, "momentum/x", -1, 1);
+            store(e, "momentum/z", 8, 8);
+        });
+        assertThat(fan.statistics().twiss("x")).isEqualTo(new Twiss(0, Double.NaN, Double.NaN, Double.NaN));
+    }
+
     /** openPMD-beamphysics divides covariances by Σw - Σw²/Σw, which would give a spread of √8 here. */
     @Test
     void momentsAreDividedByTheSumOfTheWeightsAndLeaveOutNan() {
