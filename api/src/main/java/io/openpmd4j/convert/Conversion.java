@@ -2,7 +2,10 @@ package io.openpmd4j.convert;
 
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Part;
+import io.openpmd4j.PartToken;
 import io.openpmd4j.Series;
+import io.openpmd4j.SharedIteration;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
@@ -14,14 +17,17 @@ import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
 import io.openpmd4j.validate.Check;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The output is built beside its place and swapped in on success, so a failure harms nothing. Appending and following
  * write in place instead, one whole iteration at a time. Whatever cannot be read, or cannot be held by the output, is
  * left out and named in the result.
+ *
+ * <p>If the output's options have a {@linkplain Options#withRank rank}, all ranks run the conversion, and each copies an
+ * even share of every iteration. They write in place, and damaged input stops them all.
  */
 public final class Conversion {
     /** Small iterations are committed in batches, since nobody reads a staged output. */
@@ -58,10 +67,10 @@ public final class Conversion {
      * What a conversion did.
      *
      * @param iterations the number of iterations in the output that it added
-     * @param bytes the size of the arrays that it copied, before compression
+     * @param bytes the size of the arrays that it copied, before compression; on a rank, of its own share
      * @param problems an error for each thing that was left out or could not be standardized, and a warning for each that changed its form
      */
-    public record Result(long iterations, long bytes, List<Problem> problems) {
+    public record Result(long iterations, long bytes, List<Problem> problems) implements Serializable {
         /** Returns whether there is no error among the problems. */
         public boolean isComplete() {
             return problems.stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
@@ -142,41 +151,96 @@ public final class Conversion {
 
     /** Runs the conversion. */
     public Result run() {
+        return run(null);
+    }
+
+    /**
+     * Runs the conversion to BP or Zarr as the driver of a scheduler's tasks. Damaged input stops it.
+     *
+     * @param scheduler called for each iteration. It has tasks call {@link #runPart} with the iteration's token, commits
+     *     the iteration, and returns the tasks' results
+     */
+    public Result runInParts(Function<SharedIteration, List<Result>> scheduler) {
+        if (!input.isAbsolute()) {
+            throw new MisuseException(input + ": tasks run in other directories, so the input needs an absolute path");
+        }
+        return run(scheduler);
+    }
+
+    /**
+     * Copies an even share of one iteration, as a task of {@link #runInParts}. This conversion must be prepared as the
+     * driver's is. Running a part again is harmless.
+     *
+     * @param number the part, from 0
+     * @param count the number of parts
+     */
+    public Result runPart(PartToken token, int number, int count) {
+        if (number < 0 || number >= count) {
+            throw new MisuseException("there is no part " + number + " among " + count + "; parts count from 0");
+        }
+        Findings findings = new Findings(true);
+        try (Series source = Series.open(input, inputOptions);
+                Part part = token.createPart(number, outputOptions)) {
+            IterationCopy contents = new IterationCopy(
+                    source.iteration(token.index()),
+                    new Selection(iterations, includes, excludes),
+                    standardize ? new Standardizer(source, findings) : null,
+                    findings);
+            long bytes = contents.commitShare(part.iteration(), number, count);
+            findings.addFrom(source);
+            return new Result(0, bytes, findings.list(output, output));
+        } catch (TreeCopy.Unreadable e) {
+            throw e.reason();
+        }
+    }
+
+    private Result run(@Nullable Function<SharedIteration, List<Result>> scheduler) {
+        boolean ranks = outputOptions.rank().count() > 1;
+        if (ranks && followTimeout != null) {
+            throw new MisuseException(output + ": ranks cannot follow a writer, since each would time out by itself");
+        }
         Location target = Locator.toWrite(output, outputOptions);
         Encoding encoding = Locator.encodingOf(target, outputOptions);
         requireCompression(target, encoding);
         if (followTimeout != null) {
             try (Follower follower = Follower.open(input, inputOptions, followTimeout)) {
                 requireApart(target);
-                return copy(follower.series(), follower, target.path(), false);
+                return copy(follower.series(), follower, target.path(), false, scheduler);
             }
         }
         try (Series source = Series.open(input, inputOptions)) {
             requireApart(target);
-            if (append) {
-                return copy(source, source.iterations(), target.path(), false);
+            if (append || ranks) {
+                return copy(source, source.iterations(), target.path(), false, scheduler);
             }
             try (StagedOutput staged = new StagedOutput(target, outputOptions)) {
-                Result result = copy(source, source.iterations(), staged.path(), true);
+                Result result = copy(source, source.iterations(), staged.path(), true, scheduler);
                 staged.swapIn();
                 return result;
             }
         }
     }
 
-    private Result copy(Series source, Iterable<Iteration> available, Path path, boolean staged) {
+    private Result copy(
+            Series source,
+            Iterable<Iteration> available,
+            Path path,
+            boolean staged,
+            @Nullable Function<SharedIteration, List<Result>> scheduler) {
+        Rank rank = outputOptions.rank();
         // In the background, so that reading the next block overlaps writing the last.
         Options options = outputOptions.withPlainTree(true).withBackground(outputOptions.threads() > 1);
         if (staged) {
             // A file takes the root as it is at the end of its batch, and each input file has a root of its own.
             options = options.withFlushOnExit(false).withBatch(source.encoding() == Encoding.FILE ? 1 : STAGED_BATCH);
         }
-        Findings findings = new Findings();
+        Findings findings = new Findings(scheduler != null || rank.count() > 1);
         Series target = append ? Series.append(path, options) : Series.create(path, options);
         SeriesCopy copy;
         try (target) {
             copy = new SeriesCopy(
                     source, target, new Selection(iterations, includes, excludes), findings, progress, standardize);
+            copy.shareWith(rank, scheduler);
             copy.run(available, staged);
         } catch (OpenPmdException e) {
             throw staged ? StagedOutput.unstaged(e, path, output) : e;
@@ -188,7 +252,7 @@ public final class Conversion {
         }
         findings.addFrom(source);
         findings.addFrom(target);
-        if (standardize) {
+        if (standardize && rank.number() == 0) {
             noteWhatIsNotStandard(path, findings);
         }
         return new Result(copy.iterations(), copy.bytes(), findings.list(path, output));

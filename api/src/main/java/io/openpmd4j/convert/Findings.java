@@ -2,8 +2,10 @@ package io.openpmd4j.convert;
 
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
+import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.backend.ProblemLog;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,12 +14,30 @@ import java.util.List;
 final class Findings {
     private final ProblemLog log = new ProblemLog();
 
+    private final boolean shared;
+
+    Findings() {
+        this(false);
+    }
+
+    /** With {@code shared}, damage is thrown: what one of several writers alone left out would read as zeros. */
+    Findings(boolean shared) {
+        this.shared = shared;
+    }
+
+    void addAll(List<Problem> problems) {
+        problems.forEach(log);
+    }
+
     void leftOut(String place, String why) {
         log.accept(Problem.error(place, "left out: " + why));
     }
 
     /** Notes what an error stopped; its message may repeat the place. */
     void leftOut(Node node, String what, OpenPmdException cause) {
+        if (shared && (cause instanceof DamagedDataException || cause instanceof StorageException)) {
+            throw cause;
+        }
         leftOut(
                 node.toString(),
                 (what.isEmpty() ? "" : what + ": ") + cause.getMessage().replace(node + ": ", ""));

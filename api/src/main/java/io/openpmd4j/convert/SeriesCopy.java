@@ -2,6 +2,7 @@ package io.openpmd4j.convert;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.SharedIteration;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -9,9 +10,12 @@ import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.layout.IndexSet;
 import io.openpmd4j.internal.locate.FilePattern;
 import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Rank;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +29,10 @@ final class SeriesCopy {
     private final LongConsumer progress;
     private final TreeCopy trees;
     private final @Nullable Standardizer standardizer;
+    private Rank rank = Rank.of(0, 1);
+    private @Nullable Function<SharedIteration, List<Conversion.Result>> scheduler;
     private long iterations;
+    private long sharedBytes;
 
     SeriesCopy(
             Series source,
@@ -43,12 +50,18 @@ final class SeriesCopy {
         trees = new TreeCopy(findings);
     }
 
+    /** Has the other ranks, or else a scheduler's tasks, take shares of each iteration. */
+    void shareWith(Rank own, @Nullable Function<SharedIteration, List<Conversion.Result>> tasks) {
+        rank = own;
+        scheduler = tasks;
+    }
+
     long iterations() {
         return iterations;
     }
 
     long bytes() {
-        return trees.bytes();
+        return trees.bytes() + sharedBytes;
     }
 
     /** With {@code fresh}, the target is new and the source does not change. */
@@ -60,7 +73,7 @@ final class SeriesCopy {
                     source + " has no iteration, so it gives no file; convert it to a name without %T");
         }
         boolean mayStay = fresh && oneContainer && target.encoding() == Encoding.GROUP && standardizer == null;
-        if (bare || (mayStay && !hasStandardLayout())) {
+        if (bare || (mayStay && isAlone() && !hasStandardLayout())) {
             copyInPlace();
             return;
         }
@@ -85,7 +98,7 @@ final class SeriesCopy {
         if (!anyWanted && source.lastIteration().isPresent()) {
             throw noneSelected();
         }
-        if (!fresh && oneContainer && iterations > 0) {
+        if (!fresh && oneContainer && iterations > 0 && isAlone()) {
             // A followed writer may have changed its root since.
             try {
                 root.copy(source.lastIteration().orElseThrow());
@@ -101,30 +114,35 @@ final class SeriesCopy {
             findings.leftOut(iteration.toString(), "the output has this iteration already");
             return;
         }
-        Predicate<String> wanted = TreeCopy.read(() -> {
-            iteration.attributes();
-            iteration.group().childNames();
-            return selection.within(iteration);
-        });
-        Predicate<String> kept =
-                name -> !name.equals("snapshot") || !iteration.pathInFile().equals(NodePaths.DATA);
-        Outline standard = standardizer == null ? null : standardizer.iteration(iteration, wanted);
+        IterationCopy contents = new IterationCopy(iteration, selection, standardizer, findings);
         root.updateExtensions();
+        if (isAlone()) {
+            copyAlone(iteration, contents, withRoot ? root : null);
+        } else {
+            if (withRoot && rank.number() == 0) {
+                root.copy(iteration);
+            }
+            copyWithOthers(iteration.index(), contents);
+        }
+        if (!isStandard(iteration)) {
+            findings.changed(
+                    iteration.toString(),
+                    "moved from /" + iteration.pathInFile() + " to /data/" + Long.toUnsignedString(iteration.index()));
+        }
+        iterations++;
+        progress.accept(iteration.index());
+    }
+
+    private void copyAlone(Iteration iteration, IterationCopy contents, @Nullable RootCopy root) {
         // A dataset that fails half-way cannot be taken back, so the second attempt first reads each through.
         for (boolean careful : new boolean[] {false, true}) {
             long bytesBefore = trees.bytes();
             try (Iteration copy = target.createIteration(iteration.index())) {
                 try {
-                    if (withRoot) {
+                    if (root != null) {
                         root.copy(iteration);
                     }
-                    if (standard != null) {
-                        standard.attributes.keySet().removeIf(kept.negate());
-                        standard.write(copy.group(), trees, findings, careful);
-                    } else {
-                        trees.copyAttributes(iteration, copy, kept);
-                        trees.copyChildren(iteration.group(), copy.group(), wanted, careful);
-                    }
+                    contents.copyAll(copy, trees, careful);
                 } catch (TreeCopy.Unreadable e) {
                     copy.discard();
                     trees.resetBytes(bytesBefore);
@@ -134,16 +152,30 @@ final class SeriesCopy {
                     continue;
                 }
                 copy.commit();
-                break;
+                return;
             }
         }
-        if (!isStandard(iteration)) {
-            findings.changed(
-                    iteration.toString(),
-                    "moved from /" + iteration.pathInFile() + " to /data/" + Long.toUnsignedString(iteration.index()));
+    }
+
+    private void copyWithOthers(long index, IterationCopy contents) {
+        if (scheduler == null) {
+            try (Iteration copy = target.createIteration(index)) {
+                sharedBytes += contents.commitShare(copy, rank.number(), rank.count());
+            }
+            return;
         }
-        iterations++;
-        progress.accept(iteration.index());
+        // The driver copies nothing, but it is the one to refuse a pattern without a match.
+        contents.outline();
+        try (SharedIteration shared = target.shareIteration(index)) {
+            for (Conversion.Result part : scheduler.apply(shared)) {
+                sharedBytes += part.bytes();
+                findings.addAll(part.problems());
+            }
+        }
+    }
+
+    private boolean isAlone() {
+        return scheduler == null && rank.count() == 1;
     }
 
     /** Copies a file with a layout of its own as one plain tree, so that its own tools still find everything. */

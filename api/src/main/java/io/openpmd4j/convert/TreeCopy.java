@@ -6,6 +6,7 @@ import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Copies plain trees. What cannot be read, or is refused by the target, is left out and noted; the rest goes on. */
 final class TreeCopy {
@@ -27,6 +29,10 @@ final class TreeCopy {
     private static final int PIECE_BYTES = 8 << 20;
 
     private final Findings findings;
+
+    /** By a dataset's path, the blocks that this writer copies; null if it is the only one. */
+    private final @Nullable Map<String, List<Block>> share;
+
     private long bytes;
 
     /** A failure of the source, as opposed to one of the target. */
@@ -49,7 +55,12 @@ final class TreeCopy {
     }
 
     TreeCopy(Findings findings) {
+        this(findings, null);
+    }
+
+    TreeCopy(Findings findings, @Nullable Map<String, List<Block>> share) {
         this.findings = findings;
+        this.share = share;
     }
 
     static <T> T read(Supplier<T> reading) {
@@ -128,8 +139,10 @@ final class TreeCopy {
     Dataset copyValues(Dataset from, Group parent, String name, DataType wanted, boolean careful) {
         DataType type = read(from::type);
         Box whole = from.box();
-        List<Box> regions = StoredRegions.merge(read(from::blocks), PIECE_BYTES / type.size());
-        boolean small = whole.count() <= SMALL_BYTES / type.size();
+        List<Block> own = share == null ? null : share.get(from.path());
+        List<Box> regions = StoredRegions.merge(own != null ? own : read(from::blocks), PIECE_BYTES / type.size());
+        // Other writers declare the dataset too, so a failure to load a share can never just leave it out.
+        boolean small = share == null && whole.count() <= SMALL_BYTES / type.size();
         List<Values> loaded =
                 small ? read(() -> regions.stream().map(from::load).toList()) : List.of();
         if (careful && !small) {

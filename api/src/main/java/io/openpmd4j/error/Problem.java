@@ -1,5 +1,7 @@
 package io.openpmd4j.error;
 
+import java.io.Serializable;
+
 /**
  * Something that is wrong with a series, or that a job could not do.
  *
@@ -7,7 +9,7 @@ package io.openpmd4j.error;
  * @param path the file or the object concerned
  * @param message what was found
  */
-public record Problem(Severity severity, String path, String message) {
+public record Problem(Severity severity, String path, String message) implements Serializable {
     /** How much a problem matters. */
     public enum Severity {
         /** The data is whole and usable, but departs from the standard or from its advice. */

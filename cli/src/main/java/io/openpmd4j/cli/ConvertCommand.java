@@ -3,6 +3,7 @@ package io.openpmd4j.cli;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +51,15 @@ final class ConvertCommand implements Subcommand {
     @Mixin
     private final FollowOptions follow = new FollowOptions();
 
+    @Option(
+            names = "--rank",
+            paramLabel = "R",
+            description = "Convert to BP5 or Zarr as one of --ranks processes, from 0; 'launcher' asks mpirun or srun.")
+    private @Nullable String rank;
+
+    @Option(names = "--ranks", paramLabel = "N", description = "The number of processes.")
+    private @Nullable Integer ranks;
+
     @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
     private String inputOptions = "";
 
@@ -74,9 +84,10 @@ final class ConvertCommand implements Subcommand {
         if (append && output.overwrites()) {
             throw new MisuseException("--append and --overwrite exclude each other");
         }
+        Options options = withRank(output.parse());
         Conversion conversion = Conversion.of(both.get(0), both.get(1))
                 .inputOptions(Options.parse(inputOptions))
-                .outputOptions(output.parse())
+                .outputOptions(options)
                 .append(append)
                 .standardize(standardize)
                 .progress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
@@ -88,7 +99,19 @@ final class ConvertCommand implements Subcommand {
         follow.timeout().ifPresent(conversion::follow);
         Conversion.Result result = conversion.run();
         console.println(both.get(1) + ": " + Words.count(result.iterations(), "iteration") + ", "
-                + Words.bytes(result.bytes()) + " of arrays");
+                + Words.bytes(result.bytes()) + " of arrays"
+                + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));
         return console.report(result.problems());
+    }
+
+    private Options withRank(Options options) {
+        if (rank == null && ranks == null) {
+            return options;
+        } else if ("launcher".equals(rank) && ranks == null) {
+            return options.withRank(Rank.fromLauncher());
+        } else if (rank == null || ranks == null || !rank.matches("\\d{1,9}")) {
+            throw new MisuseException("expected --rank R --ranks N with two numbers, or --rank launcher alone");
+        }
+        return options.withRank(Rank.of(Integer.parseInt(rank), ranks));
     }
 }
