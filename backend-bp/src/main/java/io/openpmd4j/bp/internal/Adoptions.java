@@ -1,18 +1,13 @@
 package io.openpmd4j.bp.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The subfiles that other processes fill for a container. Each of them is a writer of the step, in the order of the parts. */
 final class Adoptions {
@@ -55,27 +50,26 @@ final class Adoptions {
         waiting.put(iteration, writers);
     }
 
-    /** Returns the records of an iteration's parts, if it has any, and takes the variables that they hold from the map. */
-    List<VariableRecord> take(Draft iteration, Map<String, Variable> variables, StepBuilder builder) {
+    /**
+     * Returns the records of an iteration's step: one for each part, and a last one if the publisher has blocks too.
+     *
+     * @param variables all of the step, with the publisher's blocks
+     */
+    List<VariableRecord> recordsOf(
+            Draft iteration, Map<String, Variable> variables, StepBuilder builder, DataFile data) {
         List<Adopted> writers = waiting.remove(iteration);
-        if (writers == null) {
-            return List.of();
+        if (writers == null || writers.isEmpty()) {
+            return List.of(VariableRecord.of(variables, data.number(), data.end()));
         }
-        List<VariableRecord> records = new ArrayList<>(writers.size());
-        Set<String> taken = new HashSet<>();
+        List<VariableRecord> records = new ArrayList<>(writers.size() + 1);
         for (Adopted writer : writers) {
-            Map<String, Variable> own = new LinkedHashMap<>();
-            writer.blocks().forEach((path, blocks) -> {
-                String name = builder.nameOf(iteration, path);
-                Variable whole = requireNonNull(variables.get(name));
-                own.put(
-                        name,
-                        new Variable(whole.type(), whole.shape(), whole.compressed(), whole.statistics(), blocks));
-            });
-            taken.addAll(own.keySet());
-            records.add(VariableRecord.of(own, writer.subfile(), own.isEmpty() ? 0 : Long.MAX_VALUE));
+            Map<String, List<StoredBlock>> byName = new HashMap<>();
+            writer.blocks().forEach((path, blocks) -> byName.put(builder.nameOf(iteration, path), blocks));
+            records.add(WriterRecords.of(variables, byName, writer.subfile()));
         }
-        variables.keySet().removeAll(taken);
+        if (variables.values().stream().anyMatch(variable -> !variable.blocks().isEmpty())) {
+            records.add(VariableRecord.of(variables, data.number(), data.end()));
+        }
         return records;
     }
 

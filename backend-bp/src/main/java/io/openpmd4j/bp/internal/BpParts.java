@@ -1,6 +1,7 @@
 package io.openpmd4j.bp.internal;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
@@ -50,7 +51,25 @@ final class BpParts implements PartFormat {
             }
             shares.add(new Share(directory.resolve(part.writer()), byDataset));
         }
+        warnOfOverlaps(context, shares);
         return new Shares(shares);
+    }
+
+    /** Cutting a block down may mean copying it, which only its own writer could do without holding up the commit. */
+    private static void warnOfOverlaps(FormatContext context, List<Share> shares) {
+        Map<String, List<StoredBlock>> all = new LinkedHashMap<>();
+        for (Share share : shares) {
+            share.blocks()
+                    .forEach((path, blocks) ->
+                            all.computeIfAbsent(path, key -> new ArrayList<>()).addAll(blocks));
+        }
+        all.forEach((path, blocks) -> {
+            if (blocks.size() > 1 && !Overlaps.visibleParts(blocks).isEmpty()) {
+                context.problems()
+                        .accept(Problem.warning(
+                                path, "the boxes of several writers overlap; ADIOS2 may read the values of either"));
+            }
+        });
     }
 
     @Override

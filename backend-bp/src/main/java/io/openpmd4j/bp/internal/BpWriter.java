@@ -219,10 +219,7 @@ final class BpWriter implements ContainerWriter {
             Map<String, Variable> variables = new LinkedHashMap<>(carriedVariables);
             builder.addIteration(
                     iteration, Objects.requireNonNullElse(written.remove(iteration), Map.of()), step, variables);
-            step.writers().addAll(adoptions.take(iteration, variables, builder));
-            if (step.writers().isEmpty() || !variables.isEmpty()) {
-                step.writers().add(VariableRecord.of(variables, data.number(), data.end()));
-            }
+            step.writers().addAll(adoptions.recordsOf(iteration, variables, builder, data));
             step.takeEarlier(carried);
             log.add(step);
             carried = new StepContent();

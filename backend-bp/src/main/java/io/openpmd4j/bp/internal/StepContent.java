@@ -53,9 +53,9 @@ record StepContent(Map<String, Optional<Attribute>> attributes, Set<String> grou
         groups.addAll(earlier.groups);
         if (!earlier.writers.isEmpty()) {
             Set<String> replaced = variableNames();
-            for (VariableRecord writer : earlier.writers) {
-                addWriter(writer.only(name -> !replaced.contains(name)));
-            }
+            addWriters(earlier.writers.stream()
+                    .map(writer -> writer.only(name -> !replaced.contains(name)))
+                    .toList());
         }
     }
 
@@ -65,12 +65,16 @@ record StepContent(Map<String, Optional<Attribute>> attributes, Set<String> grou
         groups.addAll(later.groups);
         Set<String> replaced = later.variableNames();
         writers.replaceAll(writer -> writer.only(name -> !replaced.contains(name)));
-        later.writers.forEach(this::addWriter);
+        addWriters(later.writers);
     }
 
-    private void addWriter(VariableRecord writer) {
-        if (!writer.names().isEmpty()) {
-            writers.add(writer);
+    private void addWriters(List<VariableRecord> others) {
+        int kept = writers.size();
+        others.stream().filter(writer -> !writer.names().isEmpty()).forEach(writers::add);
+        if (writers.size() > Math.max(1, kept)) {
+            List<VariableRecord> even = WriterRecords.evenOut(List.copyOf(writers), kept);
+            writers.clear();
+            writers.addAll(even);
         }
     }
 
