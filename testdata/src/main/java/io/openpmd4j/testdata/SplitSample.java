@@ -26,17 +26,21 @@ public final class SplitSample {
     private static final long[] SHAPE = {13, 37, 11};
     private static final long IONS = 1000;
     private static final DatasetOptions CHUNKED = DatasetOptions.defaults().withChunks(4, 5, 6);
-    private static final DatasetOptions PACKED = DatasetOptions.defaults().withCompression(Compression.zstd(1));
 
     private SplitSample() {}
 
     /** Writes one writer's share, and leaves the iteration open. */
     public static Iteration fill(Iteration iteration, int writer, int writers) {
+        return fill(iteration, writer, writers, Compression.zstd(1));
+    }
+
+    public static Iteration fill(Iteration iteration, int writer, int writers, Compression ofSomeArrays) {
+        DatasetOptions packed = DatasetOptions.defaults().withCompression(ofSomeArrays);
         long base = 100_000 * iteration.index();
         iteration.setTime(0.5 * iteration.index()).setAttribute("writers", Attribute.of(writers));
         var field = iteration.createMesh("E", Grid.cartesian("z", "y", "x"));
         store(field.createComponent("x", DataType.FLOAT64, SHAPE, CHUNKED), 1, base, writer, writers);
-        store(field.createComponent("y", DataType.FLOAT64, SHAPE, CHUNKED.orElse(PACKED)), 0, base, writer, writers);
+        store(field.createComponent("y", DataType.FLOAT64, SHAPE, CHUNKED.orElse(packed)), 0, base, writer, writers);
         store(field.createComponent("z", DataType.FLOAT64, SHAPE), 2, base, writer, writers);
 
         ParticleSpecies ions = iteration.createSpecies("ions", IONS);
@@ -47,7 +51,7 @@ public final class SplitSample {
                 .createRecord("position")
                 .createComponent(
                         "x", DataType.FLOAT64, DatasetOptions.defaults().withChunks(16));
-        Component id = electrons.createRecord("id").createComponent(BaseRecord.SCALAR, DataType.UINT64, PACKED);
+        Component id = electrons.createRecord("id").createComponent(BaseRecord.SCALAR, DataType.UINT64, packed);
         electrons.createRecord("charge").setConstant(-1);
         long first = base + electronsBefore(writer);
         long count = electronsBefore(writer + 1) - electronsBefore(writer);

@@ -1,0 +1,73 @@
+package io.openpmd4j.cli;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
+import io.openpmd4j.testdata.SplitSample;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Phaser;
+
+/**
+ * One rank of a simulation that restarts from a checkpoint and writes two more iterations, to several series at once.
+ * The arguments are a directory, options, the checkpoint, and a rank that is killed amid the second iteration, or -1.
+ */
+final class RankProgram {
+    static final List<String> SERIES =
+            List.of("steps.bp5", "groups.bp5", "files_%T.bp5", "groups.zarr", "files_%T.zarr");
+
+    private RankProgram() {}
+
+    public static void main(String[] arguments) {
+        Options options = Options.parse(arguments[1]);
+        long checkpoint = Long.parseLong(arguments[2]);
+        boolean doomed = options.rank().number() == Integer.parseInt(arguments[3]);
+        Phaser allWritten = new Phaser(SERIES.size());
+        for (String name : SERIES) {
+            Options own = name.startsWith("groups") ? options.withEncoding(Encoding.GROUP) : options;
+            Runnable beforeLastCommit = () -> {
+                if (doomed) {
+                    allWritten.arriveAndAwaitAdvance();
+                    killThisProcess();
+                }
+            };
+            new Thread(() -> write(Path.of(arguments[0], name), own, checkpoint, beforeLastCommit)).start();
+        }
+    }
+
+    private static void write(Path path, Options options, long checkpoint, Runnable beforeLastCommit) {
+        Rank rank = options.rank();
+        // Not every ADIOS2 has Blosc.
+        Compression compression = Compression.parse(path.toString().endsWith(".bp5") ? "bzip2" : "zstd");
+        try (Series series = Series.append(path, options)) {
+            series.truncateAfter(checkpoint);
+            SplitSample.fill(series.createIteration(checkpoint + 1), rank.number(), rank.count(), compression)
+                    .commit();
+            try (Iteration last = series.createIteration(checkpoint + 2)) {
+                SplitSample.fill(last, rank.number(), rank.count(), compression);
+                series.flush();
+                beforeLastCommit.run();
+                last.commit();
+            }
+        } catch (OpenPmdException e) {
+            System.out.println("error: " + e.getMessage());
+        }
+    }
+
+    private static void killThisProcess() {
+        try {
+            new ProcessBuilder("sh", "-c", "kill -9 " + ProcessHandle.current().pid())
+                    .start()
+                    .onExit()
+                    .join();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
