@@ -17,6 +17,7 @@ public final class Main {
         try {
             switch (arguments[0]) {
                 case "workload" -> Workload.run(rest);
+                case "commit-cost" -> CommitCost.run(rest);
                 case "train" -> Workload.loadClasses(Path.of(rest.get(0)));
                 default -> throw new MisuseException("there is no program " + arguments[0]);
             }
