@@ -26,6 +26,7 @@
     <module>backend-json</module>
     <module>analysis</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 

@@ -1,0 +1,59 @@
+package io.openpmd4j.spark;
+
+import io.openpmd4j.PartToken;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.spark.internal.Assembly;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Runs a {@link Conversion} to BP or Zarr on a cluster's executors, which must see both series under the driver's paths.
+ *
+ * <pre>{@code
+ * SparkConversion.run(spark, 64, () -> Conversion.of(Path.of("/runs/sim_%T.h5"), Path.of("/runs/sim.zarr")));
+ * }</pre>
+ *
+ * <p>Each iteration is one job, whose tasks copy even shares of its bytes. Spark may repeat any of them.
+ */
+public final class SparkConversion {
+    /** Prepares the same conversion on the driver and in every task. */
+    @FunctionalInterface
+    public interface Recipe extends Serializable {
+        /** Returns the conversion, whose input has an absolute path. */
+        Conversion prepare();
+    }
+
+    private SparkConversion() {}
+
+    /** Converts a whole series, with a task for each core. The options for writing are text for {@link Options#parse}. */
+    public static Conversion.Result run(SparkSession spark, String input, String output, String outputOptions) {
+        String absolute = Path.of(input).toAbsolutePath().toString();
+        return run(
+                spark,
+                spark.sparkContext().defaultParallelism(),
+                () -> Conversion.of(Path.of(absolute), Path.of(output)).outputOptions(Options.parse(outputOptions)));
+    }
+
+    /** Runs any conversion, with {@code parts} tasks for each iteration. */
+    public static Conversion.Result run(SparkSession spark, int parts, Recipe recipe) {
+        if (parts < 1) {
+            throw new MisuseException("a conversion needs at least one part, not " + parts);
+        }
+        JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+        List<Integer> numbers = IntStream.range(0, parts).boxed().toList();
+        return recipe.prepare().runInParts(iteration -> {
+            PartToken token = iteration.token();
+            List<Conversion.Result> results = context.parallelize(numbers, parts)
+                    .map(number -> recipe.prepare().runPart(token, number, parts))
+                    .collect();
+            Assembly.commit(iteration, parts, spark);
+            return results;
+        });
+    }
+}

@@ -1,0 +1,52 @@
+package io.openpmd4j.spark.internal;
+
+import io.openpmd4j.Component;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import java.util.Arrays;
+import java.util.List;
+
+/** One row for each cell: its indices, its coordinates and the components' values. */
+final class MeshRows extends Rows {
+    MeshRows(Iteration iteration, Mesh mesh, List<Component> components, boolean si) {
+        super(iteration, mesh, commonShape(mesh, components), components, si);
+        Grid grid = mesh.grid();
+        int modeAxes = shape().rank() - grid.rank();
+        if (modeAxes > 0) {
+            add("mode/index", new AxisColumn(shape(), 0, null));
+        }
+        for (int axis = 0; axis < grid.rank(); axis++) {
+            add(grid.axisLabels().get(axis) + "/index", new AxisColumn(shape(), modeAxes + axis, null));
+        }
+        // Staggered components have no place in common but the cell's corner.
+        double[] position = components.get(0).position();
+        boolean together = components.stream().allMatch(component -> Arrays.equals(component.position(), position));
+        for (int axis = 0; axis < grid.rank(); axis++) {
+            double offset = grid.offset()[axis];
+            double spacing = grid.spacing()[axis];
+            double unit = si ? grid.unitSI()[axis] : 1;
+            double inCell = together ? position[axis] : 0;
+            add(
+                    grid.axisLabels().get(axis),
+                    new AxisColumn(
+                            shape(), modeAxes + axis, index -> (offset + ((double) index + inCell) * spacing) * unit));
+        }
+        components.forEach(component -> addStored(mesh, component, si));
+    }
+
+    private static Box commonShape(Mesh mesh, List<Component> components) {
+        if (components.isEmpty()) {
+            throw new DamagedDataException(mesh + ": the mesh has no component");
+        }
+        Component first = components.get(0);
+        if (components.stream().anyMatch(component -> !component.box().equals(first.box()))) {
+            throw new MisuseException(mesh + ": its components differ in shape; read one at a time, such as "
+                    + mesh.name() + "/" + first.name());
+        }
+        return first.box();
+    }
+}

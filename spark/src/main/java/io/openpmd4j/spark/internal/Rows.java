@@ -1,0 +1,150 @@
+package io.openpmd4j.spark.internal;
+
+import io.openpmd4j.BaseRecord;
+import io.openpmd4j.Component;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.error.MisuseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+
+/** The particles of a species, or the cells of a mesh, in one iteration. */
+abstract sealed class Rows permits ParticleRows, MeshRows {
+    static final String ITERATION = "iteration";
+    static final String TIME = "iteration_time";
+
+    private final Node node;
+    private final Box shape;
+    private final List<Component> components;
+    private final Map<String, Column> columns = new LinkedHashMap<>();
+
+    /** The same value in every row. */
+    private record Constant(Box shape, Number value) implements Column {
+        @Override
+        public DataType type() {
+            return value instanceof Long ? DataTypes.LongType : DataTypes.DoubleType;
+        }
+
+        @Override
+        public ColumnVector read(Box box) {
+            if (value instanceof Long) {
+                long[] longs = new long[(int) box.count()];
+                Arrays.fill(longs, value.longValue());
+                return new ArrayVector(type(), longs);
+            }
+            double[] doubles = new double[(int) box.count()];
+            Arrays.fill(doubles, value.doubleValue());
+            return new ArrayVector(type(), doubles);
+        }
+
+        @Override
+        public List<Box> outside(Bounds bounds) {
+            return bounds.excludes(value.doubleValue(), value.doubleValue()) ? List.of(shape) : List.of();
+        }
+    }
+
+    Rows(Iteration iteration, Node node, Box shape, List<Component> components, boolean si) {
+        this.node = node;
+        this.shape = shape;
+        this.components = components;
+        add(ITERATION, new Constant(shape, iteration.index()));
+        add(TIME, new Constant(shape, iteration.time() * (si ? iteration.timeUnitSI() : 1)));
+    }
+
+    final Box shape() {
+        return shape;
+    }
+
+    final StructType schema() {
+        StructType schema = new StructType();
+        for (Map.Entry<String, Column> column : columns.entrySet()) {
+            schema = schema.add(
+                    column.getKey(),
+                    column.getValue().type(),
+                    true,
+                    column.getValue().metadata());
+        }
+        return schema;
+    }
+
+    /** Returns the regions whose rows may lie in all ranges, cut along the blocks of the first stored component. */
+    final List<Box> candidates(Map<String, Bounds> ranges, StructType schema) {
+        List<Box> outside = new ArrayList<>();
+        for (StructField field : schema.fields()) {
+            Column column = columns.get(field.name());
+            Bounds bounds = ranges.get(field.name());
+            if (column != null && bounds != null) {
+                outside.addAll(checked(field, column).outside(bounds));
+            }
+        }
+        List<Box> stored = new ArrayList<>(List.of(shape));
+        components.stream()
+                .filter(component ->
+                        component.constant().isEmpty() && component.box().equals(shape))
+                .findFirst()
+                .ifPresent(component -> component.blocks().forEach(block -> stored.add(block.box())));
+        return Regions.without(stored, outside);
+    }
+
+    /** Reads some columns; one that this iteration lacks is null. */
+    final ColumnVector[] read(StructType wanted, Box box) {
+        StructField[] fields = wanted.fields();
+        List<Column> present = new ArrayList<>();
+        for (StructField field : fields) {
+            Column column = columns.get(field.name());
+            if (column != null) {
+                present.add(checked(field, column));
+            }
+        }
+        List<ColumnVector> read = readTogether(present, box);
+        ColumnVector[] vectors = new ColumnVector[fields.length];
+        int next = 0;
+        for (int i = 0; i < fields.length; i++) {
+            vectors[i] = columns.containsKey(fields[i].name())
+                    ? read.get(next++)
+                    : ArrayVector.ofNulls(fields[i].dataType(), (int) box.count());
+        }
+        return vectors;
+    }
+
+    List<ColumnVector> readTogether(List<Column> wanted, Box box) {
+        return wanted.stream().map(column -> column.read(box)).toList();
+    }
+
+    /** Adds a column under a name that SQL takes without quotes. Spark ignores case, so a name that is taken grows. */
+    final void add(String path, Column column) {
+        String name = path.replaceAll("\\W", "_");
+        while (columns.keySet().stream().anyMatch(name::equalsIgnoreCase)) {
+            name += "_";
+        }
+        columns.put(name, column);
+    }
+
+    final void addStored(BaseRecord record, Component component, boolean si) {
+        String path = component.name().isEmpty() ? record.name() : record.name() + "/" + component.name();
+        if (component.type().isComplex()) {
+            add(path + "/real", new StoredColumn(record, component, shape, si, 0));
+            add(path + "/imaginary", new StoredColumn(record, component, shape, si, 1));
+        } else {
+            add(path, new StoredColumn(record, component, shape, si, 0));
+        }
+    }
+
+    private Column checked(StructField field, Column column) {
+        if (!column.type().equals(field.dataType())) {
+            throw new MisuseException(node + ": the column " + field.name() + " is "
+                    + column.type().simpleString() + " here, but "
+                    + field.dataType().simpleString() + " in the DataFrame");
+        }
+        return column;
+    }
+}

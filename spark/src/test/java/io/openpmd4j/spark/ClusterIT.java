@@ -1,0 +1,246 @@
+package io.openpmd4j.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.udf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.Summary;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.testdata.Peers;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs on two executor processes, which have Spark's jars and get the bundle as {@code --jars} would send it. */
+@Tag(Peers.TAG)
+class ClusterIT {
+    private static final String JAVA_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+
+    @TempDir
+    static Path directory;
+
+    private static String beam;
+    private static SparkSession spark;
+
+    @TempDir
+    Path notes;
+
+    @BeforeAll
+    static void start() throws IOException {
+        beam = Beam.write(directory.resolve("beam_%T.h5")).toString();
+        String bundle = System.getProperty("bundle");
+        linkSparkHome(bundle);
+        spark = SparkSession.builder()
+                .master("local-cluster[2,1,512]")
+                .config("spark.jars", bundle + "," + applicationJar())
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.ui.enabled", false)
+                .config("spark.master.rest.enabled", false)
+                .config("spark.executor.memory", "512m")
+                .config("spark.executor.extraJavaOptions", JAVA_OPTIONS)
+                .config("spark.plugins", FailOnce.class.getName())
+                .config("spark.scheduler.minRegisteredResourcesRatio", 1)
+                .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min")
+                .config("spark.cores.max", 2)
+                .config("spark.sql.adaptive.enabled", false)
+                .config("spark.sql.shuffle.partitions", 2)
+                .config(
+                        "spark.sql.warehouse.dir",
+                        directory.resolve("warehouse").toString())
+                .getOrCreate();
+    }
+
+    @AfterAll
+    static void stop() {
+        if (spark != null) {
+            spark.stop();
+        }
+    }
+
+    @BeforeEach
+    void takeNotes() {
+        spark.sparkContext().setLocalProperty(FailOnce.NOTES, notes.toString());
+        spark.sparkContext().setLocalProperty(FailOnce.AT_END, null);
+    }
+
+    @Test
+    void aQueryOnTwoProcessesEqualsAnalysis() throws IOException {
+        List<Row> rows = electrons("si")
+                .where("uz >= 100 and z between 11000 and 29000")
+                .groupBy("iteration")
+                .agg(expr("count(*)"), expr("min(gamma)"), expr("max(gamma)"), expr("sum(w * gamma) / sum(w)"))
+                .collectAsList();
+        assertThat(rows).hasSameSizeAs(Beam.ITERATIONS);
+        try (Series series = Series.open(beam)) {
+            for (Row row : rows) {
+                Summary gamma = Particles.of(series.iteration(row.getLong(0)).species("electrons"))
+                        .above("uz", 100)
+                        .between("z", 11_000, 29_000)
+                        .statistics("gamma");
+                assertThat(row.getLong(1)).isEqualTo(gamma.count()).isPositive();
+                assertThat(row.getDouble(2)).isEqualTo(gamma.minimum());
+                assertThat(row.getDouble(3)).isEqualTo(gamma.maximum());
+                assertThat(row.getDouble(4)).isCloseTo(gamma.mean(), withinPercentage(1e-10));
+            }
+        }
+        assertThat(noted("process-"))
+                .hasSize(2)
+                .doesNotContain("process-" + ProcessHandle.current().pid());
+    }
+
+    @Test
+    void countsShowPruningAndPushdown() {
+        long rows = 3L * Beam.PARTICLES;
+        Scanned all = scanned(electrons("si").selectExpr("sum(x + z + pz + w)"));
+        Scanned pruned = scanned(electrons("si").selectExpr("sum(z)"));
+        Scanned pushed = scanned(electrons("si")
+                .where("iteration = 100 and z between 11000 and 12000")
+                .selectExpr("sum(z)"));
+        System.out.println("four columns: " + all + ", one: " + pruned + ", filtered: " + pushed);
+        assertThat(List.of(all.rows(), pruned.rows(), pushed.rows())).containsExactly(rows, rows, rows / 12);
+        assertThat(all.bytes()).isGreaterThanOrEqualTo(4 * 8 * rows);
+        assertThat(pruned.bytes()).isBetween(8 * rows, all.bytes() / 3);
+        assertThat(pushed.bytes()).isBetween(8 * rows / 12, pruned.bytes() / 4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"copy.zarr", "copy.bp5"})
+    void aConversionWithRepeatedTasksIsTheSameToThePeers(String name) throws IOException {
+        spark.sparkContext().setLocalProperty(FailOnce.AT_END, "true");
+        String input = beam;
+        String output = directory.resolve(name).toString();
+        Conversion.Result result = SparkConversion.run(spark, 3, () -> Conversion.of(Path.of(input), Path.of(output)));
+        assertThat(result.iterations()).isEqualTo(3);
+        assertThat(result.problems()).isEmpty();
+        assertThat(noted("failed-")).hasSizeGreaterThanOrEqualTo(3);
+        Peers.assertSame(input, output);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"raw", "si"})
+    void aTaskThatFailsOnceLeavesNoDuplicate(String units) throws IOException {
+        Path output = directory.resolve(units.equals("raw") ? "written.zarr" : "written_%T.bp5");
+        // The failure comes after a whole batch of rows has gone into the part.
+        Dataset<Row> particles = electrons(units, 1)
+                .where("iteration = 100")
+                .where(udf(new FailOnce.AtRow(70_000), DataTypes.LongType)
+                        .apply(col("index"))
+                        .geq(0));
+        write(particles.union(electrons(units, 2).where("iteration = 100"))).save(output.toString());
+        assertThat(noted("failed-")).hasSize(1);
+        try (Series source = Series.open(beam);
+                Series written = Series.open(output.toString())) {
+            ParticleSpecies species = written.iteration(100).species("twice");
+            assertThat(species.count()).isEqualTo(2L * Beam.PARTICLES);
+            Particles expected = Particles.of(source.iteration(100).species("electrons"));
+            for (Box half : species.record("id").scalar().box().split(Beam.PARTICLES)) {
+                Particles found = Particles.of(species).within(half);
+                assertThat(found.ids()).isEqualTo(expected.ids());
+                for (String quantity : List.of("z", "pz", "w", "gamma")) {
+                    assertThat(found.load(quantity)).isEqualTo(expected.load(quantity));
+                    assertThat(found.unit(quantity)).isEqualTo(expected.unit(quantity));
+                }
+            }
+        }
+    }
+
+    @Test
+    void aJobThatFailsPublishesNothingAndFreesTheSeries() {
+        String output = directory.resolve("refused.zarr").toString();
+        assertThatThrownBy(() -> write(electrons("raw")).save(output)).hasStackTraceContaining("a row is of iteration");
+        try (Series series = Series.append(output)) {
+            assertThat(series.iterations()).isEmpty();
+        }
+    }
+
+    private record Scanned(long rows, long bytes) {}
+
+    private static Scanned scanned(Dataset<Row> query) {
+        query.collectAsList();
+        SparkPlan scan = query.queryExecution().executedPlan().collectLeaves().head();
+        return new Scanned(
+                scan.metrics().apply("numOutputRows").value(),
+                scan.metrics().apply("fileBytesRead").value());
+    }
+
+    private static DataFrameWriter<Row> write(Dataset<Row> particles) {
+        return particles
+                .write()
+                .format("openpmd")
+                .mode("append")
+                .option("species", "twice")
+                .option("iteration", 100);
+    }
+
+    private static Dataset<Row> electrons(String units) {
+        return electrons(units, 3);
+    }
+
+    private static Dataset<Row> electrons(String units, int partitions) {
+        return spark.read()
+                .format("openpmd")
+                .option("species", "electrons")
+                .option("units", units)
+                .option("partitions", partitions)
+                .load(beam);
+    }
+
+    private List<String> noted(String prefix) throws IOException {
+        try (Stream<Path> files = Files.list(notes)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.startsWith(prefix))
+                    .toList();
+        }
+    }
+
+    private static String applicationJar() {
+        String jar = directory.resolve("application.jar").toString();
+        String classes = Peers.inProject("spark/target/test-classes").toString();
+        ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
+        assertThat(tool.run(System.out, System.err, "cf", jar, "-C", classes, "."))
+                .isZero();
+        return jar;
+    }
+
+    /** A worker starts its executor from an installation; links to the jars of the class path stand in for one. */
+    private static void linkSparkHome(String bundle) throws IOException {
+        Path jars = Files.createDirectories(Path.of(System.getenv("SPARK_HOME"), "jars"));
+        Files.writeString(jars.resolveSibling("RELEASE"), "");
+        try (Stream<Path> old = Files.list(jars)) {
+            for (Path link : old.toList()) {
+                Files.delete(link);
+            }
+        }
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            if (entry.endsWith(".jar") && !entry.equals(bundle)) {
+                Files.createSymbolicLink(jars.resolve(Path.of(entry).getFileName()), Path.of(entry));
+            }
+        }
+    }
+}
