@@ -110,6 +110,26 @@ public abstract class ParallelContract extends SharedIterationContract {
     }
 
     @Test
+    public void theOthersNameRankZeroIfItHangs() {
+        CompletableFuture<Series> silent = new CompletableFuture<>();
+        List<Optional<Throwable>> outcomes = ThreadRanks.outcomes(2, rank -> {
+            Series series = Series.create(path(), on(rank).withRankTimeout(Duration.ofSeconds(1)));
+            if (rank.number() == 0) {
+                silent.complete(series);
+                return;
+            }
+            try (series) {
+                commit(series, 1, rank);
+            }
+        });
+        assertThat(outcomes.get(1).orElseThrow())
+                .hasMessageContaining("timed out after 2 s waiting for rank 0 of 2 to commit iteration 1");
+        assertThatThrownBy(silent.join()::close).hasMessageContaining("but rank 1 to commit iteration 1");
+        restart(2, 0, 2);
+        assertStored(2L);
+    }
+
+    @Test
     public void nothingIsOverwrittenUntilAllRanksOfTheSameJobHaveCome() {
         restart(1, 0, 1);
         List<Optional<Throwable>> outcomes = ThreadRanks.outcomes(2, rank -> {
