@@ -77,6 +77,10 @@ final class Tree {
         if (node.equals(top)) {
             throw new DamagedDataException(name + " is an array, but must be a group");
         }
+        if (!node.sources.isEmpty() && !node.variable.equals(name)) {
+            catalog.report("the array " + name + " is left out: " + node.variable + " spells the same path");
+            return;
+        }
         node.variable = name;
         node.sources = node.sources.isEmpty() ? new ArrayList<>(1) : node.sources;
         node.sources.add(source);
@@ -88,9 +92,11 @@ final class Tree {
             String name = definition.getKey();
             int subject = Names.subjectStart(name);
             if (subject == 0) {
-                obtain(Names.ownerOf(name))
-                        .attributes
-                        .put(NodePaths.name(name), typed(name, definition.getValue(), definitions));
+                Attribute value = typed(name, definition.getValue(), definitions);
+                Attribute first = obtain(Names.ownerOf(name)).attributes.putIfAbsent(NodePaths.name(name), value);
+                if (first != null && !first.equals(value)) {
+                    catalog.report("the attribute " + name + " is left out: another name spells the same path");
+                }
             } else if (Names.isGroupMarker(name)) {
                 obtain(name.substring(subject));
             } else if (name.startsWith(Names.DATASET)) {
