@@ -1,8 +1,11 @@
 package io.openpmd4j.cli.fuzz;
 
+import io.openpmd4j.Series;
 import io.openpmd4j.cli.Cli;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +22,7 @@ final class DamageRounds {
     /** A round takes milliseconds; only a hang comes near this. */
     private static final int TIMEOUT_SECONDS = 60;
 
-    private static final int ROUNDS_PER_COMMAND = 8;
+    private static final int ROUNDS_PER_COMMAND = 12;
     private static final List<String> OUTPUTS = List.of("h5", "zarr", "bp5", "json", "toml");
 
     private final String format;
@@ -45,7 +48,10 @@ final class DamageRounds {
 
     private void watch(Random random, int count) throws IOException, InterruptedException {
         List<Bundle> seeds = Seeds.of(format);
-        FutureTask<Void> task = new FutureTask<>(() -> run(seeds, random, count), null);
+        FutureTask<Void> task = new FutureTask<>(() -> {
+            run(seeds, random, count);
+            return null;
+        });
         Thread thread = new Thread(task);
         thread.setDaemon(true);
         thread.start();
@@ -70,7 +76,7 @@ final class DamageRounds {
         return new AssertionError("round " + round + " of " + format + " fails; its input is " + saved, cause);
     }
 
-    private void run(List<Bundle> seeds, Random random, int count) {
+    private void run(List<Bundle> seeds, Random random, int count) throws IOException {
         int[] refusalsWhenIntact = new int[seeds.size()];
         for (int i = 0; i < seeds.size(); i++) {
             input = seeds.get(i);
@@ -85,6 +91,7 @@ final class DamageRounds {
             noticed += walk.refusals() > refusalsWhenIntact[seed] ? 1 : 0;
             if (i % ROUNDS_PER_COMMAND == 0 && walk.elements() > 0) {
                 runCommands(walk.loadedAll(), OUTPUTS.get(random.nextInt(OUTPUTS.size())));
+                continueWriting();
             }
         }
     }
@@ -98,10 +105,29 @@ final class DamageRounds {
             if (small) {
                 Path output = outputs.resolve("out." + outputExtension);
                 command("convert", series, output);
-                converted += Files.exists(output) ? 1 : 0;
+                command("check", "--data", series);
+                if (Files.exists(output)) {
+                    converted++;
+                    command("diff", series, output);
+                }
             }
         }
         Storages.LOCAL.deleteTree(outputs);
+    }
+
+    /** The writers parse what they continue, in their own ways. */
+    private void continueWriting() throws IOException {
+        Path copy = directory.resolve("continued");
+        Path path = copy.resolve(input.seriesName());
+        input.writeTo(copy);
+        command("repair", path);
+        try (Series series = Series.append(path.toString())) {
+            series.truncateAfter(0);
+            Sample.write(series, 5);
+        } catch (OpenPmdException e) {
+            // A refusal is as good an answer as success.
+        }
+        Storages.LOCAL.deleteTree(copy);
     }
 
     private static void command(Object... words) {

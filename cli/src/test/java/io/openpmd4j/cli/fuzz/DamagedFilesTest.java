@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Reads, lists and converts damaged files of every backend. The properties damage.seed and damage.rounds go further. */
+/** Uses damaged files of every backend. The properties damage.seed and damage.rounds go further. */
 class DamagedFilesTest {
     private static final List<String> FORMATS = List.of("hdf5", "zarr", "bp5", "bp4", "json", "toml");
     private static final int ROUNDS = Integer.getInteger("damage.rounds", 400);

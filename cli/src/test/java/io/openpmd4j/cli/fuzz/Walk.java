@@ -91,6 +91,7 @@ final class Walk {
 
     private void visit(Mesh mesh) {
         attempt(mesh::grid);
+        each(mesh::components, Component::position);
         visitRecord(mesh);
     }
 
@@ -108,7 +109,6 @@ final class Walk {
 
     private void visit(Component component) {
         attempt(component::unitSI);
-        attempt(component::position);
         // The plain tree has the datasets, but not the constants.
         if (component.constant().isPresent()) {
             load(component);
