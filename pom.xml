@@ -34,6 +34,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <!-- False in the modules that offer classes to users: they get Javadoc, and japicmp checks them. -->
+    <api.none>true</api.none>
     <!-- Tests tagged "peer" run other implementations; the profile "peers" turns them on. -->
     <excludedGroups>peer</excludedGroups>
   </properties>
@@ -285,7 +287,47 @@
         <excludedGroups/>
       </properties>
     </profile>
-    <!-- On unless -Dquick is given: the type checker, the formatter and the linter. -->
+    <!-- Used by .ci/compare-api; the property names a built checkout of a release. -->
+    <profile>
+      <id>compare-api</id>
+      <activation>
+        <property>
+          <name>released</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${api.none}</skip>
+              <oldVersion>
+                <file>
+                  <path>${released}/${project.basedir.name}/target/${project.artifactId}-${released.version}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On unless -Dquick is given: the type checker, the formatter, the linter, and the jars of sources and Javadoc. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -359,6 +401,39 @@
                 <version>12.3.1</version>
               </dependency>
             </dependencies>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${api.none}</skip>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- Checkstyle demands the comments; a tag for each parameter would only repeat them. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-enforcer-plugin</artifactId>

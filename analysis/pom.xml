@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.openpmd4j.analysis</module.name>
+    <api.none>false</api.none>
   </properties>
 
   <dependencies>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.openpmd4j</module.name>
+    <api.none>false</api.none>
   </properties>
 
   <dependencies>

@@ -1,5 +1,7 @@
 package io.openpmd4j.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
@@ -10,6 +12,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -48,6 +51,7 @@ public final class Main {
         COMMANDS.put("diff", DiffCommand::new);
         COMMANDS.put("repair", RepairCommand::new);
         COMMANDS.put("report", ReportCommand::new);
+        COMMANDS.put("completion", CompletionCommand::new);
     }
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
@@ -66,13 +70,8 @@ public final class Main {
     static int run(Writer out, Writer err, String... arguments) {
         Main main = new Main();
         Console console = new Console(out, err);
-        CommandLine commandLine = new CommandLine(main);
         boolean named = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
-        COMMANDS.forEach((name, command) -> {
-            if (!named || name.equals(arguments[0])) {
-                commandLine.addSubcommand(name, command.get());
-            }
-        });
+        CommandLine commandLine = main.withCommands(named ? Set.of(arguments[0]) : COMMANDS.keySet());
         // @file belongs to the options of a series.
         commandLine.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         commandLine.setOut(new PrintWriter(out, true)).setErr(new PrintWriter(err, true));
@@ -87,6 +86,19 @@ public final class Main {
         } catch (RuntimeException | OutOfMemoryError e) {
             return main.report(e, console, commandLine.getErr());
         }
+    }
+
+    /** Returns the description of every command and option. */
+    static CommandLine allCommands() {
+        return new Main().withCommands(COMMANDS.keySet());
+    }
+
+    private CommandLine withCommands(Set<String> names) {
+        CommandLine commandLine = new CommandLine(this);
+        for (String name : names) {
+            commandLine.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get());
+        }
+        return commandLine;
     }
 
     private static int dispatch(CommandLine commandLine, CommandLine.ParseResult parsed, Console console) {

@@ -24,12 +24,18 @@ public record Child(int status, String out, String err) {
 
     /** Runs a command, each word being an argument's text, and kills it if it hangs. */
     public static Child run(List<?> command) {
+        return runIn(Path.of(""), command);
+    }
+
+    /** Runs a command in a working directory. */
+    public static Child runIn(Path directory, List<?> command) {
         try {
             Path out = Files.createTempFile("child", ".out");
             Path err = Files.createTempFile("child", ".err");
             try {
                 Process process = new ProcessBuilder(
                                 command.stream().map(String::valueOf).toList())
+                        .directory(directory.toAbsolutePath().toFile())
                         .redirectOutput(out.toFile())
                         .redirectError(err.toFile())
                         .start();
