@@ -82,8 +82,8 @@ class ManualTest {
     }
 
     @Test
-    void thePageOnTheCommandLineNamesEveryCommandAndFlag() throws IOException {
-        String page = Files.readString(Peers.inProject("docs/command-line.md"));
+    void theManualNamesEveryCommandAndFlag() throws IOException {
+        String page = Files.readString(Peers.inProject("docs/command-line.md")) + Files.readString(Peers.inProject("docs/analysis.md"));
         Main.allCommands().getSubcommands().forEach((name, command) -> {
             assertThat(page).contains("`" + name);
             command.getCommandSpec()
