@@ -244,18 +244,18 @@
             </java>
           </configuration>
         </plugin>
-        <!-- One jar with all that a program needs, for the modules that name this plugin. -->
+        <!-- One jar with all that a program needs, for the modules that name this plugin and set the property "bundle". -->
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <executions>
             <execution>
-              <id>runnable</id>
+              <id>bundle</id>
               <goals>
                 <goal>shade</goal>
               </goals>
               <configuration>
-                <outputFile>${project.build.directory}/${runnable.jar}</outputFile>
+                <outputFile>${bundle}</outputFile>
                 <createDependencyReducedPom>false</createDependencyReducedPom>
                 <filters>
                   <filter>
@@ -285,13 +285,6 @@
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                     <addHeader>false</addHeader>
-                  </transformer>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                    <mainClass>${runnable.main}</mainClass>
-                    <manifestEntries>
-                      <Multi-Release>true</Multi-Release>
-                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                    </manifestEntries>
                   </transformer>
                 </transformers>
               </configuration>
@@ -445,6 +438,7 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -13,8 +13,7 @@
 
   <properties>
     <module.name>io.openpmd4j.bench</module.name>
-    <runnable.jar>bench.jar</runnable.jar>
-    <runnable.main>io.openpmd4j.bench.Main</runnable.main>
+    <bundle>${project.build.directory}/bench.jar</bundle>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -59,6 +58,22 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <configuration>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.openpmd4j.bench.Main</mainClass>
+                  <manifestEntries>
+                    <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -13,8 +13,7 @@
 
   <properties>
     <module.name>io.openpmd4j.cli</module.name>
-    <runnable.jar>openpmd.jar</runnable.jar>
-    <runnable.main>io.openpmd4j.cli.Main</runnable.main>
+    <bundle>${project.build.directory}/openpmd.jar</bundle>
   </properties>
 
   <dependencies>
@@ -88,6 +87,22 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <configuration>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.openpmd4j.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

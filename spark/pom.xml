@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.openpmd4j.spark</module.name>
+    <api.none>false</api.none>
     <bundle>${project.build.directory}/openpmd4j-spark-bundle.jar</bundle>
   </properties>
 
@@ -62,15 +63,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
+            <id>bundle</id>
             <configuration>
-              <outputFile>${bundle}</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <!-- Spark has these, and its jars come first. -->
                 <excludes>
@@ -100,32 +96,14 @@
                   <shadedPattern>io.openpmd4j.spark.internal.jackson</shadedPattern>
                 </relocation>
               </relocations>
-              <filters>
+              <filters combine.children="append">
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
-                <filter>
-                  <artifact>edu.ucar:cdm</artifact>
-                  <includes>
-                    <include>ucar/ma2/**</include>
-                  </includes>
-                </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                  <addHeader>false</addHeader>
-                </transformer>
-              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -83,7 +83,8 @@ class ManualTest {
 
     @Test
     void theManualNamesEveryCommandAndFlag() throws IOException {
-        String page = Files.readString(Peers.inProject("docs/command-line.md")) + Files.readString(Peers.inProject("docs/analysis.md"));
+        String page = Files.readString(Peers.inProject("docs/command-line.md"))
+                + Files.readString(Peers.inProject("docs/analysis.md"));
         Main.allCommands().getSubcommands().forEach((name, command) -> {
             assertThat(page).contains("`" + name);
             command.getCommandSpec()
