@@ -12,6 +12,8 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.internal.locate.IterationFiles;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.options.Compression;
@@ -288,24 +290,50 @@ public final class Conversion {
     }
 
     void requireApart(Location target) {
-        Set<Path> inputs = new HashSet<>();
-        for (Path container : Locator.toRead(input, inputOptions).containers()) {
-            inputs.add(realPath(container));
+        Location source = Locator.toRead(input, inputOptions);
+        if (joins(target, source) || overlaps(target, source)) {
+            throw new MisuseException(output + ": the output overlaps the input " + input + "; give it another name");
         }
-        List<Path> outputs = new ArrayList<>(target.containers());
-        outputs.add(target.directory());
-        for (int i = 0; i < outputs.size(); i++) {
-            Path real = realPath(outputs.get(i));
-            boolean replacesParent = i < outputs.size() - 1
-                    && !inputs.isEmpty()
-                    && inputs.iterator().next().startsWith(real);
-            for (Path above = real; above != null; above = above.getParent()) {
-                if (replacesParent || inputs.contains(above)) {
-                    throw new MisuseException(
-                            output + ": the output overlaps the input " + input + "; give it another name");
-                }
+    }
+
+    /** Returns whether the input's pattern would take the output's files for its own. */
+    private static boolean joins(Location target, Location source) {
+        FilePattern reading = source.pattern();
+        if (reading == null || !realPath(source.directory()).equals(realPath(target.directory()))) {
+            return false;
+        }
+        FilePattern writing = target.pattern();
+        for (long index : IterationFiles.scan(source.storage(), reading).indices().toArray()) {
+            Path written = writing == null ? target.path() : writing.fileOf(index);
+            if (reading.indexOf(String.valueOf(written.getFileName())).isPresent()) {
+                return true;
             }
         }
+        return false;
+    }
+
+    /** Returns whether the output lies in a container of the input, or would replace a directory around one. */
+    private static boolean overlaps(Location target, Location source) {
+        Set<Path> inputs = realPaths(source.containers());
+        Set<Path> outputs = realPaths(target.containers());
+        return liesIn(realPath(target.directory()), inputs)
+                || outputs.stream().anyMatch(path -> liesIn(path, inputs))
+                || inputs.stream().anyMatch(path -> liesIn(path, outputs));
+    }
+
+    private static boolean liesIn(Path path, Set<Path> places) {
+        for (Path above = path; above != null; above = above.getParent()) {
+            if (places.contains(above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Set<Path> realPaths(List<Path> paths) {
+        Set<Path> real = new HashSet<>();
+        paths.forEach(path -> real.add(realPath(path)));
+        return real;
     }
 
     static Path realPath(Path path) {
