@@ -7,6 +7,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.locate.Swap;
 import io.openpmd4j.internal.storage.OpenHandles;
 import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.Storages;
@@ -34,6 +35,9 @@ public final class Repair {
         List<Problem> report = new ArrayList<>();
         Storage.Claim claim = location.claim();
         try (claim) {
+            if (new Swap(location).settle() > 0) {
+                report.add(Problem.warning(path.toString(), "moved back what a killed conversion had left aside"));
+            }
             List<Path> containers = location.containers();
             List<Path> leftovers = location.leftovers();
             if (containers.isEmpty() && leftovers.isEmpty()) {

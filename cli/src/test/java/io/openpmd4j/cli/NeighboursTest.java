@@ -6,6 +6,8 @@ import io.openpmd4j.Series;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +25,32 @@ class NeighboursTest {
         Child result = Cli.run("convert", input, folder.resolve(output));
         assertThat(result.err()).contains("overlaps the input");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("sim_10.h5", "sim_20.h5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"repair", "append"})
+    void aSwapThatWasKilledWhileMovingTheOldOutputAsideIsUndone(String next) throws IOException {
+        Path output = write("out_%T.h5", 1, 2);
+        write(".out_T.h5.staged/new/out_%T.h5", 7, 8);
+        Path aside = Files.createDirectory(folder.resolve(".out_T.h5.staged/old"));
+        Files.move(folder.resolve("out_1.h5"), aside.resolve("out_1.h5"));
+        if (next.equals("repair")) {
+            Cli.run("repair", output);
+        } else {
+            Series.append(output, Options.defaults()).close();
+        }
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("out_1.h5", "out_2.h5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out.zarr", "out_%T.h5"})
+    void aSwapThatWasKilledWhileMovingTheNewOutputInIsFinished(String name) {
+        String stage = "." + name.replace("%", "") + ".staged/";
+        write(stage + "old/" + name, 1, 2, 3);
+        write(stage + "ready/" + name, 7, 8);
+        Cli.run("repair", folder.resolve(name));
+        assertThat(Cli.run("ls", "--json", folder.resolve(name)).succeeded()).contains("\"iterations\":[7,8]");
+        assertThat(folder.resolve(stage)).doesNotExist();
     }
 
     private Path write(String name, long... indices) {

@@ -5,6 +5,7 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.locate.Swap;
 import io.openpmd4j.internal.storage.Cleanup;
 import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.internal.storage.Storage;
@@ -69,6 +70,7 @@ public record Connection(
             if (muster != null) {
                 muster.accept(location);
             }
+            new Swap(location).settle();
             boolean continued = append && !location.containers().isEmpty();
             if (!continued) {
                 for (Path container : location.containersToReplace(options.overwrite())) {

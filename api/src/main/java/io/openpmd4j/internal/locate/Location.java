@@ -41,15 +41,26 @@ public record Location(
 
     /** Returns the hidden directory in which a whole series is built before it replaces this one. */
     public Path stage() {
-        return path.resolveSibling("." + String.valueOf(path.getFileName()).replace("%", "") + ".staged");
+        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + ".staged");
     }
 
     /** Returns the hidden directory in which several writers meet, and keep their parts until these are published. */
     public Path parts() {
-        String name = pattern == null
+        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + ".parts");
+    }
+
+    /** Returns whether a name is that of a container of this series, with any padding. */
+    boolean isContainerName(String name) {
+        return pattern == null
+                ? name.equals(nameForAnyPadding())
+                : pattern.withPadding(0).indexOf(name).isPresent();
+    }
+
+    /** One lock and one stage serve all paddings, since %T covers them all. */
+    private String nameForAnyPadding() {
+        return pattern == null
                 ? String.valueOf(path.getFileName())
                 : pattern.withPadding(0).name();
-        return path.resolveSibling("." + name.replace("%", "") + ".parts");
     }
 
     /** Returns the hidden containers that a killed writer of this series left. */
@@ -67,9 +78,8 @@ public record Location(
             }
             return leftovers;
         }
-        FilePattern anyPadding = pattern.withPadding(0);
         for (String name : storage.list(directory())) {
-            if (Staging.isStaged(name, target -> anyPadding.indexOf(target).isPresent())) {
+            if (Staging.isStaged(name, this::isContainerName)) {
                 leftovers.add(directory().resolve(name));
             }
         }
@@ -125,8 +135,6 @@ public record Location(
     }
 
     private Path lockFile() {
-        // One lock for all paddings, since %T covers them all.
-        return path.resolveSibling("."
-                + (pattern == null ? path.getFileName() : pattern.withPadding(0).name()) + ".lock");
+        return path.resolveSibling("." + nameForAnyPadding() + ".lock");
     }
 }
