@@ -1,7 +1,9 @@
 package io.openpmd4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Follower;
 import io.openpmd4j.Series;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
@@ -9,6 +11,7 @@ import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,6 +54,23 @@ class NeighboursTest {
         Cli.run("repair", folder.resolve(name));
         assertThat(Cli.run("ls", "--json", folder.resolve(name)).succeeded()).contains("\"iterations\":[7,8]");
         assertThat(folder.resolve(stage)).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".h5", ".zarr", ".bp5"})
+    void aWriterIsSeenThroughALink(String extension) throws IOException {
+        Path real = folder.resolve("run" + extension);
+        try (Series writer = Series.create(real, Options.defaults())) {
+            Sample.write(writer, 1);
+            Path link = Files.createSymbolicLink(folder.resolve("latest" + extension), real);
+            assertThatThrownBy(() -> Series.append(link, Options.defaults())).hasMessageContaining("another writer");
+            try (Follower follower = Follower.open(link, Options.defaults(), Duration.ZERO)) {
+                follower.forEach(iteration -> assertThat(iteration.index()).isEqualTo(1));
+                assertThat(follower.timedOut()).isTrue();
+            }
+        }
+        Series.append(folder.resolve("latest" + extension), Options.defaults()).close();
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("run" + extension, "latest" + extension);
     }
 
     private Path write(String name, long... indices) {

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.locate;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.storage.Cleanup;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storage;
 import java.nio.file.Path;
@@ -121,17 +122,60 @@ public record Location(
 
     /** Takes the right to write this series, or refuses at once. The directory must exist. */
     public Storage.Claim claim() {
-        Storage.Claim claim = storage.claim(lockFile());
+        Storage.Claim own = requireClaim(storage.claim(lockFile()), this);
+        try {
+            Location linked = linked();
+            Storage.Claim other = linked == null ? null : claimLinked(linked);
+            return other == null ? own : new BothClaims(own, other);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, own::close);
+        }
+    }
+
+    private Storage.@Nullable Claim claimLinked(Location linked) {
+        Storage.Claim claim;
+        try {
+            claim = storage.claim(linked.lockFile());
+        } catch (StorageException readOnly) {
+            if (linked.isClaimed()) {
+                throw readOnly;
+            }
+            // A link into a read-only directory can still be replaced.
+            return null;
+        }
+        return requireClaim(claim, linked);
+    }
+
+    private Storage.Claim requireClaim(Storage.@Nullable Claim claim, Location locked) {
         if (claim == null) {
             throw new StorageException(path + " is being written by another writer, which holds "
-                    + lockFile().getFileName());
+                    + locked.lockFile().getFileName());
         }
         return claim;
     }
 
     /** Returns whether a writer of this library is alive on the series. */
     public boolean isClaimed() {
-        return storage.isClaimed(lockFile());
+        Location linked = linked();
+        return storage.isClaimed(lockFile()) || (linked != null && storage.isClaimed(linked.lockFile()));
+    }
+
+    /** Returns the series that this one is a symbolic link to, whose writer locks it under that other name. */
+    private @Nullable Location linked() {
+        Path real = pattern == null ? storage.followLink(path) : path;
+        return real.equals(path) ? null : new Location(storage, format, real, null);
+    }
+
+    private record BothClaims(Storage.Claim own, Storage.Claim linked) implements Storage.Claim {
+        @Override
+        public boolean enforced() {
+            return own.enforced() && linked.enforced();
+        }
+
+        @Override
+        public void close() {
+            new Cleanup().run(linked::close).run(own::close).finish();
+        }
     }
 
     private Path lockFile() {

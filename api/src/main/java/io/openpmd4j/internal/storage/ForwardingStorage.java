@@ -26,6 +26,11 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
+    public Path followLink(Path path) {
+        return target.followLink(path);
+    }
+
+    @Override
     public List<String> list(Path directory) {
         return target.list(directory);
     }

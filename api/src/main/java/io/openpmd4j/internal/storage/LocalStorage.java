@@ -34,6 +34,15 @@ final class LocalStorage implements Storage {
     }
 
     @Override
+    public Path followLink(Path path) {
+        try {
+            return isLink(path) ? path.toRealPath() : path;
+        } catch (IOException broken) {
+            return path;
+        }
+    }
+
+    @Override
     public List<String> list(Path directory) {
         String[] quickly = directory.toAbsolutePath().toFile().list();
         if (quickly != null) {

@@ -29,6 +29,11 @@ public interface Storage {
     /** Returns whether the last element of the path is a symbolic link. */
     boolean isLink(Path path);
 
+    /** Returns where a symbolic link leads in the end; any other path, and a broken link, is returned as it is. */
+    default Path followLink(Path path) {
+        return path;
+    }
+
     /** Returns the names in a directory, in no order. */
     List<String> list(Path directory);
 
