@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,6 +73,21 @@ class NeighboursTest {
         }
         Series.append(folder.resolve("latest" + extension), Options.defaults()).close();
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("run" + extension, "latest" + extension);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sim_%06T.h5", "run2_%T.bp5"})
+    void aDirectoryIsFollowedFromItsFirstFileOn(String name) {
+        Series writer = Series.create(folder.resolve(name), Options.defaults());
+        Sample.write(writer, 0);
+        try (Follower follower = Follower.open(folder, Options.defaults(), Duration.ZERO)) {
+            try (writer) {
+                Sample.write(writer, 10);
+            }
+            List<Long> seen = new ArrayList<>();
+            follower.forEach(iteration -> seen.add(iteration.index()));
+            assertThat(seen).containsExactly(0L, 10L);
+        }
     }
 
     private Path write(String name, long... indices) {

@@ -32,7 +32,8 @@ final class FolderScan {
     /** Returns a name or a pattern for each series in a directory. Hidden files and unknown extensions do not count. */
     static List<String> seriesIn(Storage storage, Path directory) {
         Map<String, List<String>> byOutline = new TreeMap<>();
-        for (String name : storage.list(directory)) {
+        List<String> entries = storage.list(directory);
+        for (String name : entries) {
             if (!name.startsWith(".") && Formats.byExtension(name) != null) {
                 int dot = name.lastIndexOf('.');
                 String outline = DIGITS.matcher(name.substring(0, dot)).replaceAll("0") + name.substring(dot);
@@ -45,7 +46,7 @@ final class FolderScan {
             int[] run = varyingRun(names);
             boolean fileBased = run.length > 0 && !isWholeSeries(storage, directory.resolve(names.get(0)));
             for (String name : names) {
-                series.add(fileBased ? withMark(name, run[0]) : name);
+                series.add(fileBased ? withMark(name, run[0]) : asItsWriterCallsIt(name, entries));
             }
         }
         if (series.size() > 1) {
@@ -75,6 +76,18 @@ final class FolderScan {
             best = values.get(run).size() >= values.get(best).size() ? run : best;
         }
         return names.size() > 1 ? new int[] {best} : new int[0];
+    }
+
+    /** The first file of a running simulation has no sibling to show the pattern, but the writer's lock file does. */
+    private static String asItsWriterCallsIt(String name, List<String> entries) {
+        long runs = DIGITS.matcher(name).results().count();
+        for (int run = 0; run < runs; run++) {
+            String pattern = withMark(name, run);
+            if (entries.contains(Location.lockName(pattern))) {
+                return pattern;
+            }
+        }
+        return name;
     }
 
     private static String withMark(String name, int run) {

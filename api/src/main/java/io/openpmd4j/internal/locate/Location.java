@@ -179,6 +179,10 @@ public record Location(
     }
 
     private Path lockFile() {
-        return path.resolveSibling("." + nameForAnyPadding() + ".lock");
+        return path.resolveSibling(lockName(nameForAnyPadding()));
+    }
+
+    static String lockName(String series) {
+        return "." + series + ".lock";
     }
 }
