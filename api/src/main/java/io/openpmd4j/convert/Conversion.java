@@ -212,6 +212,9 @@ public final class Conversion {
         }
         try (Series source = Series.open(input, inputOptions)) {
             requireApart(target);
+            if (ranks && !append) {
+                requireIterations(source);
+            }
             if (append || ranks) {
                 return copy(source, source.iterations(), target.path(), false, scheduler);
             }
@@ -260,6 +263,13 @@ public final class Conversion {
         return new Result(copy.iterations(), copy.bytes(), findings.list(path, output));
     }
 
+    /** Ranks remove an old output when they start, so they must know by then that they have something to copy. */
+    private void requireIterations(Series source) {
+        if (source.iterations().stream().mapToLong(Iteration::index).noneMatch(iterations)) {
+            throw SeriesCopy.noneSelected(source);
+        }
+    }
+
     private void noteWhatIsNotStandard(Path written, Findings findings) {
         try (Series result = Series.open(written, outputOptions)) {
             boolean bare = result.lastIteration().isEmpty();
@@ -303,7 +313,8 @@ public final class Conversion {
             return false;
         }
         FilePattern writing = target.pattern();
-        for (long index : IterationFiles.scan(source.storage(), reading).indices().toArray()) {
+        for (long index :
+                IterationFiles.scan(source.storage(), reading).indices().toArray()) {
             Path written = writing == null ? target.path() : writing.fileOf(index);
             if (reading.indexOf(String.valueOf(written.getFileName())).isPresent()) {
                 return true;

@@ -96,7 +96,7 @@ final class SeriesCopy {
             throw firstFailure;
         }
         if (!anyWanted && source.lastIteration().isPresent()) {
-            throw noneSelected();
+            throw noneSelected(source);
         }
         if (!fresh && oneContainer && iterations > 0 && isAlone()) {
             // A followed writer may have changed its root since.
@@ -187,7 +187,7 @@ final class SeriesCopy {
                     iteration.pathInFile(), selection.wants(iteration) ? selection.within(iteration) : path -> false);
         }
         if (iterations == 0 && !wantedByIteration.isEmpty()) {
-            throw noneSelected();
+            throw noneSelected(source);
         }
         Predicate<String> wanted = path -> {
             for (String above = path; ; above = NodePaths.parent(above)) {
@@ -220,7 +220,7 @@ final class SeriesCopy {
                 && NodePaths.parseIndex(NodePaths.name(path)).equals(OptionalLong.of(iteration.index()));
     }
 
-    private MisuseException noneSelected() {
+    static MisuseException noneSelected(Series source) {
         IndexSet present = new IndexSet(
                 source.iterations().stream().mapToLong(Iteration::index).toArray());
         return new MisuseException(source + ": no iteration is selected; there are: " + present);

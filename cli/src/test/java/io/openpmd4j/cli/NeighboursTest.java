@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.openpmd4j.Follower;
 import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
@@ -14,6 +16,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +92,22 @@ class NeighboursTest {
             follower.forEach(iteration -> seen.add(iteration.index()));
             assertThat(seen).containsExactly(0L, 10L);
         }
+    }
+
+    @Test
+    void ranksWithNothingToCopyLeaveTheOldOutput() {
+        Path output = write("out.bp5", 5);
+        Path input = write("in.h5", 1);
+        Options options = Options.defaults().withOverwrite(true);
+        List<CompletableFuture<Conversion.Result>> ranks = new ArrayList<>();
+        for (int number = 0; number < 2; number++) {
+            Conversion conversion = Conversion.of(input, output)
+                    .outputOptions(options.withRank(Rank.of(number, 2)))
+                    .iterations(index -> index == 99);
+            ranks.add(CompletableFuture.supplyAsync(conversion::run, work -> new Thread(work).start()));
+        }
+        ranks.forEach(rank -> assertThatThrownBy(rank::join).hasMessageContaining("no iteration is selected"));
+        assertThat(Sample.wholeIterations(output)).hasSize(1);
     }
 
     private Path write(String name, long... indices) {
