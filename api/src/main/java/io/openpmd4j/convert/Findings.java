@@ -38,9 +38,12 @@ final class Findings {
         if (shared && (cause instanceof DamagedDataException || cause instanceof StorageException)) {
             throw cause;
         }
-        leftOut(
-                node.toString(),
-                (what.isEmpty() ? "" : what + ": ") + cause.getMessage().replace(node + ": ", ""));
+        String why = cause.getMessage().replace(node + ": ", "");
+        // The place of a child goes on from its parent's after a comma or a slash.
+        for (String joint : List.of("/", ", ", ", /")) {
+            why = why.replace(node + joint + what + ": ", "");
+        }
+        leftOut(node.toString(), what.isEmpty() ? why : what + ": " + why);
     }
 
     /** Notes what standardizing could not mend. */

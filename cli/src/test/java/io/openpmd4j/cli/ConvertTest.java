@@ -134,7 +134,7 @@ class ConvertTest {
         Files.write(folder.resolve("in.h5"), bytes);
         Child result = convert(folder.resolve("in.h5"), "out.h5");
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.err()).hasLineCount(1).contains("left out: noise");
+        assertThat(result.err()).hasLineCount(1).contains("left out: noise").containsOnlyOnce("iteration ");
         assertThat(Cli.run("diff", folder.resolve("raw.h5"), folder.resolve("out.h5"))
                         .out())
                 .endsWith("noise: is only on the left\n1 difference\n");

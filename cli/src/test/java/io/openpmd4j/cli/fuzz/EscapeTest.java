@@ -46,7 +46,8 @@ class EscapeTest {
         Files.copy(fixture("hdf5/hostile/cycle.h5"), home.resolve("secret.h5"));
         Files.write(home.resolve("secret.raw"), new byte[] {1, 2, 3, 4});
 
-        assertThat(convertConfined(file, "o.h5").err()).contains("/link", "/through_link", "/storage", "/virtual");
+        assertThat(convertConfined(file, "o.h5").err())
+                .contains("out: link:", "out: through_link:", "out: storage:", "out: virtual:");
         assertThat(convertConfined(file, "o.zarr").err()).contains(DOTS_REFUSED);
     }
 
