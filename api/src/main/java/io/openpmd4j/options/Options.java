@@ -73,7 +73,11 @@ public final class Options {
         return bare.isEmpty() || bare.equals("{}") ? DEFAULTS : OptionKeys.read(OptionText.parse(text));
     }
 
-    /** Names the backend, which otherwise follows from the file's content or extension. */
+    /**
+     * Names the backend, which otherwise follows from the file's content or extension.
+     *
+     * @param name {@code hdf5}, {@code adios2} (for BP), {@code zarr}, {@code json} or {@code toml}
+     */
     public Options withBackend(String name) {
         Fields next = fields.copy();
         next.backend = name.toLowerCase(Locale.ROOT);
