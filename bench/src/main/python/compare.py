@@ -93,7 +93,7 @@ class Comparison:
         reference("write-bulk", source)()
         mine, theirs = self._series("ours", "s_%T.bp5"), self._series("theirs", "s_%T.bp5")
         converter = process(ROOT / "openpmd", "convert", source, mine, output=mine)
-        pipe = process(PEERS / "openpmd-pipe", "--infile", source, "--outfile", theirs, output=theirs)
+        pipe = process(sys.executable, PEERS / "openpmd-pipe", "--infile", source, "--outfile", theirs, output=theirs)
         yield self._race("`convert` HDF5 to BP5", converter, {"`openpmd-pipe`": pipe}, 2)
         self._check_values("bulk", mine, theirs)
 

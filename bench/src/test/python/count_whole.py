@@ -32,10 +32,10 @@ def with_openpmd_api(path: str) -> Iterations:
     import openpmd_api
 
     if path.endswith((".json", ".toml")):
-        # It rewrites a text file that it has only read, and in TOML drops digits as it does.
+        # It rewrites a text file that it has only parsed, and in TOML drops digits: so parse a copy, and once.
         original = Path(path)
         path = str(shutil.copytree(original.parent, Path(mkdtemp(dir=original.parent.parent)) / "copy") / original.name)
-    series = openpmd_api.Series(path, openpmd_api.Access.read_only)
+    series = openpmd_api.Series(path, openpmd_api.Access.read_only, {"defer_iteration_parsing": True})
     for index, iteration in series.snapshots().items():
         iteration.open()
         records = [iteration.meshes["E"]] + [iteration.particles["electrons"][record] for record in RECORDS]

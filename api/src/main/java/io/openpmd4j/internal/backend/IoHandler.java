@@ -34,6 +34,9 @@ public final class IoHandler {
     /** Starts the part of a failure's message that says what state the series is in. */
     public static final String AFTER_FAILURE = "; the series takes no more writes; safe iterations: ";
 
+    /** From this size on a copy costs more than a flush does, and there is enough to share between threads. */
+    private static final int UNBUFFERED_BYTES = 4 << 20;
+
     private final Backend backend;
     private final AtomicLong flushes = new AtomicLong();
     private final AtomicLong ioNanos = new AtomicLong();
@@ -80,10 +83,11 @@ public final class IoHandler {
         queue.add(task, extra);
     }
 
-    /** Queues a copy of a box. One that can never fit is written at once, straight from the caller's memory. */
+    /** Queues a copy of a box. One that is large, or does not fit, is written at once, straight from the caller's memory. */
     public synchronized void store(Task.WriteBox write) {
         Slab from = write.from();
-        if (waitsForDisk && !queue.hasRoomFor(from.byteCount())) {
+        boolean large = batch == 1 && from.byteCount() >= UNBUFFERED_BYTES;
+        if (waitsForDisk && (large || !queue.hasRoomFor(from.byteCount()))) {
             requireUsable();
             queue.addLent(write);
             flush();

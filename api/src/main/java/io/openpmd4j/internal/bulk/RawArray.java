@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * An uncompressed row-major array in a file: a contiguous dataset, a chunk or a block.
@@ -22,40 +21,51 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
     /** Reading across a gap this small is cheaper than another system call. */
     private static final int MAX_GAP_BYTES = 4096;
 
+    private static final int PAGE_BYTES = 4096;
     private static final int PARALLEL_PIECE_BYTES = 1 << 20;
 
     public RawArray(StorageFile file, long position, Box box) {
         this(file, position, box, ByteOrder.LITTLE_ENDIAN);
     }
 
+    /**
+     * Returns where an array of this size should start in a file that ends at {@code end}. The kernel takes aligned
+     * writes a fifth faster, which is worth a hole of a few percent.
+     */
+    public static long alignedStart(long end, long bytes) {
+        long unit = bytes >= 32L * Scratch.TRANSFER_BYTES
+                ? Scratch.TRANSFER_BYTES
+                : bytes >= 64 * PAGE_BYTES ? PAGE_BYTES : 1;
+        return (end + unit - 1) & -unit;
+    }
+
+    /** Writes the part of {@code source} that this array holds, on one thread: writes to one file take turns anyway. */
+    public void write(Slab source) {
+        Box region = box.intersection(source.box());
+        if (region.count() > 0) {
+            write(region, source);
+        }
+    }
+
     /** Reads the part of {@code target} that this array holds. */
     public void read(Slab target, Workers workers) {
-        inPieces(target, workers, true, piece -> read(piece, target));
-    }
-
-    /** Writes the part of {@code source} that this array holds. */
-    public void write(Slab source, Workers workers) {
-        inPieces(source, workers, false, piece -> write(piece, source));
-    }
-
-    private void inPieces(Slab slab, Workers workers, boolean reading, Consumer<Box> transfer) {
-        Box region = box.intersection(slab.box());
+        Box region = box.intersection(target.box());
         if (region.count() == 0) {
             return;
         }
-        int size = slab.type().size();
+        int size = target.type().size();
         int last = region.rank() - 1;
         // A read across short rows moves the gaps as well.
-        boolean sieved = reading && last > 0 && box.extent(last) <= MAX_GAP_BYTES / size;
+        boolean sieved = last > 0 && box.extent(last) <= MAX_GAP_BYTES / size;
         long bytes = (sieved ? region.count() / region.extent(last) * box.extent(last) : region.count()) * size;
         if (bytes < 2 * PARALLEL_PIECE_BYTES || workers.threads() == 1) {
-            transfer.accept(region);
+            read(region, target);
             return;
         }
         List<Box> pieces = new ArrayList<>();
         region.split(Math.max(1, region.count() / (bytes / PARALLEL_PIECE_BYTES)))
                 .forEach(pieces::add);
-        workers.forEach(pieces, bytes, transfer);
+        workers.forEach(pieces, bytes, piece -> read(piece, target));
     }
 
     /** Reads {@code region}, which this array and the slab must contain, on the calling thread. */

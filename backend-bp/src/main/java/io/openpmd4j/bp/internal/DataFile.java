@@ -111,7 +111,7 @@ final class DataFile implements AutoCloseable {
     }
 
     private List<Task> runs(Slab data) {
-        long start = reserve(data.byteCount());
+        long start = reserveAligned(data.byteCount());
         int size = data.type().size();
         int step = Scratch.TRANSFER_BYTES / size;
         List<Task> runs = new ArrayList<>();
@@ -229,6 +229,11 @@ final class DataFile implements AutoCloseable {
     /** ADIOS2 has no array without axes, so a single value is stored as an array of one. */
     static Box storedBox(Box box) {
         return box.rank() == 0 ? Box.whole(1) : box;
+    }
+
+    private synchronized long reserveAligned(long length) {
+        end = RawArray.alignedStart(end, length);
+        return reserve(length);
     }
 
     private synchronized long reserve(long length) {

@@ -5,7 +5,6 @@ import io.openpmd4j.hdf5.internal.read.Message;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Workers;
 import io.openpmd4j.internal.format.DatasetSpec;
 import java.util.List;
 
@@ -16,15 +15,13 @@ import java.util.List;
  */
 final class ContiguousValues implements DatasetValues {
     private final FileSpace space;
-    private final Workers workers;
     private final Box shape;
     private final long bytes;
     private long address = FileSpace.UNDEFINED;
     private boolean published;
 
-    ContiguousValues(FileSpace space, Workers workers, DatasetSpec spec) {
+    ContiguousValues(FileSpace space, DatasetSpec spec) {
         this.space = space;
-        this.workers = workers;
         shape = spec.shape();
         bytes = shape.count() * spec.type().size();
     }
@@ -37,7 +34,7 @@ final class ContiguousValues implements DatasetValues {
             address = space.copy(address, bytes);
         }
         published = false;
-        new RawArray(space.file(), address, shape).write(data, workers);
+        new RawArray(space.file(), address, shape).write(data);
     }
 
     @Override

@@ -187,7 +187,7 @@ final class Datasets implements AutoCloseable {
         // A dataset of the root may change after it is published, and then only the chunks that change are copied.
         boolean wantsChunks = spec.compressed() || spec.chunks().length > 0 || (inRoot && bytesOf(spec) > CHUNK_BYTES);
         if (expectedShape.length == 0 || !(spec.growable() || (wantsChunks && bytesOf(spec) > 0))) {
-            return new ContiguousValues(space, context.workers(), spec);
+            return new ContiguousValues(space, spec);
         }
         long[] chunkShape = spec.chunks().length > 0
                 ? requestedChunk(spec)

@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.StorageFile;
@@ -13,9 +14,6 @@ import java.nio.ByteBuffer;
 final class FileSpace implements AutoCloseable {
     /** The address of something that does not exist. */
     static final long UNDEFINED = -1;
-
-    private static final int PAGE_BYTES = 4096;
-    private static final int PAGE_ALIGNED_FROM = 256 << 10;
 
     private StorageFile direct;
     private MergingFile merging;
@@ -47,9 +45,9 @@ final class FileSpace implements AutoCloseable {
         return end;
     }
 
-    /** Reserves a range; a large one starts on a page, which the kernel fills faster. */
+    /** Reserves a range; a large one is aligned. */
     synchronized long reserve(long bytes) {
-        long address = bytes >= PAGE_ALIGNED_FROM ? (end + PAGE_BYTES - 1) & -PAGE_BYTES : end;
+        long address = RawArray.alignedStart(end, bytes);
         if (address + bytes < 0) {
             throw new UnsupportedFeatureException("the datasets come to over 2^63 bytes, which no file can hold");
         }

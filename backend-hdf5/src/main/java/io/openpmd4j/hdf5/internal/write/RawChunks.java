@@ -37,7 +37,7 @@ final class RawChunks implements DatasetValues {
         for (Box chunk : grid.chunksOf(data.box())) {
             targets.add(new RawArray(space.file(), writableAddress(chunk), chunk));
         }
-        workers.forEach(targets, data.byteCount(), target -> target.write(data, workers));
+        workers.forEach(targets, data.byteCount(), target -> target.write(data));
     }
 
     @Override
