@@ -31,8 +31,13 @@ def with_zarr(path: str) -> Iterations:
 def with_openpmd_api(path: str) -> Iterations:
     import openpmd_api
 
-    if path.endswith((".json", ".toml")):
-        # It rewrites a text file that it has only parsed, and in TOML drops digits: so parse a copy, and once.
+    if "%T" in path and path.endswith(".toml"):
+        # Given the pattern, it rewrites each file with fewer digits, and then reads that.
+        for file in glob(path.replace("%T", "*")):
+            yield from with_openpmd_api(file)
+        return
+    if path.endswith(".json"):
+        # It rewrites these too, and the series must stay as the kill left it.
         original = Path(path)
         path = str(shutil.copytree(original.parent, Path(mkdtemp(dir=original.parent.parent)) / "copy") / original.name)
     series = openpmd_api.Series(path, openpmd_api.Access.read_only, {"defer_iteration_parsing": True})
