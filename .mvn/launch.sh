@@ -15,7 +15,8 @@ is_current() {
 build() {
     echo "Building $module with Maven..."
     touch "$stamp.started"
-    (cd "$root" && mvn -B -q -Dstyle.color=never -Djansi.passthrough=true -Dquick -Dmaven.test.skip -pl "$module" -am package) </dev/null || return
+    (cd "$root" && mvn -B -q -Dstyle.color=never -Djansi.passthrough=true -Dquick -Dmaven.test.skip -pl "$module" -am package) </dev/null 2>&1 |
+        sed 's/\x1b\[0m//g' || return
     # A copy, so that a later build never changes the jar under a running program.
     rm -f "$home"/*.jsa
     cp "$root/$module/target/$name" "$jar.new" && mv "$jar.new" "$jar" && mv "$stamp.started" "$stamp"
@@ -27,7 +28,11 @@ record_classes() {
     local scratch
     scratch=$(mktemp -d)
     # Without an archive the program only starts more slowly; the empty file stops further attempts.
-    train "-XX:ArchiveClassesAtExit=$archive.new" </dev/null >/dev/null 2>&1 || : >"$archive.new"
+    # It is a static one, since a dynamic archive leaves out picocli's old class files.
+    {
+        train "-XX:DumpLoadedClassList=$scratch/.classes" &&
+            "$java" -Xshare:dump "-XX:SharedClassListFile=$scratch/.classes" "-XX:SharedArchiveFile=$archive.new" -cp "$jar"
+    } </dev/null >/dev/null 2>&1 || : >"$archive.new"
     mv "$archive.new" "$archive" || : >"$archive"
     rm -rf "$scratch"
 }

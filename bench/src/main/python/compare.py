@@ -98,12 +98,14 @@ class Comparison:
         self._check_values("bulk", mine, theirs)
 
     def background(self) -> Results:
-        for name in ("s.h5", "s.bp5"):
+        for name, durability in (("s.h5", "process"), ("s.bp5", "process"), ("s.h5", "sync")):
             series = self._series("ours", name)
-            compute = str(median(ours("write-computing", series)().seconds for _ in range(3)))
-            behind = ours("write-computing", series, '{"background": true}', COMPUTE=compute)
-            waiting = ours("write-computing", series, COMPUTE=compute)
-            yield self._race(f"`write-computing {name}`, background", behind, {"ours, waiting": waiting}, 1.5)
+            options = f"durability = '{durability}'"
+            compute = str(median(ours("write-computing", series, options)().seconds for _ in range(3)))
+            behind = ours("write-computing", series, f"{options}\nbackground = true", COMPUTE=compute)
+            waiting = ours("write-computing", series, options, COMPUTE=compute)
+            label = f"`write-computing {name}`, {'synced, ' if durability == 'sync' else ''}background"
+            yield self._race(label, behind, {"ours, waiting": waiting}, 1.5)
 
     def batches(self) -> Results:
         slow = {"LD_PRELOAD": str(PEERS.parent / "lib/slow_sync.so"), "ITERATIONS": "100"}

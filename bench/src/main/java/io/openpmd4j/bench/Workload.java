@@ -1,5 +1,6 @@
 package io.openpmd4j.bench;
 
+import com.google.common.io.MoreFiles;
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
@@ -7,14 +8,17 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.management.ThreadMXBean;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +27,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * Times one workload from open to close. The first six are those of {@code reference_bench.cpp}.
  *
- * <p>Variables: {@code ITERATIONS} for the "many" workloads; {@code WARMUP}, the untimed passes of a read;
+ * <p>Variables: {@code ITERATIONS} for the "many" workloads; {@code WARMUP}, the untimed passes before the timed one;
  * {@code COMPUTE}, the seconds of computing in all for {@code write-computing}; {@code ACKNOWLEDGE}, to print each index
  * on standard error once its commit has returned; {@code LIVE_HEAP}, to print there the live bytes before closing.
  */
@@ -57,8 +61,8 @@ final class Workload {
         };
         Options options = Options.parse(arguments.size() > 2 ? arguments.get(2) : "");
         Workload workload = new Workload(Path.of(arguments.get(1)), options, size);
-        for (int pass = 0; pass < variable("WARMUP", 0) && !name.startsWith("write"); pass++) {
-            workload.perform(name);
+        for (int pass = 0; pass < variable("WARMUP", 0); pass++) {
+            workload.warmUp(name);
         }
         workload.untimedNanos = 0;
         long start = System.nanoTime();
@@ -78,6 +82,21 @@ final class Workload {
         for (String name : List.of("a.h5", "b_%T.h5", "c.bp5", "d_%T.bp5", "e.zarr", "f_%T.zarr")) {
             Workload workload = new Workload(directory.resolve(name), options, new Size(2, 64, 32));
             List.of("write-bulk", "read-bulk", "read-slice", "open-one").forEach(workload::perform);
+        }
+    }
+
+    private void warmUp(String name) {
+        if (!name.startsWith("write")) {
+            perform(name);
+            return;
+        }
+        try {
+            Path parent = Files.createDirectories(path.resolveSibling("."));
+            Path scratch = Files.createTempDirectory(parent, "warmup");
+            new Workload(scratch.resolve(String.valueOf(path.getFileName())), options, size).perform(name);
+            MoreFiles.deleteRecursively(scratch);
+        } catch (IOException e) {
+            throw new StorageException("cannot warm up beside " + path + ": " + e, e);
         }
     }
 

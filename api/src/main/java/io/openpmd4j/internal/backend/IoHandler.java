@@ -37,6 +37,8 @@ public final class IoHandler {
     /** From this size on a copy costs more than a flush does, and there is enough to share between threads. */
     private static final int UNBUFFERED_BYTES = 4 << 20;
 
+    private static final byte[] ZEROS = new byte[32 << 10];
+
     private final Backend backend;
     private final AtomicLong flushes = new AtomicLong();
     private final AtomicLong ioNanos = new AtomicLong();
@@ -114,13 +116,18 @@ public final class IoHandler {
     /** Lets {@code filler} write a box into the buffer, in as many pieces as the buffer's size demands. */
     public synchronized void storeInPlace(
             Scope scope, String path, DataType type, Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
-        for (Box piece : box.split(Math.max(1, queue.largestPiece() / type.size()))) {
+        int most = queue.largestPiece() / type.size();
+        // Pieces of a power of two tend to end where chunks do, and leave no sliver.
+        for (Box piece : box.split(box.count() <= most ? most : Integer.highestOneBit(most))) {
             int length = (int) piece.count() * type.size();
             makeRoom(length);
             ByteBuffer room = queue.reserve(length);
             Slab slab = Slab.ofBytes(type, piece, room);
             if (zeroed) {
-                slab.clear(piece);
+                // Unlike a loop that fills, a copy is fast before the JIT compiler has seen it.
+                for (int done = 0; done < length; done += ZEROS.length) {
+                    room.put(done, ZEROS, 0, Math.min(ZEROS.length, length - done));
+                }
             }
             filling = true;
             try {

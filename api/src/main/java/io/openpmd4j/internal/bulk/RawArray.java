@@ -85,22 +85,49 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
                 }
                 return;
             }
-            Runs ahead = new Runs(region, box, target.box());
-            for (boolean more = ahead.next(); more; ) {
-                long start = ahead.first();
-                long end;
-                int gathered = 0;
-                do {
-                    end = ahead.first() + ahead.length();
-                    gathered++;
-                    more = ahead.next();
-                } while (more
-                        && ahead.first() - end <= MAX_GAP_BYTES / size
-                        && ahead.first() + ahead.length() - start <= capacity);
-                fetch(scratch.buffer(), start, (int) (end - start), target.type());
-                for (; gathered > 0 && runs.next(); gathered--) {
-                    window.copyRun(runs.first() - start, target, runs.second(), runs.length());
-                }
+            Spans spans = new Spans(new Runs(region, box, target.box()), capacity, MAX_GAP_BYTES / size);
+            while (spans.next()) {
+                fetch(scratch.buffer(), spans.start, (int) (spans.end - spans.start), target.type());
+                spans.scatter(runs, window, target);
+            }
+        }
+    }
+
+    /**
+     * Gathers runs that one read can fetch. Its loops stand apart from the I/O, so that the JIT compiler finishes them
+     * in milliseconds.
+     */
+    private static final class Spans {
+        private final Runs ahead;
+        private final int capacity;
+        private final int maxGap;
+        private boolean more;
+        private int runCount;
+        long start;
+        long end;
+
+        Spans(Runs ahead, int capacity, int maxGap) {
+            this.ahead = ahead;
+            this.capacity = capacity;
+            this.maxGap = maxGap;
+            more = ahead.next();
+        }
+
+        boolean next() {
+            start = ahead.first();
+            end = start;
+            runCount = 0;
+            while (more && ahead.first() - end <= maxGap && ahead.first() + ahead.length() - start <= capacity) {
+                end = ahead.first() + ahead.length();
+                runCount++;
+                more = ahead.next();
+            }
+            return runCount > 0;
+        }
+
+        void scatter(Runs runs, Slab window, Slab target) {
+            for (int run = 0; run < runCount && runs.next(); run++) {
+                window.copyRun(runs.first() - start, target, runs.second(), runs.length());
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal;
 
+import io.openpmd4j.Part;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.Draft;
@@ -9,6 +10,7 @@ import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.format.WireInput;
 import io.openpmd4j.internal.format.WireOutput;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -103,7 +105,7 @@ final class BpParts implements PartFormat {
         @Override
         public void write(Draft draft, List<Piece> pieces) {
             if (data == null) {
-                data = new DataFile(context.storage().create(path), 0, 0, context.workers());
+                data = new DataFile(context.storage().create(path), 0, 0, context);
             }
             Map<DraftNode, List<StoredBlock>> blocks = written.computeIfAbsent(draft, key -> new LinkedHashMap<>());
             List<List<StoredBlock>> stored = data.write(pieces);

@@ -89,7 +89,7 @@ final class BpWriter implements ContainerWriter {
         storage.createDirectory(directory);
         StepLog log = StepLog.create(context, directory, growing, live);
         try {
-            DataFile data = new DataFile(storage.create(DataFile.pathOf(directory, 0)), 0, 0, context.workers());
+            DataFile data = new DataFile(storage.create(DataFile.pathOf(directory, 0)), 0, 0, context);
             StepBuilder builder = new StepBuilder(encoding, Inheritance.NONE);
             BpWriter writer = new BpWriter(context, path, encoding, new BpLimits(encoding), data, log, builder);
             writer.staged = growing ? directory : null;
@@ -127,7 +127,7 @@ final class BpWriter implements ContainerWriter {
                     throw e;
                 }
             }
-            DataFile data = new DataFile(file, free.subfile(), free.end(), context.workers());
+            DataFile data = new DataFile(file, free.subfile(), free.end(), context);
             BpWriter writer = new BpWriter(context, path, encoding, limits, data, log, builder);
             writer.goOnAfter(survey, carried);
             return writer;

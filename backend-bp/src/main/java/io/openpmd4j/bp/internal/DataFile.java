@@ -10,6 +10,7 @@ import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.bulk.Workers;
 import io.openpmd4j.internal.format.DatasetSpec;
 import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.StorageFile;
@@ -30,6 +31,7 @@ final class DataFile implements AutoCloseable {
     private static final int SMALL_BYTES = 32 << 10;
 
     private final Workers workers;
+    private final boolean sharesRawBlocks;
     private final int number;
     private MergingFile file;
     private long end;
@@ -46,11 +48,14 @@ final class DataFile implements AutoCloseable {
         }
     }
 
-    DataFile(StorageFile file, int number, long end, Workers workers) {
+    DataFile(StorageFile file, int number, long end, FormatContext context) {
         this.file = new MergingFile(file);
         this.number = number;
         this.end = end;
-        this.workers = workers;
+        workers = context.workers();
+        // Writes to one file take turns, so a second thread gains little, and in the background takes the caller's
+        // core.
+        sharesRawBlocks = !context.options().background();
     }
 
     static Path pathOf(Path directory, int number) {
@@ -74,8 +79,10 @@ final class DataFile implements AutoCloseable {
             boolean compressed = piece.dataset().spec().compressed();
             List<Task> own = compressed ? compressedBlocks(piece) : runs(piece.data());
             tasks.add(own);
-            if (!compressed && piece.data().byteCount() <= SMALL_BYTES) {
-                own.get(0).run();
+            if (!compressed && (!sharesRawBlocks || piece.data().byteCount() <= SMALL_BYTES)) {
+                for (Task task : own) {
+                    task.run();
+                }
             } else {
                 shared.addAll(own);
                 work += piece.data().byteCount();

@@ -19,6 +19,9 @@ import java.nio.ShortBuffer;
 final class Extremes {
     private static final double FIRST_INEXACT = 0x1p53;
 
+    /** Elements that are no Java array pass through one that stays in the fastest cache. */
+    private static final int WINDOW = 1024;
+
     private Extremes() {}
 
     static boolean exist(DataType type) {
@@ -76,13 +79,24 @@ final class Extremes {
     }
 
     private static void ofDoubles(DoubleBuffer buffer, int from, int count, ByteBuffer result) {
-        double[] values = buffer.hasArray() ? buffer.array() : new double[count];
-        int start = buffer.hasArray() ? buffer.arrayOffset() + from : 0;
-        if (!buffer.hasArray()) {
-            buffer.get(from, values);
+        double[] bounds = {Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+        if (buffer.hasArray()) {
+            widen(bounds, buffer.array(), buffer.arrayOffset() + from, count);
+        } else {
+            double[] window = new double[Math.min(count, WINDOW)];
+            for (int done = 0; done < count; done += WINDOW) {
+                int length = Math.min(WINDOW, count - done);
+                buffer.get(from + done, window, 0, length);
+                widen(bounds, window, 0, length);
+            }
         }
-        double minimum = Double.POSITIVE_INFINITY;
-        double maximum = Double.NEGATIVE_INFINITY;
+        boolean found = bounds[0] <= bounds[1];
+        result.putDouble(found ? bounds[0] : Double.NaN).putDouble(found ? bounds[1] : Double.NaN);
+    }
+
+    private static void widen(double[] bounds, double[] values, int start, int count) {
+        double minimum = bounds[0];
+        double maximum = bounds[1];
         for (int i = start; i < start + count; i++) {
             double value = values[i];
             if (value < minimum) {
@@ -92,18 +106,29 @@ final class Extremes {
                 maximum = value;
             }
         }
-        boolean found = minimum <= maximum;
-        result.putDouble(found ? minimum : Double.NaN).putDouble(found ? maximum : Double.NaN);
+        bounds[0] = minimum;
+        bounds[1] = maximum;
     }
 
     private static void ofFloats(FloatBuffer buffer, int from, int count, ByteBuffer result) {
-        float[] values = buffer.hasArray() ? buffer.array() : new float[count];
-        int start = buffer.hasArray() ? buffer.arrayOffset() + from : 0;
-        if (!buffer.hasArray()) {
-            buffer.get(from, values);
+        float[] bounds = {Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY};
+        if (buffer.hasArray()) {
+            widen(bounds, buffer.array(), buffer.arrayOffset() + from, count);
+        } else {
+            float[] window = new float[Math.min(count, WINDOW)];
+            for (int done = 0; done < count; done += WINDOW) {
+                int length = Math.min(WINDOW, count - done);
+                buffer.get(from + done, window, 0, length);
+                widen(bounds, window, 0, length);
+            }
         }
-        float minimum = Float.POSITIVE_INFINITY;
-        float maximum = Float.NEGATIVE_INFINITY;
+        boolean found = bounds[0] <= bounds[1];
+        result.putFloat(found ? bounds[0] : Float.NaN).putFloat(found ? bounds[1] : Float.NaN);
+    }
+
+    private static void widen(float[] bounds, float[] values, int start, int count) {
+        float minimum = bounds[0];
+        float maximum = bounds[1];
         for (int i = start; i < start + count; i++) {
             float value = values[i];
             if (value < minimum) {
@@ -113,8 +138,8 @@ final class Extremes {
                 maximum = value;
             }
         }
-        boolean found = minimum <= maximum;
-        result.putFloat(found ? minimum : Float.NaN).putFloat(found ? maximum : Float.NaN);
+        bounds[0] = minimum;
+        bounds[1] = maximum;
     }
 
     private static void ofLongDoubles(ByteBuffer elements, ByteBuffer result) {
