@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -31,15 +31,6 @@ def with_zarr(path: str) -> Iterations:
 def with_openpmd_api(path: str) -> Iterations:
     import openpmd_api
 
-    if "%T" in path and path.endswith(".toml"):
-        # Given the pattern, it rewrites each file with fewer digits, and then reads that.
-        for file in glob(path.replace("%T", "*")):
-            yield from with_openpmd_api(file)
-        return
-    if path.endswith(".json"):
-        # It rewrites these too, and the series must stay as the kill left it.
-        original = Path(path)
-        path = str(shutil.copytree(original.parent, Path(mkdtemp(dir=original.parent.parent)) / "copy") / original.name)
     series = openpmd_api.Series(path, openpmd_api.Access.read_only, {"defer_iteration_parsing": True})
     for index, iteration in series.snapshots().items():
         iteration.open()
@@ -50,10 +41,20 @@ def with_openpmd_api(path: str) -> Iterations:
     series.close()
 
 
+def with_openpmd_api_on_a_copy(path: str) -> Iterations:
+    """It rewrites the text files that it opens. Given a pattern of TOML files, it then reads its own, shorter digits."""
+    original = Path(path)
+    with TemporaryDirectory() as scratch:
+        copy = str(shutil.copytree(original.parent, Path(scratch) / "copy") / original.name)
+        for series in glob(copy.replace("%T", "*")) if original.suffix == ".toml" else [copy]:
+            yield from with_openpmd_api(series)
+
+
 def main(values: np.ndarray, paths: list[str]) -> None:
+    readers = {".zarr": with_zarr, ".json": with_openpmd_api_on_a_copy, ".toml": with_openpmd_api_on_a_copy}
     for path in paths:
         indices = []
-        for index, arrays in (with_zarr if path.endswith(".zarr") else with_openpmd_api)(path):
+        for index, arrays in readers.get(Path(path).suffix, with_openpmd_api)(path):
             for array, length in zip(arrays, [64] * 3 + [32] * 6, strict=True):
                 np.testing.assert_array_equal(array.ravel(), values[:length], f"{path}, iteration {index}")
             indices.append(index)
