@@ -75,7 +75,17 @@ public final class Series implements AutoCloseable {
 
     /** Opens a series for reading, with the default options. */
     public static Series open(String path) {
-        return open(Locator.pathOf(path), Options.defaults());
+        return open(path, Options.defaults());
+    }
+
+    /** Opens a series for reading, with the default options. */
+    public static Series open(Path path) {
+        return open(path, Options.defaults());
+    }
+
+    /** Opens a series for reading; see {@link #open(Path, Options)}. */
+    public static Series open(String path, Options options) {
+        return open(Locator.pathOf(path), options);
     }
 
     /**
@@ -90,7 +100,17 @@ public final class Series implements AutoCloseable {
 
     /** Creates a series, with the default options. */
     public static Series create(String path) {
-        return create(Locator.pathOf(path), Options.defaults());
+        return create(path, Options.defaults());
+    }
+
+    /** Creates a series, with the default options. */
+    public static Series create(Path path) {
+        return create(path, Options.defaults());
+    }
+
+    /** Creates a series; see {@link #create(Path, Options)}. */
+    public static Series create(String path, Options options) {
+        return create(Locator.pathOf(path), options);
     }
 
     /** Creates a series and any missing directories. An existing one is refused, unless the options say to overwrite it. */
@@ -100,7 +120,17 @@ public final class Series implements AutoCloseable {
 
     /** Continues a series, or creates it, with the default options. */
     public static Series append(String path) {
-        return append(Locator.pathOf(path), Options.defaults());
+        return append(path, Options.defaults());
+    }
+
+    /** Continues a series, or creates it, with the default options. */
+    public static Series append(Path path) {
+        return append(path, Options.defaults());
+    }
+
+    /** Continues a series, or creates it; see {@link #append(Path, Options)}. */
+    public static Series append(String path, Options options) {
+        return append(Locator.pathOf(path), options);
     }
 
     /**
