@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.filter;
 
-import io.jhdf.exceptions.HdfFilterException;
-import io.jhdf.filter.LzfFilter;
+import com.ning.compress.lzf.LZFException;
+import com.ning.compress.lzf.impl.VanillaChunkDecoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
@@ -28,15 +28,18 @@ final class Lzf implements Codec {
         if (size == 0 || size > raw.remaining()) {
             throw new DamagedDataException("LZF data expands to " + size + " bytes; expected " + raw.remaining());
         }
+        byte[] decoded = new byte[(int) size];
         try {
-            raw.put(new LzfFilter().decode(stream, new int[] {0, 0, (int) size}));
-        } catch (HdfFilterException e) {
+            // The library's default decoder uses Unsafe, of which newer JDKs warn.
+            new VanillaChunkDecoder().decodeChunk(stream, 0, stream.length, decoded, 0, decoded.length);
+            raw.put(decoded);
+        } catch (LZFException e) {
             throw new DamagedDataException("LZF data is invalid", e);
         }
     }
 
     /**
-     * The decoder must be told the size, and checks no bounds. The top three bits of an item are 0 for literals, or else
+     * The decoder must be told the size, and trusts the stream. The top three bits of an item are 0 for literals, or else
      * the length of a match, whose distance is in the other five bits and the item's last byte.
      */
     private static long decodedSize(byte[] stream) {
