@@ -21,7 +21,6 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
     /** Reading across a gap this small is cheaper than another system call. */
     private static final int MAX_GAP_BYTES = 4096;
 
-    private static final int PAGE_BYTES = 4096;
     private static final int PARALLEL_PIECE_BYTES = 1 << 20;
 
     public RawArray(StorageFile file, long position, Box box) {
@@ -35,7 +34,7 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
     public static long alignedStart(long end, long bytes) {
         long unit = bytes >= 32L * Scratch.TRANSFER_BYTES
                 ? Scratch.TRANSFER_BYTES
-                : bytes >= 64 * PAGE_BYTES ? PAGE_BYTES : 1;
+                : bytes >= 64 * Scratch.PAGE_BYTES ? Scratch.PAGE_BYTES : 1;
         return (end + unit - 1) & -unit;
     }
 

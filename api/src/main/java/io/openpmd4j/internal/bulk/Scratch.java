@@ -14,7 +14,7 @@ public final class Scratch implements AutoCloseable {
 
     private static final long MAX_POOLED_HEAP =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
-    private static final int PAGE_BYTES = 4096;
+    static final int PAGE_BYTES = 4096;
     private static final int MAX_POOLED_DIRECT = 32;
     private static final Deque<ByteBuffer> DIRECT = new ArrayDeque<>();
     private static final Deque<ByteBuffer> HEAP = new ArrayDeque<>();

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal;
 
-import io.openpmd4j.Part;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.Draft;
@@ -10,7 +9,6 @@ import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.format.WireInput;
 import io.openpmd4j.internal.format.WireOutput;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.options.Options;
@@ -79,7 +80,14 @@ class FormatLogTest {
         }
     }
 
-    private record PageByPage(StorageFile file, Runnable afterPage) implements StorageFile {
+    private static final class PageByPage extends ForwardingFile {
+        private final Runnable afterPage;
+
+        PageByPage(StorageFile file, Runnable afterPage) {
+            super(file);
+            this.afterPage = afterPage;
+        }
+
         @Override
         public void write(ByteBuffer from, long position) {
             for (long at = position; from.hasRemaining(); ) {
@@ -89,36 +97,6 @@ class FormatLogTest {
                 at += length;
                 afterPage.run();
             }
-        }
-
-        @Override
-        public Path path() {
-            return file.path();
-        }
-
-        @Override
-        public long size() {
-            return file.size();
-        }
-
-        @Override
-        public int readSome(ByteBuffer into, long position) {
-            return file.readSome(into, position);
-        }
-
-        @Override
-        public void setSize(long size) {
-            file.setSize(size);
-        }
-
-        @Override
-        public void sync() {
-            file.sync();
-        }
-
-        @Override
-        public void close() {
-            file.close();
         }
     }
 }
