@@ -1,6 +1,6 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.parallel.SharedDirectory;
+import io.openpmd4j.internal.parts.SharedDirectory;
 import java.io.Serializable;
 
 /**
@@ -17,17 +17,17 @@ public final class AssemblyTask implements Runnable, Serializable {
     private final int number;
 
     /** What is to be done, as the backend spells it. */
-    private final byte[] chore;
+    private final byte[] step;
 
-    AssemblyTask(SharedDirectory directory, int number, byte[] chore) {
+    AssemblyTask(SharedDirectory directory, int number, byte[] step) {
         this.directory = directory;
         this.number = number;
-        this.chore = chore;
+        this.step = step;
     }
 
     /** Does the work, and waits for no other task. */
     @Override
     public void run() {
-        directory.run(number, chore);
+        directory.run(number, step);
     }
 }

@@ -4,11 +4,11 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.internal.format.DraftNode;
-import io.openpmd4j.internal.format.Names;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
     static final Attribute ONE = Attribute.of(1.0);
     static final Attribute NO_DIMENSION = Attribute.of(UnitDimension.NONE.powers());
 
-    BaseRecord(Subtree tree, String path) {
+    BaseRecord(ScopeHandle tree, String path) {
         super(tree, path);
     }
 
@@ -41,7 +41,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Returns the components' names. */
     public final List<String> componentNames() {
-        return tree.ask(path, view -> List.copyOf(RecordFinder.componentNames(view, path)));
+        return tree.query(path, view -> List.copyOf(RecordFinder.componentNames(view, path)));
     }
 
     /** Returns a component that must exist. */
@@ -54,13 +54,13 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
             throw tree.misuse(path, "there is no component '" + name + "'; the record is scalar");
         }
         throw name.isEmpty()
-                ? tree.misuse(path, "the record is not scalar; its components are: " + Names.list(names))
+                ? tree.misuse(path, "the record is not scalar; its components are: " + Messages.list(names))
                 : tree.miss(path, "component", name, names);
     }
 
     /** Returns whether the record has a single, unnamed component. */
     public final boolean isScalar() {
-        return tree.ask(path, view -> RecordFinder.isComponent(view, path));
+        return tree.query(path, view -> RecordFinder.isComponent(view, path));
     }
 
     /** Returns the component of a scalar record. */
@@ -70,7 +70,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Returns the dimension of the values' SI unit. */
     public final UnitDimension unitDimension() {
-        return tree.ask(path, view -> RecordFinder.unitDimension(view, path));
+        return tree.query(path, view -> RecordFinder.unitDimension(view, path));
     }
 
     /** Sets the dimension of the values' SI unit. */
@@ -119,7 +119,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
     }
 
     /** Refuses a name that the standard does not allow for a record or a component. */
-    static void requireValidName(Subtree tree, String parent, String name) {
+    static void requireValidName(ScopeHandle tree, String parent, String name) {
         boolean valid = !name.isEmpty();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);

@@ -2,9 +2,9 @@ package io.openpmd4j;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.internal.layout.GridFinder;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.schema.GridFinder;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.Tree;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -30,7 +30,7 @@ public final class Component extends Dataset {
 
     /** Returns the factor from stored values to SI. */
     public double unitSI() {
-        return tree.ask(path, view -> RecordFinder.unitSI(view, path, record.path));
+        return tree.query(path, view -> RecordFinder.unitSI(view, path, record.path));
     }
 
     /** Sets the factor from stored values to SI; 1 by default. */
@@ -43,7 +43,7 @@ public final class Component extends Dataset {
     public double[] position() {
         requireMesh();
         Box shape = box();
-        return tree.ask(path, view -> GridFinder.position(view, path, record.path, shape));
+        return tree.query(path, view -> GridFinder.position(view, path, record.path, shape));
     }
 
     /** Sets where a mesh component lies in its cell, from 0 up to but without 1 on each axis; 0 by default. */

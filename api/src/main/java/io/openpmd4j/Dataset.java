@@ -7,12 +7,12 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.backend.IoHandler;
 import io.openpmd4j.internal.backend.ScopeView;
-import io.openpmd4j.internal.backend.Task;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.DraftNode;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.queue.IoHandler;
+import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.Tree;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +35,7 @@ public sealed class Dataset extends Node permits Component {
     /** What the node holds; {@code constant} is set if one value stands for all elements. */
     record Content(DataType type, Box shape, @Nullable Attribute constant) {}
 
-    Dataset(Subtree tree, String path) {
+    Dataset(ScopeHandle tree, String path) {
         super(tree, path);
     }
 
@@ -62,7 +62,7 @@ public sealed class Dataset extends Node permits Component {
         }
         return held.constant() != null
                 ? List.of(new Block(held.shape()))
-                : tree.askStored(path, view -> view.dataset(path).blocks());
+                : tree.queryStored(path, view -> view.dataset(path).blocks());
     }
 
     /** Loads all elements. */
@@ -194,7 +194,7 @@ public sealed class Dataset extends Node permits Component {
         Content known = content;
         if (known == null) {
             boolean fixed = !tree.isBeingWritten();
-            known = tree.ask(path, this::describe);
+            known = tree.query(path, this::describe);
             content = fixed ? known : null;
         }
         return known;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

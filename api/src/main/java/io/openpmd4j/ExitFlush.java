@@ -1,6 +1,6 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.backend.IoHandler;
+import io.openpmd4j.internal.queue.IoHandler;
 
 /** Flushes a series' waiting commits when the JVM shuts down. It closes nothing, so the program's own hook can still write. */
 final class ExitFlush {

@@ -2,7 +2,8 @@ package io.openpmd4j;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +19,7 @@ import java.util.NoSuchElementException;
  * <p>A follower only reads files, so however slow it is, it costs the writer nothing. For one thread.
  */
 public final class Follower implements Iterable<Iteration>, AutoCloseable {
-    private static final long MAX_PAUSE_MILLIS = 200;
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(2);
 
     private final Series series;
     private final Duration timeout;
@@ -38,11 +39,11 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
      * @param timeout the longest wait for the series, and then for each next iteration
      */
     public static Follower open(Path path, Options options, Duration timeout) {
-        for (Wait wait = new Wait(timeout); ; ) {
+        for (Backoff wait = new Backoff(SHORTEST_PAUSE); ; ) {
             try {
                 return new Follower(Series.open(path, options), timeout);
             } catch (StorageException | DamagedDataException notThereYet) {
-                if (!wait.pause()) {
+                if (!wait.pause(timeout)) {
                     throw notThereYet;
                 }
             }
@@ -84,43 +85,18 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     }
 
     private boolean await() {
-        for (Wait wait = new Wait(timeout); waiting.isEmpty() && !ended; ) {
+        for (Backoff wait = new Backoff(SHORTEST_PAUSE); waiting.isEmpty() && !ended; ) {
             ended = !series.refresh();
             for (long index : series.indices()) {
                 if (given.add(index)) {
                     waiting.add(index);
                 }
             }
-            if (waiting.isEmpty() && !ended && !wait.pause()) {
+            if (waiting.isEmpty() && !ended && !wait.pause(timeout)) {
                 ended = true;
                 timedOut = true;
             }
         }
         return !waiting.isEmpty();
-    }
-
-    /** Pauses that grow, so that a fast writer is followed closely and an idle one costs little. */
-    private static final class Wait {
-        private final long start = System.nanoTime();
-        private final Duration timeout;
-        private long millis = 2;
-
-        Wait(Duration timeout) {
-            this.timeout = timeout;
-        }
-
-        boolean pause() {
-            if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
-                return false;
-            }
-            try {
-                Thread.sleep(millis);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return false;
-            }
-            millis = Math.min(MAX_PAUSE_MILLIS, 2 * millis);
-            return true;
-        }
     }
 }

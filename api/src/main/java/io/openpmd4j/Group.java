@@ -2,27 +2,27 @@ package io.openpmd4j;
 
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.format.Names;
-import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.DatasetOptions;
 import java.util.List;
 import java.util.Optional;
 
 /** A group of the plain tree: attributes and children, with no openPMD meaning. */
 public final class Group extends Node {
-    Group(Subtree tree, String path) {
+    Group(ScopeHandle tree, String path) {
         super(tree, path);
     }
 
     /** Returns the children's names, without parsing the children. */
     public List<String> childNames() {
-        return tree.ask(path, view -> List.copyOf(view.childNames(path)));
+        return tree.query(path, view -> List.copyOf(view.childNames(path)));
     }
 
     /** Returns the {@link Group} or {@link Dataset} at a relative path, such as {@code meshes/E/x}, if there is one. */
     public Optional<Node> find(String relativePath) {
         String target = NodePaths.join(path, NodePaths.normalize(relativePath));
-        return switch (tree.ask(target, view -> view.kind(target))) {
+        return switch (tree.query(target, view -> view.kind(target))) {
             case ABSENT -> Optional.empty();
             case GROUP -> Optional.of(new Group(tree, target));
             case DATASET -> Optional.of(new Dataset(tree, target));
@@ -37,11 +37,12 @@ public final class Group extends Node {
         }
         String relative = NodePaths.normalize(relativePath);
         if (relative.isEmpty()) {
-            throw new DamagedDataException(this + ": the group is not there");
+            throw new DamagedDataException("the group is not there").at(toString());
         }
         Group parent = group(NodePaths.parent(relative));
         if (parent.childNames().contains(NodePaths.name(relative))) {
-            throw new DamagedDataException(parent + ": the link " + NodePaths.name(relative) + " leads nowhere");
+            throw new DamagedDataException("the link " + NodePaths.name(relative) + " leads nowhere")
+                    .at(parent.toString());
         }
         throw tree.miss(parent.path, "child", NodePaths.name(relative), parent.childNames());
     }
@@ -63,7 +64,7 @@ public final class Group extends Node {
         }
         throw tree.misuse(
                 node.path,
-                "it is a group, not a dataset; its children are: " + Names.list(((Group) node).childNames()));
+                "it is a group, not a dataset; its children are: " + Messages.list(((Group) node).childNames()));
     }
 
     /** Creates a child group. */

@@ -1,12 +1,12 @@
 package io.openpmd4j;
 
 import io.openpmd4j.data.Grid;
-import io.openpmd4j.internal.backend.Scope;
 import io.openpmd4j.internal.backend.ScopeView;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.SeriesLayout;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,11 +20,11 @@ import java.util.OptionalLong;
  * only read holds nothing, and need not be closed.
  */
 public final class Iteration extends Node implements AutoCloseable {
-    private final Subtree seriesRoot;
+    private final ScopeHandle seriesRoot;
     private final List<Mesh> newMeshes = new ArrayList<>();
     private final Map<String, ParticleSpecies> newSpecies = new LinkedHashMap<>();
 
-    Iteration(Subtree tree, Subtree seriesRoot) {
+    Iteration(ScopeHandle tree, ScopeHandle seriesRoot) {
         super(tree, "");
         this.seriesRoot = seriesRoot;
     }
@@ -44,7 +44,7 @@ public final class Iteration extends Node implements AutoCloseable {
     public String pathInFile() {
         return tree.isBeingWritten()
                 ? NodePaths.join(NodePaths.DATA, Long.toUnsignedString(index()))
-                : tree.askStored("", ScopeView::prefix);
+                : tree.queryStored("", ScopeView::prefix);
     }
 
     /** Returns the iteration as a plain group, for what the standard does not cover. */
@@ -57,7 +57,7 @@ public final class Iteration extends Node implements AutoCloseable {
         return new Group(
                 tree.isBeingWritten()
                         ? seriesRoot
-                        : Subtree.stored(tree.series, new Scope(Scope.Kind.ROOT_OF_ITERATION, index())),
+                        : ScopeHandle.stored(tree.series, new Scope(Scope.Kind.ROOT_OF_ITERATION, index())),
                 "");
     }
 
@@ -96,7 +96,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns the meshes, without parsing them. */
     public List<Mesh> meshes() {
-        return tree.ask("", view -> {
+        return tree.query("", view -> {
             SeriesLayout layout = layout(view);
             List<Mesh> meshes = new ArrayList<>();
             for (String meshPath : RecordFinder.meshes(view, layout).values()) {
@@ -113,7 +113,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns the particle species, without parsing their records. */
     public List<ParticleSpecies> species() {
-        return tree.ask("", view -> {
+        return tree.query("", view -> {
             List<ParticleSpecies> all = new ArrayList<>();
             for (Map.Entry<String, String> found :
                     RecordFinder.species(view, layout(view)).entrySet()) {
@@ -174,7 +174,7 @@ public final class Iteration extends Node implements AutoCloseable {
             if (!tree.series.options.plainTree()) {
                 RootDefaults.addFolders(seriesRoot, tree);
             }
-            Completion.complete(newMeshes, newSpecies.values());
+            CommitChecks.complete(tree, newMeshes, newSpecies.values());
             tree.end(true);
         }
     }

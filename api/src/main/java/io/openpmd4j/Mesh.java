@@ -5,9 +5,9 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.internal.layout.GridFinder;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.schema.GridFinder;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
 import java.util.Arrays;
 import java.util.List;
@@ -19,12 +19,12 @@ public final class Mesh extends BaseRecord {
 
     private final boolean fieldMap;
 
-    Mesh(Subtree tree, String path, boolean fieldMap) {
+    Mesh(ScopeHandle tree, String path, boolean fieldMap) {
         super(tree, path);
         this.fieldMap = fieldMap;
     }
 
-    static Mesh create(Subtree tree, String folder, String name, Grid grid, boolean unitPerAxis) {
+    static Mesh create(ScopeHandle tree, String folder, String name, Grid grid, boolean unitPerAxis) {
         requireValidName(tree, folder, name);
         double[] units = grid.unitSI();
         if (grid.rank() == 0) {
@@ -62,7 +62,7 @@ public final class Mesh extends BaseRecord {
                                         .map(Attribute::count)
                                         .orElse(0)])
                 : components.get(0).box();
-        return tree.ask(path, view -> GridFinder.grid(view, path, shape, fieldMap));
+        return tree.query(path, view -> GridFinder.grid(view, path, shape, fieldMap));
     }
 
     /** Creates a component, or with the name {@link #SCALAR} the only one. It reads as zeros until values are stored. */

@@ -1,8 +1,8 @@
 package io.openpmd4j;
 
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.Lenient;
+import io.openpmd4j.internal.schema.LenientAttributes;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,10 +13,10 @@ import java.util.Optional;
  * interchangeable, and what they show is parsed on first touch.
  */
 public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord, ParticleSpecies {
-    final Subtree tree;
+    final ScopeHandle tree;
     final String path;
 
-    Node(Subtree tree, String path) {
+    Node(ScopeHandle tree, String path) {
         this.tree = tree;
         this.path = path;
     }
@@ -33,7 +33,7 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     /** Returns the attributes exactly as they are stored, with no defaults. */
     public final Map<String, Attribute> attributes() {
-        return tree.ask(path, view -> Collections.unmodifiableMap(new LinkedHashMap<>(view.attributes(path))));
+        return tree.query(path, view -> Collections.unmodifiableMap(new LinkedHashMap<>(view.attributes(path))));
     }
 
     /** Returns an attribute that must exist. */
@@ -45,7 +45,8 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     /** Returns an attribute, if it exists. */
     public final Optional<Attribute> findAttribute(String name) {
-        return tree.ask(path, view -> Optional.ofNullable(view.attributes(path).get(name)));
+        return tree.query(
+                path, view -> Optional.ofNullable(view.attributes(path).get(name)));
     }
 
     /** Sets an attribute, with the value's exact type and shape. */
@@ -75,6 +76,6 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
     }
 
     final double number(String name, double fallback) {
-        return tree.ask(path, view -> new Lenient(view, path).number(name, fallback));
+        return tree.query(path, view -> new LenientAttributes(view, path).number(name, fallback));
     }
 }

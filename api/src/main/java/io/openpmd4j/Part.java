@@ -1,6 +1,6 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.resource.Cleanup;
 
 /** A task's attempt at one part of a {@link SharedIteration}. It must be closed. */
 public final class Part implements AutoCloseable {

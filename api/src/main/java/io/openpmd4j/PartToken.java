@@ -1,8 +1,8 @@
 package io.openpmd4j;
 
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.parallel.SharedDirectory;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.parts.SharedDirectory;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.options.Options;
 import java.io.Serializable;
 import java.util.Map;
@@ -42,7 +42,7 @@ public final class PartToken implements Serializable {
      */
     public Part createPart(int number, Options options) {
         if (number < 0) {
-            throw new MisuseException(directory.place() + ": there is no part " + number + "; parts count from 0");
+            throw new MisuseException("there is no part " + number + "; parts count from 0").at(directory.place());
         }
         Options own = directory.overrule(options);
         Series series = Series.on(directory.attempt(number, own), own);

@@ -4,9 +4,9 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
 
 /** A quantity that every particle of a species has, such as its position. */

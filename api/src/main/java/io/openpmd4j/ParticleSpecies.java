@@ -3,8 +3,8 @@ package io.openpmd4j;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.RecordFinder;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -22,7 +22,7 @@ public final class ParticleSpecies extends Node {
     private final String name;
     private final OptionalLong declaredCount;
 
-    ParticleSpecies(Subtree tree, String path, String name, OptionalLong declaredCount) {
+    ParticleSpecies(ScopeHandle tree, String path, String name, OptionalLong declaredCount) {
         super(tree, path);
         this.name = name;
         this.declaredCount = declaredCount;
@@ -36,14 +36,14 @@ public final class ParticleSpecies extends Node {
 
     /** Returns the number of particles. */
     public long count() {
-        return tree.ask(
+        return tree.query(
                 path,
                 view -> declaredCount.isPresent() ? declaredCount.getAsLong() : RecordFinder.particleCount(view, path));
     }
 
     /** Returns the records' names. */
     public List<String> recordNames() {
-        return tree.ask(path, view -> RecordFinder.recordNames(view, path));
+        return tree.query(path, view -> RecordFinder.recordNames(view, path));
     }
 
     /** Returns the records. */

@@ -8,9 +8,10 @@ import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.RecordFinder;
-import io.openpmd4j.internal.layout.Tree;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,12 +28,12 @@ final class Patches {
     private static final String FIRST = "numParticlesOffset";
 
     /** Constants and unwritten chunks let a few bytes declare any number of patches. */
-    private static final long MAX_NUMBERS = Runtime.getRuntime().maxMemory() / 256;
+    private static final long MAX_NUMBERS = MemoryBudget.heapShare(256);
 
     private Patches() {}
 
     static void store(ParticleSpecies species, List<Patch> patches) {
-        Subtree tree = species.tree;
+        ScopeHandle tree = species.tree;
         if (patches.isEmpty()) {
             return;
         }
@@ -74,7 +75,7 @@ final class Patches {
 
     static List<Patch> load(ParticleSpecies species) {
         String folder = NodePaths.join(species.path, RecordFinder.PATCHES);
-        List<String> names = species.tree.ask(
+        List<String> names = species.tree.query(
                 folder, view -> view.kind(folder) == Tree.Kind.GROUP ? view.childNames(folder) : List.<String>of());
         if (names.isEmpty()) {
             return List.of();
@@ -92,7 +93,8 @@ final class Patches {
         long declared = Math.max(count.box().count(), first.box().count());
         if (declared > MAX_NUMBERS / numbersEach) {
             throw new UnsupportedFeatureException(
-                    species + ": it has " + declared + " patches; this heap allows " + MAX_NUMBERS / numbersEach);
+                            "it has " + declared + " patches; this heap allows " + MAX_NUMBERS / numbersEach)
+                    .at(species.toString());
         }
         // Counts stay far below 2^53, and some writers store them as floats.
         double[] counts = count.load().toDoubles();
@@ -147,13 +149,14 @@ final class Patches {
             double[] values = new double[count];
             Optional<Attribute> constant = component.findAttribute("value");
             if (constant.isPresent()
-                    && record.tree.ask(component.path, view -> view.kind(component.path)) == Tree.Kind.GROUP) {
+                    && record.tree.query(component.path, view -> view.kind(component.path)) == Tree.Kind.GROUP) {
                 Arrays.fill(values, constant.get().asDouble());
             } else if (component.box().count() == count) {
                 values = component.load().toDoubles();
             } else {
                 throw new DamagedDataException(
-                        component + ": it has " + component.box().count() + " entries for " + count + " patches");
+                                "it has " + component.box().count() + " entries for " + count + " patches")
+                        .at(component.toString());
             }
             byAxis.put(
                     component.name(),
@@ -169,6 +172,6 @@ final class Patches {
     }
 
     private static DamagedDataException damaged(ParticleSpecies species, String what) {
-        return new DamagedDataException(species + ": the patches are invalid: " + what);
+        return new DamagedDataException("the patches are invalid: " + what).at(species.toString());
     }
 }

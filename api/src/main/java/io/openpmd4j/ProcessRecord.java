@@ -5,9 +5,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Rank;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class ProcessRecord {
 
     /** Creates the directory now, so that a path that cannot be written fails before the run and not after it. */
     static ProcessRecord in(Path directory) {
-        Storages.of(directory).createDirectories(directory);
+        Storages.toWrite(directory).createDirectories(directory);
         return BY_DIRECTORY.computeIfAbsent(directory.toAbsolutePath().normalize(), ProcessRecord::new);
     }
 
@@ -58,7 +58,7 @@ final class ProcessRecord {
 
     /** A process is the rank that any of its series says, so the record takes that name and loses its earlier one. */
     synchronized void add(IoStatistics closed, Rank ofSeries) {
-        Storage storage = Storages.of(directory);
+        WritableStorage storage = Storages.toWrite(directory);
         if (rank.count() == 1 && ofSeries.count() > 1) {
             storage.delete(file());
         }
@@ -74,7 +74,7 @@ final class ProcessRecord {
         Path target = file();
         Path staged = Staging.beside(target);
         storage.delete(staged);
-        try (StorageFile file = storage.create(staged)) {
+        try (WritableFile file = storage.create(staged)) {
             file.write(ByteBuffer.wrap(toJson()), 0);
         }
         storage.rename(staged, target);

@@ -7,10 +7,11 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.locate.Swap;
+import io.openpmd4j.internal.locate.StagedReplacement;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.OpenHandles;
-import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,25 +31,26 @@ public final class Repair {
      */
     public static List<Problem> run(Path path, Options options) {
         // A writer that died before its first commit may have left nothing but leftovers.
-        boolean absent = Storages.of(path).kind(path) == Storage.Kind.ABSENT;
+        boolean absent = Storages.of(path).kind(path) == Kind.ABSENT;
         Location location = absent ? Locator.toWrite(path, options) : Locator.toRead(path, options);
         List<Problem> report = new ArrayList<>();
-        Storage.Claim claim = location.claim();
-        try (claim) {
-            if (new Swap(location).settle() > 0) {
+        WritableStorage.Lock lock = location.lock();
+        try (lock) {
+            if (new StagedReplacement(location).recover() > 0) {
                 report.add(Problem.warning(path.toString(), "moved back what a killed conversion had left aside"));
             }
             List<Path> containers = location.containers();
             List<Path> leftovers = location.leftovers();
             if (containers.isEmpty() && leftovers.isEmpty()) {
-                throw new StorageException(path + ": no such file or directory");
+                throw new StorageException("no such file or directory").at(path.toString());
             }
             OptionalLong writer = OpenHandles.writerOf(containers);
             if (writer.isPresent()) {
-                throw new StorageException(location.path() + " is being written by process " + writer.getAsLong());
+                throw new StorageException("it is being written by process " + writer.getAsLong())
+                        .at(location.path().toString());
             }
             for (Path leftover : leftovers) {
-                location.storage().deleteTree(leftover);
+                location.output().deleteTree(leftover);
                 report.add(Problem.warning(leftover.toString(), "deleted this unfinished file"));
             }
             FormatContext context = new FormatContext(location.storage(), options, problem -> {});
@@ -58,7 +60,8 @@ public final class Repair {
                             .repair(context, container)
                             .forEach(done -> report.add(Problem.warning(container.toString(), done)));
                 } catch (DamagedDataException | UnsupportedFeatureException e) {
-                    report.add(Problem.error(container.toString(), e.getMessage()));
+                    report.add(Problem.error(
+                            container.toString(), e.at(container.toString()).reason()));
                 }
             }
         }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.backend.Backend;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.IndexSet;
-import io.openpmd4j.internal.layout.Lenient;
-import io.openpmd4j.internal.layout.SeriesLayout;
+import io.openpmd4j.internal.schema.LenientAttributes;
+import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +24,7 @@ final class RootDefaults {
 
     private RootDefaults() {}
 
-    static void addAll(Subtree root) {
+    static void addAll(ScopeHandle root) {
         root.setAttribute("", "openPMD", Attribute.of("1.1.0"));
         root.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
         addLayout(root);
@@ -36,7 +36,7 @@ final class RootDefaults {
     }
 
     /** Says where the iterations are. */
-    static void addLayout(Subtree root) {
+    static void addLayout(ScopeHandle root) {
         Backend backend = root.series.backend;
         root.setAttribute("", "basePath", Attribute.of("/data/%T/"));
         root.setAttribute(
@@ -46,7 +46,7 @@ final class RootDefaults {
     }
 
     /** Gives an iteration each group that the root names, since other readers fail on one that is absent. */
-    static void addFolders(Subtree root, Subtree iteration) {
+    static void addFolders(ScopeHandle root, ScopeHandle iteration) {
         for (String attribute : List.of(MESHES, PARTICLES)) {
             String path = declared(root, attribute);
             if (path != null) {
@@ -56,7 +56,7 @@ final class RootDefaults {
     }
 
     /** Returns the group of an iteration's meshes or species, naming it at the root if a continued series has not. */
-    static String folder(Subtree root, Subtree iteration, String attribute) {
+    static String folder(ScopeHandle root, ScopeHandle iteration, String attribute) {
         iteration.draft("");
         String path = declared(root, attribute);
         if (path == null) {
@@ -67,12 +67,12 @@ final class RootDefaults {
         return path;
     }
 
-    static SeriesLayout layout(Subtree root) {
+    static SeriesLayout layout(ScopeHandle root) {
         return new SeriesLayout(
                 "", NodePaths.DATA, new IndexSet(), Map.of(), declared(root, MESHES), declared(root, PARTICLES), false);
     }
 
-    static boolean isVersion2(Subtree root) {
+    static boolean isVersion2(ScopeHandle root) {
         return String.valueOf(text(root, "openPMD")).startsWith("2");
     }
 
@@ -84,13 +84,13 @@ final class RootDefaults {
         }
     }
 
-    private static @Nullable String declared(Subtree root, String attribute) {
+    private static @Nullable String declared(ScopeHandle root, String attribute) {
         String text = text(root, attribute);
         return text == null ? null : NodePaths.normalize(text);
     }
 
-    private static @Nullable String text(Subtree root, String attribute) {
-        return root.ask("", view -> Optional.ofNullable(new Lenient(view, "").text(attribute)))
+    private static @Nullable String text(ScopeHandle root, String attribute) {
+        return root.query("", view -> Optional.ofNullable(new LenientAttributes(view, "").text(attribute)))
                 .orElse(null);
     }
 

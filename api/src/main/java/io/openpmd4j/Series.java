@@ -7,13 +7,13 @@ import com.google.common.primitives.Longs;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.backend.Connection;
-import io.openpmd4j.internal.backend.IoHandler;
-import io.openpmd4j.internal.backend.Scope;
-import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.parallel.Ranks;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.queue.IoHandler;
+import io.openpmd4j.internal.ranks.Ranks;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -39,37 +39,37 @@ import org.jspecify.annotations.Nullable;
 public final class Series implements AutoCloseable {
     private final SeriesState state;
     private final IoHandler handler;
-    private final Subtree root;
+    private final ScopeHandle root;
     private final @Nullable ExitFlush exitFlush;
     private final @Nullable ProcessRecord record;
     private boolean hasLayout;
 
-    private Series(Connection connection, Options options) {
-        state = new SeriesState(connection, options);
+    private Series(OpenSeries opened, Options options) {
+        state = new SeriesState(opened, options);
         handler = state.handler;
         Optional<Path> records = options.statisticsDirectory();
         record = records.isPresent() ? ProcessRecord.in(records.get()) : null;
-        root = connection.writable() ? Subtree.writableRoot(state) : Subtree.stored(state, Scope.ROOT);
-        hasLayout = connection.continued();
-        if (connection.writable() && !connection.continued() && !options.plainTree()) {
+        root = opened.writable() ? ScopeHandle.writableRoot(state) : ScopeHandle.stored(state, Scope.ROOT);
+        hasLayout = opened.continued();
+        if (opened.writable() && !opened.continued() && !options.plainTree()) {
             RootDefaults.addAll(root);
             hasLayout = true;
             // Creates the file now, so that a path that cannot be written fails here.
             handler.flush();
         }
         for (String key : options.ignoredKeys()) {
-            connection.problems().accept(Problem.warning("options", key + " has no effect here"));
+            opened.problems().accept(Problem.warning("options", key + " has no effect here"));
         }
-        boolean defers = connection.writable() && (options.batch() > 1 || options.background());
+        boolean defers = opened.writable() && (options.batch() > 1 || options.background());
         exitFlush = defers && options.flushOnExit() ? new ExitFlush(handler) : null;
     }
 
     /** Starts a series on a connection, which it then owns. */
-    static Series on(Connection connection, Options options) {
+    static Series on(OpenSeries opened, Options options) {
         try {
-            return new Series(connection, options);
+            return new Series(opened, options);
         } catch (RuntimeException e) {
-            throw Cleanup.after(e, connection::close);
+            throw Cleanup.after(e, opened::close);
         }
     }
 
@@ -95,7 +95,7 @@ public final class Series implements AutoCloseable {
      *     iteration alone, and the extension {@code .%E} stands for the one on disk
      */
     public static Series open(Path path, Options options) {
-        return on(Connection.toRead(path, options), options);
+        return on(OpenSeries.toRead(path, options), options);
     }
 
     /** Creates a series, with the default options. */
@@ -141,10 +141,10 @@ public final class Series implements AutoCloseable {
         return on(toWrite(path, options, true), options);
     }
 
-    private static Connection toWrite(Path path, Options options, boolean append) {
+    private static OpenSeries toWrite(Path path, Options options, boolean append) {
         return options.rank().count() > 1
                 ? Ranks.toWrite(path, options, append)
-                : Connection.toWrite(path, options, append);
+                : OpenSeries.toWrite(path, options, append);
     }
 
     /** Returns the version of this library. */
@@ -179,7 +179,7 @@ public final class Series implements AutoCloseable {
     public Group group() {
         return root.isBeingWritten()
                 ? root()
-                : new Group(root, root.askStored("", view -> view.layout().seriesPath()));
+                : new Group(root, root.queryStored("", view -> view.layout().seriesPath()));
     }
 
     /** Sets the recommended attribute {@code author}, by convention a name and an e-mail address. */
@@ -240,7 +240,7 @@ public final class Series implements AutoCloseable {
             if (record != null) {
                 record.sample();
             }
-            Subtree tree = Subtree.newIteration(state, index);
+            ScopeHandle tree = ScopeHandle.newIteration(state, index);
             state.openIterations.put(index, tree);
             Iteration iteration = new Iteration(tree, root);
             if (!state.options.plainTree()) {
@@ -284,12 +284,12 @@ public final class Series implements AutoCloseable {
 
     /** Returns what has been tolerated, or found damaged, in the parts of the series that were touched so far. */
     public List<Problem> problems() {
-        return state.connection.problems().list();
+        return state.opened.problems().list();
     }
 
     /** Returns the I/O of this series so far. */
     public IoStatistics statistics() {
-        return handler.statistics(state.connection.storage());
+        return handler.statistics(state.opened.storage());
     }
 
     /** Flushes and closes. Iterations that are still open are discarded, and reported by an error. */
@@ -301,10 +301,10 @@ public final class Series implements AutoCloseable {
             }
             IndexSet open = openIndices();
             Cleanup cleanup = new Cleanup();
-            for (Subtree iteration : List.copyOf(state.openIterations.values())) {
+            for (ScopeHandle iteration : List.copyOf(state.openIterations.values())) {
                 cleanup.run(() -> iteration.end(false));
             }
-            cleanup.run(handler::finish).run(state.connection::close);
+            cleanup.run(handler::finish).run(state.opened::close);
             if (exitFlush != null) {
                 exitFlush.cancel();
             }
@@ -338,7 +338,7 @@ public final class Series implements AutoCloseable {
     }
 
     private Iteration view(long index) {
-        return new Iteration(Subtree.stored(state, Scope.iteration(index)), root);
+        return new Iteration(ScopeHandle.stored(state, Scope.iteration(index)), root);
     }
 
     private IndexSet openIndices() {

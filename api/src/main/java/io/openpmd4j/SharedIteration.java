@@ -4,12 +4,12 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.backend.Task;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
-import io.openpmd4j.internal.parallel.JoinedTree;
-import io.openpmd4j.internal.parallel.SharedDirectory;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.parts.JoinedTree;
+import io.openpmd4j.internal.parts.SharedDirectory;
+import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.resource.Cleanup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ import java.util.function.Consumer;
  */
 public final class SharedIteration implements AutoCloseable {
     private final SeriesState series;
-    private final Subtree root;
+    private final ScopeHandle root;
     private final Iteration iteration;
     private final SharedDirectory directory;
     private final PartToken token;
@@ -48,7 +48,7 @@ public final class SharedIteration implements AutoCloseable {
     private boolean ended;
 
     /** Takes over an open iteration. The caller holds the handler's monitor. */
-    SharedIteration(Subtree root, Iteration iteration) {
+    SharedIteration(ScopeHandle root, Iteration iteration) {
         series = root.series;
         this.root = root;
         this.iteration = iteration;
@@ -56,7 +56,7 @@ public final class SharedIteration implements AutoCloseable {
             if (series.backend.writesParts()) {
                 throw root.misuse("", "a series that ranks write cannot also share an iteration with tasks");
             }
-            directory = SharedDirectory.create(series.connection, series.options, iteration.index());
+            directory = SharedDirectory.create(series.opened, series.options, iteration.index());
         } catch (RuntimeException e) {
             throw Cleanup.after(e, iteration::discard);
         }
@@ -97,7 +97,7 @@ public final class SharedIteration implements AutoCloseable {
         if (count < 0) {
             throw iteration.tree.misuse("", "it cannot have " + count + " parts");
         }
-        JoinedTree tree = directory.join(count, series.connection.storage());
+        JoinedTree tree = directory.join(count, series.opened.storage());
         try {
             publish(tree, assemble(tree, runner));
         } catch (RuntimeException e) {
@@ -128,16 +128,15 @@ public final class SharedIteration implements AutoCloseable {
     }
 
     private PartFormat.Assembly assemble(JoinedTree tree, Consumer<? super List<AssemblyTask>> runner) {
-        FormatContext context =
-                new FormatContext(series.connection.storage(), series.options, series.connection.problems());
+        FormatContext context = new FormatContext(series.opened.storage(), series.options, series.opened.problems());
         PartFormat.Assembly assembly;
         synchronized (series.handler) {
             assembly = directory.plan(tree, context, series.backend.limits());
         }
         List<AssemblyTask> tasks = new ArrayList<>();
-        for (byte[] chore : assembly.chores()) {
-            if (chore.length > 0) {
-                tasks.add(new AssemblyTask(directory, tasks.size(), chore));
+        for (byte[] step : assembly.steps()) {
+            if (step.length > 0) {
+                tasks.add(new AssemblyTask(directory, tasks.size(), step));
             }
         }
         if (!tasks.isEmpty()) {
@@ -155,7 +154,9 @@ public final class SharedIteration implements AutoCloseable {
                     root.setAttribute("", name, value);
                 }
             });
-            for (Task task : tree.tasks(assembly)) {
+            series.handler.flush();
+            series.backend.adoptParts(iteration.index(), assembly);
+            for (Task task : tree.tasks()) {
                 series.handler.enqueue(task);
             }
             iteration.commit();
@@ -173,7 +174,7 @@ public final class SharedIteration implements AutoCloseable {
                 try {
                     directory.delete();
                 } catch (OpenPmdException e) {
-                    series.connection
+                    series.opened
                             .problems()
                             .accept(Problem.warning(directory.place(), "parts are left behind: " + e.getMessage()));
                 }

@@ -9,8 +9,6 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
@@ -18,7 +16,9 @@ import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ public final class MemoryFormat implements Format {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
         return CONTAINERS.containsKey(path);
     }
 
@@ -70,7 +70,7 @@ public final class MemoryFormat implements Format {
 
     @Override
     public ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
-        context.storage().create(path).close();
+        context.output().create(path).close();
         CONTAINERS.put(path, new Container());
         return at(path);
     }

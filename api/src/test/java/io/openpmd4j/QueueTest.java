@@ -9,7 +9,7 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.backend.Backend;
-import io.openpmd4j.internal.backend.Connection;
+import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.options.Options;
 import java.lang.reflect.Proxy;
 import java.nio.DoubleBuffer;
@@ -166,7 +166,7 @@ class QueueTest {
     }
 
     private Series create(Options options) {
-        Connection real = Connection.toWrite(path(), options, false);
+        OpenSeries real = OpenSeries.toWrite(path(), options, false);
         Backend counted = (Backend) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
                     calls.addAndGet(method.getName().equals("execute") ? 1 : 0);
@@ -177,7 +177,7 @@ class QueueTest {
                     }
                 });
         Series series =
-                Series.on(new Connection(counted, real.storage(), real.problems(), real.claim(), false), options);
+                Series.on(new OpenSeries(counted, real.storage(), real.problems(), real.lock(), false), options);
         calls.set(0);
         return series;
     }

@@ -48,7 +48,7 @@ public final class Axis {
 
     /** Returns where all samples lie. */
     public double[] coordinates() {
-        double[] all = Memory.doubles(length, "the coordinates of " + label, "take a stride");
+        double[] all = ResultArrays.doubles(length, "the coordinates of " + label, "take a stride");
         Arrays.setAll(all, coordinates::applyAsDouble);
         return all;
     }

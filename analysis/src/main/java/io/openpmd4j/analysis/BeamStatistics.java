@@ -135,8 +135,9 @@ public final class BeamStatistics {
         quantities.get(quantity);
         Pair pair = summaries.get(quantity);
         if (pair == null) {
-            throw new MisuseException(quantities.species + ": " + quantity + " is not among " + quantities()
-                    + "; ask the particles for statistics(quantity)");
+            throw new MisuseException(
+                            quantity + " is not among " + quantities() + "; ask the particles for statistics(quantity)")
+                    .at(quantities.species.toString());
         }
         return pair.moments().summary();
     }
@@ -212,9 +213,9 @@ public final class BeamStatistics {
             return pair.moments();
         }
         if (!PLANES.contains(plane)) {
-            throw new MisuseException(quantities.species + ": the planes are x and y, not '" + plane + "'");
+            throw new MisuseException("the planes are x and y, not '" + plane + "'").at(quantities.species.toString());
         }
         List.of(plane, partner, "p" + plane).forEach(quantities::get);
-        throw new MisuseException(quantities.species + ": a massless species has no normalised emittance");
+        throw new MisuseException("a massless species has no normalised emittance").at(quantities.species.toString());
     }
 }

@@ -169,7 +169,8 @@ public final class Field {
 
     /** Loads all values, flat and row-major. */
     public double[] load() {
-        double[] all = Memory.doubles(box().count(), samples.place(), "take a slice or a stride, or use forEachPiece");
+        double[] all =
+                ResultArrays.doubles(box().count(), samples.place(), "take a slice or a stride, or use forEachPiece");
         int[] filled = {0};
         forEachPiece((values, count) -> {
             System.arraycopy(values, 0, all, filled[0], count);
@@ -333,6 +334,6 @@ public final class Field {
     }
 
     private MisuseException misuse(String what) {
-        return new MisuseException(samples.place() + ": " + what);
+        return new MisuseException(what).at(samples.place());
     }
 }

@@ -24,7 +24,7 @@ public final class Histogram {
                         index -> (each.edge(index) + each.edge(index + 1)) / 2))
                 .toList();
         long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
-        sums = Memory.doubles(count, particles.toString(), "take fewer bins");
+        sums = ResultArrays.doubles(count, particles.toString(), "take fewer bins");
         field = new Field(new Sums(name, weights.unit(), particles.toString(), axes, sums));
         particles.forEachBatch(batch -> add(batch, batch.values(weights)));
     }

@@ -58,8 +58,8 @@ record MeshSamples(Mesh mesh, Component component, Part part) implements Samples
         long[] shape = component.shape();
         double[] positions = component.position();
         if (positions.length != grid.rank()) {
-            throw new DamagedDataException(
-                    place() + ": it has " + positions.length + " axes, but its grid has " + grid.rank());
+            throw new DamagedDataException("it has " + positions.length + " axes, but its grid has " + grid.rank())
+                    .at(place());
         }
         List<Axis> axes = new ArrayList<>();
         for (int axis = 0; axis < grid.rank(); axis++) {

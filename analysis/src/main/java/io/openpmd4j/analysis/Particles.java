@@ -143,14 +143,14 @@ public final class Particles {
     public double[] load(String quantity) {
         Column column = quantities.get(quantity);
         return gather(
-                count -> Memory.doubles(count, place(), "select fewer or use forEachBatch"),
+                count -> ResultArrays.doubles(count, place(), "select fewer or use forEachBatch"),
                 batch -> batch.values(column));
     }
 
     /** Loads the ids of all selected particles, exactly; an unsigned one comes as its bits. */
     public long[] ids() {
         quantities.ids();
-        return gather(count -> Memory.longs(count, place(), "select fewer or use forEachBatch"), Batch::ids);
+        return gather(count -> ResultArrays.longs(count, place(), "select fewer or use forEachBatch"), Batch::ids);
     }
 
     /**
@@ -259,7 +259,7 @@ public final class Particles {
 
     private void require(boolean condition, String otherwise) {
         if (!condition) {
-            throw new MisuseException(place() + ": " + otherwise);
+            throw new MisuseException(otherwise).at(place());
         }
     }
 

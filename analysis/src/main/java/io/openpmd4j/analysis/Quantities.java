@@ -58,10 +58,11 @@ final class Quantities {
         try {
             return column(name);
         } catch (Lacking e) {
-            throw new MisuseException(species + ": "
-                    + (DERIVED.contains(name)
-                            ? name + " cannot be computed: " + e.what
-                            : "there is no quantity '" + name + "'; there are: " + String.join(", ", names())));
+            throw new MisuseException(
+                            (DERIVED.contains(name)
+                                    ? name + " cannot be computed: " + e.what
+                                    : "there is no quantity '" + name + "'; there are: " + String.join(", ", names())))
+                    .at(species.toString());
         }
     }
 
@@ -111,7 +112,7 @@ final class Quantities {
 
     private Column make(String name) throws Lacking {
         if (name.equals("id")) {
-            throw new MisuseException(species + ": a double cannot hold every id; use ids() and withIds()");
+            throw new MisuseException("a double cannot hold every id; use ids() and withIds()").at(species.toString());
         }
         boolean given =
                 (name.equals("mass") && givenMass.isPresent()) || (name.equals("charge") && givenCharge.isPresent());
@@ -182,7 +183,8 @@ final class Quantities {
 
     private Column stored(Component component, String unit) {
         if (component.type().isComplex()) {
-            throw new UnsupportedFeatureException(component + ": the values are complex; load the component itself");
+            throw new UnsupportedFeatureException("the values are complex; load the component itself")
+                    .at(component.toString());
         }
         Optional<Attribute> constant = component.constant();
         return constant.isPresent()
@@ -274,8 +276,9 @@ final class Quantities {
 
     private Component checked(Component component) {
         if (!component.box().equals(Box.whole(species.count()))) {
-            throw new DamagedDataException(component + ": it has the shape " + Arrays.toString(component.shape())
-                    + ", but the species has " + species.count() + " particles");
+            throw new DamagedDataException("it has the shape " + Arrays.toString(component.shape())
+                            + ", but the species has " + species.count() + " particles")
+                    .at(component.toString());
         }
         return component;
     }
@@ -303,8 +306,8 @@ final class Quantities {
         Optional<Attribute> attribute = node.findAttribute(name);
         if (attribute.isPresent()
                 && (attribute.get().type() == DataType.STRING || attribute.get().count() != 1)) {
-            throw new DamagedDataException(
-                    node + ": " + name + " is " + attribute.get().describe() + ", not one number");
+            throw new DamagedDataException(name + " is " + attribute.get().describe() + ", not one number")
+                    .at(node.toString());
         }
         return attribute.map(Attribute::asDouble).orElse(0.0);
     }

@@ -51,13 +51,14 @@ final class SiReader {
             double[] stored = load(component, box).toDoubles();
             for (int i = 0; i < box.count(); i++) {
                 if (!(Math.abs(stored[i]) < exactBelow && stored[i] == Math.rint(stored[i]))) {
-                    throw new UnsupportedFeatureException(component + ": the id " + stored[i] + " is stored as " + type
-                            + ", and is no exact integer");
+                    throw new UnsupportedFeatureException(
+                                    "the id " + stored[i] + " is stored as " + type + ", and is no exact integer")
+                            .at(component.toString());
                 }
                 into[i] = (long) stored[i];
             }
         } else {
-            throw new UnsupportedFeatureException(component + ": the ids are " + type + ", not integers");
+            throw new UnsupportedFeatureException("the ids are " + type + ", not integers").at(component.toString());
         }
     }
 

@@ -42,15 +42,18 @@ final class ThetaPlane implements Samples {
         stored = storedComponents(mesh, name);
         Component first = stored.get(0);
         if (first.box().rank() != 3 || first.box().extent(0) % 2 == 0) {
-            throw new DamagedDataException(first + ": thetaMode data have the shape (2 modes - 1, r, z), not "
-                    + Arrays.toString(first.shape()));
+            throw new DamagedDataException(
+                            "thetaMode data have the shape (2 modes - 1, r, z), not " + Arrays.toString(first.shape()))
+                    .at(first.toString());
         }
         if (stored.stream().anyMatch(component -> component.type().isComplex())) {
-            throw new UnsupportedFeatureException(first + ": thetaMode planes are real, but these are complex");
+            throw new UnsupportedFeatureException("thetaMode planes are real, but these are complex")
+                    .at(first.toString());
         }
         if (onlyMode.isPresent() && (onlyMode.getAsInt() < 0 || onlyMode.getAsInt() >= modes())) {
             throw new MisuseException(
-                    place() + ": there is no mode " + onlyMode.getAsInt() + "; the modes are 0 to " + (modes() - 1));
+                            "there is no mode " + onlyMode.getAsInt() + "; the modes are 0 to " + (modes() - 1))
+                    .at(place());
         }
         halfPlane = new MeshSamples(mesh, first, MeshSamples.Part.REAL).axes();
         radial = halfPlane.get(1).label().equals("r") ? 1 : 0;
@@ -66,8 +69,9 @@ final class ThetaPlane implements Samples {
         Component r = mesh.component("r");
         Component t = mesh.component("t");
         if (!r.box().equals(t.box()) || !Arrays.equals(r.position(), t.position())) {
-            throw new UnsupportedFeatureException(mesh + ": the component " + name
-                    + " needs r and t at the same points, but they are staggered; take r and t themselves");
+            throw new UnsupportedFeatureException("the component " + name
+                            + " needs r and t at the same points, but they are staggered; take r and t themselves")
+                    .at(mesh.toString());
         }
         return List.of(r, t);
     }

@@ -61,7 +61,8 @@ public final class Timeline {
         }
         if (nearest == null) {
             throw new MisuseException(
-                    series + ": none of the " + iterations.size() + " iterations is near the time " + seconds + " s");
+                            "none of the " + iterations.size() + " iterations is near the time " + seconds + " s")
+                    .at(series.toString());
         }
         return nearest;
     }
@@ -125,8 +126,8 @@ public final class Timeline {
                 for (int i = 0; i < batch.size(); i++) {
                     long id = batch.ids()[i];
                     if (!seen.add(id)) {
-                        throw new DamagedDataException(
-                                particles + ": the id " + Long.toUnsignedString(id) + " occurs more than once");
+                        throw new DamagedDataException("the id " + Long.toUnsignedString(id) + " occurs more than once")
+                                .at(particles.toString());
                     }
                     History track = requireNonNull(tracks.get(id));
                     for (String quantity : quantities) {
@@ -166,7 +167,8 @@ public final class Timeline {
                             + nodes.apply(iterations.get(iterations.size() - 1)).stream()
                                     .map(Node::name)
                                     .toList();
-            throw new MisuseException(series + ": no iteration has the " + kind + " '" + name + "'; " + others);
+            throw new MisuseException("no iteration has the " + kind + " '" + name + "'; " + others)
+                    .at(series.toString());
         }
     }
 

@@ -11,11 +11,18 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.conversion.IterationCopy;
+import io.openpmd4j.internal.conversion.SeriesCopy;
+import io.openpmd4j.internal.conversion.StagedOutput;
+import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.Selection;
+import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.FilePattern;
 import io.openpmd4j.internal.locate.IterationFiles;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.standardize.Standardizer;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
@@ -164,7 +171,8 @@ public final class Conversion {
      */
     public Result runInParts(Function<SharedIteration, List<Result>> scheduler) {
         if (!input.isAbsolute()) {
-            throw new MisuseException(input + ": tasks run in other directories, so the input needs an absolute path");
+            throw new MisuseException("tasks run in other directories, so the input needs an absolute path")
+                    .at(input.toString());
         }
         return run(scheduler);
     }
@@ -180,7 +188,7 @@ public final class Conversion {
         if (number < 0 || number >= count) {
             throw new MisuseException("there is no part " + number + " among " + count + "; parts count from 0");
         }
-        Findings findings = new Findings(true);
+        ConversionReport findings = new ConversionReport(true);
         try (Series source = Series.open(input, inputOptions);
                 Part part = token.createPart(number, outputOptions)) {
             IterationCopy contents = new IterationCopy(
@@ -199,7 +207,8 @@ public final class Conversion {
     private Result run(@Nullable Function<SharedIteration, List<Result>> scheduler) {
         boolean ranks = outputOptions.rank().count() > 1;
         if (ranks && followTimeout != null) {
-            throw new MisuseException(output + ": ranks cannot follow a writer, since each would time out by itself");
+            throw new MisuseException("ranks cannot follow a writer, since each would time out by itself")
+                    .at(output.toString());
         }
         Location target = Locator.toWrite(output, outputOptions);
         Encoding encoding = Locator.encodingOf(target, outputOptions);
@@ -239,7 +248,7 @@ public final class Conversion {
             // A file takes the root as it is at the end of its batch, and each input file has a root of its own.
             options = options.withFlushOnExit(false).withBatch(source.encoding() == Encoding.FILE ? 1 : STAGED_BATCH);
         }
-        Findings findings = new Findings(scheduler != null || rank.count() > 1);
+        ConversionReport findings = new ConversionReport(scheduler != null || rank.count() > 1);
         Series target = append ? Series.append(path, options) : Series.create(path, options);
         SeriesCopy copy;
         try (target) {
@@ -270,7 +279,7 @@ public final class Conversion {
         }
     }
 
-    private void noteWhatIsNotStandard(Path written, Findings findings) {
+    private void noteWhatIsNotStandard(Path written, ConversionReport findings) {
         try (Series result = Series.open(written, outputOptions)) {
             boolean bare = result.lastIteration().isEmpty();
             Check.of(result).run(problem -> {
@@ -302,7 +311,8 @@ public final class Conversion {
     void requireApart(Location target) {
         Location source = Locator.toRead(input, inputOptions);
         if (joins(target, source) || overlaps(target, source)) {
-            throw new MisuseException(output + ": the output overlaps the input " + input + "; give it another name");
+            throw new MisuseException("the output overlaps the input " + input + "; give it another name")
+                    .at(output.toString());
         }
     }
 

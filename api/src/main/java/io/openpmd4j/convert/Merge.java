@@ -3,9 +3,13 @@ package io.openpmd4j.convert;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.conversion.StagedOutput;
+import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.merge.SeriesMerge;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,7 +46,7 @@ public final class Merge {
     /** Prepares the merge of {@code inputs}, each of which is any path that {@link Series#open} takes. */
     public static Merge of(List<Path> inputs, Path output) {
         if (inputs.isEmpty()) {
-            throw new MisuseException(output + ": a merge needs at least one input");
+            throw new MisuseException("a merge needs at least one input").at(output.toString());
         }
         return new Merge(List.copyOf(inputs), output);
     }
@@ -94,7 +98,7 @@ public final class Merge {
     }
 
     private Conversion.Result merge(List<Series> sources, Path path) {
-        Findings findings = new Findings();
+        ConversionReport findings = new ConversionReport();
         Series target = Series.create(path, outputOptions.withPlainTree(true).withFlushOnExit(false));
         SeriesMerge merge = new SeriesMerge(sources, target, findings);
         long count;

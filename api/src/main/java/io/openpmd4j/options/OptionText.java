@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.text.JsonErrors;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -49,9 +50,7 @@ final class OptionText {
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String place = at == null ? "" : ", line " + at.getLineNr() + ", column " + at.getColumnNr();
-            // Jackson goes on to name its own classes and features.
-            String reason = e.getOriginalMessage()
-                    .split("\\R| \\((?:start marker|for |bound as|not recognized)|: enable", 2)[0];
+            String reason = JsonErrors.reason(e);
             throw new MisuseException(source + place + ": malformed " + (json ? "JSON: " : "TOML: ") + reason, e);
         }
     }
@@ -64,9 +63,9 @@ final class OptionText {
             throw new MisuseException("options: @ must be followed by a file name: " + e.getReason(), e);
         }
         ByteBuffer bytes;
-        try (StorageFile file = Storages.of(path).openToRead(path)) {
+        try (ReadableFile file = Storages.of(path).openToRead(path)) {
             if (file.size() > MAX_FILE_BYTES) {
-                throw new MisuseException(name + ": has " + file.size() + " bytes; an options file may have 1 MiB");
+                throw new MisuseException("has " + file.size() + " bytes; an options file may have 1 MiB").at(name);
             }
             bytes = file.read(0, file.size());
         }
@@ -75,7 +74,7 @@ final class OptionText {
         try {
             return charset.newDecoder().decode(bytes).toString();
         } catch (CharacterCodingException e) {
-            throw new MisuseException(name + ": is not " + charset + " text, at byte " + bytes.position(), e);
+            throw new MisuseException("is not " + charset + " text, at byte " + bytes.position(), e).at(name);
         }
     }
 

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.text.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -125,29 +127,28 @@ record OptionValue(String source, String key, JsonNode node) {
         try {
             return conversion.apply(this);
         } catch (OpenPmdException e) {
-            throw e.getMessage().startsWith(source + ": ") ? e : e.at(source + ": '" + key + "'");
+            throw e.place().isEmpty() ? e.at("'" + key + "'").at(source) : e;
         }
     }
 
     /** Returns the error for this value's key, whose end {@code name} is none of the known. */
     MisuseException unknown(String name, Collection<String> known) {
         String section = key.substring(0, key.length() - name.length());
-        return new MisuseException(source + ": unknown key '" + oneLine(key) + "'; the nearest is '" + section
-                + Spelling.nearest(name, known) + "'");
+        return new MisuseException("unknown key '" + oneLine(key) + "'; the nearest is '" + section
+                        + Spelling.nearest(name, known) + "'")
+                .at(source);
     }
 
     MisuseException wrong(String expected) {
-        String found = node.toString();
-        String shown = found.length() > MAX_SHOWN_CHARACTERS ? found.substring(0, MAX_SHOWN_CHARACTERS) + "..." : found;
-        return error("must be " + expected + ", not " + shown);
+        return error("must be " + expected + ", not " + Messages.excerpt(node, MAX_SHOWN_CHARACTERS));
     }
 
     MisuseException error(String what) {
-        return new MisuseException(source + ": " + (key.isEmpty() ? "" : "'" + oneLine(key) + "' ") + what);
+        return new MisuseException((key.isEmpty() ? "" : "'" + oneLine(key) + "' ") + what).at(source);
     }
 
     UnsupportedFeatureException unsupported(String what) {
-        return new UnsupportedFeatureException(source + ": '" + key + "' " + what);
+        return new UnsupportedFeatureException("'" + key + "' " + what).at(source);
     }
 
     private static String oneLine(String text) {

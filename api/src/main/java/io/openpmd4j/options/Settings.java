@@ -3,6 +3,7 @@ package io.openpmd4j.options;
 import static java.util.Map.entry;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.text.Spelling;
 import java.util.List;
 import java.util.Map;
 

@@ -72,7 +72,7 @@ public enum Balancer {
             } else if (array instanceof ParticleSpecies species) {
                 addSpecies(i, species, items);
             } else {
-                throw new MisuseException(array + ": only meshes, species and datasets can be divided");
+                throw new MisuseException("only meshes, species and datasets can be divided").at(array.toString());
             }
         }
         return shares(items, readers, (item, box) -> new Piece(arrays.get(item.array()), box));

@@ -2,6 +2,8 @@ package io.openpmd4j.validate;
 
 import io.openpmd4j.Series;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.check.SeriesCheck;
+import io.openpmd4j.internal.inspect.ProblemSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -54,6 +56,6 @@ public final class Check {
 
     /** Hands on each problem as it is found, so that memory does not grow with their number. */
     public void run(Consumer<Problem> problems) {
-        new SeriesCheck(series, new Findings(problems), data, edPic).run();
+        new SeriesCheck(series, new ProblemSink(problems), data, edPic).run();
     }
 }

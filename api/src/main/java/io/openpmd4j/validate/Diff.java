@@ -3,6 +3,9 @@ package io.openpmd4j.validate;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.diff.Tolerance;
+import io.openpmd4j.internal.diff.TreeDiff;
+import io.openpmd4j.internal.inspect.ProblemSink;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -72,6 +75,6 @@ public final class Diff {
 
     /** Hands on each difference as it is found. An array gives one, which says how many elements differ and the first. */
     public void run(Consumer<Problem> differences) {
-        new TreeDiff(new Findings(differences), tolerance, strictTypes, ignored).compare(left, right);
+        new TreeDiff(new ProblemSink(differences), tolerance, strictTypes, ignored).compare(left, right);
     }
 }

@@ -3,6 +3,22 @@ package io.openpmd4j.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.command.CheckCommand;
+import io.openpmd4j.cli.internal.command.CompletionCommand;
+import io.openpmd4j.cli.internal.command.ConvertCommand;
+import io.openpmd4j.cli.internal.command.DiffCommand;
+import io.openpmd4j.cli.internal.command.DumpCommand;
+import io.openpmd4j.cli.internal.command.ExportCommand;
+import io.openpmd4j.cli.internal.command.ListCommand;
+import io.openpmd4j.cli.internal.command.MergeCommand;
+import io.openpmd4j.cli.internal.command.PlotCommand;
+import io.openpmd4j.cli.internal.command.RepairCommand;
+import io.openpmd4j.cli.internal.command.ReportCommand;
+import io.openpmd4j.cli.internal.command.StatsCommand;
+import io.openpmd4j.cli.internal.command.Subcommand;
+import io.openpmd4j.cli.internal.demo.DemoCommand;
+import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import java.io.OutputStreamWriter;
@@ -51,7 +67,7 @@ public final class Main {
         COMMANDS.put("diff", DiffCommand::new);
         COMMANDS.put("repair", RepairCommand::new);
         COMMANDS.put("report", ReportCommand::new);
-        COMMANDS.put("completion", CompletionCommand::new);
+        COMMANDS.put("completion", () -> new CompletionCommand(Main::allCommands));
     }
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")

@@ -8,6 +8,8 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.plot.ColorMap;
+import io.openpmd4j.cli.internal.plot.Scale;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.PartToken;
 import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;

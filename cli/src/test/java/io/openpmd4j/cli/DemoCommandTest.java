@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.cli.internal.demo.TwoStream;
 import io.openpmd4j.options.Options;
 import java.io.IOException;
 import java.nio.file.Path;

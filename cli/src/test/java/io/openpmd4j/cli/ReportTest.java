@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
@@ -40,7 +41,7 @@ class ReportTest {
             assertThat(record.get("flushes").asLong()).isEqualTo(6);
             assertThat(record.get("peak_heap_bytes").asLong()).isPositive();
         }
-        assertThat(Cli.run("report", records).succeeded()).contains(Words.bytes(written));
+        assertThat(Cli.run("report", records).succeeded()).contains(HumanFormat.bytes(written));
     }
 
     @Test

@@ -2,8 +2,9 @@ package io.openpmd4j.testdata;
 
 import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,11 +24,11 @@ public final class CountingStorage extends ForwardingStorage implements AutoClos
     public final AtomicLong peakOpenFiles = new AtomicLong();
     public final Set<Path> opened = ConcurrentHashMap.newKeySet();
 
-    private final Storages.Mount mount;
+    private final Mounts.Mount mount;
 
     public CountingStorage(Path directory) {
         super(Storages.of(directory));
-        mount = Storages.mount(directory, this);
+        mount = Mounts.mount(directory, this);
     }
 
     /** Sets all counts but that of the open files to zero. */
@@ -45,7 +46,7 @@ public final class CountingStorage extends ForwardingStorage implements AutoClos
     }
 
     @Override
-    protected StorageFile wrap(StorageFile counted, boolean writable) {
+    protected WritableFile wrap(ReadableFile counted, boolean writable) {
         opened.add(counted.path());
         peakOpenFiles.accumulateAndGet(openFiles.incrementAndGet(), Math::max);
         AtomicBoolean closed = new AtomicBoolean();

@@ -7,7 +7,6 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.options.Durability;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -144,7 +143,7 @@ public abstract class CrashContract extends Subject {
     }
 
     private void on(SimulatedDisk disk, Runnable action) {
-        Storages.Mount mount = Storages.mount(directory, disk);
+        Mounts.Mount mount = Mounts.mount(directory, disk);
         try (mount) {
             action.run();
         }

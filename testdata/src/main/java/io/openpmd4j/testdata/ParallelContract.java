@@ -10,9 +10,11 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.Rank;
@@ -180,14 +182,14 @@ public abstract class ParallelContract extends SharedIterationContract {
     public void aRankThatCannotWriteTellsTheOthers() {
         restart(1, 0, 1);
         AtomicBoolean failed = new AtomicBoolean();
-        Storages.Mount mount = Storages.mount(directory, new ForwardingStorage(Storages.LOCAL) {
+        Mounts.Mount mount = Mounts.mount(directory, new ForwardingStorage(Storages.LOCAL) {
             @Override
-            protected StorageFile wrap(StorageFile file, boolean writable) {
+            protected WritableFile wrap(ReadableFile file, boolean writable) {
                 if (file.path().toString().contains("rank1-") && !failed.getAndSet(true)) {
                     file.close();
                     throw new StorageException("Disk quota exceeded");
                 }
-                return file;
+                return new ForwardingFile(file) {};
             }
         });
         try (mount) {

@@ -260,7 +260,7 @@ public abstract class SharedIterationContract extends Subject {
         List<Wreck> wrecks = new ArrayList<>();
         SimulatedDisk disk = new SimulatedDisk(directory);
         Options options = options().withDurability(powerLoss ? Durability.SYNC : Durability.PROCESS);
-        Storages.Mount mount = Storages.mount(directory, disk);
+        Mounts.Mount mount = Mounts.mount(directory, disk);
         try (mount;
                 Series series = Series.create(path(), options)) {
             writeShared(series, 1, 2);
@@ -271,7 +271,7 @@ public abstract class SharedIterationContract extends Subject {
         }
         // The early states differ only in hidden files.
         for (int i = 0; i < wrecks.size(); i += wrecks.size() - i > 120 ? 10 : 1) {
-            Storages.Mount wrecked = Storages.mount(directory, wrecks.get(i).disk());
+            Mounts.Mount wrecked = Mounts.mount(directory, wrecks.get(i).disk());
             try (wrecked;
                     Series series = append()) {
                 assertThat(series.iterations().size()).isBetween(wrecks.get(i).promised(), 2);

@@ -1,9 +1,11 @@
 package io.openpmd4j.testdata;
 
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -33,14 +36,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Power loss keeps a file's content as of its last sync, and a directory's entries as of its last sync. Of the
  * changes since, any may survive, except that changes to one name or of one file's name keep their order.
  */
-public final class SimulatedDisk implements Storage {
+public final class SimulatedDisk implements WritableStorage {
     /** A write within one sector is atomic, unless it extends the file. */
     private static final int SECTOR = 512;
 
     private final Path top;
     private final Inode root = new Inode(true);
     private final List<Relink> unsyncedLinks = new ArrayList<>();
-    private final Set<Path> claims = new HashSet<>();
+    private final Set<Path> locks = new HashSet<>();
     private Observer observer = (operation, torn) -> {};
     private long operations;
     private long fullFrom = Long.MAX_VALUE;
@@ -51,6 +54,10 @@ public final class SimulatedDisk implements Storage {
     }
 
     private static final class Inode {
+        private static final AtomicLong NUMBERS = new AtomicLong();
+
+        final long number = NUMBERS.incrementAndGet();
+        long changes;
         final boolean directory;
         final Map<String, Inode> entries = new TreeMap<>();
         final Map<String, Inode> syncedEntries = new TreeMap<>();
@@ -129,15 +136,20 @@ public final class SimulatedDisk implements Storage {
     }
 
     @Override
-    public synchronized Kind kind(Path path) {
+    public synchronized FileStatus status(Path path) {
         Inode inode = find(path);
-        return inode == null ? Kind.ABSENT : inode.directory ? Kind.DIRECTORY : Kind.FILE;
+        return inode == null
+                ? FileStatus.ABSENT
+                : new FileStatus(
+                        inode.directory ? Kind.DIRECTORY : Kind.FILE,
+                        inode.number,
+                        inode.content.length,
+                        inode.changes);
     }
 
+    /** No number of an inode is used twice here. */
     @Override
-    public boolean isLink(Path path) {
-        return false;
-    }
+    public void touch(Path file) {}
 
     @Override
     public synchronized List<String> list(Path directory) {
@@ -145,17 +157,17 @@ public final class SimulatedDisk implements Storage {
     }
 
     @Override
-    public synchronized StorageFile openToRead(Path file) {
+    public synchronized WritableFile openToRead(Path file) {
         return new OpenFile(file, existing(file, false));
     }
 
     @Override
-    public StorageFile openToWrite(Path file) {
+    public WritableFile openToWrite(Path file) {
         return openToRead(file);
     }
 
     @Override
-    public synchronized StorageFile create(Path file) {
+    public synchronized WritableFile create(Path file) {
         return new OpenFile(file, add(file, false));
     }
 
@@ -200,11 +212,11 @@ public final class SimulatedDisk implements Storage {
     }
 
     @Override
-    public synchronized @Nullable Claim claim(Path lockFile) {
-        if (!claims.add(lockFile)) {
+    public synchronized @Nullable Lock lock(Path lockFile) {
+        if (!locks.add(lockFile)) {
             return null;
         }
-        return new Claim() {
+        return new Lock() {
             @Override
             public boolean enforced() {
                 return true;
@@ -213,15 +225,15 @@ public final class SimulatedDisk implements Storage {
             @Override
             public void close() {
                 synchronized (SimulatedDisk.this) {
-                    claims.remove(lockFile);
+                    locks.remove(lockFile);
                 }
             }
         };
     }
 
     @Override
-    public synchronized boolean isClaimed(Path lockFile) {
-        return claims.contains(lockFile);
+    public synchronized boolean isLocked(Path lockFile) {
+        return locks.contains(lockFile);
     }
 
     private void begin(String operation, Path path, boolean needsRoom) {
@@ -317,7 +329,7 @@ public final class SimulatedDisk implements Storage {
         }
     }
 
-    private final class OpenFile implements StorageFile {
+    private final class OpenFile implements WritableFile {
         private final Path path;
         private final Inode inode;
 
@@ -391,6 +403,7 @@ public final class SimulatedDisk implements Storage {
 
         private void change(UnaryOperator<byte[]> change) {
             inode.content = change.apply(inode.content);
+            inode.changes++;
             inode.unsynced.add(change);
         }
 

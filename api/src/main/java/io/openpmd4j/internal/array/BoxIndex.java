@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.Map;
 
 /** Finds which of many boxes meet a region, by a tree of bounding boxes. */
 public final class BoxIndex {
@@ -20,27 +21,27 @@ public final class BoxIndex {
     /** For each root, the box around its whole range. */
     private final Box[] bounds;
 
+    /** For each root, the highest position in its range, so that a box stored many times costs no more than others. */
+    private final int[] latest;
+
     public BoxIndex(List<Box> boxes) {
         this.boxes = boxes;
         order = new Integer[boxes.size()];
         Arrays.setAll(order, i -> i);
         bounds = new Box[boxes.size()];
+        latest = new int[boxes.size()];
         build(0, order.length);
     }
 
     /** Cuts from each block what later ones cover, so that every element is in exactly one, and drops empty ones. */
     public static List<Block> withoutOverlaps(List<Block> blocks) {
-        BoxIndex index = new BoxIndex(blocks.stream().map(Block::box).toList());
+        Map<Integer, List<Box>> covered =
+                visibleParts(blocks.stream().map(Block::box).toList());
         List<Block> visible = new ArrayList<>();
-        Deque<Box> open = new ArrayDeque<>();
         for (int i = 0; i < blocks.size(); i++) {
-            int own = i;
             Block block = blocks.get(i);
-            for (Box part = block.box(); part != null; part = open.poll()) {
-                int cover = index.find(part, other -> other > own, 0, blocks.size());
-                if (cover >= 0) {
-                    subtract(part, blocks.get(cover).box(), open);
-                } else if (part.count() > 0) {
+            for (Box part : covered.getOrDefault(i, List.of(block.box()))) {
+                if (part.count() > 0) {
                     visible.add(new Block(part, block.writer(), block.minimum(), block.maximum()));
                 }
             }
@@ -48,25 +49,55 @@ public final class BoxIndex {
         return visible;
     }
 
+    /** Returns, for the position of each box that a later one overlaps, the parts of it that stay visible. */
+    public static Map<Integer, List<Box>> visibleParts(List<Box> boxes) {
+        BoxIndex index = new BoxIndex(boxes);
+        Map<Integer, List<Box>> covered = new HashMap<>();
+        Deque<Box> open = new ArrayDeque<>();
+        for (int i = 0; i < boxes.size(); i++) {
+            for (Box part = boxes.get(i); part != null; part = open.poll()) {
+                int cover = index.findAfter(i, part, 0, boxes.size());
+                if (cover >= 0) {
+                    covered.putIfAbsent(i, new ArrayList<>());
+                    subtract(part, boxes.get(cover), open);
+                } else if (covered.containsKey(i)) {
+                    covered.get(i).add(part);
+                }
+            }
+        }
+        return covered;
+    }
+
     /** Returns the positions of the boxes that share an element with a region, in rising order. */
     public List<Integer> meeting(Box region) {
         List<Integer> found = new ArrayList<>();
-        find(region, position -> !found.add(position), 0, order.length);
+        collect(region, 0, order.length, found);
         found.sort(null);
         return found;
     }
 
-    /** Returns a box that meets the region and passes the test, or -1. */
-    private int find(Box region, IntPredicate wanted, int from, int to) {
+    private void collect(Box region, int from, int to, List<Integer> found) {
         int middle = (from + to) >>> 1;
-        if (from == to || !meet(bounds[middle], region)) {
+        if (from < to && meet(bounds[middle], region)) {
+            if (meet(boxes.get(order[middle]), region)) {
+                found.add(order[middle]);
+            }
+            collect(region, from, middle, found);
+            collect(region, middle + 1, to, found);
+        }
+    }
+
+    /** Returns a box after {@code position} that meets the region, or -1. */
+    private int findAfter(int position, Box region, int from, int to) {
+        int middle = (from + to) >>> 1;
+        if (from == to || latest[middle] <= position || !meet(bounds[middle], region)) {
             return -1;
         }
-        if (meet(boxes.get(order[middle]), region) && wanted.test(order[middle])) {
+        if (order[middle] > position && meet(boxes.get(order[middle]), region)) {
             return order[middle];
         }
-        int found = find(region, wanted, from, middle);
-        return found >= 0 ? found : find(region, wanted, middle + 1, to);
+        int found = findAfter(position, region, from, middle);
+        return found >= 0 ? found : findAfter(position, region, middle + 1, to);
     }
 
     private void build(int from, int to) {
@@ -99,6 +130,9 @@ public final class BoxIndex {
         }
         int middle = (from + to) >>> 1;
         bounds[middle] = Box.of(low, extent);
+        for (int i = from; i < to; i++) {
+            latest[middle] = Math.max(latest[middle], order[i]);
+        }
         build(from, middle);
         build(middle + 1, to);
     }

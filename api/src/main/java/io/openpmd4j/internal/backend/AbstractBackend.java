@@ -2,25 +2,41 @@ package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.queue.TaskReplay;
+import io.openpmd4j.internal.tree.Draft;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What both backends do alike: they split a batch into its changes and its loads. */
 abstract class AbstractBackend implements Backend {
     final Location location;
     final FormatContext context;
-    final Drafts drafts = new Drafts();
+    final TaskReplay drafts = new TaskReplay();
+
+    private final Map<Long, PartFormat.Assembly> assemblies = new ConcurrentHashMap<>();
 
     AbstractBackend(Location location, FormatContext context) {
         this.location = location;
         this.context = context;
     }
 
-    abstract void store(Drafts.Work work);
+    abstract void store(TaskReplay.Work work);
+
+    abstract ContainerWriter writerOf(Draft iteration);
+
+    @Override
+    public void adoptParts(long index, PartFormat.Assembly assembly) {
+        assemblies.put(index, assembly);
+    }
 
     @Override
     public String name() {
@@ -43,9 +59,25 @@ abstract class AbstractBackend implements Backend {
             }
         }
         if (reads.size() < batch.size()) {
-            store(drafts.apply(batch));
+            TaskReplay.Work work = drafts.apply(batch);
+            if (!assemblies.isEmpty()) {
+                adoptWhereDue(work);
+            }
+            store(work);
         }
         context.workers().forEach(reads, bytes, this::load);
+    }
+
+    private void adoptWhereDue(TaskReplay.Work work) {
+        work.discards.forEach(draft -> assemblies.remove(draft.index()));
+        List<Draft> due = new ArrayList<>(work.writes.keySet());
+        due.addAll(work.commits);
+        for (Draft draft : due) {
+            PartFormat.Assembly assembly = draft.isRoot() ? null : assemblies.remove(draft.index());
+            if (assembly != null) {
+                writerOf(draft).adopt(draft, assembly);
+            }
+        }
     }
 
     private void load(Task.ReadBox read) {

@@ -1,38 +1,30 @@
 package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.layout.IndexSet;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.queue.TaskRunner;
+import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
 /** A whole series in storage. Reading is thread-safe; batches that change something come one at a time. */
-public interface Backend extends AutoCloseable {
+public interface Backend extends TaskRunner, AutoCloseable {
     /** The name of the format. */
     String name();
-
-    /** The container, or the pattern. */
-    Path path();
 
     Encoding encoding();
 
     /** The value that {@code iterationFormat} must have. */
     String iterationFormat();
 
-    /** The published iterations. */
-    IndexSet iterations();
-
     /**
      * Asks about stored metadata. The view is valid only during the call.
      *
      * @param path where in the scope the question is aimed, for the place in an error
      */
-    <T> T inspect(Scope scope, String path, Function<ScopeView, T> question);
-
-    /** Runs a batch in order: the one door for changes and loads. */
-    void execute(List<Task> batch);
+    <T> T inspect(Scope scope, String path, Function<ScopeView, T> query);
 
     /** The paths outside the iterations that a continued series holds already, and that stay as they are. */
     Set<String> keptPaths();
@@ -43,6 +35,17 @@ public interface Backend extends AutoCloseable {
     /** Whether other processes write to the same iterations, so that each one here is a part. */
     default boolean writesParts() {
         return false;
+    }
+
+    /** Tells the writer of a part, just before its commit is queued, what the join must know of its species. */
+    default void countSpecies(long index, List<SpeciesCount> species) {}
+
+    /**
+     * Gives an open iteration the boxes that other writers have stored. They are taken over at its first write or its
+     * commit, so all its datasets must be declared before those. No earlier task for this index may still be queued.
+     */
+    default void adoptParts(long index, PartFormat.Assembly assembly) {
+        throw new UnsupportedOperationException("a part has no parts");
     }
 
     /** Removes the iterations above {@code index}, newest first. */

@@ -8,20 +8,23 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.Names;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.internal.layout.IndexSet;
 import io.openpmd4j.internal.locate.FilePattern;
 import io.openpmd4j.internal.locate.IterationFiles;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.queue.TaskReplay;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.resource.HandlePool;
 import io.openpmd4j.internal.storage.BoundedStorage;
-import io.openpmd4j.internal.storage.Cleanup;
 import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -35,10 +38,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A series with one container for each iteration, in any format. A container is built hidden, and renamed at its commit. */
 final class FilePerIterationBackend extends AbstractBackend {
+    private static final int MAX_FILES_BEING_READ = 8;
     private static final int MAX_FILES_BEING_WRITTEN = 48;
 
     private final FilePattern pattern;
-    private final ContainerPool readers = new ContainerPool(this::openFile);
+    private final HandlePool<Long, OpenContainer> readers =
+            new HandlePool<>(MAX_FILES_BEING_READ, this::openFile, OpenContainer::close);
     private final FormatContext writing;
     private final Map<Draft, ContainerWriter> writers = new HashMap<>();
     private final RepeatedRoot repeatedRoot;
@@ -87,12 +92,13 @@ final class FilePerIterationBackend extends AbstractBackend {
     }
 
     @Override
-    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> question) {
+    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> query) {
         long index = scope.isRoot() ? newestReadable() : scope.index();
-        return readers.with(index, container -> {
+        try (var lease = readers.borrow(index)) {
+            OpenContainer container = lease.get();
             long stored = scope.kind() == Scope.Kind.ITERATION ? storedIndex(container, index) : index;
-            return container.inspect(scope, stored, path, question);
-        });
+            return container.inspect(scope, stored, path, query);
+        }
     }
 
     private OpenContainer openFile(long index) {
@@ -113,8 +119,7 @@ final class FilePerIterationBackend extends AbstractBackend {
             }
             return container;
         } catch (OpenPmdException e) {
-            context.problems()
-                    .accept(Problem.error(file.toString(), e.getMessage().replace(file + ": ", "")));
+            context.problems().accept(Problem.error(file.toString(), e.reason()));
             throw e;
         }
     }
@@ -129,7 +134,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
         String message = "should hold iteration " + Long.toUnsignedString(index) + ", but has " + inside;
         context.problems().accept(Problem.error(files.fileOf(index).toString(), message));
-        throw new DamagedDataException(files.fileOf(index) + ": " + message);
+        throw new DamagedDataException(message).at(files.fileOf(index).toString());
     }
 
     private long newestReadable() {
@@ -140,8 +145,8 @@ final class FilePerIterationBackend extends AbstractBackend {
         long[] indices = files.indices().toArray();
         OpenPmdException newestFailure = null;
         for (int i = indices.length - 1; i >= 0; i--) {
-            try {
-                readers.with(indices[i], OpenContainer::layout);
+            try (var lease = readers.borrow(indices[i])) {
+                lease.get();
                 rootIndex = OptionalLong.of(indices[i]);
                 return indices[i];
             } catch (OpenPmdException e) {
@@ -152,22 +157,20 @@ final class FilePerIterationBackend extends AbstractBackend {
     }
 
     @Override
-    void store(Drafts.Work work) {
+    void store(TaskReplay.Work work) {
         unpublished.addAll(work.rootChanges);
         List<Piece> rootPieces = work.writes.remove(drafts.root);
         if (rootPieces != null) {
             repeatedRoot.keep(rootPieces);
         }
         work.discards.forEach(this::abandon);
-        if (!work.adoptions.isEmpty()) {
-            work.adoptions.forEach((draft, assembly) -> writerOf(draft).adopt(draft, assembly));
-        }
+
         for (Draft draft : work.commits) {
             publish(draft, work.writes.remove(draft));
         }
         work.writes.forEach((draft, pieces) -> writerOf(draft).write(draft, pieces));
         if (context.sync() && !work.commits.isEmpty()) {
-            context.storage().syncDirectory(location.directory());
+            context.output().syncDirectory(location.directory());
         }
         // An open iteration's file will carry the changes.
         if (!unpublished.isEmpty() && !drafts.anyOpen()) {
@@ -184,7 +187,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         writer.publish(drafts.root, true, List.of(draft));
         writer.close();
         Path file = files.fileOf(draft.index());
-        context.storage().rename(Staging.beside(file), file);
+        context.output().rename(Staging.beside(file), file);
         writers.remove(draft);
         files.indices().add(draft.index());
         if (files.indices().last().orElseThrow() == draft.index()) {
@@ -193,7 +196,8 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
     }
 
-    private ContainerWriter writerOf(Draft draft) {
+    @Override
+    ContainerWriter writerOf(Draft draft) {
         ContainerWriter writer = writers.get(draft);
         if (writer == null) {
             writer = location.format().create(writing, Staging.beside(files.fileOf(draft.index())), Encoding.FILE);
@@ -207,7 +211,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         if (writer != null) {
             new Cleanup()
                     .run(writer::close)
-                    .run(() -> context.storage().deleteTree(Staging.beside(files.fileOf(draft.index()))))
+                    .run(() -> context.output().deleteTree(Staging.beside(files.fileOf(draft.index()))))
                     .finish();
         }
     }
@@ -226,7 +230,7 @@ final class FilePerIterationBackend extends AbstractBackend {
             }
         }
         if (any) {
-            readers.close();
+            readers.clear();
             try (ContainerWriter writer =
                     location.format().append(context, files.fileOf(newest.getAsLong()), Encoding.GROUP)) {
                 writer.publish(changes, true, List.of());
@@ -248,20 +252,20 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     @Override
     public void truncateAfter(long index) {
-        readers.close();
+        readers.clear();
         context.chunkCache().clear();
         rootIndex = OptionalLong.empty();
         for (long removed : files.indices().removeAfter(index)) {
             location.delete(files.fileOf(removed), context.sync());
             if (context.sync()) {
-                context.storage().syncDirectory(location.directory());
+                context.output().syncDirectory(location.directory());
             }
         }
     }
 
     @Override
     public boolean refresh() {
-        boolean alive = location.isClaimed();
+        boolean alive = location.isLocked();
         files = IterationFiles.scan(location.storage(), pattern);
         rootIndex = OptionalLong.empty();
         return alive;
@@ -278,8 +282,9 @@ final class FilePerIterationBackend extends AbstractBackend {
         unpublished.removeAll(List.of("", NodePaths.DATA));
         if (!failed && !unpublished.isEmpty()) {
             throw new MisuseException(
-                    path() + ": " + Names.list(unpublished) + " changed after the last iteration and is in no file;"
-                            + " with one file per iteration, add groups and datasets to the root before a commit");
+                            Messages.list(unpublished) + " changed after the last iteration and is in no file;"
+                                    + " with one file per iteration, add groups and datasets to the root before a commit")
+                    .at(path().toString());
         }
     }
 }

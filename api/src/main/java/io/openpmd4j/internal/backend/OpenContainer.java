@@ -8,9 +8,10 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.layout.IterationFinder;
-import io.openpmd4j.internal.layout.SeriesLayout;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.schema.IterationFinder;
+import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.Scope;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -59,14 +60,14 @@ final class OpenContainer implements AutoCloseable {
     }
 
     /** Answers a question about a scope; {@code storedIndex} is the iteration's index inside this container. */
-    <T> T inspect(Scope scope, long storedIndex, String path, Function<ScopeView, T> question) {
+    <T> T inspect(Scope scope, long storedIndex, String path, Function<ScopeView, T> query) {
         try {
             String prefix = scope.kind() == Scope.Kind.ITERATION ? layout.pathOf(storedIndex) : "";
-            return question.apply(new ScopeView(nodes, file, scope, prefix, layout, problems));
+            return query.apply(new ScopeView(nodes, file, scope, prefix, layout, problems));
         } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
-            String place = scope.describe(file, path);
-            problems.accept(Problem.error(place, e.getMessage()));
-            throw e.at(place);
+            OpenPmdException placed = e.at(scope.describe(file, path));
+            problems.accept(Problem.error(placed.place(), placed.reason()));
+            throw placed;
         }
     }
 

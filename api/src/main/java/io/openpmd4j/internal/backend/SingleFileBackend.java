@@ -6,16 +6,18 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.layout.IndexSet;
-import io.openpmd4j.internal.layout.Lenient;
-import io.openpmd4j.internal.layout.SeriesLayout;
-import io.openpmd4j.internal.layout.Tree;
 import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.queue.TaskReplay;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.schema.LenientAttributes;
+import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
 import java.util.HashSet;
 import java.util.Set;
@@ -120,7 +122,8 @@ final class SingleFileBackend extends AbstractBackend {
                 Scope.ROOT,
                 0,
                 "",
-                view -> String.valueOf(new Lenient(view, view.layout().seriesPath()).text("iterationEncoding")));
+                view -> String.valueOf(
+                        new LenientAttributes(view, view.layout().seriesPath()).text("iterationEncoding")));
         for (Encoding encoding : Encoding.values()) {
             if (encoding.standardName().equals(declared)) {
                 return encoding;
@@ -155,28 +158,31 @@ final class SingleFileBackend extends AbstractBackend {
     }
 
     @Override
-    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> question) {
+    public <T> T inspect(Scope scope, String path, Function<ScopeView, T> query) {
         if (readerBehind && readerLock.getReadHoldCount() == 0) {
             catchUp();
         }
         readerLock.readLock().lock();
         try {
             if (reader == null) {
-                throw new MisuseException(path() + ": the series is closed");
+                throw new MisuseException("the series is closed").at(path().toString());
             }
-            return reader.inspect(scope, scope.index(), path, question);
+            return reader.inspect(scope, scope.index(), path, query);
         } finally {
             readerLock.readLock().unlock();
         }
     }
 
     @Override
-    void store(Drafts.Work work) {
+    ContainerWriter writerOf(Draft iteration) {
+        return requireNonNull(writer);
+    }
+
+    @Override
+    void store(TaskReplay.Work work) {
         ContainerWriter container = requireNonNull(writer);
         work.discards.forEach(container::discard);
-        if (!work.adoptions.isEmpty()) {
-            work.adoptions.forEach(container::adopt);
-        }
+
         work.writes.forEach(container::write);
         boolean rootChanged = !work.rootChanges.isEmpty() || !started;
         if (rootChanged || !work.commits.isEmpty()) {
@@ -204,7 +210,7 @@ final class SingleFileBackend extends AbstractBackend {
     @Override
     public boolean refresh() {
         // Asked first: whatever a writer published before it ended is then seen below.
-        boolean alive = location.isClaimed();
+        boolean alive = location.isLocked();
         OpenContainer container = catchUp();
         iterations = container.layout().indices();
         return alive || container.writerActive();

@@ -1,4 +1,4 @@
-/** The task queue, and the backends that map a series' iterations to containers. */
+/** A whole series in storage: one container, or one for each iteration. */
 @NullMarked
 package io.openpmd4j.internal.backend;
 

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,19 +23,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns boxes that arrive in any order into whole chunks, for formats that compress chunk by chunk.
  *
- * <p>A chunk is encoded as soon as it is covered, on all threads. Until then it waits in memory, or, once that is full,
- * uncompressed in a spill file. One assembler serves a whole container, so that the bound holds for all its datasets.
+ * <p>A chunk is encoded as soon as it is covered, on all threads. Until then it waits in memory, or, once the budget is used up,
+ * uncompressed in a spill file.
  */
 public final class ChunkAssembler implements AutoCloseable {
-    private static final long MAX_WAITING_BYTES =
-            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
 
-    private final Storage storage;
+    private final WritableStorage storage;
     private final Path spillPath;
     private final Workers workers;
     private final Map<ChunkStore, Map<Box, Partial>> waiting = new ConcurrentHashMap<>();
-    private long bytesInMemory;
-    private @Nullable StorageFile spill;
+
+    private @Nullable WritableFile spill;
     private long spillEnd;
     private int spilled;
 
@@ -51,7 +52,7 @@ public final class ChunkAssembler implements AutoCloseable {
     }
 
     /** The spill file is created at {@code spillPath} on need, and deleted when nothing waits in it. */
-    public ChunkAssembler(Storage storage, Path spillPath, Workers workers) {
+    public ChunkAssembler(WritableStorage storage, Path spillPath, Workers workers) {
         this.storage = storage;
         this.spillPath = spillPath;
         this.workers = workers;
@@ -94,13 +95,18 @@ public final class ChunkAssembler implements AutoCloseable {
             }
         }
         if (spilled == 0) {
-            close();
+            deleteSpill();
         }
     }
 
     @Override
-    public synchronized void close() {
-        StorageFile file = spill;
+    public void close() {
+        discard(List.copyOf(waiting.keySet()));
+        deleteSpill();
+    }
+
+    private synchronized void deleteSpill() {
+        WritableFile file = spill;
         if (file != null) {
             spill = null;
             spillEnd = 0;
@@ -123,7 +129,7 @@ public final class ChunkAssembler implements AutoCloseable {
                 replaced |= count == valid;
                 covered += count;
             }
-            try (Scratch scratch = Scratch.heap(ChunkCache.bytesOf(chunk, store.type()))) {
+            try (PooledBuffer scratch = PooledBuffer.heap(ChunkCache.bytesOf(chunk, store.type()))) {
                 ByteBuffer bytes = scratch.buffer();
                 boolean needsBackground = !replaced || valid < chunk.count();
                 if (needsBackground && (replaced || !store.get(chunk, bytes.duplicate()))) {
@@ -169,13 +175,11 @@ public final class ChunkAssembler implements AutoCloseable {
     private Partial park(ByteBuffer bytes, long covered) {
         Partial partial = new Partial();
         partial.covered = covered;
+        if (MemoryBudget.tryReserve(MemoryBudget.footprint(bytes.remaining()))) {
+            partial.memory = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
+            return partial;
+        }
         synchronized (this) {
-            if (bytesInMemory + bytes.remaining() <= MAX_WAITING_BYTES) {
-                bytesInMemory += bytes.remaining();
-                partial.memory =
-                        ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
-                return partial;
-            }
             partial.spillPosition = spillEnd;
             spillEnd += bytes.remaining();
             spilled++;
@@ -187,27 +191,30 @@ public final class ChunkAssembler implements AutoCloseable {
     private void complete(Target target) {
         Partial partial =
                 requireNonNull(requireNonNull(waiting.get(target.store())).remove(target.chunk()));
-        if (partial.memory != null) {
-            target.store().put(target.chunk(), partial.memory);
-        } else {
-            try (Scratch scratch = Scratch.heap(
-                    ChunkCache.bytesOf(target.chunk(), target.store().type()))) {
-                spillFile().read(scratch.buffer(), partial.spillPosition);
-                target.store().put(target.chunk(), scratch.buffer().flip());
+        try {
+            if (partial.memory != null) {
+                target.store().put(target.chunk(), partial.memory);
+            } else {
+                try (PooledBuffer scratch = PooledBuffer.heap(
+                        ChunkCache.bytesOf(target.chunk(), target.store().type()))) {
+                    spillFile().read(scratch.buffer(), partial.spillPosition);
+                    target.store().put(target.chunk(), scratch.buffer().flip());
+                }
             }
+        } finally {
+            release(partial);
         }
-        release(partial);
     }
 
     private synchronized void release(Partial partial) {
         if (partial.memory != null) {
-            bytesInMemory -= partial.memory.capacity();
+            MemoryBudget.unreserve(MemoryBudget.footprint(partial.memory.capacity()));
         } else {
             spilled--;
         }
     }
 
-    private synchronized StorageFile spillFile() {
+    private synchronized WritableFile spillFile() {
         if (spill == null) {
             storage.delete(spillPath);
             spill = storage.create(spillPath);

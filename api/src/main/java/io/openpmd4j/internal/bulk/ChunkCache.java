@@ -1,30 +1,27 @@
 package io.openpmd4j.internal.bulk;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.memory.LruCache;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads from compressed chunks, and keeps those that were only partly wanted: the next box will want them too. */
 public final class ChunkCache {
-    private static final long CAPACITY =
-            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
 
     /** A chunk is decoded whole, so no larger one is accepted, whatever a file claims. */
-    private static final long MAX_CHUNK_BYTES =
-            Math.min(Integer.MAX_VALUE - 1024, Runtime.getRuntime().maxMemory() / 4);
+    private static final long MAX_CHUNK_BYTES = Math.min(Integer.MAX_VALUE - 1024, MemoryBudget.heapShare(4));
 
     /** Keeps all threads together within that size: many large chunks take turns. */
     private static final Semaphore DECODING_BYTES = new Semaphore((int) MAX_CHUNK_BYTES, true);
 
-    private @Nullable Cache<Object, ByteBuffer> cache;
+    private final LruCache<Object, ByteBuffer> cache = new LruCache<>(Long.MAX_VALUE);
 
     /** Returns the size of a decoded chunk, or refuses it if this JVM cannot hold it. */
     public static int bytesOf(Box chunk, DataType type) {
@@ -49,7 +46,7 @@ public final class ChunkCache {
         int bytes = bytesOf(chunk, target.type());
         if (region.count() == chunk.intersection(dataset).count()) {
             DECODING_BYTES.acquireUninterruptibly(bytes);
-            try (Scratch scratch = Scratch.heap(bytes)) {
+            try (PooledBuffer scratch = PooledBuffer.heap(bytes)) {
                 decode.accept(scratch.buffer());
                 Slab.ofBytes(target.type(), chunk, scratch.buffer().clear()).copyTo(region, target);
             } finally {
@@ -57,16 +54,16 @@ public final class ChunkCache {
             }
             return;
         }
-        ByteBuffer decoded = cache().getIfPresent(key);
+        ByteBuffer decoded = cache.get(key);
         if (decoded != null && decoded.capacity() == bytes) {
             Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
             return;
         }
         DECODING_BYTES.acquireUninterruptibly(bytes);
         try {
-            decoded = Scratch.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            decoded = PooledBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
             decode.accept(decoded);
-            cache().put(key, decoded.clear());
+            cache.put(key, decoded.clear(), MemoryBudget.footprint(bytes));
             Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
         } finally {
             DECODING_BYTES.release(bytes);
@@ -74,19 +71,7 @@ public final class ChunkCache {
     }
 
     /** Forgets all chunks, since a key may now stand for other bytes. */
-    public synchronized void clear() {
-        cache = null;
-    }
-
-    private synchronized Cache<Object, ByteBuffer> cache() {
-        if (cache == null) {
-            // One segment, so that a single chunk may take the whole capacity.
-            cache = CacheBuilder.newBuilder()
-                    .concurrencyLevel(1)
-                    .maximumWeight(CAPACITY)
-                    .weigher((Object key, ByteBuffer chunk) -> chunk.capacity() + 256)
-                    .build();
-        }
-        return cache;
+    public void clear() {
+        cache.clear();
     }
 }

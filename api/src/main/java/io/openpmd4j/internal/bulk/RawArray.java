@@ -5,7 +5,10 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.array.ByteSwap;
 import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -17,13 +20,11 @@ import java.util.List;
  * @param position where its first element is
  * @param box the part of the dataset that it holds
  */
-public record RawArray(StorageFile file, long position, Box box, ByteOrder order) {
-    /** Reading across a gap this small is cheaper than another system call. */
-    private static final int MAX_GAP_BYTES = 4096;
+public record RawArray(ReadableFile file, long position, Box box, ByteOrder order) {
 
     private static final int PARALLEL_PIECE_BYTES = 1 << 20;
 
-    public RawArray(StorageFile file, long position, Box box) {
+    public RawArray(ReadableFile file, long position, Box box) {
         this(file, position, box, ByteOrder.LITTLE_ENDIAN);
     }
 
@@ -32,9 +33,9 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
      * writes a fifth faster, which is worth a hole of a few percent.
      */
     public static long alignedStart(long end, long bytes) {
-        long unit = bytes >= 32L * Scratch.TRANSFER_BYTES
-                ? Scratch.TRANSFER_BYTES
-                : bytes >= 64 * Scratch.PAGE_BYTES ? Scratch.PAGE_BYTES : 1;
+        long unit = bytes >= 32L * PooledBuffer.TRANSFER_BYTES
+                ? PooledBuffer.TRANSFER_BYTES
+                : bytes >= 64 * PooledBuffer.PAGE_BYTES ? PooledBuffer.PAGE_BYTES : 1;
         return (end + unit - 1) & -unit;
     }
 
@@ -55,7 +56,7 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
         int size = target.type().size();
         int last = region.rank() - 1;
         // A read across short rows moves the gaps as well.
-        boolean sieved = last > 0 && box.extent(last) <= MAX_GAP_BYTES / size;
+        boolean sieved = last > 0 && box.extent(last) <= file.requestCost() / size;
         long bytes = (sieved ? region.count() / region.extent(last) * box.extent(last) : region.count()) * size;
         if (bytes < 2 * PARALLEL_PIECE_BYTES || workers.threads() == 1) {
             read(region, target);
@@ -71,8 +72,8 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
     public void read(Box region, Slab target) {
         Runs runs = new Runs(region, box, target.box());
         int size = target.type().size();
-        int capacity = Scratch.TRANSFER_BYTES / size;
-        try (Scratch scratch = Scratch.direct()) {
+        int capacity = PooledBuffer.TRANSFER_BYTES / size;
+        try (PooledBuffer scratch = PooledBuffer.direct()) {
             Slab window = Slab.ofBytes(target.type(), Box.of(0, capacity), scratch.buffer());
             if (runs.length() > capacity / 2 || runs.length() == region.count()) {
                 while (runs.next()) {
@@ -84,7 +85,7 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
                 }
                 return;
             }
-            Spans spans = new Spans(new Runs(region, box, target.box()), capacity, MAX_GAP_BYTES / size);
+            Spans spans = new Spans(new Runs(region, box, target.box()), capacity, file.requestCost() / size);
             while (spans.next()) {
                 fetch(scratch.buffer(), spans.start, (int) (spans.end - spans.start), target.type());
                 spans.scatter(runs, window, target);
@@ -134,8 +135,8 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
     /** Writes {@code region}, which this array and the slab must contain, on the calling thread. */
     public void write(Box region, Slab source) {
         Runs runs = new Runs(region, box, source.box());
-        int capacity = Scratch.TRANSFER_BYTES / source.type().size();
-        try (Scratch scratch = Scratch.direct()) {
+        int capacity = PooledBuffer.TRANSFER_BYTES / source.type().size();
+        try (PooledBuffer scratch = PooledBuffer.direct()) {
             Slab window = Slab.ofBytes(source.type(), Box.of(0, capacity), scratch.buffer());
             long start = 0;
             int held = 0;
@@ -169,7 +170,7 @@ public record RawArray(StorageFile file, long position, Box box, ByteOrder order
             if (order == ByteOrder.BIG_ENDIAN) {
                 ByteSwap.inPlace(buffer, type);
             }
-            file.write(buffer, position + element * type.size());
+            ((WritableFile) file).write(buffer, position + element * type.size());
         }
     }
 }

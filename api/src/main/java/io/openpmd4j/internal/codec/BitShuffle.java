@@ -1,6 +1,6 @@
 package io.openpmd4j.internal.codec;
 
-import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.memory.PooledBuffer;
 
 /**
  * The bit shuffle of Blosc and of HDF5's filter 32008, for one block: row 8j + b holds bit b of byte j of every element,
@@ -13,12 +13,12 @@ public final class BitShuffle {
     public static void shuffle(byte[] in, int from, byte[] out, int to, int length, int elementBytes) {
         int rowBytes = length / elementBytes / 8;
         int covered = rowBytes * 8 * elementBytes;
-        try (Scratch scratch = Scratch.heap(covered)) {
+        try (PooledBuffer scratch = PooledBuffer.heap(covered)) {
             byte[] planes = scratch.buffer().array();
             ByteShuffle.shuffle(in, from, planes, 0, covered, elementBytes);
             for (int plane = 0; plane < covered; plane += 8 * rowBytes) {
                 for (int i = 0; i < rowBytes; i++) {
-                    long bits = transpose(Words.getLong(planes, plane + 8 * i));
+                    long bits = transpose(LittleEndian.getLong(planes, plane + 8 * i));
                     for (int bit = 0; bit < 8; bit++) {
                         out[to + plane + bit * rowBytes + i] = (byte) (bits >>> (8 * bit));
                     }
@@ -31,14 +31,14 @@ public final class BitShuffle {
     public static void unshuffle(byte[] in, int from, byte[] out, int to, int length, int elementBytes) {
         int rowBytes = length / elementBytes / 8;
         int covered = rowBytes * 8 * elementBytes;
-        try (Scratch scratch = Scratch.heap(covered)) {
+        try (PooledBuffer scratch = PooledBuffer.heap(covered)) {
             byte[] planes = scratch.buffer().array();
             for (int plane = 0; plane < covered; plane += 8 * rowBytes) {
                 // Gathering one byte from each of a plane's 8 rows is a byte unshuffle.
                 ByteShuffle.unshuffle(in, from + plane, planes, plane, 8 * rowBytes, 8);
             }
             for (int at = 0; at < covered; at += 8) {
-                Words.putLong(planes, at, transpose(Words.getLong(planes, at)));
+                LittleEndian.putLong(planes, at, transpose(LittleEndian.getLong(planes, at)));
             }
             ByteShuffle.unshuffle(planes, 0, out, to, covered, elementBytes);
         }

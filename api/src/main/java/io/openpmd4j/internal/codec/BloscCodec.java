@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.codec;
 
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.options.Compression;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +27,9 @@ final class BloscCodec extends ArrayCodec {
             case BZIP2 -> throw new UnsupportedFeatureException("Blosc has no bzip2; use deflate, zstd or lz4");
         };
         compressor = switch (id) {
-            case BloscHeader.LZ4 -> Libraries.lz4(compression.level());
+            case BloscHeader.LZ4 -> OptionalCodecs.lz4(compression.level());
             case BloscHeader.ZLIB -> new DeflateCodec(compression.level(), false);
-            case BloscHeader.ZSTD -> Libraries.zstd(compression.level());
+            case BloscHeader.ZSTD -> OptionalCodecs.zstd(compression.level());
             default -> null;
         };
         flags = id << BloscHeader.COMPRESSOR_SHIFT | (compression.shuffle() ? BloscHeader.BYTE_SHUFFLE : 0);
@@ -72,10 +72,10 @@ final class BloscCodec extends ArrayCodec {
         int blocks = (header.rawSize() - 1) / blockSize + 1;
         boolean shuffle = header.has(BloscHeader.BYTE_SHUFFLE) && elementBytes > 1;
         int at = BloscHeader.BYTES + 4 * blocks;
-        try (Scratch scratch = Scratch.heap(shuffle ? blockSize : 0)) {
+        try (PooledBuffer scratch = PooledBuffer.heap(shuffle ? blockSize : 0)) {
             byte[] source = shuffle ? scratch.buffer().array() : in;
             for (int block = 0; block < blocks && at < BloscHeader.BYTES + header.rawSize(); block++) {
-                Words.putInt(out, to + BloscHeader.BYTES + 4 * block, at);
+                LittleEndian.putInt(out, to + BloscHeader.BYTES + 4 * block, at);
                 int size = Math.min(blockSize, header.rawSize() - block * blockSize);
                 int first = shuffle ? 0 : from + block * blockSize;
                 if (shuffle) {
@@ -88,7 +88,7 @@ final class BloscCodec extends ArrayCodec {
                         stored = streamSize;
                         System.arraycopy(source, stream, out, to + at + 4, streamSize);
                     }
-                    Words.putInt(out, to + at, stored);
+                    LittleEndian.putInt(out, to + at, stored);
                     at += 4 + stored;
                 }
             }

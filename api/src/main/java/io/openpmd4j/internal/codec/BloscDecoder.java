@@ -2,7 +2,7 @@ package io.openpmd4j.internal.codec;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -140,14 +140,14 @@ final class BloscDecoder {
         if (split && blockSize % elementBytes != 0) {
             throw damaged("splits blocks of " + blockSize + " bytes into " + elementBytes + " unequal streams");
         }
-        try (Scratch scratch = Scratch.heap(filter == Filter.NONE ? 0 : blockSize)) {
+        try (PooledBuffer scratch = PooledBuffer.heap(filter == Filter.NONE ? 0 : blockSize)) {
             byte[] shuffled = scratch.buffer().array();
             long consumed = tableEnd;
             for (int block = 0; block < blocks; block++) {
                 int target = to + block * blockSize;
                 int size = Math.min(blockSize, header.rawSize() - block * blockSize);
                 int streams = split && size == blockSize ? elementBytes : 1;
-                int at = Words.getInt(in, start + header.size() + 4 * block);
+                int at = LittleEndian.getInt(in, start + header.size() + 4 * block);
                 if (at < tableEnd || at > header.storedSize()) {
                     throw damaged("of " + header.storedSize() + " bytes has a block at byte " + at);
                 }
@@ -182,7 +182,7 @@ final class BloscDecoder {
         int at = blockStart;
         for (int target = to; target < to + blockSize; target += size) {
             require(at, 4);
-            int stored = Words.getInt(in, start + at);
+            int stored = LittleEndian.getInt(in, start + at);
             at += 4;
             if (stored > 0) {
                 require(at, stored);
@@ -221,9 +221,9 @@ final class BloscDecoder {
     private ArrayCodec compressor(int id) {
         if (compressor == null) {
             compressor = switch (id) {
-                case BloscHeader.LZ4 -> Libraries.lz4(1);
+                case BloscHeader.LZ4 -> OptionalCodecs.lz4(1);
                 case BloscHeader.ZLIB -> new DeflateCodec(1, false);
-                case BloscHeader.ZSTD -> Libraries.zstd(1);
+                case BloscHeader.ZSTD -> OptionalCodecs.zstd(1);
                 case BloscHeader.SNAPPY -> throw unsupported("the compressor snappy");
                 default -> throw unsupported("a plug-in compressor");
             };

@@ -55,9 +55,9 @@ public record BloscHeader(int version, int flags, int elementBytes, int rawSize,
         out[to + 1] = 1;
         out[to + 2] = (byte) flags;
         out[to + 3] = (byte) elementBytes;
-        Words.putInt(out, to + 4, rawSize);
-        Words.putInt(out, to + 8, blockSize);
-        Words.putInt(out, to + 12, storedSize);
+        LittleEndian.putInt(out, to + 4, rawSize);
+        LittleEndian.putInt(out, to + 8, blockSize);
+        LittleEndian.putInt(out, to + 12, storedSize);
     }
 
     boolean has(int flag) {

@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.codec;
 
-import static io.openpmd4j.internal.codec.Words.getLong;
-import static io.openpmd4j.internal.codec.Words.putLong;
+import static io.openpmd4j.internal.codec.LittleEndian.getLong;
+import static io.openpmd4j.internal.codec.LittleEndian.putLong;
 
 /**
  * The shuffle of HDF5, Zarr and Blosc: plane j holds byte j of every element, and bytes after the last whole element

@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.codec;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -52,7 +52,7 @@ public final class CodecChain implements Codec {
             codec.encode(in, encoded);
             return;
         }
-        try (Scratch between = Scratch.heap(codec.maxEncodedSize(in.remaining()))) {
+        try (PooledBuffer between = PooledBuffer.heap(codec.maxEncodedSize(in.remaining()))) {
             codec.encode(in, between.buffer());
             encodeFrom(stage + 1, between.buffer().flip(), encoded);
         }
@@ -76,7 +76,7 @@ public final class CodecChain implements Codec {
             return;
         }
         int room = ArrayCodec.arraySize((long) maxSizeAfter(stage, raw.remaining()) + FOREIGN_SLACK_BYTES);
-        try (Scratch between = Scratch.heap(room)) {
+        try (PooledBuffer between = PooledBuffer.heap(room)) {
             codec.decode(in, between.buffer());
             decodeFrom(stage - 1, between.buffer().flip(), raw);
         }

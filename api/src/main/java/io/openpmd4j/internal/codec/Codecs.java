@@ -18,16 +18,16 @@ public final class Codecs {
 
     /** Zstandard frames; it writes no checksum and verifies those it finds. */
     public static Codec zstd(int level) {
-        return Libraries.zstd(level);
+        return OptionalCodecs.zstd(level);
     }
 
     /** A bare LZ4 block, with no frame and no size in front. */
     public static Codec lz4Block() {
-        return Libraries.lz4(1);
+        return OptionalCodecs.lz4(1);
     }
 
     public static Codec bzip2(int level) {
-        return Libraries.bzip2(level);
+        return OptionalCodecs.bzip2(level);
     }
 
     /** Byte shuffle. Bytes after the last whole element stay as they are. */

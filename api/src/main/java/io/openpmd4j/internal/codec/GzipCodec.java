@@ -33,8 +33,8 @@ final class GzipCodec extends ArrayCodec {
         System.arraycopy(HEADER, 0, out, to, HEADER.length);
         int at = to + HEADER.length;
         at += deflate.encode(in, from, length, out, at, room - HEADER.length - TRAILER_BYTES);
-        Words.putInt(out, at, checksum(in, from, length));
-        Words.putInt(out, at + 4, length);
+        LittleEndian.putInt(out, at, checksum(in, from, length));
+        LittleEndian.putInt(out, at + 4, length);
         return at + TRAILER_BYTES - to;
     }
 
@@ -48,8 +48,8 @@ final class GzipCodec extends ArrayCodec {
             DeflateCodec.Inflated member = deflate.inflate(in, at, end - at, out, to + produced, room - produced);
             int trailer = at + member.consumed();
             at = skip(trailer, TRAILER_BYTES, end);
-            if (Words.getInt(in, trailer) != checksum(out, to + produced, member.produced())
-                    || Words.getInt(in, trailer + 4) != member.produced()) {
+            if (LittleEndian.getInt(in, trailer) != checksum(out, to + produced, member.produced())
+                    || LittleEndian.getInt(in, trailer + 4) != member.produced()) {
                 throw new DamagedDataException("gzip data does not match its checksum and size");
             }
             produced += member.produced();

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.internal.tree.Draft;
 import java.util.List;
 
 /**

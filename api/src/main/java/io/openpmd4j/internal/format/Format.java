@@ -1,8 +1,8 @@
 package io.openpmd4j.internal.format;
 
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +24,7 @@ public interface Format {
     List<Encoding> encodings();
 
     /** Returns whether an existing path is of this format, judged cheaply by its content. */
-    boolean recognizes(Storage storage, Path path);
+    boolean recognizes(ReadableStorage storage, Path path);
 
     /** What a new container with this encoding cannot hold. */
     Limits limits(Encoding encoding);

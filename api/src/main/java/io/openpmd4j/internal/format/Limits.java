@@ -2,6 +2,7 @@ package io.openpmd4j.internal.format;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.tree.DatasetSpec;
 
 /**
  * What a format and encoding cannot hold. The frontend asks at each call, before anything is queued; a refusal is an

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.internal.tree.Draft;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +31,15 @@ public interface PartFormat {
      * A finished part.
      *
      * @param writer the name of its writer's file or directory, the same for all parts of that writer
-     * @param receipt what {@link Writer#finish} returned
+     * @param blockList what {@link Writer#finish} returned
      * @param firstRows for the path of each dataset that was growable, where this part's rows start
      */
-    record Part(String writer, byte[] receipt, Map<String, Long> firstRows) {}
+    record Part(String writer, byte[] blockList, Map<String, Long> firstRows) {}
 
     /** A plan for making one iteration of parts. */
     interface Assembly {
         /** Returns, for each part, the work that must be done before adoption; an empty array if there is none. */
-        List<byte[]> chores();
+        List<byte[]> steps();
     }
 
     /** Starts a writer that may create {@code own}, in the shared directory, as a file or as a directory. */
@@ -51,6 +52,6 @@ public interface PartFormat {
      */
     Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts);
 
-    /** Does one of {@link Assembly#chores}, in any process. Doing it again, or twice at once, is harmless. */
-    void run(FormatContext context, Path directory, byte[] chore);
+    /** Does one of {@link Assembly#steps}, in any process. Doing it again, or twice at once, is harmless. */
+    void run(FormatContext context, Path directory, byte[] step);
 }

@@ -1,4 +1,4 @@
-/** What a backend module implements: a format that reads and writes one container, which is one file or directory. */
+/** The contract that a file format implements. */
 @NullMarked
 package io.openpmd4j.internal.format;
 

@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.locate;
 
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public record FilePattern(Path directory, String prefix, int padding, String suf
     public static @Nullable FilePattern parse(Path path) {
         Path parent = path.getParent();
         if (parent != null && findMark(parent.toString(), 0) != null) {
-            throw new MisuseException(path + ": %T belongs in the file's name, not in a directory's");
+            throw new MisuseException("%T belongs in the file's name, not in a directory's").at(path.toString());
         }
         String name = String.valueOf(path.getFileName());
         int[] mark = findMark(name, 0);
@@ -25,7 +25,8 @@ public record FilePattern(Path directory, String prefix, int padding, String suf
         }
         String digits = name.substring(mark[0] + 1, mark[1] - 1);
         if (findMark(name, mark[1]) != null || digits.length() > 3 || !(digits.isEmpty() || digits.startsWith("0"))) {
-            throw new MisuseException(path + ": a name takes one %T, or one %0nT such as %06T for six digits");
+            throw new MisuseException("a name takes one %T, or one %0nT such as %06T for six digits")
+                    .at(path.toString());
         }
         return new FilePattern(
                 parent != null ? parent : Path.of(""),

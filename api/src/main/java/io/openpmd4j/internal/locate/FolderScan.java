@@ -7,7 +7,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -30,18 +30,18 @@ final class FolderScan {
     private FolderScan() {}
 
     /** Returns a name or a pattern for each series in a directory. Hidden files and unknown extensions do not count. */
-    static List<String> seriesIn(Storage storage, Path directory) {
-        Map<String, List<String>> byOutline = new TreeMap<>();
+    static List<String> seriesIn(ReadableStorage storage, Path directory) {
+        Map<String, List<String>> byShape = new TreeMap<>();
         List<String> entries = storage.list(directory);
         for (String name : entries) {
             if (!name.startsWith(".") && Formats.byExtension(name) != null) {
                 int dot = name.lastIndexOf('.');
-                String outline = DIGITS.matcher(name.substring(0, dot)).replaceAll("0") + name.substring(dot);
-                byOutline.computeIfAbsent(outline, key -> new ArrayList<>()).add(name);
+                String shape = DIGITS.matcher(name.substring(0, dot)).replaceAll("0") + name.substring(dot);
+                byShape.computeIfAbsent(shape, key -> new ArrayList<>()).add(name);
             }
         }
         Set<String> series = new TreeSet<>();
-        for (List<String> names : byOutline.values()) {
+        for (List<String> names : byShape.values()) {
             Collections.sort(names);
             int[] run = varyingRun(names);
             boolean fileBased = run.length > 0 && !isWholeSeries(storage, directory.resolve(names.get(0)));
@@ -96,18 +96,18 @@ final class FolderScan {
     }
 
     /** Numbered files may be the separate series of several diagnostics; their own attribute tells. */
-    private static boolean isWholeSeries(Storage storage, Path container) {
+    private static boolean isWholeSeries(ReadableStorage storage, Path container) {
         Map<String, Attribute> root = rootAttributes(storage, container);
         Attribute encoding = root == null ? null : root.get("iterationEncoding");
         return encoding != null && !encoding.toString().contains(Encoding.FILE.standardName());
     }
 
-    private static boolean isForeign(Storage storage, Path container) {
+    private static boolean isForeign(ReadableStorage storage, Path container) {
         Map<String, Attribute> root = rootAttributes(storage, container);
         return root != null ? !root.containsKey("openPMD") : Formats.byContent(storage, container) == null;
     }
 
-    private static @Nullable Map<String, Attribute> rootAttributes(Storage storage, Path container) {
+    private static @Nullable Map<String, Attribute> rootAttributes(ReadableStorage storage, Path container) {
         Format format = requireNonNull(Formats.byExtension(String.valueOf(container.getFileName())));
         try (ContainerReader reader =
                 format.open(new FormatContext(storage, Options.defaults(), problem -> {}), container)) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public final class Formats {
     }
 
     /** Returns the format of an existing path, trying that of its extension first. */
-    static @Nullable Format byContent(Storage storage, Path path) {
+    static @Nullable Format byContent(ReadableStorage storage, Path path) {
         Format likely = byExtension(String.valueOf(path.getFileName()));
         if (likely != null && likely.recognizes(storage, path)) {
             return likely;

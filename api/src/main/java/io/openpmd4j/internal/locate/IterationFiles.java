@@ -1,8 +1,9 @@
 package io.openpmd4j.internal.locate;
 
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.layout.IndexSet;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.tree.IndexSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ public final class IterationFiles {
     }
 
     /** Lists the directory, which need not exist. Two files with one index are an error. */
-    public static IterationFiles scan(Storage storage, FilePattern pattern) {
+    public static IterationFiles scan(ReadableStorage storage, FilePattern pattern) {
         List<String> names = matchingNames(storage, pattern);
         FilePattern padded = pattern.padding() > 0 ? pattern : pattern.withPadding(paddingOf(pattern, names));
         long[] found = new long[names.size()];
@@ -54,9 +55,9 @@ public final class IterationFiles {
     }
 
     /** Returns the names in the pattern's directory that match it. */
-    public static List<String> matchingNames(Storage storage, FilePattern pattern) {
+    public static List<String> matchingNames(ReadableStorage storage, FilePattern pattern) {
         List<String> names = new ArrayList<>();
-        if (storage.kind(pattern.directory()) == Storage.Kind.DIRECTORY) {
+        if (storage.kind(pattern.directory()) == Kind.DIRECTORY) {
             for (String name : storage.list(pattern.directory())) {
                 if (pattern.indexOf(name).isPresent()) {
                     names.add(name);

@@ -3,9 +3,11 @@ package io.openpmd4j.internal.locate;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.Format;
-import io.openpmd4j.internal.storage.Cleanup;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +20,18 @@ import org.jspecify.annotations.Nullable;
  * @param pattern null unless it has one file for each iteration
  */
 public record Location(
-        Storage storage, Format format, Path path, @Nullable FilePattern pattern) {
+        ReadableStorage storage,
+        Format format,
+        Path path,
+        @Nullable FilePattern pattern) {
     /** Returns the same series, reached through another storage. */
-    public Location through(Storage other) {
+    public Location through(ReadableStorage other) {
         return new Location(other, format, path, pattern);
+    }
+
+    /** The storage's writing side. */
+    public WritableStorage output() {
+        return storage.writable();
     }
 
     public Path directory() {
@@ -31,7 +41,7 @@ public record Location(
     /** Returns the containers that exist. */
     public List<Path> containers() {
         if (pattern == null) {
-            return storage.kind(path) == Storage.Kind.ABSENT ? List.of() : List.of(path);
+            return storage.kind(path) == Kind.ABSENT ? List.of() : List.of(path);
         }
         List<Path> files = new ArrayList<>();
         for (String name : IterationFiles.matchingNames(storage, pattern)) {
@@ -67,14 +77,14 @@ public record Location(
     /** Returns the hidden containers that a killed writer of this series left. */
     public List<Path> leftovers() {
         List<Path> leftovers = new ArrayList<>();
-        if (storage.kind(stage()) != Storage.Kind.ABSENT) {
+        if (storage.kind(stage()) != Kind.ABSENT) {
             leftovers.add(stage());
         }
-        if (storage.kind(parts()) != Storage.Kind.ABSENT) {
+        if (storage.kind(parts()) != Kind.ABSENT) {
             leftovers.add(parts());
         }
         if (pattern == null) {
-            if (storage.kind(Staging.beside(path)) != Storage.Kind.ABSENT) {
+            if (storage.kind(Staging.beside(path)) != Kind.ABSENT) {
                 leftovers.add(Staging.beside(path));
             }
             return leftovers;
@@ -91,15 +101,17 @@ public record Location(
     public List<Path> containersToReplace(boolean overwrite) {
         List<Path> existing = containers();
         if (!existing.isEmpty() && !overwrite) {
-            throw new MisuseException(path + " exists already"
-                    + (pattern == null ? "" : " (" + existing.get(0).getFileName() + ")")
-                    + "; ask to overwrite it or to append to it");
+            throw new MisuseException("it exists already"
+                            + (pattern == null ? "" : " (" + existing.get(0).getFileName() + ")")
+                            + "; ask to overwrite it or to append to it")
+                    .at(path.toString());
         }
         for (Path container : existing) {
-            if (storage.kind(container) == Storage.Kind.DIRECTORY
+            if (storage.kind(container) == Kind.DIRECTORY
                     && !storage.list(container).isEmpty()
                     && Formats.byContent(storage, container) == null) {
-                throw new MisuseException(container + " is a directory that holds no series, so it is not overwritten");
+                throw new MisuseException("it is a directory that holds no series, so it is not overwritten")
+                        .at(container.toString());
             }
         }
         return existing;
@@ -107,57 +119,58 @@ public record Location(
 
     /** Deletes a container so that no reader sees a part of it; with {@code sync}, not even after power loss. */
     public void delete(Path container, boolean sync) {
-        if (storage.kind(container) == Storage.Kind.DIRECTORY) {
+        if (storage.kind(container) == Kind.DIRECTORY) {
             Path hidden = Staging.beside(container);
-            storage.deleteTree(hidden);
-            storage.rename(container, hidden);
+            output().deleteTree(hidden);
+            output().rename(container, hidden);
             if (sync) {
-                storage.syncDirectory(directory());
+                output().syncDirectory(directory());
             }
-            storage.deleteTree(hidden);
+            output().deleteTree(hidden);
         } else {
-            storage.delete(container);
+            output().delete(container);
         }
     }
 
     /** Takes the right to write this series, or refuses at once. The directory must exist. */
-    public Storage.Claim claim() {
-        Storage.Claim own = requireClaim(storage.claim(lockFile()), this);
+    public WritableStorage.Lock lock() {
+        WritableStorage.Lock own = requireLock(output().lock(lockFile()), this);
         try {
             Location linked = linked();
-            Storage.Claim other = linked == null ? null : claimLinked(linked);
-            return other == null ? own : new BothClaims(own, other);
+            WritableStorage.Lock other = linked == null ? null : lockLinked(linked);
+            return other == null ? own : new BothLocks(own, other);
         } catch (RuntimeException e) {
             throw Cleanup.after(e, own::close);
         }
     }
 
-    private Storage.@Nullable Claim claimLinked(Location linked) {
-        Storage.Claim claim;
+    private WritableStorage.@Nullable Lock lockLinked(Location linked) {
+        WritableStorage.Lock lock;
         try {
-            claim = storage.claim(linked.lockFile());
+            lock = output().lock(linked.lockFile());
         } catch (StorageException readOnly) {
-            if (linked.isClaimed()) {
+            if (linked.isLocked()) {
                 throw readOnly;
             }
             // A link into a read-only directory can still be replaced.
             return null;
         }
-        return requireClaim(claim, linked);
+        return requireLock(lock, linked);
     }
 
-    private Storage.Claim requireClaim(Storage.@Nullable Claim claim, Location locked) {
-        if (claim == null) {
-            throw new StorageException(path + " is being written by another writer, which holds "
-                    + locked.lockFile().getFileName());
+    private WritableStorage.Lock requireLock(WritableStorage.@Nullable Lock lock, Location locked) {
+        if (lock == null) {
+            throw new StorageException("it is being written by another writer, which holds "
+                            + locked.lockFile().getFileName())
+                    .at(path.toString());
         }
-        return claim;
+        return lock;
     }
 
     /** Returns whether a writer of this library is alive on the series. */
-    public boolean isClaimed() {
+    public boolean isLocked() {
         Location linked = linked();
-        return storage.isClaimed(lockFile()) || (linked != null && storage.isClaimed(linked.lockFile()));
+        return storage.isLocked(lockFile()) || (linked != null && storage.isLocked(linked.lockFile()));
     }
 
     /** Returns the series that this one is a symbolic link to, whose writer locks it under that other name. */
@@ -166,7 +179,7 @@ public record Location(
         return real.equals(path) ? null : new Location(storage, format, real, null);
     }
 
-    private record BothClaims(Storage.Claim own, Storage.Claim linked) implements Storage.Claim {
+    private record BothLocks(WritableStorage.Lock own, WritableStorage.Lock linked) implements WritableStorage.Lock {
         @Override
         public boolean enforced() {
             return own.enforced() && linked.enforced();

@@ -5,10 +5,11 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
-import io.openpmd4j.internal.format.Names;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.InvalidPathException;
@@ -36,7 +37,7 @@ public final class Locator {
 
     /** Locates a series that must exist: a container, a pattern, or a directory that holds one series. */
     public static Location toRead(Path given, Options options) {
-        Storage storage = Storages.of(given);
+        ReadableStorage storage = Storages.of(given);
         Path path = withExtension(storage, given, options);
         FilePattern pattern = FilePattern.parse(path);
         if (pattern != null) {
@@ -50,11 +51,11 @@ public final class Locator {
             }
             return new Location(storage, format, path, pattern);
         }
-        Storage.Kind kind = storage.kind(path);
-        if (kind == Storage.Kind.ABSENT) {
-            throw new StorageException(path + ": no such file or directory");
+        Kind kind = storage.kind(path);
+        if (kind == Kind.ABSENT) {
+            throw new StorageException("no such file or directory").at(path.toString());
         }
-        if (kind == Storage.Kind.DIRECTORY
+        if (kind == Kind.DIRECTORY
                 && declaredFormat(path, Options.defaults()) == null
                 && Formats.byContent(storage, path) == null) {
             return toRead(onlyCandidate(path, FolderScan.seriesIn(storage, path)), options);
@@ -64,13 +65,14 @@ public final class Locator {
 
     /** Locates a series to create or to continue. Its format follows from the options or from its extension. */
     public static Location toWrite(Path given, Options options) {
-        Storage storage = Storages.of(given);
+        ReadableStorage storage = Storages.toWrite(given);
         Path path = withExtension(storage, given, options);
         FilePattern pattern = FilePattern.parse(path);
         Format format = declaredFormat(path, options);
         if (format == null || path.getFileName() == null) {
             refuseIfBackendMissing(path);
-            throw new MisuseException(path + ": the extension names no backend; use one of " + Formats.extensions());
+            throw new MisuseException("the extension names no backend; use one of " + Formats.extensions())
+                    .at(path.toString());
         }
         return new Location(storage, format, path, pattern);
     }
@@ -85,22 +87,24 @@ public final class Locator {
             return encoding;
         }
         if (encoding == Encoding.FILE || location.pattern() != null) {
-            throw new MisuseException(location.path() + ": the " + encoding + " encoding needs a name "
-                    + (encoding == Encoding.FILE ? "with" : "without") + " %T");
+            throw new MisuseException("the " + encoding + " encoding needs a name "
+                            + (encoding == Encoding.FILE ? "with" : "without") + " %T")
+                    .at(location.path().toString());
         }
-        throw new UnsupportedFeatureException(
-                location.path() + ": " + location.format().name() + " has no " + encoding + " encoding; use "
-                        + possible.get(0) + ", or %T in the name for one file per iteration");
+        throw new UnsupportedFeatureException(location.format().name() + " has no " + encoding + " encoding; use "
+                        + possible.get(0) + ", or %T in the name for one file per iteration")
+                .at(location.path().toString());
     }
 
     /** Returns the error for a pattern that matches nothing. */
-    public static StorageException noMatch(Storage storage, FilePattern pattern) {
+    public static StorageException noMatch(ReadableStorage storage, FilePattern pattern) {
         String hint = "";
-        if (storage.kind(pattern.directory()) == Storage.Kind.DIRECTORY) {
+        if (storage.kind(pattern.directory()) == Kind.DIRECTORY) {
             List<String> present = FolderScan.seriesIn(storage, pattern.directory());
-            hint = present.isEmpty() ? "" : "; the directory has " + Names.list(present);
+            hint = present.isEmpty() ? "" : "; the directory has " + Messages.list(present);
         }
-        return new StorageException(pattern.directory().resolve(pattern.name()) + ": no file matches" + hint);
+        return new StorageException("no file matches" + hint)
+                .at(pattern.directory().resolve(pattern.name()).toString());
     }
 
     private static @Nullable Format declaredFormat(Path path, Options options) {
@@ -110,7 +114,7 @@ public final class Locator {
                 : Formats.byExtension(String.valueOf(path.getFileName()));
     }
 
-    private static Format recognize(Storage storage, Path container, Options options) {
+    private static Format recognize(ReadableStorage storage, Path container, Options options) {
         Format format = options.backend().isPresent()
                 ? Formats.named(options.backend().get())
                 : Formats.byContent(storage, container);
@@ -135,7 +139,7 @@ public final class Locator {
     }
 
     /** Replaces {@code .%E} by the extension that is on disk, or else by that of the backend in the options. */
-    private static Path withExtension(Storage storage, Path path, Options options) {
+    private static Path withExtension(ReadableStorage storage, Path path, Options options) {
         String name = String.valueOf(path.getFileName());
         if (!name.endsWith(ANY_EXTENSION)) {
             return path;
@@ -144,8 +148,7 @@ public final class Locator {
         FilePattern pattern = FilePattern.parse(path.resolveSibling(stem));
         Path directory = Staging.parentOf(path);
         Set<String> candidates = new TreeSet<>();
-        for (String file :
-                storage.kind(directory) == Storage.Kind.DIRECTORY ? storage.list(directory) : List.<String>of()) {
+        for (String file : storage.kind(directory) == Kind.DIRECTORY ? storage.list(directory) : List.<String>of()) {
             Format format = Formats.byExtension(file);
             if (format != null && options.backend().orElse(format.name()).equals(format.name())) {
                 String fileStem = file.substring(0, file.lastIndexOf('.'));
@@ -161,21 +164,21 @@ public final class Locator {
                     + Formats.named(options.backend().get()).extensions().get(0));
         }
         if (candidates.isEmpty()) {
-            throw new StorageException(path + ": no file matches, and no backend is named in the options");
+            throw new StorageException("no file matches, and no backend is named in the options").at(path.toString());
         }
         if (candidates.size() > 1) {
-            throw new MisuseException(path + " is ambiguous; name one of " + Names.list(candidates));
+            throw new MisuseException(path + " is ambiguous; name one of " + Messages.list(candidates));
         }
         return path.resolveSibling(candidates.iterator().next());
     }
 
     private static Path onlyCandidate(Path directory, List<String> candidates) {
         if (candidates.isEmpty()) {
-            throw new StorageException(
-                    directory + ": the directory holds no file with one of the extensions " + Formats.extensions());
+            throw new StorageException("the directory holds no file with one of the extensions " + Formats.extensions())
+                    .at(directory.toString());
         }
         if (candidates.size() > 1) {
-            throw new MisuseException(directory + " holds several series; name one of " + Names.list(candidates));
+            throw new MisuseException(directory + " holds several series; name one of " + Messages.list(candidates));
         }
         return directory.resolve(candidates.get(0));
     }

@@ -1,10 +1,8 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.internal.resource.HandlePool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,53 +10,38 @@ import org.jspecify.annotations.Nullable;
  * A file must therefore not be renamed while it is open.
  */
 public final class BoundedStorage extends ForwardingStorage {
-    private final int limit;
-    private final Set<Handle> idle = new LinkedHashSet<>();
+    private final HandlePool<Handle, ReadableFile> pool;
 
-    public BoundedStorage(Storage target, int limit) {
+    public BoundedStorage(ReadableStorage target, int limit) {
         super(target);
-        this.limit = limit;
+        pool = new HandlePool<>(limit, Handle::open, ReadableFile::close);
     }
 
     @Override
-    protected StorageFile wrap(StorageFile file, boolean writable) {
+    protected WritableFile wrap(ReadableFile file, boolean writable) {
         Handle handle = new Handle(file, writable);
-        handle.release();
+        try (var lease = pool.borrow(handle)) {
+            lease.get();
+        }
         return handle;
     }
 
-    private final class Handle implements StorageFile {
+    private final class Handle implements WritableFile {
         private final Path path;
         private final boolean writable;
-        private @Nullable StorageFile file;
-        private int users = 1;
+        private @Nullable ReadableFile first;
 
-        Handle(StorageFile file, boolean writable) {
+        Handle(ReadableFile file, boolean writable) {
             this.path = file.path();
             this.writable = writable;
-            this.file = file;
+            first = file;
         }
 
-        private StorageFile acquire() {
-            synchronized (idle) {
-                if (file == null) {
-                    file = writable ? target.openToWrite(path) : target.openToRead(path);
-                }
-                users++;
-                idle.remove(this);
-                return file;
-            }
-        }
-
-        private void release() {
-            synchronized (idle) {
-                if (--users == 0) {
-                    idle.add(this);
-                }
-                while (idle.size() > limit) {
-                    idle.iterator().next().close();
-                }
-            }
+        ReadableFile open() {
+            ReadableFile file =
+                    first != null ? first : writable ? target.writable().openToWrite(path) : target.openToRead(path);
+            first = null;
+            return file;
         }
 
         @Override
@@ -68,58 +51,42 @@ public final class BoundedStorage extends ForwardingStorage {
 
         @Override
         public long size() {
-            StorageFile open = acquire();
-            try {
-                return open.size();
-            } finally {
-                release();
+            try (var lease = pool.borrow(this)) {
+                return lease.get().size();
             }
         }
 
         @Override
         public int readSome(ByteBuffer into, long position) {
-            StorageFile open = acquire();
-            try {
-                return open.readSome(into, position);
-            } finally {
-                release();
+            try (var lease = pool.borrow(this)) {
+                return lease.get().readSome(into, position);
             }
         }
 
         @Override
         public void write(ByteBuffer from, long position) {
-            use(open -> open.write(from, position));
+            try (var lease = pool.borrow(this)) {
+                ((WritableFile) lease.get()).write(from, position);
+            }
         }
 
         @Override
         public void setSize(long size) {
-            use(open -> open.setSize(size));
+            try (var lease = pool.borrow(this)) {
+                ((WritableFile) lease.get()).setSize(size);
+            }
         }
 
         @Override
         public void sync() {
-            use(StorageFile::sync);
-        }
-
-        private void use(Consumer<StorageFile> action) {
-            StorageFile open = acquire();
-            try {
-                action.accept(open);
-            } finally {
-                release();
+            try (var lease = pool.borrow(this)) {
+                ((WritableFile) lease.get()).sync();
             }
         }
 
         @Override
         public void close() {
-            synchronized (idle) {
-                StorageFile open = file;
-                idle.remove(this);
-                file = null;
-                if (open != null) {
-                    open.close();
-                }
-            }
+            pool.drop(this);
         }
     }
 }

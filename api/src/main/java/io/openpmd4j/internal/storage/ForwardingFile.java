@@ -3,11 +3,11 @@ package io.openpmd4j.internal.storage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
-/** Passes every call on; a subclass overrides what it observes or changes. */
-public abstract class ForwardingFile implements StorageFile {
-    protected final StorageFile file;
+/** Passes every call on; a subclass overrides what it observes or changes. It writes only if its file does. */
+public abstract class ForwardingFile implements WritableFile {
+    protected final ReadableFile file;
 
-    protected ForwardingFile(StorageFile file) {
+    protected ForwardingFile(ReadableFile file) {
         this.file = file;
     }
 
@@ -22,23 +22,28 @@ public abstract class ForwardingFile implements StorageFile {
     }
 
     @Override
+    public int requestCost() {
+        return file.requestCost();
+    }
+
+    @Override
     public int readSome(ByteBuffer into, long position) {
         return file.readSome(into, position);
     }
 
     @Override
     public void write(ByteBuffer from, long position) {
-        file.write(from, position);
+        ((WritableFile) file).write(from, position);
     }
 
     @Override
     public void setSize(long size) {
-        file.setSize(size);
+        ((WritableFile) file).setSize(size);
     }
 
     @Override
     public void sync() {
-        file.sync();
+        ((WritableFile) file).sync();
     }
 
     @Override

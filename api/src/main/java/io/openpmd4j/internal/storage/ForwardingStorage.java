@@ -4,20 +4,31 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Passes every call on; a subclass overrides what it observes or changes. */
-public abstract class ForwardingStorage implements Storage {
-    protected final Storage target;
+/** Passes every call on; a subclass overrides what it observes or changes. It writes only if its target does. */
+public abstract class ForwardingStorage implements WritableStorage {
+    protected final ReadableStorage target;
 
-    protected ForwardingStorage(Storage target) {
+    protected ForwardingStorage(ReadableStorage target) {
         this.target = target;
     }
 
     /** Wraps each file that is opened or created. */
-    protected abstract StorageFile wrap(StorageFile file, boolean writable);
+    protected abstract WritableFile wrap(ReadableFile file, boolean writable);
 
     @Override
-    public Kind kind(Path path) {
-        return target.kind(path);
+    public WritableStorage writable() {
+        target.writable();
+        return this;
+    }
+
+    @Override
+    public FileStatus status(Path path) {
+        return target.status(path);
+    }
+
+    @Override
+    public void touch(Path file) {
+        target.writable().touch(file);
     }
 
     @Override
@@ -36,47 +47,47 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
-    public StorageFile openToRead(Path file) {
+    public ReadableFile openToRead(Path file) {
         return wrap(target.openToRead(file), false);
     }
 
     @Override
-    public StorageFile openToWrite(Path file) {
-        return wrap(target.openToWrite(file), true);
+    public WritableFile openToWrite(Path file) {
+        return wrap(target.writable().openToWrite(file), true);
     }
 
     @Override
-    public StorageFile create(Path file) {
-        return wrap(target.create(file), true);
+    public WritableFile create(Path file) {
+        return wrap(target.writable().create(file), true);
     }
 
     @Override
     public void createDirectory(Path directory) {
-        target.createDirectory(directory);
+        target.writable().createDirectory(directory);
     }
 
     @Override
     public void rename(Path from, Path to) {
-        target.rename(from, to);
+        target.writable().rename(from, to);
     }
 
     @Override
     public void delete(Path path) {
-        target.delete(path);
+        target.writable().delete(path);
     }
 
     @Override
     public void syncDirectory(Path directory) {
-        target.syncDirectory(directory);
+        target.writable().syncDirectory(directory);
     }
 
     @Override
-    public @Nullable Claim claim(Path lockFile) {
-        return target.claim(lockFile);
+    public @Nullable Lock lock(Path lockFile) {
+        return target.writable().lock(lockFile);
     }
 
     @Override
-    public boolean isClaimed(Path lockFile) {
-        return target.isClaimed(lockFile);
+    public boolean isLocked(Path lockFile) {
+        return target.isLocked(lockFile);
     }
 }

@@ -22,7 +22,7 @@ import java.util.concurrent.Future;
  * <p>Interrupting a thread closes any {@code FileChannel} that it uses, for all threads. The asynchronous channel has
  * no such rule, and with an executor that runs tasks on the spot it makes the same system calls on the calling thread.
  */
-final class LocalFile implements StorageFile {
+final class LocalFile implements WritableFile {
     static final boolean WINDOWS = File.separatorChar == '\\';
 
     /** The JDK copies a heap buffer through a direct one of the same size, which it then keeps for the thread. */
@@ -43,7 +43,7 @@ final class LocalFile implements StorageFile {
             // On Windows the executor would have to run a completion loop, so the default pool serves there.
             return new LocalFile(path, AsynchronousFileChannel.open(path, options, WINDOWS ? null : CALLING_THREAD));
         } catch (IOException e) {
-            throw LocalStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
+            throw NioStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
         }
     }
 
@@ -57,7 +57,7 @@ final class LocalFile implements StorageFile {
         try {
             return channel.size();
         } catch (IOException e) {
-            throw LocalStorage.failure("read", path, e);
+            throw NioStorage.failure("read", path, e);
         }
     }
 
@@ -101,7 +101,7 @@ final class LocalFile implements StorageFile {
             try {
                 channel.truncate(size);
             } catch (IOException e) {
-                throw LocalStorage.failure("truncate", path, e);
+                throw NioStorage.failure("truncate", path, e);
             }
         }
     }
@@ -111,7 +111,7 @@ final class LocalFile implements StorageFile {
         try {
             channel.force(true);
         } catch (IOException e) {
-            throw LocalStorage.failure("sync", path, e);
+            throw NioStorage.failure("sync", path, e);
         }
     }
 
@@ -120,7 +120,7 @@ final class LocalFile implements StorageFile {
         try {
             channel.close();
         } catch (IOException e) {
-            throw LocalStorage.failure("close", path, e);
+            throw NioStorage.failure("close", path, e);
         }
     }
 
@@ -133,7 +133,7 @@ final class LocalFile implements StorageFile {
         try {
             return requireNonNull(Uninterruptibles.getUninterruptibly(transfer));
         } catch (ExecutionException e) {
-            throw LocalStorage.failure(action, path, Objects.requireNonNullElse(e.getCause(), e));
+            throw NioStorage.failure(action, path, Objects.requireNonNullElse(e.getCause(), e));
         }
     }
 }

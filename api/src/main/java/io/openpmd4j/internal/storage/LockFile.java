@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * never makes a starting writer think that it has a rival. Closing any channel on a file drops all of the JVM's locks
  * on it, so a file in {@link #HELD} is never opened a second time.
  */
-final class LockFile implements Storage.Claim {
+final class LockFile implements WritableStorage.Lock {
     private static final Set<Path> HELD = new HashSet<>();
 
     private final Path path;
@@ -33,20 +33,20 @@ final class LockFile implements Storage.Claim {
         this.enforced = enforced;
     }
 
-    static @Nullable LockFile claim(Path file) {
+    static @Nullable LockFile lock(Path file) {
         // An interrupt would close the channel.
         boolean interrupted = Thread.interrupted();
         try {
             Path path = realPath(file);
             synchronized (HELD) {
-                LockFile claim = HELD.contains(path) ? null : lock(path);
-                if (claim != null) {
+                LockFile lock = HELD.contains(path) ? null : tryLock(path);
+                if (lock != null) {
                     HELD.add(path);
                 }
-                return claim;
+                return lock;
             }
         } catch (IOException e) {
-            throw LocalStorage.failure("lock", file, e);
+            throw NioStorage.failure("lock", file, e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -54,7 +54,7 @@ final class LockFile implements Storage.Claim {
         }
     }
 
-    private static @Nullable LockFile lock(Path path) throws IOException {
+    private static @Nullable LockFile tryLock(Path path) throws IOException {
         while (true) {
             Object before = identity(path);
             // A link that came with the series would create a file wherever it points.
@@ -77,7 +77,7 @@ final class LockFile implements Storage.Claim {
         }
     }
 
-    static boolean isClaimed(Path file) {
+    static boolean isLocked(Path file) {
         try {
             Path path = realPath(file);
             synchronized (HELD) {
@@ -105,7 +105,7 @@ final class LockFile implements Storage.Claim {
             try (channel) {
                 Files.deleteIfExists(path);
             } catch (IOException e) {
-                throw LocalStorage.failure("unlock", path, e);
+                throw NioStorage.failure("unlock", path, e);
             } finally {
                 HELD.remove(path);
             }

@@ -7,14 +7,14 @@ import java.nio.file.Path;
  * Joins small writes that follow each other in a file into one system call. Whatever reads, sizes or syncs the file
  * drains it first; {@link #close} does not, so that giving up after an error writes nothing more.
  */
-public final class MergingFile implements StorageFile {
+public final class MergingFile implements WritableFile {
     private static final int CAPACITY = 128 << 10;
 
-    private final StorageFile file;
+    private final WritableFile file;
     private ByteBuffer pending = ByteBuffer.allocate(8 << 10);
     private long pendingPosition;
 
-    public MergingFile(StorageFile file) {
+    public MergingFile(WritableFile file) {
         this.file = file;
     }
 

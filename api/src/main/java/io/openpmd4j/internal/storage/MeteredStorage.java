@@ -10,7 +10,7 @@ public final class MeteredStorage extends ForwardingStorage {
     private final AtomicLong bytesWritten = new AtomicLong();
     private final AtomicLong syncs = new AtomicLong();
 
-    public MeteredStorage(Storage target) {
+    public MeteredStorage(ReadableStorage target) {
         super(target);
     }
 
@@ -33,7 +33,7 @@ public final class MeteredStorage extends ForwardingStorage {
     }
 
     @Override
-    protected StorageFile wrap(StorageFile opened, boolean writable) {
+    protected WritableFile wrap(ReadableFile opened, boolean writable) {
         return new ForwardingFile(opened) {
             @Override
             public int readSome(ByteBuffer into, long position) {

@@ -1,36 +1,45 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
 
-/** Finds the storage of a path: the local file system, unless a test has put its own over a directory. */
+/** Finds the storage of a path: that of the first provider which takes it, or else its own file system. */
 public final class Storages {
-    public static final Storage LOCAL = new LocalStorage();
+    public static final WritableStorage LOCAL = new LocalStorage();
 
-    private static final Map<Path, Storage> MOUNTS = new ConcurrentHashMap<>();
-
-    /** Ends a {@link #mount}. */
-    public interface Mount extends AutoCloseable {
-        @Override
-        void close();
-    }
+    private static final List<StorageProvider> PROVIDERS = load();
 
     private Storages() {}
 
-    public static Storage of(Path path) {
-        for (Map.Entry<Path, Storage> mount : MOUNTS.entrySet()) {
-            if (path.toAbsolutePath().startsWith(mount.getKey())) {
-                return mount.getValue();
-            }
+    private static List<StorageProvider> load() {
+        List<StorageProvider> providers = new ArrayList<>();
+        for (StorageProvider provider :
+                ServiceLoader.load(StorageProvider.class, StorageProvider.class.getClassLoader())) {
+            providers.add(provider);
         }
-        return LOCAL;
+        return providers;
     }
 
-    /** Sends the I/O of every series that is then opened below {@code directory} through {@code storage}. */
-    public static Mount mount(Path directory, Storage storage) {
-        Path key = directory.toAbsolutePath();
-        MOUNTS.put(key, storage);
-        return () -> MOUNTS.remove(key, storage);
+    public static ReadableStorage of(Path path) {
+        for (StorageProvider provider : PROVIDERS) {
+            ReadableStorage storage = provider.storageOf(path);
+            if (storage != null) {
+                return storage;
+            }
+        }
+        return path.getFileSystem().equals(FileSystems.getDefault()) ? LOCAL : new NioStorage();
+    }
+
+    /** Returns the storage of a path that is to be written, or refuses. */
+    public static WritableStorage toWrite(Path path) {
+        try {
+            return of(path).writable();
+        } catch (UnsupportedFeatureException e) {
+            throw e.at(path.toString());
+        }
     }
 }

@@ -1,5 +1,12 @@
 package io.openpmd4j.bp.internal;
 
+import io.openpmd4j.bp.internal.bp4.Bp3Steps;
+import io.openpmd4j.bp.internal.model.IndexHeader;
+import io.openpmd4j.bp.internal.read.BpReader;
+import io.openpmd4j.bp.internal.write.BpLimits;
+import io.openpmd4j.bp.internal.write.BpParts;
+import io.openpmd4j.bp.internal.write.BpRepair;
+import io.openpmd4j.bp.internal.write.BpWriter;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.ContainerWriter;
@@ -7,9 +14,10 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +25,6 @@ import java.util.Locale;
 
 /** ADIOS2's BP: version 5 is read and written, versions 4 and 3 are read. */
 public final class BpFormat implements Format {
-    static final String LIVE_READERS = "adios2.live_readers";
 
     @Override
     public String name() {
@@ -35,14 +42,14 @@ public final class BpFormat implements Format {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
-        Storage.Kind kind = storage.kind(path);
-        if (kind == Storage.Kind.FILE) {
-            try (StorageFile file = storage.openToRead(path)) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
+        Kind kind = storage.kind(path);
+        if (kind == Kind.FILE) {
+            try (ReadableFile file = storage.openToRead(path)) {
                 return Bp3Steps.hasFooter(file);
             }
         }
-        return kind == Storage.Kind.DIRECTORY && storage.kind(path.resolve(IndexHeader.FILE)) == Storage.Kind.FILE;
+        return kind == Kind.DIRECTORY && storage.kind(path.resolve(IndexHeader.FILE)) == Kind.FILE;
     }
 
     @Override
@@ -77,6 +84,6 @@ public final class BpFormat implements Format {
 
     @Override
     public List<String> repair(FormatContext context, Path path) {
-        return Repair.run(context, path);
+        return BpRepair.run(context, path);
     }
 }

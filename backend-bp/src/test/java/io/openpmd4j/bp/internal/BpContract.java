@@ -2,6 +2,8 @@ package io.openpmd4j.bp.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
+import io.openpmd4j.bp.internal.bp5.FfsFormatWriter;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.testdata.BackendContract;
@@ -32,12 +34,12 @@ abstract class BpContract extends BackendContract {
         for (Wreck wreck : kills()) {
             Path copy = exports.resolve(String.valueOf(next++));
             wreck.disk().exportTo(copy);
-            Path formats = copy.resolve(name()).resolve(FormatTable.FILE);
+            Path formats = copy.resolve(name()).resolve(FfsFormatReader.FILE);
             if (Files.exists(formats)) {
                 long size = Files.size(formats);
                 if (wreck.when().startsWith("killed during") && size > formatsEnd) {
                     // The simulated disk tears a write at any byte, and a kill only between pages; see FormatLogTest.
-                    Fixtures.resize(formats, Math.max(formatsEnd, size - size % FormatLog.PAGE) - size);
+                    Fixtures.resize(formats, Math.max(formatsEnd, size - size % FfsFormatWriter.PAGE) - size);
                 }
                 formatsEnd = Files.size(formats);
             }

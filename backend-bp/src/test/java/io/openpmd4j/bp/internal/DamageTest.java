@@ -8,6 +8,7 @@ import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
+import io.openpmd4j.bp.internal.write.ExistingContainer;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
@@ -93,8 +94,9 @@ class DamageTest {
                 Sample.fill(series.createIteration(index++)).setDt(dt).commit();
             }
         }
-        try (Survey survey = Survey.of(Fixtures.context(), path)) {
-            Fixtures.setByte(path.resolve("md.0"), (int) survey.steps().entry(1).position() + 3, 0x7f);
+        try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path)) {
+            Fixtures.setByte(
+                    path.resolve("md.0"), (int) existing.steps().entry(1).position() + 3, 0x7f);
         }
         try (Series series = Series.open(path, Options.defaults())) {
             assertThat(series.problems()).anyMatch(problem -> problem.message().contains("step 1"));

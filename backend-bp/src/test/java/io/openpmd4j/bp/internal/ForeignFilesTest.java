@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.openpmd4j.Group;
 import io.openpmd4j.Series;
+import io.openpmd4j.bp.internal.model.Steps;
+import io.openpmd4j.bp.internal.read.BpReader;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.bp.internal.write.BpWriter;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
@@ -57,7 +58,7 @@ class LivePeerTest {
     @Test
     void openPmdApiFollowsOnRequest() throws IOException {
         Path path = directory.resolve("live.bp5");
-        Series series = Series.create(path, Options.defaults().withSetting(BpFormat.LIVE_READERS, "true"));
+        Series series = Series.create(path, Options.defaults().withSetting(BpWriter.LIVE_READERS, "true"));
         series.flush();
         Process reader = start("read", path);
         try {

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.zip.CRC32;
 
 /** A series as sorted lines of text, in the form that {@code testdata/peers/bp/view.py} prints. */
-final class View {
+public final class View {
     private static final Set<String> LAYOUT =
             Set.of("iterationEncoding", "iterationFormat", "basePath", "date", "software", "softwareVersion");
 
@@ -69,7 +69,7 @@ final class View {
     }
 
     /** Fails unless the peer finds in each series, in each mode, exactly what this library finds. */
-    static void assertPeerAgrees(String environment, Collection<Path> series, String... modes) {
+    public static void assertPeerAgrees(String environment, Collection<Path> series, String... modes) {
         List<Object> arguments = new ArrayList<>();
         for (Path path : series) {
             Arrays.stream(modes).forEach(mode -> arguments.addAll(List.of(mode, path)));

@@ -9,6 +9,12 @@ import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Series;
+import io.openpmd4j.bp.internal.bp5.PendingRoot;
+import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.write.BpWriter;
+import io.openpmd4j.bp.internal.write.ExistingContainer;
+import io.openpmd4j.bp.internal.write.StepLog;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -188,12 +194,12 @@ class WritingTest {
         try (Series series = create(encoding)) {
             Sample.write(series, 0);
         }
-        try (Survey survey = Survey.of(Fixtures.context(), path());
-                StepLog log = StepLog.resume(Fixtures.context(), path(), survey.steps(), false)) {
-            assertThat(survey.catalog().rootAttributes())
-                    .containsEntry(Names.VERSION, Attribute.of(DataType.UINT8, 1L));
+        try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path());
+                StepLog log = StepLog.resume(Fixtures.context(), path(), existing.steps(), false)) {
+            assertThat(existing.catalog().rootAttributes())
+                    .containsEntry(FlatNames.VERSION, Attribute.of(DataType.UINT8, 1L));
             StepContent step = new StepContent();
-            step.define(Names.VERSION, Attribute.of(DataType.UINT8, 2L));
+            step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, 2L));
             log.add(step);
             log.commit();
         }
@@ -277,8 +283,8 @@ class WritingTest {
             assertRoot("second", encoding, 5L);
         }
         assertRoot("second", encoding, 5L);
-        try (Survey survey = Survey.of(Fixtures.context(), path())) {
-            assertThat(survey.steps().count()).isOne();
+        try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path())) {
+            assertThat(existing.steps().count()).isOne();
             assertThat(path().resolve(PendingRoot.FILE)).doesNotExist();
         }
         try (Series series = Series.append(path(), Options.defaults())) {
@@ -308,7 +314,7 @@ class WritingTest {
             assertThat(reader.writerActive()).isFalse();
         }
         try (CountingStorage counts = new CountingStorage(directory)) {
-            Series series = Series.append(path(), Options.defaults().withSetting(BpFormat.LIVE_READERS, "true"));
+            Series series = Series.append(path(), Options.defaults().withSetting(BpWriter.LIVE_READERS, "true"));
             Sample.write(series, LongStream.range(0, 300).toArray());
             try (series;
                     ContainerReader reader =

@@ -9,7 +9,7 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
         return Hdf5Reader.recognizes(storage, path);
     }
 

@@ -5,6 +5,13 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.json.internal.layout.AttributeLayout;
+import io.openpmd4j.json.internal.layout.TypeNames;
+import io.openpmd4j.json.internal.syntax.Excerpts;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
+import io.openpmd4j.json.internal.syntax.Syntax;
+import io.openpmd4j.json.internal.syntax.Value;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,7 +20,7 @@ import java.util.function.Consumer;
 /** A parsed file, with what its nodes need to interpret it. */
 record Document(Path file, Syntax syntax, Value.Table root, TypeNames names, Consumer<Problem> problems) {
     static Document parse(FormatContext context, Path file, Syntax syntax, byte[] text) {
-        Value.Table root = syntax.parse(text, new Footprint(text.length));
+        Value.Table root = syntax.parse(text, new SizeBudget(text.length));
         return new Document(file, syntax, root, new TypeNames(root), context.problems());
     }
 
@@ -35,10 +42,10 @@ record Document(Path file, Syntax syntax, Value.Table root, TypeNames names, Con
         table.members().forEach((name, value) -> {
             try {
                 attributes.put(
-                        name, layout.read(value, what -> warn(path, "attribute " + Quotes.of(name) + " " + what)));
+                        name, layout.read(value, what -> warn(path, "attribute " + Excerpts.of(name) + " " + what)));
             } catch (DamagedDataException | UnsupportedFeatureException e) {
                 problems.accept(Problem.error(
-                        placeOf(path), "attribute " + Quotes.of(name) + " is left out: " + e.getMessage()));
+                        placeOf(path), "attribute " + Excerpts.of(name) + " is left out: " + e.getMessage()));
             }
         });
         return attributes;

@@ -1,6 +1,9 @@
 package io.openpmd4j.json.internal;
 
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.json.internal.syntax.JsonSyntax;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.Syntax;
 import java.nio.file.Path;
 
 /** openPMD-api's JSON files. */
@@ -16,7 +19,7 @@ public final class JsonFormat extends TextFormat {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
         String head = TextFiles.head(storage, path);
         return head.startsWith("{")
                 && (head.contains("\"openPMD\"")

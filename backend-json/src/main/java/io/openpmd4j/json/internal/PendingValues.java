@@ -3,7 +3,8 @@ package io.openpmd4j.json.internal;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ final class PendingValues {
 
     /** Returns all values, first growing to the dataset's current shape. */
     ByteBuffer bytes(Box current) {
-        int size = Footprint.ofArray(current.count(), type);
+        int size = SizeBudget.ofArray(current.count(), type);
         if (!shape.withRange(0, 0, current.extent(0)).equals(current)) {
             byte[] grown = new byte[size];
             if (shape.count() > 0) {

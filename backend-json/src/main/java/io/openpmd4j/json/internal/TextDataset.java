@@ -9,6 +9,14 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.json.internal.layout.ExactValues;
+import io.openpmd4j.json.internal.layout.TypeNames;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.NumberParser;
+import io.openpmd4j.json.internal.syntax.NumberTokens;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
+import io.openpmd4j.json.internal.syntax.Syntax;
+import io.openpmd4j.json.internal.syntax.Value;
 import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -59,7 +67,7 @@ final class TextDataset implements StoredDataset {
         Value stored = table.get(Keys.DATA);
         if (stored instanceof Value.Span span && span.isArray()) {
             data = span;
-            shape = Box.whole(TypeNames.shapeOf(type, Words.shapeOf(span)));
+            shape = Box.whole(TypeNames.shapeOf(type, NumberTokens.shapeOf(span)));
         } else if (stored == null && table.get(Keys.EXTENT) instanceof Value.Span extent && extent.isArray()) {
             data = null;
             shape = templateShape(extent, document.syntax());
@@ -69,15 +77,15 @@ final class TextDataset implements StoredDataset {
     }
 
     private static Box templateShape(Value.Span extent, Syntax syntax) {
-        long[] nesting = Words.shapeOf(extent);
-        if (nesting.length != 1 || nesting[0] > Footprint.MAX_NESTING) {
+        long[] nesting = NumberTokens.shapeOf(extent);
+        if (nesting.length != 1 || nesting[0] > SizeBudget.MAX_NESTING) {
             throw new DamagedDataException(
                     "its 'extent' has the shape " + Arrays.toString(nesting) + "; expected a short list");
         }
         long[] extents = new long[(int) nesting[0]];
         ByteBuffer bytes = ByteBuffer.allocate(extents.length * Long.BYTES);
         NumberParser parser = new NumberParser(syntax, DataType.INT64);
-        for (Words words = new Words(extent); words.next(); ) {
+        for (NumberTokens words = new NumberTokens(extent); words.next(); ) {
             parser.put(words.text(), words.from(), words.to(), bytes);
         }
         bytes.flip().asLongBuffer().get(extents);
@@ -128,10 +136,10 @@ final class TextDataset implements StoredDataset {
         }
         DataType part = type.partType();
         ByteBuffer bytes =
-                ByteBuffer.allocate(Footprint.ofArray(shape.count(), type)).order(ByteOrder.LITTLE_ENDIAN);
+                ByteBuffer.allocate(SizeBudget.ofArray(shape.count(), type)).order(ByteOrder.LITTLE_ENDIAN);
         BitSet nulls = new BitSet();
         NumberParser parser = new NumberParser(document.syntax(), part);
-        for (Words words = new Words(text); words.next(); ) {
+        for (NumberTokens words = new NumberTokens(text); words.next(); ) {
             if (words.isNull()) {
                 nulls.set(bytes.position() / part.size());
                 bytes.position(bytes.position() + part.size());

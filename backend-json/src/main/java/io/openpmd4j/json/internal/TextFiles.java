@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -20,12 +22,12 @@ final class TextFiles {
     private TextFiles() {}
 
     /** Returns the content as well-formed UTF-8 with no byte-order mark; a file with the mark of UTF-16 is recoded. */
-    static byte[] read(Storage storage, Path path) {
+    static byte[] read(ReadableStorage storage, Path path) {
         byte[] bytes;
-        try (StorageFile file = storage.openToRead(path)) {
+        try (ReadableFile file = storage.openToRead(path)) {
             long size = file.size();
-            if (size > Footprint.LIMIT) {
-                throw Footprint.exceeded("a file of " + size + " bytes");
+            if (size > SizeBudget.LIMIT) {
+                throw SizeBudget.exceeded("a file of " + size + " bytes");
             }
             bytes = new byte[(int) size];
             file.read(ByteBuffer.wrap(bytes), 0);
@@ -50,11 +52,11 @@ final class TextFiles {
     }
 
     /** Returns the start of a file without leading white space, or nothing if it is no text file. */
-    static String head(Storage storage, Path path) {
-        if (storage.kind(path) != Storage.Kind.FILE) {
+    static String head(ReadableStorage storage, Path path) {
+        if (storage.kind(path) != Kind.FILE) {
             return "";
         }
-        try (StorageFile file = storage.openToRead(path)) {
+        try (ReadableFile file = storage.openToRead(path)) {
             byte[] bytes = new byte[HEAD_BYTES];
             int length = file.readSome(ByteBuffer.wrap(bytes), 0);
             String head = new String(bytes, 0, length, hasUtf16Mark(bytes) ? StandardCharsets.UTF_16 : UTF_8);

@@ -7,9 +7,13 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.Syntax;
+import io.openpmd4j.json.internal.syntax.Value;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,14 +47,14 @@ abstract class TextFormat implements Format {
     public ContainerWriter create(FormatContext context, Path path, Encoding encoding) {
         boolean hidden = encoding == Encoding.FILE;
         if (!hidden) {
-            context.storage().delete(Staging.beside(path));
+            context.output().delete(Staging.beside(path));
         }
         return new TextWriter(context, path, this, new Value.Table(), hidden);
     }
 
     @Override
     public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
-        Storage storage = context.storage();
+        WritableStorage storage = context.output();
         if (storage.isLink(path)) {
             throw new UnsupportedFeatureException(
                     "is a symbolic link, which a commit would replace; append to its target");
@@ -70,10 +74,10 @@ abstract class TextFormat implements Format {
     @Override
     public List<String> repair(FormatContext context, Path path) {
         Path staged = Staging.beside(path);
-        if (context.storage().kind(staged) == Storage.Kind.ABSENT) {
+        if (context.storage().kind(staged) == Kind.ABSENT) {
             return List.of();
         }
-        context.storage().delete(staged);
+        context.output().delete(staged);
         return List.of("Removed " + staged.getFileName() + ", which a writer left unfinished.");
     }
 }

@@ -2,9 +2,12 @@ package io.openpmd4j.json.internal;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.json.internal.syntax.Excerpts;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +33,8 @@ record TextGroup(Document document, String path, Value.Table table) implements S
                 document.problems()
                         .accept(Problem.error(
                                 document.placeOf(path),
-                                "the key " + Quotes.of(name) + " is left out: it names neither a group nor a dataset"));
+                                "the key " + Excerpts.of(name)
+                                        + " is left out: it names neither a group nor a dataset"));
             }
         });
         return names;

@@ -6,8 +6,10 @@ import com.google.common.base.Utf8;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.format.DatasetSpec;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
 import java.util.Locale;
 
 /** What openPMD-api's layout has no place for, or would make openPMD-api refuse the file. */
@@ -50,7 +52,7 @@ final class TextLimits implements Limits {
             throw refuse("a dataset with " + rank + " axes", "give it 1 to " + MAX_RANK);
         }
         if (boundsDatasets) {
-            Footprint.ofArray(spec.shape().count(), spec.type());
+            SizeBudget.ofArray(spec.shape().count(), spec.type());
         }
     }
 

@@ -3,6 +3,7 @@ package io.openpmd4j.json.internal;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.json.internal.syntax.Syntax;
 import java.nio.file.Path;
 
 /** Holds one version of a file in memory, and no file open. */

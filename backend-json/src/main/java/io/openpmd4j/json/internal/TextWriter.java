@@ -8,16 +8,26 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.json.internal.layout.AttributeLayout;
+import io.openpmd4j.json.internal.layout.ExactValues;
+import io.openpmd4j.json.internal.layout.Modes;
+import io.openpmd4j.json.internal.layout.TypeNames;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.NumberWriter;
+import io.openpmd4j.json.internal.syntax.Output;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
+import io.openpmd4j.json.internal.syntax.Syntax;
+import io.openpmd4j.json.internal.syntax.Value;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,9 +94,9 @@ final class TextWriter implements ContainerWriter {
         DatasetSpec spec = dataset.spec();
         PendingValues values = pending.computeIfAbsent(draft, first -> new HashMap<>())
                 .computeIfAbsent(dataset, first -> new PendingValues(spec));
-        pendingBytes += Footprint.ofArray(spec.shape().count(), spec.type()) - values.byteCount();
-        if (pendingBytes > Footprint.LIMIT) {
-            throw Footprint.exceeded("the values of the open iterations");
+        pendingBytes += SizeBudget.ofArray(spec.shape().count(), spec.type()) - values.byteCount();
+        if (pendingBytes > SizeBudget.LIMIT) {
+            throw SizeBudget.exceeded("the values of the open iterations");
         }
         return values.bytes(spec.shape());
     }
@@ -101,7 +111,7 @@ final class TextWriter implements ContainerWriter {
             String name = Long.toUnsignedString(iteration.index());
             Value.Table table = new Value.Table();
             merge(iteration, iteration.top(), table);
-            Footprint footprint = new Footprint(renderedBytes);
+            SizeBudget footprint = new SizeBudget(renderedBytes);
             root.obtain(NodePaths.DATA).put(name, render(name, table, footprint));
             renderedBytes = footprint.total();
             discard(iteration);
@@ -109,7 +119,7 @@ final class TextWriter implements ContainerWriter {
         save();
     }
 
-    private Value.Rendered render(String name, Value.Table iteration, Footprint footprint) {
+    private Value.Rendered render(String name, Value.Table iteration, SizeBudget footprint) {
         List<byte[]> pieces = new ArrayList<>(1);
         try (Output out = new Output(syntax, footprint, piece -> {
             byte[] copy = new byte[piece.remaining()];
@@ -148,7 +158,7 @@ final class TextWriter implements ContainerWriter {
         }
         ByteBuffer values = valuesOf(draft, dataset);
         table.put(Keys.DATA, new Value.Cells(type.partType(), TypeNames.nestingOf(type, shape.extent()), values));
-        Value.Table exact = ExactValues.collect(new NumberSpeller(syntax, type.partType(), values));
+        Value.Table exact = ExactValues.collect(new NumberWriter(syntax, type.partType(), values));
         if (!exact.members().isEmpty()) {
             table.put(Keys.EXACT_VALUES, exact);
         }
@@ -180,7 +190,7 @@ final class TextWriter implements ContainerWriter {
             writeTo(path);
             return;
         }
-        Storage storage = context.storage();
+        WritableStorage storage = context.output();
         Path staged = Staging.beside(path);
         try {
             writeTo(staged);
@@ -199,9 +209,9 @@ final class TextWriter implements ContainerWriter {
     }
 
     private void writeTo(Path target) {
-        Footprint footprint = new Footprint(0);
+        SizeBudget footprint = new SizeBudget(0);
         long[] position = {0};
-        try (StorageFile file = context.storage().create(target);
+        try (WritableFile file = context.output().create(target);
                 Output out = new Output(syntax, footprint, piece -> {
                     int length = piece.remaining();
                     file.write(piece, position[0]);

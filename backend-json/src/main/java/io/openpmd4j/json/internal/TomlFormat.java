@@ -1,7 +1,10 @@
 package io.openpmd4j.json.internal;
 
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.json.internal.syntax.Keys;
+import io.openpmd4j.json.internal.syntax.Syntax;
+import io.openpmd4j.json.internal.syntax.TomlSyntax;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -18,7 +21,7 @@ public final class TomlFormat extends TextFormat {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
         String lines = "\n" + TextFiles.head(storage, path);
         for (String section : List.of(Keys.BYTE_WIDTHS, Keys.INTERNAL, Keys.ATTRIBUTES, NodePaths.DATA)) {
             if (lines.contains("\n[" + section + "]") || lines.contains("\n[" + section + ".")) {

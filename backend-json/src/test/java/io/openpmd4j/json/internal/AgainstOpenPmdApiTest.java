@@ -103,9 +103,9 @@ class AgainstOpenPmdApiTest {
             mesh(iteration, "partial", DataType.FLOAT64, 3).store(Box.of(1, 1), new double[] {5});
             mesh(iteration, "empty", DataType.FLOAT64, 0, 3);
             // Beyond the range of a double at either end; openPMD-api must still open the file.
-            ByteBuffer extremes = ByteBuffer.allocate(32).order(ByteOrder.LITTLE_ENDIAN);
-            extremes.putLong(-1).putLong(0x7ffe).putLong(1).putLong(0).flip();
-            store(iteration, "extremes", Attribute.ofBytes(DataType.LONG_DOUBLE, extremes));
+            ByteBuffer minMax = ByteBuffer.allocate(32).order(ByteOrder.LITTLE_ENDIAN);
+            minMax.putLong(-1).putLong(0x7ffe).putLong(1).putLong(0).flip();
+            store(iteration, "extremes", Attribute.ofBytes(DataType.LONG_DOUBLE, minMax));
             iteration.commit();
         }
         return path;

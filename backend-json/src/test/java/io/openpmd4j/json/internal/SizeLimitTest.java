@@ -9,6 +9,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.json.internal.syntax.SizeBudget;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
@@ -35,7 +36,7 @@ class SizeLimitTest {
             growsUpToTheLimit(path);
             largeFilesOfASeriesAreOpenTogether(Path.of(arguments[0], "run_%T." + backend));
             boolean json = backend.equals("json");
-            int limit = (int) Footprint.LIMIT;
+            int limit = (int) SizeBudget.LIMIT;
             assertRefused(path, " ".repeat(limit + 1));
             StringBuilder keys = new StringBuilder(json ? "{" : "");
             for (int i = 0; keys.length() < limit - 100; i++) {
@@ -72,7 +73,7 @@ class SizeLimitTest {
 
     private static void largeFilesOfASeriesAreOpenTogether(Path pattern) {
         // A random double takes a little over 19 bytes.
-        int count = (int) (Footprint.LIMIT / 20);
+        int count = (int) (SizeBudget.LIMIT / 20);
         try (Series series = Series.create(pattern.toString())) {
             for (long index = 0; index < 10; index++) {
                 write(series, index, count);
@@ -106,6 +107,6 @@ class SizeLimitTest {
     private static void assertTooLarge(Runnable action) {
         assertThatThrownBy(action::run)
                 .isInstanceOf(UnsupportedFeatureException.class)
-                .hasMessageContaining("more than " + (Footprint.LIMIT >> 20) + " MiB, the limit for JSON and TOML");
+                .hasMessageContaining("more than " + (SizeBudget.LIMIT >> 20) + " MiB, the limit for JSON and TOML");
     }
 }

@@ -8,13 +8,14 @@ import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkStore;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.MergingFile;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
@@ -38,7 +39,7 @@ final class ArrayWriter implements ChunkStore {
     private static final int MERGED_BOXES = 4;
 
     private final WriteContext context;
-    private final Storage storage;
+    private final WritableStorage storage;
     private final DraftNode node;
     private final @Nullable Codec codec;
     private final Map<Box, ChunkFile> files = new ConcurrentHashMap<>();
@@ -93,7 +94,7 @@ final class ArrayWriter implements ChunkStore {
             storage.rename(built, path);
             state.fullSize = true;
         }
-        try (StorageFile file = known == null && !visible ? storage.create(path) : storage.openToWrite(path)) {
+        try (WritableFile file = known == null && !visible ? storage.create(path) : storage.openToWrite(path)) {
             MergingFile merging = slabs.size() >= MERGED_BOXES ? new MergingFile(file) : null;
             RawArray array = new RawArray(merging != null ? merging : file, 0, chunk);
             for (Slab slab : slabs) {
@@ -114,7 +115,7 @@ final class ArrayWriter implements ChunkStore {
         ChunkFile known = files.get(chunk);
         ChunkFile state = known != null ? known : add(chunk);
         Path path = directory.resolve(state.name);
-        try (Scratch encoded = Scratch.heap(encoder.maxEncodedSize(elements.remaining()))) {
+        try (PooledBuffer encoded = PooledBuffer.heap(encoder.maxEncodedSize(elements.remaining()))) {
             encoder.encode(elements, encoded.buffer());
             if (visible) {
                 context.work().replace(path, encoded.buffer().flip());
@@ -135,7 +136,7 @@ final class ArrayWriter implements ChunkStore {
         if (state == null) {
             return false;
         }
-        try (StorageFile file = storage.openToRead(directory.resolve(state.name))) {
+        try (ReadableFile file = storage.openToRead(directory.resolve(state.name))) {
             BoxReader.decodeWhole(file, requireNonNull(codec), elements);
         }
         return true;
@@ -207,7 +208,7 @@ final class ArrayWriter implements ChunkStore {
     }
 
     private void settle(Path path, Box chunk) {
-        try (StorageFile file = storage.openToWrite(path)) {
+        try (WritableFile file = storage.openToWrite(path)) {
             if (codec == null) {
                 file.setSize(chunk.count() * type().size());
             }

@@ -5,14 +5,16 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.format.DatasetSpec;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.format.WireInput;
-import io.openpmd4j.internal.format.WireOutput;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.wire.WireInput;
+import io.openpmd4j.internal.wire.WireOutput;
 import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
 import java.nio.ByteBuffer;
@@ -40,8 +42,8 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
         return out.toBytes();
     }
 
-    static void runAll(FormatContext context, Path directory, byte[] chore) {
-        WireInput in = new WireInput(chore);
+    static void runAll(FormatContext context, Path directory, byte[] step) {
+        WireInput in = new WireInput(step);
         List<ChunkJob> jobs = new ArrayList<>();
         long bytes = 0;
         for (int left = in.count(); left > 0; left--) {
@@ -59,7 +61,7 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
     static void write(FormatContext context, Path path, DatasetSpec spec, Box chunk, Slab from) {
         Box region = chunk.intersection(from.box());
         if (spec.compressed()) {
-            try (Scratch scratch = Scratch.heap(ChunkCache.bytesOf(chunk, spec.type()))) {
+            try (PooledBuffer scratch = PooledBuffer.heap(ChunkCache.bytesOf(chunk, spec.type()))) {
                 Slab whole = Slab.ofBytes(spec.type(), chunk, scratch.buffer());
                 if (!region.equals(chunk)) {
                     whole.clear(chunk);
@@ -69,7 +71,7 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
             }
             return;
         }
-        try (StorageFile file = context.storage().create(path)) {
+        try (WritableFile file = context.output().create(path)) {
             new RawArray(file, 0, chunk).write(region, from);
             if (!region.equals(chunk)) {
                 file.setSize(chunk.count() * spec.type().size());
@@ -88,7 +90,7 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
     }
 
     private void run(FormatContext context, Path directory) {
-        Storage storage = context.storage();
+        WritableStorage storage = context.output();
         Path path = directory.resolve(target);
         Path built = directory.resolve(layers.get(0).file());
         if (bytesToBuild() > 0) {
@@ -99,19 +101,19 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
             storage.rename(built, path);
         } catch (StorageException e) {
             // Another run of this job may have moved it.
-            if (storage.kind(path) != Storage.Kind.FILE) {
+            if (storage.kind(path) != Kind.FILE) {
                 throw e;
             }
         }
     }
 
     private void build(FormatContext context, Path directory, Path built) {
-        try (Scratch scratch = Scratch.heap(ChunkCache.bytesOf(chunk, spec.type()))) {
+        try (PooledBuffer scratch = PooledBuffer.heap(ChunkCache.bytesOf(chunk, spec.type()))) {
             Slab whole = Slab.ofBytes(spec.type(), chunk, scratch.buffer());
             whole.clear(chunk);
             for (int next = 0; next < layers.size(); ) {
                 String name = layers.get(next).file();
-                try (StorageFile file = context.storage().openToRead(directory.resolve(name))) {
+                try (ReadableFile file = context.storage().openToRead(directory.resolve(name))) {
                     for (; next < layers.size() && layers.get(next).file().equals(name); next++) {
                         read(layers.get(next), file, whole, scratch.buffer());
                     }
@@ -121,7 +123,7 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
         }
     }
 
-    private void read(Fragment layer, StorageFile file, Slab whole, ByteBuffer bytes) {
+    private void read(Fragment layer, ReadableFile file, Slab whole, ByteBuffer bytes) {
         if (layer.isWholeChunk() && spec.compressed()) {
             BoxReader.decodeWhole(file, codecOf(spec), bytes.duplicate());
         } else {
@@ -131,13 +133,13 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
 
     private static void write(FormatContext context, Path path, DatasetSpec spec, ByteBuffer elements) {
         if (!spec.compressed()) {
-            WorkArea.writeNew(context.storage(), path, elements, context.sync());
+            WorkArea.writeNew(context.output(), path, elements, context.sync());
             return;
         }
         Codec codec = codecOf(spec);
-        try (Scratch encoded = Scratch.heap(codec.maxEncodedSize(elements.remaining()))) {
+        try (PooledBuffer encoded = PooledBuffer.heap(codec.maxEncodedSize(elements.remaining()))) {
             codec.encode(elements, encoded.buffer());
-            WorkArea.writeNew(context.storage(), path, encoded.buffer().flip(), context.sync());
+            WorkArea.writeNew(context.output(), path, encoded.buffer().flip(), context.sync());
         }
     }
 

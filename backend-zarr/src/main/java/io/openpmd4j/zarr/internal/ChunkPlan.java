@@ -1,12 +1,12 @@
 package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.PartFormat;
-import io.openpmd4j.internal.format.WireInput;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.Layouts;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.Set;
 final class ChunkPlan implements PartFormat.Assembly {
     private static final String JOINED = "joined";
 
-    private final Storage storage;
+    private final WritableStorage storage;
     private final Path top;
     private final Set<String> directories = new HashSet<>();
     private final List<List<ChunkJob>> jobs = new ArrayList<>();
@@ -31,7 +31,7 @@ final class ChunkPlan implements PartFormat.Assembly {
 
     private record Source(int part, Fragment fragment) {}
 
-    ChunkPlan(Storage storage, Layouts layouts, Path directory, Draft joined, List<PartFormat.Part> parts) {
+    ChunkPlan(WritableStorage storage, Layouts layouts, Path directory, Draft joined, List<PartFormat.Part> parts) {
         this.storage = storage;
         top = directory.resolve(JOINED);
         storage.createDirectory(top);
@@ -55,7 +55,7 @@ final class ChunkPlan implements PartFormat.Assembly {
     }
 
     @Override
-    public List<byte[]> chores() {
+    public List<byte[]> steps() {
         return jobs.stream().map(ChunkJob::toChore).toList();
     }
 
@@ -63,7 +63,7 @@ final class ChunkPlan implements PartFormat.Assembly {
         Map<String, List<Source>> byDataset = new LinkedHashMap<>();
         for (int number = 0; number < parts.size(); number++) {
             PartFormat.Part part = parts.get(number);
-            WireInput in = new WireInput(part.receipt());
+            WireInput in = new WireInput(part.blockList());
             for (int datasets = in.count(); datasets > 0; datasets--) {
                 String path = in.path();
                 long firstRow = part.firstRows().getOrDefault(path, 0L);

@@ -2,7 +2,7 @@ package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.ChunkGrid;
-import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.tree.DatasetSpec;
 
 /** Chooses the chunks of a new array. Every chunk is a file, and the unit of parallel work. */
 final class ChunkShapes {

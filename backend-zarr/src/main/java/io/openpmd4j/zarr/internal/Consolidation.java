@@ -3,9 +3,9 @@ package io.openpmd4j.zarr.internal;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.format.NodePaths;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
@@ -40,10 +40,10 @@ final class Consolidation {
     }
 
     static void write(WriteContext context, Path store) {
-        Storage storage = context.storage();
+        WritableStorage storage = context.storage();
         NodeDocument root = NodeDocument.readRoot(storage, store);
         Path built = context.work().newPath();
-        try (StorageFile file = storage.create(built)) {
+        try (WritableFile file = storage.create(built)) {
             try (JsonGenerator out = Json.generator(new FileOutput(file))) {
                 out.writeStartObject();
                 Map<String, Object> members = new LinkedHashMap<>(root.members().asMap());
@@ -68,7 +68,7 @@ final class Consolidation {
         context.work().syncDirectory(store);
     }
 
-    private static void writeChildren(Storage storage, JsonGenerator out, Path directory, String path)
+    private static void writeChildren(WritableStorage storage, JsonGenerator out, Path directory, String path)
             throws IOException {
         List<String> names = new ArrayList<>(storage.list(directory));
         Collections.sort(names);
@@ -89,10 +89,10 @@ final class Consolidation {
     }
 
     private static final class FileOutput extends OutputStream {
-        private final StorageFile file;
+        private final WritableFile file;
         private long position;
 
-        FileOutput(StorageFile file) {
+        FileOutput(WritableFile file) {
             this.file = file;
         }
 

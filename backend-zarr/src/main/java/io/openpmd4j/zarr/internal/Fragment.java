@@ -1,8 +1,8 @@
 package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.internal.format.WireInput;
-import io.openpmd4j.internal.format.WireOutput;
+import io.openpmd4j.internal.wire.WireInput;
+import io.openpmd4j.internal.wire.WireOutput;
 
 /**
  * A box that one of several writers has stored: a finished chunk file, or raw elements that wait to be put into chunks.

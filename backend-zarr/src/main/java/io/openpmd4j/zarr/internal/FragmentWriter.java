@@ -4,15 +4,16 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.internal.format.WireOutput;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.MergingFile;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.wire.WireOutput;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +27,7 @@ import java.util.Map;
  */
 final class FragmentWriter implements PartFormat.Writer {
     private final FormatContext context;
-    private final Storage storage;
+    private final WritableStorage storage;
     private final Path own;
     private final Map<Draft, OpenPart> open = new HashMap<>();
     private long parts;
@@ -46,7 +47,7 @@ final class FragmentWriter implements PartFormat.Writer {
 
     FragmentWriter(FormatContext context, Path own) {
         this.context = context;
-        storage = context.storage();
+        storage = context.output();
         this.own = own;
         storage.createDirectory(own);
     }
@@ -89,7 +90,7 @@ final class FragmentWriter implements PartFormat.Writer {
 
     private void writeRaw(List<Raw> boxes, boolean exists) {
         Path path = own.resolveSibling(boxes.get(0).fragment().file());
-        try (StorageFile file = exists ? storage.openToWrite(path) : storage.create(path)) {
+        try (WritableFile file = exists ? storage.openToWrite(path) : storage.create(path)) {
             MergingFile merging = new MergingFile(file);
             for (Raw raw : boxes) {
                 Box box = raw.fragment().box();
@@ -115,7 +116,7 @@ final class FragmentWriter implements PartFormat.Writer {
     public void forget(Draft draft) {
         OpenPart part = open.remove(draft);
         // The directory is gone if a task is later than the end of its iteration.
-        if (part != null && storage.kind(own) == Storage.Kind.DIRECTORY) {
+        if (part != null && storage.kind(own) == Kind.DIRECTORY) {
             for (String name : storage.list(own)) {
                 if ((own.getFileName() + "/" + name).startsWith(part.prefix)) {
                     storage.delete(own.resolve(name));

@@ -3,11 +3,11 @@ package io.openpmd4j.zarr.internal;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RootWriter {
     private final WriteContext context;
-    private final Storage storage;
+    private final WritableStorage storage;
     private final WorkArea work;
     private final Path store;
     private final Map<DraftNode, ArrayWriter> arrays = new HashMap<>();
@@ -73,7 +73,7 @@ final class RootWriter {
     }
 
     /** Returns the document of the group that iterations join; null if there is none yet. */
-    static @Nullable NodeDocument readData(Storage storage, Path store) {
+    static @Nullable NodeDocument readData(WritableStorage storage, Path store) {
         NodeDocument data = NodeDocument.read(storage, Links.refuse(storage, store.resolve(NodePaths.DATA)), 3);
         if (data != null && data.isArray()) {
             throw new UnsupportedFeatureException("/data is an array, so iterations cannot be added below it");

@@ -1,9 +1,9 @@
 package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
-import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.document.TypeTable;

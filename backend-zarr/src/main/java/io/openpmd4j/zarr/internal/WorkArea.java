@@ -1,9 +1,10 @@
 package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,14 +19,14 @@ final class WorkArea {
     /** Serves where nobody reads the store yet, and where it is a link and so perhaps on another file system. */
     private static final String INSIDE = "__openpmd_work";
 
-    private final Storage storage;
+    private final WritableStorage storage;
     private final boolean sync;
     private final Path directory;
     private final AtomicLong serial = new AtomicLong();
 
     /** Creates the directory, which must not exist. */
     WorkArea(FormatContext context, Path directory) {
-        this.storage = context.storage();
+        this.storage = context.output();
         this.sync = context.sync();
         this.directory = directory;
         storage.createDirectory(directory);
@@ -42,10 +43,10 @@ final class WorkArea {
     }
 
     /** Deletes what a killed writer left, and returns a sentence for each place. */
-    static List<String> clearLeftovers(Storage storage, Path store) {
+    static List<String> clearLeftovers(WritableStorage storage, Path store) {
         List<String> done = new ArrayList<>();
         for (Path leftover : List.of(beside(store), inside(store))) {
-            if (storage.kind(leftover) != Storage.Kind.ABSENT) {
+            if (storage.kind(leftover) != Kind.ABSENT) {
                 storage.deleteTree(leftover);
                 done.add("removed " + leftover + ", which held only what a writer had not committed");
             }
@@ -54,8 +55,8 @@ final class WorkArea {
     }
 
     /** Writes a file that nobody sees yet. */
-    static void writeNew(Storage storage, Path path, ByteBuffer content, boolean sync) {
-        try (StorageFile file = storage.create(path)) {
+    static void writeNew(WritableStorage storage, Path path, ByteBuffer content, boolean sync) {
+        try (WritableFile file = storage.create(path)) {
             file.write(content, 0);
             if (sync) {
                 file.sync();

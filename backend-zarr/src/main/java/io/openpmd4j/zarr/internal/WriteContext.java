@@ -2,7 +2,7 @@ package io.openpmd4j.zarr.internal;
 
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.zarr.internal.array.Layouts;
 import java.util.List;
 
@@ -12,11 +12,11 @@ record WriteContext(FormatContext series, WorkArea work, Layouts layouts, ChunkA
     private static final long FILE_COST_BYTES = 32 << 10;
 
     WriteContext(FormatContext series, WorkArea work) {
-        this(series, work, new Layouts(), new ChunkAssembler(series.storage(), work.newPath(), series.workers()));
+        this(series, work, new Layouts(), new ChunkAssembler(series.output(), work.newPath(), series.workers()));
     }
 
-    Storage storage() {
-        return series.storage();
+    WritableStorage storage() {
+        return series.output();
     }
 
     boolean sync() {

@@ -6,7 +6,7 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class ZarrFormat implements Format {
     }
 
     @Override
-    public boolean recognizes(Storage storage, Path path) {
+    public boolean recognizes(ReadableStorage storage, Path path) {
         return NodeDocument.locate(storage, path, 3) != null || NodeDocument.locate(storage, path, 2) != null;
     }
 
@@ -61,6 +61,6 @@ public final class ZarrFormat implements Format {
 
     @Override
     public List<String> repair(FormatContext context, Path path) {
-        return WorkArea.clearLeftovers(context.storage(), path);
+        return WorkArea.clearLeftovers(context.output(), path);
     }
 }

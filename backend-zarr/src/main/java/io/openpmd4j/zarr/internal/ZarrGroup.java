@@ -4,11 +4,12 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A stored group: a directory with a document, whose children are the directories in it that have one too. */
 final class ZarrGroup implements StoredGroup {
     private final StoreView view;
-    private final Storage storage;
+    private final ReadableStorage storage;
     private final String path;
     private final int depth;
     private final NodeDocument document;
@@ -60,10 +61,10 @@ final class ZarrGroup implements StoredGroup {
         Path place = Links.refuse(storage, directory.resolve(name));
         NodeDocument child = NodeDocument.read(storage, place, document.zarrFormat());
         if (child == null) {
-            if (isOwnIteration(name) && storage.kind(place) != Storage.Kind.ABSENT) {
+            if (isOwnIteration(name) && storage.kind(place) != Kind.ABSENT) {
                 throw new DamagedDataException("the iteration lacks its " + NodeDocument.V3);
             }
-            if (storage.kind(document.file()) == Storage.Kind.ABSENT) {
+            if (storage.kind(document.file()) == Kind.ABSENT) {
                 throw new StorageException("cannot read " + directory + ": it was removed");
             }
             return null;
@@ -95,7 +96,7 @@ final class ZarrGroup implements StoredGroup {
             return true;
         }
         boolean hidden = name.startsWith(".") || name.startsWith("__");
-        if (!hidden && storage.kind(place) != Storage.Kind.FILE) {
+        if (!hidden && storage.kind(place) != Kind.FILE) {
             view.report(
                     NodePaths.join(path, name),
                     "left out: it has no Zarr " + document.zarrFormat() + " metadata that can be read");

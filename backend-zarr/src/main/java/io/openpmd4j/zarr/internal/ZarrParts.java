@@ -1,9 +1,10 @@
 package io.openpmd4j.zarr.internal;
 
-import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.zarr.internal.array.Layouts;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,11 +22,11 @@ final class ZarrParts implements PartFormat {
 
     @Override
     public Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts) {
-        return new ChunkPlan(context.storage(), layouts, directory, joined, parts);
+        return new ChunkPlan(context.output(), layouts, directory, joined, parts);
     }
 
     @Override
-    public void run(FormatContext context, Path directory, byte[] chore) {
-        ChunkJob.runAll(context, directory, chore);
+    public void run(FormatContext context, Path directory, byte[] step) {
+        ChunkJob.runAll(context, directory, step);
     }
 }

@@ -9,13 +9,13 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class ZarrWriter implements ContainerWriter {
     private final Limits limits = new ZarrLimits();
     private final WriteContext context;
-    private final Storage storage;
+    private final WritableStorage storage;
     private final WorkArea work;
     private final Path store;
     private final RootWriter rootWriter;
@@ -47,7 +47,7 @@ final class ZarrWriter implements ContainerWriter {
     private boolean inCall;
 
     private ZarrWriter(FormatContext series, Path store, boolean workInside, boolean consolidate, boolean hasRoot) {
-        this.storage = series.storage();
+        this.storage = series.output();
         this.store = store;
         this.workInside = workInside;
         this.consolidate = consolidate;
@@ -60,7 +60,7 @@ final class ZarrWriter implements ContainerWriter {
     /** @param hidden whether no reader sees the store before the writer is closed */
     static ZarrWriter create(FormatContext series, Path store, boolean hidden) {
         boolean consolidate = Consolidation.isWanted(series.options());
-        Storage storage = series.storage();
+        WritableStorage storage = series.output();
         if (hidden) {
             storage.createDirectory(store);
             return new ZarrWriter(series, store, true, consolidate, false);
@@ -73,7 +73,7 @@ final class ZarrWriter implements ContainerWriter {
 
     static ZarrWriter append(FormatContext series, Path store) {
         boolean consolidate = Consolidation.isWanted(series.options());
-        Storage storage = series.storage();
+        WritableStorage storage = series.output();
         NodeDocument root = NodeDocument.readRoot(storage, store);
         if (root.zarrFormat() != 3) {
             throw new UnsupportedFeatureException(

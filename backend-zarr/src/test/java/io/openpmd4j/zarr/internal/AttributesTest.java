@@ -9,7 +9,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.tree.Draft;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

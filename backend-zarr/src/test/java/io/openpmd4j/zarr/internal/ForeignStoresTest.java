@@ -13,10 +13,13 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.testdata.Sample;
@@ -200,15 +203,15 @@ class ForeignStoresTest {
     void aChunkThatMayNotBeSeenIsAnErrorAndNotTheFillValue() throws IOException {
         Path store = Stores.unpack(directory).resolve("v3.zarr");
         Path forbidden = store.resolve("raw-float64/c/1");
-        Storage denying = new ForwardingStorage(Storages.LOCAL) {
+        WritableStorage denying = new ForwardingStorage(Storages.LOCAL) {
             @Override
             public Kind kind(Path path) {
                 return path.startsWith(forbidden) && !path.equals(forbidden) ? Kind.ABSENT : super.kind(path);
             }
 
             @Override
-            protected StorageFile wrap(StorageFile file, boolean writable) {
-                return file;
+            protected WritableFile wrap(ReadableFile file, boolean writable) {
+                return new ForwardingFile(file) {};
             }
         };
         StoredGroup root = Stores.FORMAT

@@ -2,8 +2,9 @@ package io.openpmd4j.zarr.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.testdata.Sample;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +30,7 @@ class GroupEncodingTest extends ZarrContract {
         List<Path> stores = new ArrayList<>();
         List<String> expected = new ArrayList<>();
         for (Wreck wreck : kills()) {
-            if (wreck.disk().kind(path()) == Storage.Kind.ABSENT || !seen.add(contents(wreck.disk(), path()))) {
+            if (wreck.disk().kind(path()) == Kind.ABSENT || !seen.add(contents(wreck.disk(), path()))) {
                 continue;
             }
             Path copy = directory.resolve("wreck" + stores.size());
@@ -47,15 +48,15 @@ class GroupEncodingTest extends ZarrContract {
                 .containsExactlyElementsOf(expected);
     }
 
-    private static String contents(Storage disk, Path path) {
-        if (disk.kind(path) == Storage.Kind.DIRECTORY) {
+    private static String contents(WritableStorage disk, Path path) {
+        if (disk.kind(path) == Kind.DIRECTORY) {
             return disk.list(path).stream()
                     .sorted()
                     .map(name -> name + contents(disk, path.resolve(name)))
                     .toList()
                     .toString();
         }
-        try (StorageFile file = disk.openToRead(path)) {
+        try (ReadableFile file = disk.openToRead(path)) {
             return StandardCharsets.ISO_8859_1.decode(file.read(0, file.size())).toString();
         }
     }

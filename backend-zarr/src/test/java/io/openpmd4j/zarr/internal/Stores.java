@@ -10,17 +10,17 @@ import io.openpmd4j.data.Values;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
-import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
@@ -43,7 +43,7 @@ final class Stores {
 
     private Stores() {}
 
-    static FormatContext context(Storage storage, Options options) {
+    static FormatContext context(WritableStorage storage, Options options) {
         return new FormatContext(storage, options, problem -> {
             throw new AssertionError("unexpected " + problem);
         });

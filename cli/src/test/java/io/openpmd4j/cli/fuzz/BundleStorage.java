@@ -1,8 +1,11 @@
 package io.openpmd4j.cli.fuzz;
 
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Shows a bundle as a directory in memory. A reader that writes, or reads outside the directory, fails its test. */
-final class BundleStorage implements Storage {
+final class BundleStorage implements ReadableStorage {
     /** Exists only in memory. */
     static final Path ROOT = Path.of("/bundle").toAbsolutePath();
 
@@ -37,14 +40,13 @@ final class BundleStorage implements Storage {
     }
 
     @Override
-    public Kind kind(Path path) {
+    public FileStatus status(Path path) {
         Path plain = inside(path);
-        return files.containsKey(plain) ? Kind.FILE : directories.containsKey(plain) ? Kind.DIRECTORY : Kind.ABSENT;
-    }
-
-    @Override
-    public boolean isLink(Path path) {
-        return false;
+        return new FileStatus(
+                files.containsKey(plain) ? Kind.FILE : directories.containsKey(plain) ? Kind.DIRECTORY : Kind.ABSENT,
+                0,
+                0,
+                0);
     }
 
     @Override
@@ -56,7 +58,7 @@ final class BundleStorage implements Storage {
     }
 
     @Override
-    public StorageFile openToRead(Path file) {
+    public ReadableFile openToRead(Path file) {
         if (kind(file) != Kind.FILE) {
             throw new StorageException("cannot open " + file + ": no such file");
         }
@@ -65,43 +67,8 @@ final class BundleStorage implements Storage {
     }
 
     @Override
-    public boolean isClaimed(Path lockFile) {
-        return false;
-    }
-
-    @Override
-    public StorageFile openToWrite(Path file) {
-        throw written(file);
-    }
-
-    @Override
-    public StorageFile create(Path file) {
-        throw written(file);
-    }
-
-    @Override
-    public void createDirectory(Path directory) {
-        throw written(directory);
-    }
-
-    @Override
-    public void rename(Path from, Path to) {
-        throw written(to);
-    }
-
-    @Override
-    public void delete(Path path) {
-        throw written(path);
-    }
-
-    @Override
-    public void syncDirectory(Path directory) {
-        throw written(directory);
-    }
-
-    @Override
-    public Claim claim(Path lockFile) {
-        throw written(lockFile);
+    public WritableStorage writable() {
+        throw new AssertionError("a reader asks to write");
     }
 
     private Path inside(Path path) {
@@ -112,11 +79,7 @@ final class BundleStorage implements Storage {
         return plain;
     }
 
-    private static AssertionError written(Path path) {
-        return new AssertionError("a reader changes " + path);
-    }
-
-    private final class OpenFile implements StorageFile {
+    private final class OpenFile implements ReadableFile {
         private final Path path;
         private final byte[] content;
         private boolean closed;
@@ -145,21 +108,6 @@ final class BundleStorage implements Storage {
             int count = Math.min(into.remaining(), content.length - from);
             into.put(content, from, count);
             return count;
-        }
-
-        @Override
-        public void write(ByteBuffer from, long position) {
-            throw written(path);
-        }
-
-        @Override
-        public void setSize(long size) {
-            throw written(path);
-        }
-
-        @Override
-        public void sync() {
-            throw written(path);
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.openpmd4j.cli.Cli;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Mounts;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,9 +41,9 @@ final class DamageRounds {
     /** Takes a scratch directory, the seed, the number of rounds and the formats. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         for (String format : List.of(arguments).subList(3, arguments.length)) {
-            DamageRounds rounds = new DamageRounds(format, Path.of(arguments[0]));
-            rounds.watch(new Random(Long.parseLong(arguments[1])), Integer.parseInt(arguments[2]));
-            System.out.println(format + " " + rounds.noticed + " " + rounds.converted);
+            DamageRounds coordinator = new DamageRounds(format, Path.of(arguments[0]));
+            coordinator.watch(new Random(Long.parseLong(arguments[1])), Integer.parseInt(arguments[2]));
+            System.out.println(format + " " + coordinator.noticed + " " + coordinator.converted);
         }
     }
 
@@ -99,7 +100,7 @@ final class DamageRounds {
     private void runCommands(boolean small, String outputExtension) {
         Path series = BundleStorage.ROOT.resolve(input.seriesName());
         Path outputs = directory.resolve("converted");
-        try (Storages.Mount mount = Storages.mount(BundleStorage.ROOT, new BundleStorage(input))) {
+        try (Mounts.Mount mount = Mounts.mount(BundleStorage.ROOT, new BundleStorage(input))) {
             command("ls", series);
             command("ls", "--tree", "--json", series);
             if (small) {

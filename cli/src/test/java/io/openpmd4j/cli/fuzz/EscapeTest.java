@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.cli.Cli;
+import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Mounts;
 import io.openpmd4j.testdata.Peers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -145,9 +148,9 @@ class EscapeTest {
         Queue<Path> written = new ConcurrentLinkedQueue<>();
         ForwardingStorage watched = new ForwardingStorage(Storages.LOCAL) {
             @Override
-            protected StorageFile wrap(StorageFile file, boolean writable) {
+            protected WritableFile wrap(ReadableFile file, boolean writable) {
                 (writable ? written : read).add(file.path());
-                return file;
+                return new ForwardingFile(file) {};
             }
 
             @Override
@@ -157,7 +160,7 @@ class EscapeTest {
             }
         };
         Child result;
-        try (Storages.Mount mount = Storages.mount(directory, watched)) {
+        try (Mounts.Mount mount = Mounts.mount(directory, watched)) {
             result = Cli.run("convert", input, outputs.resolve(outputName));
         }
         assertThat(result.status()).as(result.err()).isOne();

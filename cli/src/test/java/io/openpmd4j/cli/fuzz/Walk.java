@@ -14,8 +14,8 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Mounts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -45,7 +45,7 @@ final class Walk {
             return walk;
         }
         BundleStorage storage = new BundleStorage(bundle);
-        try (Storages.Mount mount = Storages.mount(BundleStorage.ROOT, storage);
+        try (Mounts.Mount mount = Mounts.mount(BundleStorage.ROOT, storage);
                 Series series = Series.open(BundleStorage.ROOT.resolve(bundle.seriesName()), OPTIONS)) {
             walk.visit(series);
         } catch (OpenPmdException e) {

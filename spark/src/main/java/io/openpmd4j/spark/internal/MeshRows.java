@@ -40,12 +40,13 @@ final class MeshRows extends Rows {
 
     private static Box commonShape(Mesh mesh, List<Component> components) {
         if (components.isEmpty()) {
-            throw new DamagedDataException(mesh + ": the mesh has no component");
+            throw new DamagedDataException("the mesh has no component").at(mesh.toString());
         }
         Component first = components.get(0);
         if (components.stream().anyMatch(component -> !component.box().equals(first.box()))) {
-            throw new MisuseException(mesh + ": its components differ in shape; read one at a time, such as "
-                    + mesh.name() + "/" + first.name());
+            throw new MisuseException("its components differ in shape; read one at a time, such as " + mesh.name() + "/"
+                            + first.name())
+                    .at(mesh.toString());
         }
         return first.box();
     }

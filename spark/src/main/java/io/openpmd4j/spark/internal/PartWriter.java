@@ -66,8 +66,9 @@ final class PartWriter implements DataWriter<InternalRow> {
     public void write(InternalRow row) {
         int origin = content.iterationColumn();
         if (origin >= 0 && row.getLong(origin) != part.iteration().index()) {
-            throw new MisuseException(part.iteration() + ": a row is of iteration " + row.getLong(origin)
-                    + "; filter by the column iteration, or drop it to put all rows into this one");
+            throw new MisuseException("a row is of iteration " + row.getLong(origin)
+                            + "; filter by the column iteration, or drop it to put all rows into this one")
+                    .at(part.iteration().toString());
         }
         for (int i = 0; i < buffers.length; i++) {
             ComponentField field = content.fields().get(i);

@@ -141,9 +141,10 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
 
     private Column checked(StructField field, Column column) {
         if (!column.type().equals(field.dataType())) {
-            throw new MisuseException(node + ": the column " + field.name() + " is "
-                    + column.type().simpleString() + " here, but "
-                    + field.dataType().simpleString() + " in the DataFrame");
+            throw new MisuseException("the column " + field.name() + " is "
+                            + column.type().simpleString() + " here, but "
+                            + field.dataType().simpleString() + " in the DataFrame")
+                    .at(node.toString());
         }
         return column;
     }

@@ -175,7 +175,8 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
                 continue;
             }
             if (!blocks.isEmpty() && blocks.get(0).box().rank() != rows.shape().rank() + 1) {
-                throw new MisuseException(iteration + ": the " + source + " has another rank in earlier iterations");
+                throw new MisuseException("the " + source + " has another rank in earlier iterations")
+                        .at(iteration.toString());
             }
             for (Box box : rows.candidates(source.skipping() ? ranges : Map.of(), columns)) {
                 blocks.add(new Block(Box.of(prepend(iterations.size(), box.offset()), prepend(1, box.extent()))));

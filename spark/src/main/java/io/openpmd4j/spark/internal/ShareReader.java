@@ -69,8 +69,8 @@ final class ShareReader implements PartitionReader<ColumnarBatch> {
             if (rows == null || iteration != slice.iteration()) {
                 iteration = slice.iteration();
                 rows = source.rows(series.iteration(iteration))
-                        .orElseThrow(() -> new DamagedDataException(
-                                series.iteration(iteration) + ": the " + source + " is gone since the query began"));
+                        .orElseThrow(() -> new DamagedDataException("the " + source + " is gone since the query began")
+                                .at(series.iteration(iteration).toString()));
             }
             boxes = Box.of(slice.offset(), slice.extent()).split(BATCH_ROWS).iterator();
         }

@@ -32,7 +32,7 @@ record Source(String path, String config, boolean isMesh, String name, boolean s
         Settings.requireKnown(options, List.of("species", "mesh", "units", "partitions", "skipping", "config"));
         boolean isMesh = options.containsKey("mesh");
         if (isMesh == options.containsKey("species")) {
-            throw new MisuseException(path + ": give either the option species or the option mesh");
+            throw new MisuseException("give either the option species or the option mesh").at(path.toString());
         }
         return new Source(
                 path,
@@ -92,7 +92,8 @@ record Source(String path, String config, boolean isMesh, String name, boolean s
             }
             throw damage != null
                     ? damage
-                    : new MisuseException(path + ": no iteration has the " + this + "; there are: " + present);
+                    : new MisuseException("no iteration has the " + this + "; there are: " + present)
+                            .at(path.toString());
         }
     }
 

@@ -33,12 +33,12 @@ final class SpeciesWrite implements WriteBuilder, Write, BatchWrite {
         Settings.requireKnown(options, List.of("species", "iteration", "time", "config"));
         String species = options.get("species");
         if (species == null) {
-            throw new MisuseException(path + ": writing needs the option species");
+            throw new MisuseException("writing needs the option species").at(path.toString());
         }
         index = Settings.number(options, "iteration", 0, -1);
         int iterationColumn = List.of(schema.fieldNames()).indexOf(Rows.ITERATION);
         if (iterationColumn >= 0 && !schema.apply(iterationColumn).dataType().equals(DataTypes.LongType)) {
-            throw new MisuseException(path + ": the column iteration must be a bigint, or be dropped");
+            throw new MisuseException("the column iteration must be a bigint, or be dropped").at(path.toString());
         }
         content = new PartWriter.Content(
                 species,

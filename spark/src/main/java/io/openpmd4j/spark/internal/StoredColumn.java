@@ -104,8 +104,9 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
 
     private void requireShape() {
         if (!component.box().equals(shape)) {
-            throw new DamagedDataException(component + ": it has the shape " + Arrays.toString(component.shape())
-                    + ", but the rows have " + Arrays.toString(shape.extent()));
+            throw new DamagedDataException("it has the shape " + Arrays.toString(component.shape())
+                            + ", but the rows have " + Arrays.toString(shape.extent()))
+                    .at(component.toString());
         }
     }
 }

@@ -2,10 +2,10 @@ package io.openpmd4j.hdf5.internal.filter;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.BitShuffle;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +71,7 @@ final class BitShuffleBlocks implements Codec {
         long blockBytes = blockBytes(stream.blockBytes() / elementBytes);
         int tail = (int) (stream.decodedBytes() % (8L * elementBytes));
         int left = stream.decodedBytes() - tail;
-        try (Scratch block = Scratch.heap((int) Math.min(blockBytes, left))) {
+        try (PooledBuffer block = PooledBuffer.heap((int) Math.min(blockBytes, left))) {
             while (left > 0) {
                 int size = (int) Math.min(blockBytes, left);
                 stream.decode(codec, stream.nextBlock(), block.buffer().clear().limit(size));

@@ -30,18 +30,18 @@ final class AttributeReader {
     private static final int TEXT_OVERHEAD = 24;
 
     private final Hdf5File file;
-    private final Location location;
+    private final ObjectRef location;
     private final Map<String, Attribute> attributes = new LinkedHashMap<>();
     private final GlobalHeap globalHeap;
     private long memory;
 
-    private AttributeReader(Location location) {
+    private AttributeReader(ObjectRef location) {
         this.location = location;
         file = location.file();
         globalHeap = new GlobalHeap(file);
     }
 
-    static Map<String, Attribute> read(Location location, ObjectHeader header) {
+    static Map<String, Attribute> read(ObjectRef location, ObjectHeader header) {
         var reader = new AttributeReader(location);
         AttributeMessages.forEach(reader.file, header, reader::add);
         return reader.attributes;
@@ -55,7 +55,7 @@ final class AttributeReader {
         int typeSize = in.u16();
         int spaceSize = in.u16();
         in.skip(version == 3 ? 1 : 0);
-        String name = Names.decode(field(in, version, nameSize, NAME).terminated());
+        String name = NameText.decode(field(in, version, nameSize, NAME).terminated());
         try {
             Cursor type = field(in, version, typeSize, "datatype");
             Cursor space = field(in, version, spaceSize, "dataspace");

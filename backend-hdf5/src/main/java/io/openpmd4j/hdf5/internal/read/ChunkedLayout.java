@@ -6,9 +6,9 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,15 +22,19 @@ final class ChunkedLayout implements Layout {
 
     private static final int BLOCK_MEMORY = 128;
 
-    private final Contents contents;
+    private final DatasetInfo contents;
     private final ChunkGeometry geometry;
     private final ChunkGrid grid;
     private final ChunkIndex index;
-    private final Pipeline pipeline;
+    private final FilterChain pipeline;
     private final boolean edgesUnfiltered;
 
     ChunkedLayout(
-            Contents contents, ChunkGeometry geometry, ChunkIndex index, Pipeline pipeline, boolean edgesUnfiltered) {
+            DatasetInfo contents,
+            ChunkGeometry geometry,
+            ChunkIndex index,
+            FilterChain pipeline,
+            boolean edgesUnfiltered) {
         this.contents = contents;
         this.geometry = geometry;
         this.index = index;
@@ -96,7 +100,7 @@ final class ChunkedLayout implements Layout {
 
     private void decode(Chunk chunk, Box box, Codec codec, ByteBuffer elements) {
         long position = contents.file().positionOf(chunk.address(), chunk.size(), "chunk");
-        try (Scratch stored = Scratch.heap((int) chunk.size())) {
+        try (PooledBuffer stored = PooledBuffer.heap((int) chunk.size())) {
             contents.file().storage().read(stored.buffer(), position);
             codec.decode(stored.buffer().flip(), elements);
         } catch (DamagedDataException e) {

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * and if possible its type.
  */
 final class Hdf5Dataset implements StoredDataset {
-    private final Location location;
+    private final ObjectRef location;
     private final ObjectHeader header;
     private final Dataspace space;
     private volatile Datatype.@Nullable Numeric element;
     private volatile @Nullable Layout layout;
 
-    Hdf5Dataset(Location location, ObjectHeader header) {
+    Hdf5Dataset(ObjectRef location, ObjectHeader header) {
         this.location = location;
         this.header = header;
         space = Dataspace.parse(required(Message.DATASPACE, "dataspace"));
@@ -78,8 +78,8 @@ final class Hdf5Dataset implements StoredDataset {
     private Layout layout() {
         Layout known = layout;
         if (known == null) {
-            var contents =
-                    new Contents(location, header, space, element(), FillValue.of(location.file(), header, element()));
+            var contents = new DatasetInfo(
+                    location, header, space, element(), FillValue.of(location.file(), header, element()));
             known = LayoutParser.parse(contents, required(Message.LAYOUT, "data layout"));
             layout = known;
         }

@@ -2,7 +2,9 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.LruCache;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -18,20 +20,20 @@ public final class Hdf5File {
     public static final long UNDEFINED = -1;
 
     /** The most memory that one header, heap, node or object's attributes may take, whatever the file claims. */
-    static final long MAX_STRUCTURE_BYTES =
-            Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
+    static final long MAX_STRUCTURE_BYTES = Math.min(1 << 30, MemoryBudget.heapShare(8));
 
     private static final int PAGE_BYTES = 8 << 10;
+    private static final int CACHE_BYTES = 256 << 10;
     private static final int SUPERBLOCK_ATTEMPTS = 5;
 
-    private final StorageFile file;
+    private final ReadableFile file;
     private final Superblock superblock;
     private final Cursor.Widths widths;
     private final long end;
-    private final BlockCache pages = new BlockCache();
-    private final BlockCache verified = new BlockCache();
+    private final LruCache<Long, byte[]> pages = new LruCache<>(CACHE_BYTES);
+    private final LruCache<Long, byte[]> verified = new LruCache<>(CACHE_BYTES);
 
-    private Hdf5File(StorageFile file, Superblock superblock) {
+    private Hdf5File(ReadableFile file, Superblock superblock) {
         this.file = file;
         this.superblock = superblock;
         widths = new Cursor.Widths(superblock.addressWidth(), superblock.lengthWidth());
@@ -51,7 +53,7 @@ public final class Hdf5File {
     }
 
     /** Reads the current superblock of an open file, and checks that the file is as long as it says. */
-    public static Hdf5File of(StorageFile file) {
+    public static Hdf5File of(ReadableFile file) {
         long position = 0;
         byte[] firstPage = readUpToPage(file, position);
         if (!Superblock.startsWithSignature(firstPage)) {
@@ -69,7 +71,7 @@ public final class Hdf5File {
             if (superblock != null) {
                 Hdf5File opened = new Hdf5File(file, superblock);
                 if (firstPage.length >= Math.min(PAGE_BYTES, opened.end)) {
-                    opened.pages.put(0, firstPage);
+                    opened.pages.put(0L, firstPage, firstPage.length);
                 }
                 return opened;
             }
@@ -80,6 +82,12 @@ public final class Hdf5File {
             LockSupport.parkNanos(attempt * 500_000L);
             firstPage = readUpToPage(file, position);
         }
+    }
+
+    /** Gives the cached pages back to the memory budget. */
+    public void clearCaches() {
+        pages.clear();
+        verified.clear();
     }
 
     public Superblock superblock() {
@@ -101,7 +109,7 @@ public final class Hdf5File {
         return Links.of(this, group).find(name);
     }
 
-    StorageFile storage() {
+    ReadableFile storage() {
         return file;
     }
 
@@ -152,7 +160,7 @@ public final class Hdf5File {
         if (bytes == null || bytes.length != length) {
             bytes = copy(address, length, structure);
             verify(bytes, checksumPosition, address, structure);
-            verified.put(address, bytes);
+            verified.put(address, bytes, bytes.length);
         }
         Cursor in = cursor(bytes, structure);
         in.expect(signature);
@@ -198,12 +206,12 @@ public final class Hdf5File {
         if (page == null) {
             page = new byte[(int) Math.min(PAGE_BYTES, end - address)];
             file.read(ByteBuffer.wrap(page), superblock.position() + address);
-            pages.put(address, page);
+            pages.put(address, page, page.length);
         }
         return page;
     }
 
-    private static byte[] readUpToPage(StorageFile file, long position) {
+    private static byte[] readUpToPage(ReadableFile file, long position) {
         byte[] page = new byte[PAGE_BYTES];
         int count = file.readSome(ByteBuffer.wrap(page), position);
         return count == PAGE_BYTES ? page : Arrays.copyOf(page, count);

@@ -18,11 +18,11 @@ final class Hdf5Group implements StoredGroup {
     /** The soft links on the way to one object; libhdf5 has the same limit. */
     private static final int MAX_SOFT_LINKS = 16;
 
-    private final Location location;
+    private final ObjectRef location;
     private final ObjectHeader header;
     private volatile @Nullable Links links;
 
-    Hdf5Group(Location location, ObjectHeader header) {
+    Hdf5Group(ObjectRef location, ObjectHeader header) {
         this.location = location;
         this.header = header;
     }
@@ -104,7 +104,7 @@ final class Hdf5Group implements StoredGroup {
         }
 
         private ObjectHeader walk(byte[] target, ObjectHeader group) {
-            String path = Names.decode(target);
+            String path = NameText.decode(target);
             if (++softLinks > MAX_SOFT_LINKS) {
                 throw new DamagedDataException(
                         "the soft link to " + path + " is part of a cycle, or of a chain of over " + MAX_SOFT_LINKS);
@@ -125,7 +125,7 @@ final class Hdf5Group implements StoredGroup {
 
         /** The value is {@code flags:u8 file path}, both ending in a NUL. */
         private String externalFile(Link link) {
-            return Names.decode(
+            return NameText.decode(
                     file.cursor(link.value(), "external link").seek(1).terminated());
         }
     }

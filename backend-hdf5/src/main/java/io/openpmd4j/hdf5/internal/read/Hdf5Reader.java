@@ -5,36 +5,37 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.file.Path;
 
 /** Reads one HDF5 file. Opening costs a single read if the file's first page holds the root group. */
 public final class Hdf5Reader implements ContainerReader {
     private final FormatContext context;
-    private final StorageFile storage;
+    private final ReadableFile storage;
     private volatile View view;
 
-    private record View(Superblock superblock, StoredGroup root) {}
+    private record View(Hdf5File file, StoredGroup root) {}
 
-    private Hdf5Reader(FormatContext context, StorageFile storage) {
+    private Hdf5Reader(FormatContext context, ReadableFile storage) {
         this.context = context;
         this.storage = storage;
         view = look(context, storage);
     }
 
     /** Returns whether a path is a file with HDF5's signature, at its start or behind a user block. */
-    public static boolean recognizes(Storage storage, Path path) {
-        if (storage.kind(path) != Storage.Kind.FILE) {
+    public static boolean recognizes(ReadableStorage storage, Path path) {
+        if (storage.kind(path) != Kind.FILE) {
             return false;
         }
-        try (StorageFile file = storage.openToRead(path)) {
+        try (ReadableFile file = storage.openToRead(path)) {
             return Superblock.locate(file) >= 0;
         }
     }
 
     public static ContainerReader open(FormatContext context, Path path) {
-        StorageFile storage = context.storage().openToRead(path);
+        ReadableFile storage = context.storage().openToRead(path);
         try {
             return new Hdf5Reader(context, storage);
         } catch (RuntimeException e) {
@@ -50,23 +51,25 @@ public final class Hdf5Reader implements ContainerReader {
 
     @Override
     public void refresh() {
+        view.file().clearCaches();
         view = look(context, storage);
     }
 
     @Override
     public boolean writerActive() {
-        return view.superblock().writeFlagSet();
+        return view.file().superblock().writeFlagSet();
     }
 
     @Override
     public void close() {
+        view.file().clearCaches();
         storage.close();
     }
 
-    private static View look(FormatContext context, StorageFile storage) {
+    private static View look(FormatContext context, ReadableFile storage) {
         Hdf5File file = Hdf5File.of(storage);
         Superblock superblock = file.superblock();
-        var location = new Location(context, file, new Object(), "");
+        var location = new ObjectRef(context, file, new Object(), "");
         if (superblock.writeFlagSet()) {
             location.report(
                     Problem.Severity.WARNING,
@@ -79,6 +82,6 @@ public final class Hdf5Reader implements ContainerReader {
             throw new UnsupportedFeatureException(
                     "HDF5 files with a metadata cache image are not supported; remove it with h5clear --image");
         }
-        return new View(superblock, new Hdf5Group(location, file.header(superblock.rootAddress())));
+        return new View(file, new Hdf5Group(location, file.header(superblock.rootAddress())));
     }
 }

@@ -4,7 +4,7 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Workers;
+import io.openpmd4j.internal.concurrent.Workers;
 import java.util.List;
 
 /** How the elements of a dataset that is not empty are stored. Thread-safe. */

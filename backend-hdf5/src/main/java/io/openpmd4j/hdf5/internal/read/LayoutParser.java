@@ -36,17 +36,17 @@ final class LayoutParser {
     private static final int EDGES_UNFILTERED = 1;
     private static final int SINGLE_CHUNK_FILTERED = 2;
 
-    private final Contents contents;
+    private final DatasetInfo contents;
     private final Hdf5File file;
     private final Cursor in;
 
-    private LayoutParser(Contents contents, Cursor in) {
+    private LayoutParser(DatasetInfo contents, Cursor in) {
         this.contents = contents;
         this.in = in;
         file = contents.file();
     }
 
-    static Layout parse(Contents contents, Cursor in) {
+    static Layout parse(DatasetInfo contents, Cursor in) {
         if (contents.header().find(Message.EXTERNAL_FILES) != null) {
             throw new UnsupportedFeatureException(
                     "HDF5 datasets with external storage are not supported; bring the data in with h5repack -l CONTI");
@@ -161,7 +161,7 @@ final class LayoutParser {
         if (address == Hdf5File.UNDEFINED) {
             return new Layout.Unallocated(contents.shape(), contents.fill());
         }
-        Pipeline pipeline = Pipeline.of(file, contents.header());
+        FilterChain pipeline = FilterChain.of(file, contents.header());
         ChunkIndex index = switch (indexType) {
             case BTREE_V1 -> new BTreeV1Index(file, address, geometry);
             case BTREE_V2 -> new BTreeV2Index(file, address, geometry, !pipeline.isEmpty());

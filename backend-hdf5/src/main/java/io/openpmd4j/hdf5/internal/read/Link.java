@@ -22,7 +22,7 @@ public record Link(byte[] nameBytes, int type, long address, byte[] value) {
     private static final int HAS_CHARACTER_SET = 0x10;
 
     public String name() {
-        return Names.decode(nameBytes);
+        return NameText.decode(nameBytes);
     }
 
     static Link hard(byte[] name, long address) {

@@ -42,7 +42,7 @@ interface Links {
     default @Nullable Link find(String name) {
         byte[] utf8 = name.getBytes(StandardCharsets.UTF_8);
         Link link = find(utf8);
-        byte[] other = link == null ? Names.otherSpelling(name, utf8) : null;
+        byte[] other = link == null ? NameText.otherSpelling(name, utf8) : null;
         return other == null ? link : find(other);
     }
 }

@@ -1,13 +1,19 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.jhdf.checksum.ChecksumUtils;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Bob Jenkins' lookup3 hash, which HDF5 uses for checksums and for names in dense storage. */
-final class Lookup3 {
+public final class Lookup3 {
     private Lookup3() {}
+
+    /** Adds the checksum of all bytes so far. */
+    public static ByteSink append(ByteSink sink) {
+        return sink.u32(ChecksumUtils.checksum(sink.toArray()));
+    }
 
     static int of(byte[] bytes) {
         return ChecksumUtils.checksum(bytes);

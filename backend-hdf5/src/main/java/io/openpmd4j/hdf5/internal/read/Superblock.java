@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +58,7 @@ public record Superblock(
     }
 
     /** Returns the position of the superblock, or -1. */
-    static long locate(StorageFile file) {
+    static long locate(ReadableFile file) {
         for (long position = 0; position < 1L << 62; position = Math.max(512, position << 1)) {
             ByteBuffer bytes = ByteBuffer.allocate(SIGNATURE.length());
             if (file.readSome(bytes, position) < bytes.capacity()) {

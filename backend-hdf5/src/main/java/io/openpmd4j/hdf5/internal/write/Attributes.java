@@ -7,6 +7,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -30,7 +31,7 @@ final class Attributes {
         if (attributes.isEmpty()) {
             return;
         }
-        Sink sink = header.sink();
+        ByteSink sink = header.sink();
         int start = sink.size();
         // Without this message, libhdf5 counts no attributes.
         header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
@@ -66,7 +67,7 @@ final class Attributes {
     }
 
     static byte[] encode(String name, Attribute value) {
-        Sink sink = new Sink(128);
+        ByteSink sink = new ByteSink(128);
         encode(name, value, sink);
         return sink.toArray();
     }
@@ -91,7 +92,7 @@ final class Attributes {
         return longest + 1;
     }
 
-    private static void encode(String name, Attribute value, Sink sink) {
+    private static void encode(String name, Attribute value, ByteSink sink) {
         byte[] nameBytes = name.getBytes(UTF_8);
         int start = sink.size();
         sink.u16(3).u16(nameBytes.length + 1).u32(0).u8(nameBytes.length == name.length() ? 0 : 1);

@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,10 +81,10 @@ final class BranchNode extends TableNode {
     }
 
     /** Encodes the node, once it, its children and its neighbours have their addresses. */
-    void encode(int capacity, Sink sink) {
+    void encode(int capacity, ByteSink sink) {
         storedLeft = addressOf(left);
         storedRight = addressOf(right);
-        sink.rewind(0).signature("TREE").u8(0).u8(level).u16(children.size());
+        sink.rewind(0).text("TREE").u8(0).u8(level).u16(children.size());
         sink.u64(storedLeft).u64(storedRight).u64(left == null ? 0 : left.lastName);
         for (TableNode child : children) {
             sink.u64(child.address).u64(child.lastName);
@@ -92,13 +93,13 @@ final class BranchNode extends TableNode {
     }
 
     /** Corrects the stored node's pointers to its neighbours in place, and returns whether they were out of date. */
-    boolean relink(StorageFile file) {
+    boolean relink(WritableFile file) {
         if (storedLeft == addressOf(left) && storedRight == addressOf(right)) {
             return false;
         }
         storedLeft = addressOf(left);
         storedRight = addressOf(right);
-        file.write(new Sink(16).u64(storedLeft).u64(storedRight).view(), address + SIBLINGS_OFFSET);
+        file.write(new ByteSink(16).u64(storedLeft).u64(storedRight).view(), address + SIBLINGS_OFFSET);
         return true;
     }
 

@@ -5,7 +5,7 @@ import io.openpmd4j.hdf5.internal.read.Message;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.format.DatasetSpec;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import java.util.List;
 
 /**

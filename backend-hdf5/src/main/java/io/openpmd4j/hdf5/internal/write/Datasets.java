@@ -7,10 +7,10 @@ import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.ChunkStore;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.DraftNode;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -209,7 +209,7 @@ final class Datasets implements AutoCloseable {
     private void assemble(List<ChunkAssembler.Write> compressed) {
         if (!compressed.isEmpty()) {
             if (assembler == null) {
-                assembler = new ChunkAssembler(context.storage(), spillPath, context.workers());
+                assembler = new ChunkAssembler(context.output(), spillPath, context.workers());
             }
             assembler.write(compressed);
         }

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.internal.memory.ByteSink;
+
 /**
  * Dataspace messages, version 2 (IV.A.2.b).
  *
@@ -14,7 +16,7 @@ final class Dataspaces {
 
     private Dataspaces() {}
 
-    static void put(long[] shape, boolean unlimited, Sink sink) {
+    static void put(long[] shape, boolean unlimited, ByteSink sink) {
         sink.u8(2).u8(shape.length).u8(unlimited ? 1 : 0).u8(shape.length == 0 ? SCALAR : SIMPLE);
         for (long extent : shape) {
             sink.u64(extent);

@@ -3,6 +3,7 @@ package io.openpmd4j.hdf5.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -27,33 +28,33 @@ final class Datatypes {
     static {
         for (DataType type : DataType.values()) {
             if (type != DataType.STRING) {
-                ENCODED.put(type, encode(type, new Sink(64)).toArray());
+                ENCODED.put(type, encode(type, new ByteSink(64)).toArray());
             }
         }
     }
 
     private Datatypes() {}
 
-    static void putNumber(DataType type, Sink sink) {
+    static void putNumber(DataType type, ByteSink sink) {
         sink.bytes(requireNonNull(ENCODED.get(type)));
     }
 
     /** Puts the type of NUL-terminated text in a field of fixed size. */
-    static void putText(int size, boolean utf8, Sink sink) {
+    static void putText(int size, boolean utf8, ByteSink sink) {
         sink.u32(STRING | (utf8 ? UTF8_TEXT : 0) << 8).u32(size);
     }
 
-    private static Sink encode(DataType type, Sink sink) {
+    private static ByteSink encode(DataType type, ByteSink sink) {
         if (type.isComplex()) {
             DataType part = type.partType();
             sink.u8(COMPOUND).u16(2).u8(0).u32(type.size());
-            encode(part, sink.signature("r\0").u8(0));
-            return encode(part, sink.signature("i\0").u8(part.size()));
+            encode(part, sink.text("r\0").u8(0));
+            return encode(part, sink.text("i\0").u8(part.size()));
         }
         if (type == DataType.BOOL) {
             // With FALSE first, openPMD-api does not know the type and drops the whole iteration.
             sink.u8(ENUM).u16(2).u8(0).u32(1);
-            return encode(DataType.INT8, sink).signature("TRUE\0FALSE\0").u8(1).u8(0);
+            return encode(DataType.INT8, sink).text("TRUE\0FALSE\0").u8(1).u8(0);
         }
         if (type.isFloat()) {
             return encodeFloat(type, sink);
@@ -62,7 +63,7 @@ final class Datatypes {
         return sink.u16(0).u16(8 * type.size());
     }
 
-    private static Sink encodeFloat(DataType type, Sink sink) {
+    private static ByteSink encodeFloat(DataType type, ByteSink sink) {
         boolean extended = type == DataType.LONG_DOUBLE;
         int bits = extended ? 80 : 8 * type.size();
         int exponentBits = extended ? 15 : bits == 64 ? 11 : bits == 32 ? 8 : 5;

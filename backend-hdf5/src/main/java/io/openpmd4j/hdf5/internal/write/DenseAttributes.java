@@ -2,7 +2,9 @@ package io.openpmd4j.hdf5.internal.write;
 
 import io.jhdf.checksum.ChecksumUtils;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.read.Lookup3;
 import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +43,7 @@ final class DenseAttributes {
         }
         FileSpace space = header.space();
         List<Entry> entries = new ArrayList<>(count);
-        Sink byNumber = new Sink(USUAL_NODE_BYTES);
+        ByteSink byNumber = new ByteSink(USUAL_NODE_BYTES);
         long totalBytes = 0;
         for (byte[] message : messages) {
             byte[] name = Attributes.nameOf(message);
@@ -53,7 +55,7 @@ final class DenseAttributes {
         }
         entries.sort(Comparator.comparing(Entry::hash, Integer::compareUnsigned)
                 .thenComparing(Entry::name, Arrays::compareUnsigned));
-        Sink byName = new Sink(USUAL_NODE_BYTES);
+        ByteSink byName = new ByteSink(USUAL_NODE_BYTES);
         for (Entry entry : entries) {
             byName.u64(HUGE_OBJECT | entry.number() << 8).u8(0).u32(0).u32(entry.hash());
         }
@@ -61,24 +63,25 @@ final class DenseAttributes {
         header.storageInfo(Message.ATTRIBUTE_INFO, heap, writeTree(BY_NAME, byName, count, space));
     }
 
-    private static long writeTree(int type, Sink records, int count, FileSpace space) {
-        Sink leaf = new Sink(USUAL_NODE_BYTES);
-        leaf.signature("BTLF").u8(0).u8(type).bytes(records.view()).checksum();
+    private static long writeTree(int type, ByteSink records, int count, FileSpace space) {
+        ByteSink leaf = new ByteSink(USUAL_NODE_BYTES);
+        Lookup3.append(leaf.text("BTLF").u8(0).u8(type).bytes(records.view()));
         leaf.padTo(Math.max(USUAL_NODE_BYTES, leaf.size()));
-        Sink tree = new Sink(64).signature("BTHD").u8(0).u8(type);
+        ByteSink tree = new ByteSink(64).text("BTHD").u8(0).u8(type);
         tree.u32(leaf.size()).u16(records.size() / count).u16(0); // node size, record size, depth
         tree.u8(100).u8(40); // how full, in percent, a node is when it is split and merged
-        return space.append(tree.u64(space.append(leaf)).u16(count).u64(count).checksum());
+        return space.append(
+                Lookup3.append(tree.u64(space.append(leaf)).u16(count).u64(count)));
     }
 
     /** The heap has the parameters that libhdf5 gives it, since libhdf5 may add to it. */
     private static long writeHeap(long hugeIndex, int count, long totalBytes, FileSpace space) {
-        Sink heap = new Sink(160).signature("FRHP").u8(0);
+        ByteSink heap = new ByteSink(160).text("FRHP").u8(0);
         heap.u16(8).u16(0).u8(2).u32(4096); // size of an ID, no filters, checksummed blocks, largest object in a block
         heap.u64(count).u64(hugeIndex); // the last number given out
         heap.u64(0).u64(FileSpace.UNDEFINED).u64(0).u64(0).u64(0).u64(0); // no free space, blocks or objects in them
         heap.u64(totalBytes).u64(count).u64(0).u64(0); // huge and tiny objects
         heap.u16(4).u64(1024).u64(65536).u16(40).u16(1); // width, block sizes, address bits, starting rows
-        return space.append(heap.u64(FileSpace.UNDEFINED).u16(0).checksum()); // no root block
+        return space.append(Lookup3.append(heap.u64(FileSpace.UNDEFINED).u16(0))); // no root block
     }
 }

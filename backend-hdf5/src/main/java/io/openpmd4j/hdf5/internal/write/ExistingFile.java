@@ -7,7 +7,7 @@ import io.openpmd4j.hdf5.internal.read.Hdf5File;
 import io.openpmd4j.hdf5.internal.read.Message;
 import io.openpmd4j.hdf5.internal.read.ObjectHeader;
 import io.openpmd4j.hdf5.internal.read.Superblock;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -17,12 +17,12 @@ import java.util.List;
 final class ExistingFile {
     private static final int PAGED_STRATEGY = 1;
 
-    private final StorageFile storage;
+    private final ReadableFile storage;
     private final Hdf5File file;
     private final Superblock superblock;
     private NodeSizes sizes;
 
-    ExistingFile(StorageFile storage) {
+    ExistingFile(ReadableFile storage) {
         this.storage = storage;
         file = Hdf5File.of(storage);
         superblock = file.superblock();
@@ -43,6 +43,10 @@ final class ExistingFile {
         if (superblock.extensionAddress() != Hdf5File.UNDEFINED) {
             file.header(superblock.extensionAddress()).messages().forEach(this::applySetting);
         }
+    }
+
+    void clearCaches() {
+        file.clearCaches();
     }
 
     NodeSizes sizes() {

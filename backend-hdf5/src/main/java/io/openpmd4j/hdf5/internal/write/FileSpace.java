@@ -2,9 +2,10 @@ package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Scratch;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.MergingFile;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 
 /**
@@ -15,11 +16,11 @@ final class FileSpace implements AutoCloseable {
     /** The address of something that does not exist. */
     static final long UNDEFINED = -1;
 
-    private StorageFile direct;
+    private WritableFile direct;
     private MergingFile merging;
     private long end;
 
-    FileSpace(StorageFile file, long end) {
+    FileSpace(WritableFile file, long end) {
         direct = file;
         merging = new MergingFile(file);
         this.end = end;
@@ -31,12 +32,12 @@ final class FileSpace implements AutoCloseable {
     }
 
     /** The file without what still waits to be joined. */
-    StorageFile direct() {
+    WritableFile direct() {
         return direct;
     }
 
     /** Continues in the same file, opened anew. Nothing may be waiting. */
-    void switchTo(StorageFile file) {
+    void switchTo(WritableFile file) {
         direct = file;
         merging = new MergingFile(file);
     }
@@ -66,7 +67,7 @@ final class FileSpace implements AutoCloseable {
         return address;
     }
 
-    long append(Sink bytes) {
+    long append(ByteSink bytes) {
         return append(bytes.view());
     }
 
@@ -81,7 +82,7 @@ final class FileSpace implements AutoCloseable {
     /** Copies a published range to a new one, which may then be changed, and returns its address. */
     long copy(long from, long bytes) {
         long to = reserve(bytes);
-        try (Scratch scratch = Scratch.direct()) {
+        try (PooledBuffer scratch = PooledBuffer.direct()) {
             ByteBuffer buffer = scratch.buffer();
             for (long done = 0; done < bytes; done += buffer.capacity()) {
                 direct.read(buffer.clear().limit((int) Math.min(buffer.capacity(), bytes - done)), from + done);

@@ -4,6 +4,7 @@ import io.openpmd4j.hdf5.internal.filter.Filters;
 import io.openpmd4j.hdf5.internal.read.Message;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
+import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.options.Compression;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,14 +51,14 @@ final class FilterPipeline {
     }
 
     void describe(Header header) {
-        Sink sink = header.message(Message.FILTERS).u8(2).u8(filters.size());
+        ByteSink sink = header.message(Message.FILTERS).u8(2).u8(filters.size());
         for (Filter filter : filters) {
             sink.u16(filter.id());
             if (filter.id() < FIRST_PLUGIN_ID) {
                 sink.u16(OPTIONAL).u16(1);
             } else {
                 sink.u16(filter.name().length() + 1).u16(OPTIONAL).u16(1);
-                sink.signature(filter.name()).u8(0);
+                sink.text(filter.name()).u8(0);
             }
             sink.u32(filter.value());
         }

@@ -6,9 +6,9 @@ import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.ChunkStore;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.tree.DraftNode;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -18,7 +18,7 @@ final class FilteredChunks implements DatasetValues, ChunkStore {
     private final int nodeCapacity;
     private final DraftNode dataset;
     private final ChunkGrid grid;
-    private final ChunkIndex index;
+    private final ChunkIndexWriter index;
     private final FilterPipeline filters;
 
     FilteredChunks(FileSpace space, NodeSizes sizes, DraftNode dataset, long[] chunkShape) {
@@ -27,7 +27,7 @@ final class FilteredChunks implements DatasetValues, ChunkStore {
         nodeCapacity = sizes.chunkChildren();
         grid = new ChunkGrid(chunkShape);
         int elementBytes = dataset.spec().type().size();
-        index = new ChunkIndex(chunkShape, elementBytes);
+        index = new ChunkIndexWriter(chunkShape, elementBytes);
         filters = new FilterPipeline(dataset.spec().compression(), elementBytes);
     }
 
@@ -65,7 +65,7 @@ final class FilteredChunks implements DatasetValues, ChunkStore {
     @Override
     public void put(Box chunk, ByteBuffer elements) {
         Codec codec = filters.codec();
-        try (Scratch scratch = Scratch.heap(codec.maxEncodedSize(elements.remaining()))) {
+        try (PooledBuffer scratch = PooledBuffer.heap(codec.maxEncodedSize(elements.remaining()))) {
             ByteBuffer encoded = scratch.buffer();
             codec.encode(elements, encoded);
             int size = encoded.flip().remaining();
@@ -75,11 +75,11 @@ final class FilteredChunks implements DatasetValues, ChunkStore {
 
     @Override
     public boolean get(Box chunk, ByteBuffer elements) {
-        ChunkIndex.Entry stored = index.get(chunk);
+        ChunkIndexWriter.Entry stored = index.get(chunk);
         if (stored == null) {
             return false;
         }
-        try (Scratch scratch = Scratch.heap(stored.size())) {
+        try (PooledBuffer scratch = PooledBuffer.heap(stored.size())) {
             space.file().read(scratch.buffer(), stored.address());
             filters.codec().decode(scratch.buffer().flip(), elements);
         }

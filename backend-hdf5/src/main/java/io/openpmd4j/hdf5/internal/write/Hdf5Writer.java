@@ -5,15 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public final class Hdf5Writer implements ContainerWriter {
     private long committedEnd;
 
     private Hdf5Writer(
-            FormatContext context, Path path, StorageFile file, @Nullable ExistingFile existing, Encoding encoding) {
+            FormatContext context, Path path, WritableFile file, @Nullable ExistingFile existing, Encoding encoding) {
         this.context = context;
         this.path = path;
         manyIterations = encoding != Encoding.FILE;
@@ -70,9 +71,9 @@ public final class Hdf5Writer implements ContainerWriter {
         boolean hiddenAlready = encoding == Encoding.FILE;
         Path first = hiddenAlready ? path : Staging.beside(path);
         if (!hiddenAlready) {
-            context.storage().delete(first);
+            context.output().delete(first);
         }
-        Hdf5Writer writer = new Hdf5Writer(context, path, context.storage().create(first), null, encoding);
+        Hdf5Writer writer = new Hdf5Writer(context, path, context.output().create(first), null, encoding);
         writer.staged = first;
         return writer;
     }
@@ -95,15 +96,17 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     private static Hdf5Writer resume(FormatContext context, Path path, List<String> done) {
-        StorageFile file = context.storage().openToWrite(path);
+        WritableFile file = context.output().openToWrite(path);
         try {
-            Hdf5Writer writer = new Hdf5Writer(context, path, file, new ExistingFile(file), Encoding.GROUP);
+            ExistingFile existing = new ExistingFile(file);
+            Hdf5Writer writer = new Hdf5Writer(context, path, file, existing, Encoding.GROUP);
             // Loaded now, so that a refusal comes before any change.
             MutableObject data = writer.root.find(NodePaths.DATA);
             if (data != null && !data.isGroup()) {
                 throw new UnsupportedFeatureException("/data is not a group, so no iteration can be added to it");
             }
             writer.tidyUp(done);
+            existing.clearCaches();
             return writer;
         } catch (RuntimeException e) {
             file.close();
@@ -126,8 +129,8 @@ public final class Hdf5Writer implements ContainerWriter {
             sync();
         }
         Path spill = Datasets.spillPathOf(path);
-        if (context.storage().kind(spill) == Storage.Kind.FILE) {
-            context.storage().delete(spill);
+        if (context.storage().kind(spill) == Kind.FILE) {
+            context.output().delete(spill);
             done.add("removed " + spill.getFileName());
         }
     }
@@ -196,7 +199,7 @@ public final class Hdf5Writer implements ContainerWriter {
             }
         }
         if (staged != null && !staged.equals(path)) {
-            context.storage().delete(staged);
+            context.output().delete(staged);
         }
     }
 
@@ -238,7 +241,7 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     private void reveal(Path hidden) {
-        Storage storage = context.storage();
+        WritableStorage storage = context.output();
         space.close();
         storage.rename(hidden, path);
         space.switchTo(storage.openToWrite(path));

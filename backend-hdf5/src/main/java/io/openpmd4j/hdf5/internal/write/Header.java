@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.hdf5.internal.read.Lookup3;
 import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -22,7 +24,7 @@ final class Header {
     private static final byte[] PREFIX = {'O', 'H', 'D', 'R', 2, 2, 0, 0, 0, 0};
 
     private final FileSpace space;
-    private final Sink sink = new Sink(1024);
+    private final ByteSink sink = new ByteSink(1024);
     private int bodyStart;
 
     Header(FileSpace space) {
@@ -40,7 +42,7 @@ final class Header {
     }
 
     /** The bytes of the header so far. */
-    Sink sink() {
+    ByteSink sink() {
         return sink;
     }
 
@@ -49,11 +51,11 @@ final class Header {
     }
 
     /** Starts a message, and returns where its body goes until {@link #endMessage}. */
-    Sink message(int type) {
+    ByteSink message(int type) {
         return message(type, 0);
     }
 
-    Sink message(int type, int flags) {
+    ByteSink message(int type, int flags) {
         bodyStart = sink.u32(type | flags << 24).size();
         return sink;
     }
@@ -65,7 +67,7 @@ final class Header {
     /** Stores the header and returns its address. */
     long finish() {
         sink.setU32(SIZE_OFFSET, sink.size() - PREFIX_BYTES);
-        return space.append(sink.checksum());
+        return space.append(Lookup3.append(sink));
     }
 
     /**
@@ -77,7 +79,7 @@ final class Header {
         if (messages.length <= maxInlineBytes) {
             return messages;
         }
-        int length = sink.rewind(0).signature("OCHK").bytes(messages).checksum().size();
+        int length = Lookup3.append(sink.rewind(0).text("OCHK").bytes(messages)).size();
         long address = space.append(sink);
         sink.rewind(0);
         message(Message.CONTINUATION).u64(address).u64(length);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import io.openpmd4j.hdf5.internal.read.Link;
 import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.memory.ByteSink;
 
 /** Makes links, and puts them into a header in the layout that {@link Link} describes. */
 final class LinkMessages {
@@ -36,7 +37,7 @@ final class LinkMessages {
         boolean utf8 = bits < 0 && Utf8.isWellFormed(name);
         boolean longName = name.length > 0xFF;
         boolean hard = link.type() == Link.HARD;
-        Sink sink = header.message(Message.LINK);
+        ByteSink sink = header.message(Message.LINK);
         sink.u8(1).u8((longName ? TWO_BYTE_NAME_SIZE : 0) | (hard ? 0 : HAS_TYPE) | (utf8 ? HAS_CHARACTER_SET : 0));
         if (!hard) {
             sink.u8(link.type());

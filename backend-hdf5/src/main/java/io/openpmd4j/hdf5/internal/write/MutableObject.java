@@ -8,7 +8,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.read.Link;
 import io.openpmd4j.hdf5.internal.read.Message;
-import io.openpmd4j.internal.format.DraftNode;
+import io.openpmd4j.internal.tree.DraftNode;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,8 @@ package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -37,7 +38,7 @@ final class NameHeap {
     }
 
     /** Loads a stored heap. Nothing is known of the bytes behind it, so its first change moves it. */
-    static NameHeap read(StorageFile file, long address) {
+    static NameHeap read(WritableFile file, long address) {
         ByteBuffer header = Signatures.read(file, address, HEADER_BYTES, "HEAP");
         ByteBuffer data = file.read(header.getLong(24), header.getLong(8));
         if (data.limit() == 0 || data.limit() > MAX_BYTES || data.get(0) != 0) {
@@ -100,8 +101,8 @@ final class NameHeap {
             space.direct().write(ByteBuffer.wrap(names, storedSize, size - storedSize), dataAddress + storedSize);
         }
         storedSize = size;
-        return space.append(new Sink(HEADER_BYTES)
-                .signature("HEAP")
+        return space.append(new ByteSink(HEADER_BYTES)
+                .text("HEAP")
                 .u32(0)
                 .u64(size)
                 .u64(NO_FREE_BLOCK)

@@ -6,7 +6,7 @@ import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Workers;
+import io.openpmd4j.internal.concurrent.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +16,7 @@ final class RawChunks implements DatasetValues {
     private final Workers workers;
     private final int nodeCapacity;
     private final ChunkGrid grid;
-    private final ChunkIndex index;
+    private final ChunkIndexWriter index;
     private final int chunkBytes;
 
     /** Chunks that start before this address are published. */
@@ -27,7 +27,7 @@ final class RawChunks implements DatasetValues {
         this.workers = workers;
         nodeCapacity = sizes.chunkChildren();
         grid = new ChunkGrid(chunkShape);
-        index = new ChunkIndex(chunkShape, type.size());
+        index = new ChunkIndexWriter(chunkShape, type.size());
         chunkBytes = Math.toIntExact(Box.whole(chunkShape).count() * type.size());
     }
 
@@ -47,7 +47,7 @@ final class RawChunks implements DatasetValues {
     }
 
     private long writableAddress(Box chunk) {
-        ChunkIndex.Entry stored = index.get(chunk);
+        ChunkIndexWriter.Entry stored = index.get(chunk);
         if (stored != null && stored.address() >= publishedEnd) {
             return stored.address();
         }

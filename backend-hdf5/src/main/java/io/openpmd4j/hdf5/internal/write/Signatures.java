@@ -1,14 +1,14 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 
 /** Reads stored structures that start with a four-letter signature. */
 final class Signatures {
     private Signatures() {}
 
-    static ByteBuffer read(StorageFile file, long address, int length, String signature) {
+    static ByteBuffer read(ReadableFile file, long address, int length, String signature) {
         ByteBuffer bytes = file.read(address, length);
         for (int i = 0; i < signature.length(); i++) {
             if (bytes.get(i) != signature.charAt(i)) {

@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.hdf5.internal.read.Lookup3;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.storage.WritableFile;
 
 /**
  * The start of the file (II.A). It holds the root's address and the file's end, so writing it, in one call within one
@@ -26,7 +28,7 @@ final class SuperblockWriter {
     }
 
     static SuperblockWriter ofNewFile() {
-        return new SuperblockWriter(new Sink(NEW_BYTES)
+        return new SuperblockWriter(new ByteSink(NEW_BYTES)
                 .u64(SIGNATURE)
                 .u8(2)
                 .u8(8)
@@ -38,7 +40,7 @@ final class SuperblockWriter {
     }
 
     /** Continues the superblock at the start of a file that has 8-byte addresses and no driver block. */
-    static SuperblockWriter read(StorageFile file) {
+    static SuperblockWriter read(WritableFile file) {
         int version = file.read(VERSION_OFFSET, 1).get();
         int base = version == 0 ? 24 : version == 1 ? 28 : 12;
         // A file that lost its user block still has the old base, which libhdf5 would take from the new end address.
@@ -47,10 +49,10 @@ final class SuperblockWriter {
         return new SuperblockWriter(prefix);
     }
 
-    void write(StorageFile file, long root, long end) {
-        Sink sink = new Sink(128).bytes(prefix).u64(end);
+    void write(WritableFile file, long root, long end) {
+        ByteSink sink = new ByteSink(128).bytes(prefix).u64(end);
         if (prefix[VERSION_OFFSET] >= 2) {
-            sink.u64(root).checksum();
+            Lookup3.append(sink.u64(root));
         } else {
             // An entry of cache type 0: the root need not be a symbol table.
             sink.u64(FileSpace.UNDEFINED).u64(0).u64(root).u64(0).u64(0).u64(0);

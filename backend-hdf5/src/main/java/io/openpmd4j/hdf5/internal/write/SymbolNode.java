@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.hdf5.internal.read.Link;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class SymbolNode extends TableNode {
         return words != null;
     }
 
-    void load(StorageFile file, int capacity, NameHeap names) {
+    void load(WritableFile file, int capacity, NameHeap names) {
         ByteBuffer bytes = Signatures.read(file, address, PREFIX_BYTES + capacity * ENTRY_BYTES, "SNOD");
         count = bytes.getChar(6);
         if (count > capacity) {
@@ -118,9 +119,9 @@ final class SymbolNode extends TableNode {
         return upper;
     }
 
-    void encode(int capacity, Sink sink) {
+    void encode(int capacity, ByteSink sink) {
         long[] all = requireNonNull(words);
-        sink.rewind(0).signature("SNOD").u16(1).u16(count);
+        sink.rewind(0).text("SNOD").u16(1).u16(count);
         for (int i = 0; i < count * ENTRY_WORDS; i++) {
             sink.u64(all[i]);
         }

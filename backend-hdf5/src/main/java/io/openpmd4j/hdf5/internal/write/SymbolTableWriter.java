@@ -3,6 +3,7 @@ package io.openpmd4j.hdf5.internal.write;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.hdf5.internal.read.Link;
 import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ final class SymbolTableWriter {
     private final FileSpace space;
     private final NodeSizes sizes;
     private final NameHeap names;
-    private final Sink sink = new Sink(1024);
+    private final ByteSink sink = new ByteSink(1024);
     private BranchNode root;
     private long heapAddress;
 

@@ -7,7 +7,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.bulk.ChunkCache;
-import io.openpmd4j.internal.bulk.Workers;
+import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;

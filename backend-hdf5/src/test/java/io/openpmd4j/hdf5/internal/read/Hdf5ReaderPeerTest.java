@@ -7,7 +7,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.testdata.Peers;
 import java.io.IOException;
@@ -57,7 +57,7 @@ class Hdf5ReaderPeerTest {
     @ParameterizedTest
     @CsvSource({"narrow_earliest.h5, 1", "large_v108.h5, 2", "latest.h5, 3", "earliest.h5, 0"})
     void casesCoverEverySuperblock(String name, int version) {
-        try (StorageFile file = Storages.LOCAL.openToRead(current("listed/" + name))) {
+        try (ReadableFile file = Storages.LOCAL.openToRead(current("listed/" + name))) {
             assertThat(Hdf5File.of(file).superblock().version()).isEqualTo(version);
         }
     }

@@ -11,9 +11,9 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
 import java.lang.reflect.InvocationHandler;
@@ -34,7 +34,8 @@ final class Opened implements AutoCloseable {
 
     Opened(Path path) {
         reader = Hdf5Reader.open(
-                new FormatContext(counting(Storage.class, Storages.LOCAL), Options.defaults(), problems::add), path);
+                new FormatContext(counting(WritableStorage.class, Storages.LOCAL), Options.defaults(), problems::add),
+                path);
     }
 
     static Path fixture(String name) {
@@ -89,7 +90,7 @@ final class Opened implements AutoCloseable {
                         reads.incrementAndGet();
                         bytesRead.addAndGet((Integer) result);
                     }
-                    return result instanceof StorageFile file ? counting(StorageFile.class, file) : result;
+                    return result instanceof WritableFile file ? counting(WritableFile.class, file) : result;
                 }));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SuperblockTest {
     @Test
     void tornReadIsRepeated() {
-        try (StorageFile file = Storages.LOCAL.openToRead(Opened.fixture("latest.h5"))) {
+        try (ReadableFile file = Storages.LOCAL.openToRead(Opened.fixture("latest.h5"))) {
             assertThat(Hdf5File.of(tearing(file, 2)).superblock())
                     .isEqualTo(Hdf5File.of(file).superblock());
         }
@@ -28,7 +28,7 @@ class SuperblockTest {
 
     @Test
     void lastingDamageIsRefused() {
-        try (StorageFile file = Storages.LOCAL.openToRead(Opened.fixture("latest.h5"))) {
+        try (ReadableFile file = Storages.LOCAL.openToRead(Opened.fixture("latest.h5"))) {
             assertThatThrownBy(() -> Hdf5File.of(tearing(file, Integer.MAX_VALUE)))
                     .isInstanceOf(DamagedDataException.class)
                     .hasMessage("damaged HDF5 superblock: its checksum is wrong");
@@ -39,7 +39,7 @@ class SuperblockTest {
     void nothingBeyondTheEndAddressIsRead(@TempDir Path directory) throws IOException {
         byte[] bytes = Files.readAllBytes(Opened.fixture("latest.h5"));
         Path longer = Files.write(directory.resolve("longer.h5"), Arrays.copyOf(bytes, bytes.length + 100));
-        try (StorageFile file = Storages.LOCAL.openToRead(longer)) {
+        try (ReadableFile file = Storages.LOCAL.openToRead(longer)) {
             Hdf5File view = Hdf5File.of(file);
             assertThat(view.read(bytes.length - 1, 1, "test").u8()).isEqualTo(bytes[bytes.length - 1] & 0xff);
             assertThatThrownBy(() -> view.read(bytes.length - 1, 2, "test"))
@@ -48,7 +48,7 @@ class SuperblockTest {
     }
 
     /** Changes the end address in the first reads, as if they overlapped a commit. */
-    private static StorageFile tearing(StorageFile file, int tornReads) {
+    private static ReadableFile tearing(ReadableFile file, int tornReads) {
         var reads = new AtomicLong();
         InvocationHandler handler = (proxy, method, arguments) -> {
             Object result = method.invoke(file, arguments);
@@ -57,7 +57,7 @@ class SuperblockTest {
             }
             return result;
         };
-        return (StorageFile)
-                Proxy.newProxyInstance(file.getClass().getClassLoader(), new Class<?>[] {StorageFile.class}, handler);
+        return (ReadableFile)
+                Proxy.newProxyInstance(file.getClass().getClassLoader(), new Class<?>[] {ReadableFile.class}, handler);
     }
 }

@@ -2,7 +2,7 @@ package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.format.Draft;
+import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.options.Durability;
 import java.io.IOException;
 import java.io.UncheckedIOException;

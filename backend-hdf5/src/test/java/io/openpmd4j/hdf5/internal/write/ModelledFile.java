@@ -6,14 +6,14 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.hdf5.internal.read.Listing;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.format.DatasetSpec;
-import io.openpmd4j.internal.format.Draft;
-import io.openpmd4j.internal.format.DraftNode;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.format.NodePaths;
 import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.internal.storage.Storage;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Durability;
 import io.openpmd4j.options.Encoding;
@@ -46,7 +46,7 @@ final class ModelledFile implements AutoCloseable {
         before.forEach(this::expect);
     }
 
-    static FormatContext context(Storage storage, Durability durability) {
+    static FormatContext context(WritableStorage storage, Durability durability) {
         return new FormatContext(storage, Options.defaults().withDurability(durability), problem -> {});
     }
 

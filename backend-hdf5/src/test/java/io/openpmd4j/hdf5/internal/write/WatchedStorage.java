@@ -1,8 +1,9 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.internal.storage.ForwardingStorage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,14 +24,14 @@ final class WatchedStorage extends ForwardingStorage {
     }
 
     @Override
-    protected StorageFile wrap(StorageFile file, boolean writable) {
+    protected WritableFile wrap(ReadableFile file, boolean writable) {
         return new WatchedFile(file);
     }
 
     @Override
     public void rename(Path from, Path to) {
         log.add("rename");
-        target.rename(from, to);
+        super.rename(from, to);
     }
 
     @Override
@@ -38,11 +39,11 @@ final class WatchedStorage extends ForwardingStorage {
         log.add("sync directory");
     }
 
-    private final class WatchedFile implements StorageFile {
-        private final StorageFile file;
+    private final class WatchedFile implements WritableFile {
+        private final WritableFile file;
 
-        WatchedFile(StorageFile file) {
-            this.file = file;
+        WatchedFile(ReadableFile file) {
+            this.file = (WritableFile) file;
         }
 
         @Override

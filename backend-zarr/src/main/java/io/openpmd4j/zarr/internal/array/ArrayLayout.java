@@ -24,7 +24,7 @@ public final class ArrayLayout {
 
     private final ChunkGrid grid;
     private final ArrayModel model;
-    private final Pipeline pipeline;
+    private final CodecPipeline pipeline;
     private final byte[] fill;
 
     /** Validates the document of an array of this version of Zarr. */
@@ -53,10 +53,10 @@ public final class ArrayLayout {
                         "storage transformer",
                         Members.ofExtension(first, "a transformer").text("name"));
             }
-            pipeline = Pipeline.ofV3(metadata.list("codecs"), AxisOrder.of(shape.length, false), type.size());
+            pipeline = CodecPipeline.ofV3(metadata.list("codecs"), AxisOrder.of(shape.length, false), type.size());
         } else {
             slashes = metadata.choice("dimension_separator", ".", "/");
-            pipeline = Pipeline.ofV2(metadata, shape.length);
+            pipeline = CodecPipeline.ofV2(metadata, shape.length);
         }
         fill = ElementTypes.fillBytes(type, zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value"));
         model = new ArrayModel(shape, chunkShape, pipeline.innerShapes(), v2Keys, slashes);
@@ -123,7 +123,7 @@ public final class ArrayLayout {
         return model.key(cell);
     }
 
-    Pipeline pipeline() {
+    CodecPipeline pipeline() {
         return pipeline;
     }
 

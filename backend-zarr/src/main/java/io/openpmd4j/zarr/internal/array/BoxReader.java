@@ -8,10 +8,10 @@ import io.openpmd4j.internal.array.ByteSwap;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class BoxReader {
     public void read(ChunkFiles files) {
         forEach(layout.grid().chunksOf(target.box()), chunk -> {
             String[] key = layout.key(chunk);
-            try (StorageFile file = files.open(key)) {
+            try (ReadableFile file = files.open(key)) {
                 read(file == null ? null : FileRange.whole(file), layout.pipeline(), chunk);
             } catch (OpenPmdException e) {
                 throw e.at("chunk " + String.join("/", key));
@@ -50,7 +50,7 @@ public final class BoxReader {
     }
 
     /** Decodes a chunk whose codecs give exactly the room of {@code elements}. */
-    public static void decodeWhole(StorageFile file, Codec codec, ByteBuffer elements) {
+    public static void decodeWhole(ReadableFile file, Codec codec, ByteBuffer elements) {
         decodeExactly(FileRange.whole(file), codec, elements);
     }
 
@@ -62,15 +62,15 @@ public final class BoxReader {
         context.workers().forEach(chunks, (long) bytes, action);
     }
 
-    private void read(@Nullable FileRange stored, Pipeline pipeline, Box chunk) {
+    private void read(@Nullable FileRange stored, CodecPipeline pipeline, Box chunk) {
         Sharding sharding = pipeline.sharding();
         if (stored == null) {
             target.fill(chunk.intersection(target.box()), layout.fill());
         } else if (sharding != null && pipeline.codecs().isEmpty()) {
             readShard(stored, sharding, chunk);
         } else if (sharding != null) {
-            try (Scratch decoded =
-                    Scratch.heap(ChunkCache.bytesOf(Box.whole(roomFor(sharding, chunk)), DataType.UINT8))) {
+            try (PooledBuffer decoded =
+                    PooledBuffer.heap(ChunkCache.bytesOf(Box.whole(roomFor(sharding, chunk)), DataType.UINT8))) {
                 stored.decode(pipeline.codecs(), decoded.buffer());
                 readShard(
                         FileRange.whole(new DecodedFile(
@@ -109,11 +109,11 @@ public final class BoxReader {
         return room;
     }
 
-    private void decode(FileRange stored, Pipeline pipeline, Box chunk, ByteBuffer elements) {
+    private void decode(FileRange stored, CodecPipeline pipeline, Box chunk, ByteBuffer elements) {
         if (pipeline.axes().isRowMajor()) {
             decodeExactly(stored, pipeline.codecs(), elements);
         } else {
-            try (Scratch transposed = Scratch.heap(elements.limit())) {
+            try (PooledBuffer transposed = PooledBuffer.heap(elements.limit())) {
                 decodeExactly(stored, pipeline.codecs(), transposed.buffer());
                 pipeline.axes().toRowMajor(chunk.extent(), target.type().size(), transposed.buffer(), elements);
             }

@@ -4,10 +4,11 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.format.NodePaths;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.Links;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,13 +21,13 @@ public final class ChunkFiles {
     /** An array with a fill value is given as its chunks up to this many, and beyond that as one block. */
     private static final int MAX_IMPLIED_BLOCKS = 1 << 16;
 
-    private final Storage storage;
+    private final ReadableStorage storage;
     private final Path document;
     private final Path directory;
     private final ArrayLayout layout;
 
     /** Takes the path of the array's metadata. */
-    public ChunkFiles(Storage storage, Path document, ArrayLayout layout) {
+    public ChunkFiles(ReadableStorage storage, Path document, ArrayLayout layout) {
         this.storage = storage;
         this.document = document;
         this.directory = Staging.parentOf(document);
@@ -57,19 +58,19 @@ public final class ChunkFiles {
 
     /** Opens the file of a chunk; null if it was never stored. */
     @Nullable
-    StorageFile open(String[] key) {
+    ReadableFile open(String[] key) {
         Path path = directory;
         for (int i = 0; i < key.length; i++) {
             Path parent = path;
             path = Links.refuse(storage, parent.resolve(key[i]));
-            Storage.Kind kind = storage.kind(path);
-            if (kind == Storage.Kind.ABSENT) {
+            Kind kind = storage.kind(path);
+            if (kind == Kind.ABSENT) {
                 confirmAbsence(parent);
                 return null;
             }
-            if ((kind == Storage.Kind.FILE) != (i == key.length - 1)) {
+            if ((kind == Kind.FILE) != (i == key.length - 1)) {
                 throw new DamagedDataException(
-                        kind == Storage.Kind.FILE
+                        kind == Kind.FILE
                                 ? "a file stands where a directory of chunks should be"
                                 : "a directory stands where the file of a chunk should be");
             }
@@ -80,7 +81,7 @@ public final class ChunkFiles {
     /** A chunk also looks absent once the array is removed, or if its directory may not be searched. */
     private void confirmAbsence(Path parent) {
         Path witness = parent.equals(directory) ? document : parent.resolve(".");
-        if (storage.kind(witness) == Storage.Kind.ABSENT) {
+        if (storage.kind(witness) == Kind.ABSENT) {
             throw new StorageException("cannot read " + parent + ": it was removed, or permission is denied");
         }
     }

@@ -1,11 +1,11 @@
 package io.openpmd4j.zarr.internal.array;
 
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /** A shard that was compressed as a whole, decoded into memory and read like any other. */
-record DecodedFile(Path path, ByteBuffer content) implements StorageFile {
+record DecodedFile(Path path, ByteBuffer content) implements ReadableFile {
     @Override
     public long size() {
         return content.limit();
@@ -19,19 +19,6 @@ record DecodedFile(Path path, ByteBuffer content) implements StorageFile {
         }
         return count;
     }
-
-    @Override
-    public void write(ByteBuffer from, long position) {
-        throw new UnsupportedOperationException("read only");
-    }
-
-    @Override
-    public void setSize(long size) {
-        throw new UnsupportedOperationException("read only");
-    }
-
-    @Override
-    public void sync() {}
 
     @Override
     public void close() {}

@@ -1,17 +1,17 @@
 package io.openpmd4j.zarr.internal.array;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.bulk.Scratch;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 
 /** The bytes of one chunk or shard, known to lie inside their file. */
-record FileRange(StorageFile file, long position, long length) {
+record FileRange(ReadableFile file, long position, long length) {
     /** Another encoder may be more wasteful than ours. */
     private static final int FOREIGN_SLACK_BYTES = 64 << 10;
 
-    static FileRange whole(StorageFile file) {
+    static FileRange whole(ReadableFile file) {
         return new FileRange(file, 0, file.size());
     }
 
@@ -22,7 +22,7 @@ record FileRange(StorageFile file, long position, long length) {
             throw new DamagedDataException(
                     length + " bytes are stored for at most " + into.remaining() + " decoded ones");
         }
-        try (Scratch stored = Scratch.heap((int) length)) {
+        try (PooledBuffer stored = PooledBuffer.heap((int) length)) {
             file.read(stored.buffer(), position);
             codec.decode(stored.buffer().flip(), into);
         }

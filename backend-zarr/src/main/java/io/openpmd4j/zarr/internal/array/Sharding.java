@@ -4,6 +4,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
 import java.nio.ByteBuffer;
@@ -24,10 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param axes the order of the axes where the shard is formed
  */
 record Sharding(
-        ChunkGrid grid, AxisOrder axes, Pipeline inner, ByteOrder indexOrder, boolean checksum, boolean indexAtStart) {
+        ChunkGrid grid,
+        AxisOrder axes,
+        CodecPipeline inner,
+        ByteOrder indexOrder,
+        boolean checksum,
+        boolean indexAtStart) {
     private static final int ENTRY_BYTES = 2 * Long.BYTES;
-    private static final long MAX_ENTRIES =
-            Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 16 / ENTRY_BYTES);
+    private static final long MAX_ENTRIES = Math.min(1 << 26, MemoryBudget.heapShare(16) / ENTRY_BYTES);
 
     static Sharding of(Members configuration, AxisOrder axes, int elementBytes) {
         long[] shape = configuration.extents("chunk_shape");
@@ -36,7 +41,7 @@ record Sharding(
         }
         ArrayLayout.checkChunkShape(shape);
         List<?> indexCodecs = configuration.list("index_codecs");
-        Pipeline index = Pipeline.ofV3(indexCodecs, AxisOrder.of(axes.rank() + 1, false), Long.BYTES);
+        CodecPipeline index = CodecPipeline.ofV3(indexCodecs, AxisOrder.of(axes.rank() + 1, false), Long.BYTES);
         List<String> names = new ArrayList<>();
         for (Object codec : indexCodecs) {
             names.add(Members.ofExtension(codec, "a codec").text("name"));
@@ -48,7 +53,7 @@ record Sharding(
         return new Sharding(
                 new ChunkGrid(axes.toArrayAxes(shape)),
                 axes,
-                Pipeline.ofV3(configuration.list("codecs"), axes, elementBytes),
+                CodecPipeline.ofV3(configuration.list("codecs"), axes, elementBytes),
                 index.byteOrder(),
                 names.size() == 2,
                 configuration.choice("index_location", "end", "start"));

@@ -12,8 +12,10 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.storage.Storage;
-import io.openpmd4j.internal.storage.StorageFile;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.text.JsonErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,9 +39,8 @@ public final class Json {
     public static final String CONSOLIDATED = "consolidated_metadata";
 
     private static final int MAX_DEPTH = 64;
-    private static final long MAX_VALUES = Runtime.getRuntime().maxMemory() / 256;
-    private static final int MAX_CHARACTERS =
-            (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
+    private static final long MAX_VALUES = MemoryBudget.heapShare(256);
+    private static final int MAX_CHARACTERS = (int) Math.min(1 << 30, MemoryBudget.heapShare(16));
 
     // zarr-python writes NaN and the infinities bare, and a document that we rewrite keeps them so.
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -79,8 +80,8 @@ public final class Json {
      *
      * @param skipConsolidated whether a member {@link #CONSOLIDATED} is metadata, and not an attribute of that name
      */
-    public static Map<String, Object> read(Storage storage, Path path, boolean skipConsolidated) {
-        try (StorageFile file = storage.openToRead(path);
+    public static Map<String, Object> read(ReadableStorage storage, Path path, boolean skipConsolidated) {
+        try (ReadableFile file = storage.openToRead(path);
                 JsonParser parser = FACTORY.createParser(new FileInput(file))) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new DamagedDataException(path.getFileName() + " holds no JSON object");
@@ -208,8 +209,7 @@ public final class Json {
     private static String brief(IOException failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof JsonProcessingException json) {
-            message =
-                    json.getOriginalMessage().replaceAll(" \\((start marker|for \\w+ starting) at .*|, from `.*`", "");
+            message = JsonErrors.reason(json);
             if (json.getLocation() != null) {
                 message += " at byte " + json.getLocation().getByteOffset();
             }
@@ -218,11 +218,11 @@ public final class Json {
     }
 
     private static final class FileInput extends InputStream {
-        private final StorageFile file;
+        private final ReadableFile file;
         private long position;
         private boolean ended;
 
-        FileInput(StorageFile file) {
+        FileInput(ReadableFile file) {
             this.file = file;
         }
 

@@ -3,7 +3,8 @@ package io.openpmd4j.zarr.internal.document;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.storage.Storage;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -43,20 +44,20 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
             "dimension_names");
 
     /** Returns the document that makes a directory a node; null if it is none. */
-    public static @Nullable Path locate(Storage storage, Path directory, int zarrFormat) {
+    public static @Nullable Path locate(ReadableStorage storage, Path directory, int zarrFormat) {
         Path file = directory.resolve(zarrFormat == 3 ? V3 : V2_ARRAY);
-        if (storage.kind(file) == Storage.Kind.FILE) {
+        if (storage.kind(file) == Kind.FILE) {
             return file;
         }
         file = directory.resolve(V2_GROUP);
-        return zarrFormat == 2 && storage.kind(file) == Storage.Kind.FILE ? file : null;
+        return zarrFormat == 2 && storage.kind(file) == Kind.FILE ? file : null;
     }
 
     /** Reads the root of a store of either version, which must be a group. */
-    public static NodeDocument readRoot(Storage storage, Path store) {
+    public static NodeDocument readRoot(ReadableStorage storage, Path store) {
         NodeDocument root = read(storage, store, 3);
         root = root != null ? root : read(storage, store, 2);
-        if (root == null && storage.kind(store) == Storage.Kind.ABSENT) {
+        if (root == null && storage.kind(store) == Kind.ABSENT) {
             throw new StorageException("cannot open " + store + ": no such file or directory");
         }
         if (root == null) {
@@ -71,7 +72,7 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
     }
 
     /** Reads a node's metadata; null if the directory is no node. */
-    public static @Nullable NodeDocument read(Storage storage, Path directory, int zarrFormat) {
+    public static @Nullable NodeDocument read(ReadableStorage storage, Path directory, int zarrFormat) {
         Path file = locate(storage, directory, zarrFormat);
         if (file == null) {
             return null;
@@ -123,9 +124,9 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
         return document;
     }
 
-    private static NodeDocument ofV2(Storage storage, Path file, Members members) {
+    private static NodeDocument ofV2(ReadableStorage storage, Path file, Members members) {
         Path attributes = Links.refuse(storage, file.resolveSibling(V2_ATTRIBUTES));
-        boolean present = storage.kind(attributes) != Storage.Kind.ABSENT;
+        boolean present = storage.kind(attributes) != Kind.ABSENT;
         return new NodeDocument(
                 file,
                 2,

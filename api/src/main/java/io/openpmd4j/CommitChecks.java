@@ -1,0 +1,120 @@
+package io.openpmd4j;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.backend.SpeciesCount;
+import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.DraftNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** What a commit does to make an iteration valid: the checks that must wait until then, and the last defaults. */
+final class CommitChecks {
+    private CommitChecks() {}
+
+    /** Checks everything before changing anything, so that a refused commit can be fixed and tried again. */
+    static void complete(ScopeHandle iteration, List<Mesh> meshes, Collection<ParticleSpecies> allSpecies) {
+        for (Mesh mesh : meshes) {
+            componentsOf(mesh.tree, mesh.tree.writable(mesh.path));
+        }
+        long[] counts = new long[allSpecies.size()];
+        int next = 0;
+        for (ParticleSpecies species : allSpecies) {
+            counts[next++] = checkedCount(species);
+        }
+        next = 0;
+        List<SpeciesCount> counted = new ArrayList<>();
+        for (ParticleSpecies species : allSpecies) {
+            addPositionOffset(species);
+            long count = counts[next++];
+            sizeConstants(species, count);
+            counted.add(new SpeciesCount(
+                    species.path, count, species.declaredCount().orElse(0) == 0));
+        }
+        iteration.series.backend.countSpecies(iteration.scope.index(), counted);
+    }
+
+    private static long checkedCount(ParticleSpecies species) {
+        ScopeHandle tree = species.tree;
+        DraftNode group = tree.writable(species.path);
+        if (!group.children().containsKey("position")) {
+            throw tree.misuse(species.path, "a species needs the record position");
+        }
+        OptionalLong count = species.declaredCount();
+        String source = "the species was created with";
+        for (DraftNode component : allComponents(species)) {
+            if (component.isDataset()) {
+                Box shape = component.spec().shape();
+                if (count.isEmpty()) {
+                    count = OptionalLong.of(shape.count());
+                    source = component.path() + " has";
+                }
+                if (shape.rank() != 1 || shape.count() != count.getAsLong()) {
+                    throw tree.misuse(
+                            component.path(),
+                            "it has " + shape.count() + " particles, but " + source + " " + count.getAsLong());
+                }
+            }
+        }
+        if (count.isEmpty()) {
+            throw tree.misuse(
+                    species.path,
+                    "all its components are constant, so it must be created with its number of particles");
+        }
+        if (species.patchesEnd > count.getAsLong()) {
+            throw tree.misuse(
+                    species.path,
+                    "a patch ends at particle " + species.patchesEnd + ", but there are " + count.getAsLong());
+        }
+        return count.getAsLong();
+    }
+
+    private static void addPositionOffset(ParticleSpecies species) {
+        Map<String, DraftNode> records = species.tree.writable(species.path).children();
+        if (!records.containsKey("positionOffset")) {
+            ParticleRecord position = species.record("position");
+            ParticleRecord offset = species.createRecord("positionOffset");
+            for (String axis : position.componentNames()) {
+                offset.createConstant(axis, BaseRecord.ZERO);
+            }
+            // ED-PIC wants these on every record, and an offset scales like its position.
+            for (String name : List.of("macroWeighted", "weightingPower")) {
+                position.findAttribute(name).ifPresent(value -> offset.setAttribute(name, value));
+            }
+        }
+    }
+
+    private static void sizeConstants(ParticleSpecies species, long count) {
+        Attribute shape = Attribute.of(DataType.UINT64, new long[] {count});
+        for (DraftNode component : allComponents(species)) {
+            if (!component.isDataset()) {
+                species.tree.setAttribute(component.path(), "shape", shape);
+            }
+        }
+    }
+
+    private static List<DraftNode> allComponents(ParticleSpecies species) {
+        List<DraftNode> components = new ArrayList<>();
+        for (Map.Entry<String, DraftNode> record :
+                species.tree.writable(species.path).children().entrySet()) {
+            if (!record.getKey().equals(RecordFinder.PATCHES)) {
+                components.addAll(componentsOf(species.tree, record.getValue()));
+            }
+        }
+        return components;
+    }
+
+    private static Collection<DraftNode> componentsOf(ScopeHandle tree, DraftNode record) {
+        if (record.isDataset() || record.attributes().containsKey("value")) {
+            return List.of(record);
+        }
+        if (record.children().isEmpty()) {
+            throw tree.misuse(record.path(), "the record has no component");
+        }
+        return record.children().values();
+    }
+}

@@ -1,0 +1,325 @@
+package io.openpmd4j;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.queue.IoHandler;
+import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.internal.tree.Tree;
+import io.openpmd4j.options.DatasetOptions;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plain tree of an iteration or of the root, through which every node reads and changes it. While it is being
+ * written the answers come from its draft; afterwards, and in a series that is read, from the backend.
+ */
+final class ScopeHandle {
+    final SeriesState series;
+    final Scope scope;
+    private final IoHandler handler;
+    private volatile @Nullable DraftTree writing;
+    private volatile boolean discarded;
+
+    private ScopeHandle(SeriesState series, Scope scope, @Nullable DraftTree writing) {
+        this.series = series;
+        this.scope = scope;
+        this.handler = series.handler;
+        this.writing = writing;
+    }
+
+    static ScopeHandle stored(SeriesState series, Scope scope) {
+        return new ScopeHandle(series, scope, null);
+    }
+
+    static ScopeHandle newIteration(SeriesState series, long index) {
+        Scope scope = Scope.iteration(index);
+        series.handler.enqueue(new Task.CreateGroup(scope, ""));
+        return new ScopeHandle(series, scope, new DraftTree(Draft.ofIteration(index), Set.of()));
+    }
+
+    /** The root of a series that is written; that of a continued one starts with the stored attributes. */
+    static ScopeHandle writableRoot(SeriesState series) {
+        Draft draft = Draft.ofRoot();
+        if (series.opened.continued()) {
+            for (String path : List.of("", NodePaths.DATA)) {
+                draft.obtain(path)
+                        .attributes()
+                        .putAll(series.backend.inspect(
+                                Scope.ROOT,
+                                path,
+                                stored -> stored.kind(path) == Tree.Kind.GROUP
+                                        ? stored.attributes(path)
+                                        : Map.<String, Attribute>of()));
+            }
+        }
+        return new ScopeHandle(series, Scope.ROOT, new DraftTree(draft, series.backend.keptPaths()));
+    }
+
+    /** Whether this is one writer's part of an iteration, in which the rows of a growable dataset are its own. */
+    boolean isPart() {
+        return !scope.isRoot() && series.backend.writesParts();
+    }
+
+    boolean isBeingWritten() {
+        return writing != null;
+    }
+
+    /** Answers a question about {@code path}. The tree, and the maps that it returns, are valid only during the call. */
+    <T> T query(String path, Function<Tree, T> query) {
+        if (writing != null) {
+            synchronized (handler) {
+                DraftTree tree = writing;
+                if (tree != null && !isKept(tree, path)) {
+                    return query.apply(tree);
+                }
+            }
+        }
+        return queryStored(path, query::apply);
+    }
+
+    <T> T queryStored(String path, Function<ScopeView, T> query) {
+        requireStored(path);
+        return series.backend.inspect(scope, path, query);
+    }
+
+    /** Refuses what is not stored yet, and otherwise makes sure that the backend has it. */
+    void requireStored(String path) {
+        series.requireOpen();
+        DraftTree tree = writing;
+        if (discarded) {
+            throw misuse(path, "the iteration was discarded");
+        } else if (tree != null && !isKept(tree, path)) {
+            throw misuse(
+                    path,
+                    scope.isRoot()
+                            ? "what this writer adds to the root can be loaded once the series is closed"
+                            : "the iteration is still open; it can be loaded after commit()");
+        }
+        if (series.opened.writable()) {
+            handler.publishCommits();
+            if (!scope.isRoot() && !series.backend.iterations().contains(scope.index())) {
+                throw misuse(path, "the iteration is not in the series: it was truncated, or its flush failed");
+            }
+        }
+    }
+
+    /** Returns a node that may be changed. The caller holds the handler's monitor. */
+    DraftNode writable(String path) {
+        DraftNode node = draft(path).find(path);
+        if (node == null) {
+            throw misuse(path, "it was stored before the series was continued, and cannot be changed");
+        }
+        return node;
+    }
+
+    /** Returns the draft, or refuses the change to {@code path}. The caller holds the handler's monitor. */
+    Draft draft(String path) {
+        series.requireWritable();
+        DraftTree tree = writing;
+        if (tree == null) {
+            throw misuse(
+                    path,
+                    discarded ? "the iteration was discarded" : "the iteration is committed, and cannot be changed");
+        }
+        return tree.draft();
+    }
+
+    /** Creates a group and returns its path. */
+    String createGroup(String parent, String name) {
+        synchronized (handler) {
+            String path = newChild(parent, name);
+            try {
+                checkNameAmongAttributes(path);
+                series.backend.limits().checkGroup(!scope.isRoot(), path);
+            } catch (UnsupportedFeatureException e) {
+                throw e.at(place(path));
+            }
+            handler.enqueue(new Task.CreateGroup(scope, path));
+            draft(path).obtain(path);
+            return path;
+        }
+    }
+
+    /** Creates whichever groups along a path are missing. */
+    void ensureGroup(String path) {
+        synchronized (handler) {
+            if (draft(path).find(path) == null) {
+                ensureGroup(NodePaths.parent(path));
+                createGroup(NodePaths.parent(path), NodePaths.name(path));
+            }
+        }
+    }
+
+    /** Creates a dataset and returns its path. With an empty name the group {@code parent} itself becomes the dataset. */
+    String createDataset(String parent, String name, DataType type, long[] shape, DatasetOptions given) {
+        synchronized (handler) {
+            String path = name.isEmpty() ? parent : newChild(parent, name);
+            if (type == DataType.STRING) {
+                throw misuse(path, "only attributes hold strings");
+            }
+            Box whole = wholeBox(path, type, shape);
+            DatasetOptions options =
+                    given.orElse(series.options.datasetOptions(series.backend.name(), scope.index(), path));
+            long[] chunks = options.chunks();
+            if (chunks.length != shape.length) {
+                if (given.chunks().length > 0) {
+                    throw misuse(
+                            path,
+                            "the chunks " + Arrays.toString(chunks) + " do not have the rank of "
+                                    + Arrays.toString(shape));
+                }
+                chunks = new long[0];
+            }
+            boolean growable = isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
+            for (int axis = 0; axis < chunks.length && !growable; axis++) {
+                chunks[axis] = Math.min(chunks[axis], shape[axis]);
+            }
+            declare(path, new DatasetSpec(type, whole, growable, chunks, options.compression()));
+            return path;
+        }
+    }
+
+    void resize(String path, long[] shape) {
+        synchronized (handler) {
+            DatasetSpec spec = writable(path).spec();
+            Box whole = wholeBox(path, spec.type(), shape);
+            if (!whole.contains(spec.shape())) {
+                throw misuse(
+                        path,
+                        "a dataset can only grow, but "
+                                + Arrays.toString(spec.shape().extent()) + " would become " + Arrays.toString(shape));
+            }
+            if (!whole.equals(spec.shape())) {
+                if (!spec.growable()) {
+                    throw misuse(
+                            path,
+                            isPart()
+                                    ? "several writers share its shape; for each to add its own rows, declare it with none"
+                                    : "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
+                }
+                declare(path, spec.withShape(whole));
+            }
+        }
+    }
+
+    void setAttribute(String path, String name, Attribute value) {
+        synchronized (handler) {
+            DraftNode node = writable(path);
+            if (name.isEmpty() || name.indexOf(0) >= 0) {
+                throw misuse(path, "an attribute's name must not be empty or contain NUL");
+            }
+            try {
+                if (node.children().containsKey(name)) {
+                    series.backend.limits().checkSharedName(name);
+                }
+                series.backend.limits().checkAttribute(!scope.isRoot(), path, name, value);
+            } catch (UnsupportedFeatureException e) {
+                throw e.at(place(path));
+            }
+            handler.enqueue(new Task.SetAttribute(scope, path, name, value));
+            node.attributes().put(name, value);
+        }
+    }
+
+    /** Ends an iteration. The caller holds the handler's monitor. */
+    void end(boolean commit) {
+        writing = null;
+        discarded = !commit;
+        series.openIterations.remove(scope.index());
+        if (commit) {
+            series.committed.add(scope.index());
+            handler.commit(scope);
+        } else {
+            handler.discard(scope);
+        }
+    }
+
+    Box wholeBox(String path, DataType type, long[] shape) {
+        try {
+            Box whole = Box.whole(shape);
+            if (whole.count() > (Long.MAX_VALUE >> 1) / type.size()) {
+                throw new MisuseException("the shape " + Arrays.toString(shape) + " is over 2^62 bytes");
+            }
+            return whole;
+        } catch (MisuseException e) {
+            throw e.at(place(path));
+        }
+    }
+
+    String place(String path) {
+        return scope.describe(series.backend.path(), path);
+    }
+
+    MisuseException misuse(String path, String message) {
+        return new MisuseException(message).at(place(path));
+    }
+
+    /** Returns the error for a lookup that found nothing. */
+    MisuseException miss(String path, String what, String name, Collection<String> present) {
+        return misuse(path, "there is no " + what + " '" + name + "'; there are: " + Messages.list(present));
+    }
+
+    private void checkNameAmongAttributes(String path) {
+        DraftNode parent = draft(path).find(NodePaths.parent(path));
+        if (parent != null && parent.attributes().containsKey(NodePaths.name(path))) {
+            series.backend.limits().checkSharedName(NodePaths.name(path));
+        }
+    }
+
+    private void declare(String path, DatasetSpec spec) {
+        try {
+            checkNameAmongAttributes(path);
+            series.backend.limits().checkDataset(!scope.isRoot(), path, spec);
+        } catch (UnsupportedFeatureException e) {
+            throw e.at(place(path));
+        }
+        handler.enqueue(new Task.DeclareDataset(scope, path, spec));
+        draft(path).obtain(path).declare(spec);
+    }
+
+    private String newChild(String parent, String name) {
+        DraftNode group = writable(parent);
+        if (name.isEmpty() || name.equals(".") || name.equals("..") || name.indexOf('/') >= 0 || name.indexOf(0) >= 0) {
+            throw misuse(parent, "'" + name + "' is no valid name: it must not be empty, . or .., or contain / or NUL");
+        }
+        String path = NodePaths.join(parent, name);
+        if (group.isDataset()) {
+            throw misuse(parent, "it is a dataset, and cannot have the child " + name);
+        }
+        if (group.children().containsKey(name) || isKept(requireNonNull(writing), path)) {
+            throw misuse(path, "it exists already");
+        }
+        if (scope.isRoot()
+                && parent.equals(NodePaths.DATA)
+                && NodePaths.parseIndex(name).isPresent()) {
+            throw misuse(path, "this name belongs to an iteration; use createIteration");
+        }
+        return path;
+    }
+
+    private static boolean isKept(DraftTree tree, String path) {
+        for (String above = path; !above.isEmpty() && !tree.keptPaths().isEmpty(); above = NodePaths.parent(above)) {
+            if (tree.keptPaths().contains(above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

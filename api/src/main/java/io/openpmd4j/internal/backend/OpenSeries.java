@@ -1,0 +1,131 @@
+package io.openpmd4j.internal.backend;
+
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.locate.StagedReplacement;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A series that has been opened: its backend, and what lives and ends with it.
+ *
+ * @param lock null when reading
+ * @param continued whether a writer found the series there already
+ */
+public record OpenSeries(
+        Backend backend,
+        MeteredStorage storage,
+        ProblemLog problems,
+        WritableStorage.@Nullable Lock lock,
+        boolean continued)
+        implements AutoCloseable {
+    public static OpenSeries toRead(Path path, Options options) {
+        return toRead(Locator.toRead(path, options), options);
+    }
+
+    public static OpenSeries toRead(Location found, Options options) {
+        MeteredStorage storage = new MeteredStorage(found.storage());
+        Location location = found.through(storage);
+        ProblemLog problems = new ProblemLog();
+        FormatContext context = new FormatContext(storage, options, problems);
+        if (location.pattern() == null) {
+            return new OpenSeries(SingleFileBackend.open(location, context), storage, problems, null, false);
+        }
+        Backend backend = new FilePerIterationBackend(location, context);
+        if (backend.iterations().size() == 0) {
+            throw Locator.noMatch(storage, location.pattern());
+        }
+        return new OpenSeries(backend, storage, problems, null, false);
+    }
+
+    /** Creates a series or, with {@code append}, continues it if it exists. */
+    public static OpenSeries toWrite(Path path, Options options, boolean append) {
+        return toWrite(path, options, append, null);
+    }
+
+    /** Lets {@code rendezvous} take over the directory of parts, once the claim is held and before anything changes. */
+    public static OpenSeries toWrite(
+            Path path, Options options, boolean append, @Nullable Consumer<Location> rendezvous) {
+        Location found = Locator.toWrite(path, options);
+        MeteredStorage storage = new MeteredStorage(found.storage());
+        Location location = found.through(storage);
+        Encoding encoding = Locator.encodingOf(location, options);
+        ProblemLog problems = new ProblemLog();
+        FormatContext context = new FormatContext(storage, options, problems);
+        for (Path changed : storage.createDirectories(location.directory())) {
+            if (context.sync()) {
+                storage.syncDirectory(changed);
+            }
+        }
+        WritableStorage.Lock lock = location.lock();
+        try {
+            if (!lock.enforced()) {
+                problems.accept(Problem.warning(
+                        path.toString(), "this file system has no locks; nothing keeps a second writer out"));
+            }
+            if (rendezvous != null) {
+                rendezvous.accept(location);
+            }
+            new StagedReplacement(location).recover();
+            boolean continued = append && !location.containers().isEmpty();
+            if (!continued) {
+                for (Path container : location.containersToReplace(options.overwrite())) {
+                    location.delete(container, context.sync());
+                }
+            }
+            for (Path leftover : location.leftovers()) {
+                if (rendezvous == null || !leftover.equals(location.parts())) {
+                    storage.deleteTree(leftover);
+                }
+            }
+            return new OpenSeries(
+                    writingBackend(location, context, encoding, continued), storage, problems, lock, continued);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, lock::close);
+        }
+    }
+
+    private static Backend writingBackend(
+            Location location, FormatContext context, Encoding encoding, boolean continued) {
+        if (location.pattern() != null) {
+            FilePerIterationBackend backend = new FilePerIterationBackend(location, context);
+            try {
+                if (continued) {
+                    backend.inheritRoot();
+                }
+                return backend;
+            } catch (OpenPmdException e) {
+                throw Cleanup.after(e, backend::close);
+            }
+        }
+        try {
+            return continued
+                    ? SingleFileBackend.append(location, context)
+                    : SingleFileBackend.create(location, context, encoding);
+        } catch (OpenPmdException e) {
+            throw e.at(location.path().toString());
+        }
+    }
+
+    public boolean writable() {
+        return lock != null;
+    }
+
+    @Override
+    public void close() {
+        Cleanup cleanup = new Cleanup().run(backend::close);
+        if (lock != null) {
+            cleanup.run(lock::close);
+        }
+        cleanup.finish();
+    }
+}

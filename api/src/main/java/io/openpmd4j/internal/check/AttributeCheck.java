@@ -1,0 +1,87 @@
+package io.openpmd4j.internal.check;
+
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.schema.ReferenceCompatibility;
+import io.openpmd4j.internal.schema.Rule;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Holds the attributes of nodes against rules. */
+final class AttributeCheck {
+    private final ProblemSink findings;
+    private final boolean exactTypes;
+    private final Set<String> checkedNames = new HashSet<>();
+
+    AttributeCheck(ProblemSink findings, boolean exactTypes) {
+        this.findings = findings;
+        this.exactTypes = exactTypes;
+    }
+
+    /** Returns those of the rules' attributes whose values are usable, whatever their exact type. */
+    Map<String, Attribute> apply(Node node, List<Rule> rules) {
+        Map<String, Attribute> attributes = node.attributes();
+        Map<String, Attribute> usable = new HashMap<>();
+        for (Rule rule : rules) {
+            checkedNames.add(rule.name());
+            Attribute value = attributes.get(rule.name());
+            if (value == null) {
+                reportMissing(node, rule, attributes);
+                continue;
+            }
+            boolean fits = rule.form().fitsByValue(value);
+            if (!fits || (exactTypes && !rule.form().fitsExactly(value))) {
+                findings.error(node, rule.name() + " is " + value.describe() + ", not " + rule.form());
+            } else if (exactTypes && value.isVariableLength()) {
+                findings.error(node, rule.name() + " is a variable-length string, not one of fixed length");
+            }
+            if (fits) {
+                usable.put(rule.name(), value);
+                Pattern syntax = rule.syntax();
+                if (syntax != null && !syntax.matcher(value.asString()).matches()) {
+                    findings.error(node, rule.name() + " is '" + value.asString() + "', not " + rule.example());
+                }
+            }
+        }
+        return usable;
+    }
+
+    /** Warns of the attributes that make openPMD-api give up the object that has them, or the whole series. */
+    void warnOfUnportable(Node node) {
+        node.attributes().forEach((name, value) -> {
+            if (!ReferenceCompatibility.isPortable(value)) {
+                findings.warning(
+                        node,
+                        "openPMD-api cannot read the attribute " + name + ", which is " + value.describe()
+                                + ", and skips or refuses what holds it");
+            }
+        });
+    }
+
+    /** Reports what is an error where the stored form is fixed, and a warning elsewhere. */
+    void reportLapse(Node node, String message) {
+        if (exactTypes) {
+            findings.error(node, message);
+        } else {
+            findings.warning(node, message);
+        }
+    }
+
+    /** Returns whether a message starts with the name of an attribute that a rule has dealt with. */
+    boolean covers(String message) {
+        return checkedNames.contains(message.substring(0, Math.max(0, message.indexOf(' '))));
+    }
+
+    private void reportMissing(Node node, Rule rule, Map<String, Attribute> attributes) {
+        if (rule.need() == Rule.Need.REQUIRED && rule.condition().test(attributes)) {
+            findings.error(node, "the required attribute " + rule.name() + " is missing");
+        } else if (rule.need() == Rule.Need.RECOMMENDED) {
+            findings.warning(node, "the recommended attribute " + rule.name() + " is missing");
+        }
+    }
+}

@@ -1,0 +1,281 @@
+package io.openpmd4j.internal.check;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.schema.AttributeForm;
+import io.openpmd4j.internal.schema.Rule;
+import io.openpmd4j.internal.schema.Rules;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks meshes and particle species, given as nodes of the plain tree so that no default hides a lapse. */
+final class RecordCheck {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_]+");
+    private static final Pattern GEOMETRY = Pattern.compile("cartesian|thetaMode|cylindrical|spherical|other(:.*)?");
+    private static final String PATCHES = "particlePatches";
+
+    private final ProblemSink findings;
+    private final AttributeCheck attributes;
+    private final Rules rules;
+
+    RecordCheck(ProblemSink findings, AttributeCheck attributes, Rules rules) {
+        this.findings = findings;
+        this.attributes = attributes;
+        this.rules = rules;
+    }
+
+    void checkMesh(Node mesh, boolean fieldMap) {
+        Map<Node, Box> components = checkRecord(mesh, !fieldMap);
+        if (fieldMap) {
+            return;
+        }
+        Map<String, Attribute> grid = attributes.apply(mesh, rules.mesh());
+        // openPMD-api keeps the single unit under 2.0.0 unless it is given a list.
+        boolean unitPerAxis = rules.draft()
+                && mesh.findAttribute("gridUnitSI").map(Attribute::rank).orElse(0) > 0;
+        Rule unit = rules.unit("gridUnitSI", unitPerAxis ? AttributeForm.DOUBLES : AttributeForm.DOUBLE);
+        Attribute units = attributes.apply(mesh, List.of(unit)).get(unit.name());
+        if (rules.edPic()) {
+            attributes.apply(mesh, Rules.PIC_MESH);
+        }
+        String geometry = String.join("", Rule.texts(grid.get("geometry")));
+        if (grid.containsKey("geometry") && !GEOMETRY.matcher(geometry).matches()) {
+            findings.warning(mesh, "geometry is '" + geometry + "', which the standard does not define");
+        }
+        List<Box> shapes = components.values().stream().distinct().toList();
+        if (shapes.size() > 1) {
+            findings.warning(mesh, "its components differ in shape, which openPMD-api refuses by default");
+        }
+        int rank = shapes.isEmpty() ? 0 : shapes.get(0).rank();
+        int axes = geometry.equals(Grid.THETA_MODE) && rank == 3 ? 2 : rank;
+        if (geometry.equals(Grid.THETA_MODE)
+                && rank > 0
+                && (rank != 3 || shapes.get(0).extent(0) % 2 == 0)) {
+            findings.warning(mesh, "a thetaMode shape is (2 modes - 1, r, z), not " + extents(shapes.get(0)));
+        }
+        if (!rules.draft() && mesh.findAttribute("dataOrder").isEmpty()) {
+            if (axes == 1) {
+                findings.warning(mesh, "dataOrder is missing, which is allowed for one axis, but other tools refuse");
+            } else {
+                findings.error(mesh, "the required attribute dataOrder is missing");
+            }
+        }
+        for (String name : List.of("axisLabels", "gridSpacing", "gridGlobalOffset")) {
+            checkLength(mesh, name, grid.get(name), axes);
+        }
+        checkLength(mesh, unit.name(), unitPerAxis ? units : null, axes);
+        for (Node component : components.keySet()) {
+            Attribute position =
+                    attributes.apply(component, Rules.MESH_COMPONENT).get("position");
+            checkLength(component, "position", position, axes);
+            if (position != null && Arrays.stream(position.asDoubles()).anyMatch(at -> !(at >= 0 && at < 1))) {
+                findings.warning(component, "position is " + position + ", but each entry belongs in [0, 1)");
+            }
+        }
+    }
+
+    void checkSpecies(Node node, boolean hasLevel) {
+        if (!(node instanceof Group species)) {
+            findings.error(node, "a species is a group, but this is a dataset");
+            return;
+        }
+        if (!hasLevel) {
+            findings.error(species, "the records belong in a group for their species");
+        }
+        List<String> names = species.childNames();
+        // The draft takes a missing offset for zero.
+        require(species, rules.draft() ? List.of("position") : List.of("position", "positionOffset"));
+        if (rules.edPic()) {
+            require(species, Rules.PIC_RECORDS);
+            attributes.apply(species, Rules.PIC_SPECIES);
+        }
+        Map<Node, Box> components = new LinkedHashMap<>();
+        for (String name : names) {
+            if (!name.equals(PATCHES)) {
+                findings.attempt(
+                        PlainTrees.placeOf(species, name, true),
+                        () -> components.putAll(checkParticleRecord(species.child(name))));
+            }
+        }
+        checkOneLength(components, "particles");
+        List<String> axes = componentNames(species, "position");
+        List<String> offsetAxes = componentNames(species, "positionOffset");
+        if (!rules.draft() && names.containsAll(List.of("position", "positionOffset")) && !axes.equals(offsetAxes)) {
+            findings.error(species, "position has the components " + axes + ", but positionOffset has " + offsetAxes);
+        }
+        if (species.find(PATCHES).orElse(null) instanceof Group patches) {
+            checkPatches(patches, axes);
+        } else if (names.contains(PATCHES)) {
+            findings.error(species, PATCHES + " is not a group");
+        } else if (!rules.beamPhysics()) {
+            findings.warning(species, "the recommended group " + PATCHES + " is missing");
+        }
+    }
+
+    private Map<Node, Box> checkParticleRecord(Node record) {
+        Map<Node, Box> components = checkRecord(record, !rules.beamPhysics());
+        if (!rules.beamPhysics()) {
+            attributes.apply(record, Rules.PARTICLE_RECORD);
+        }
+        if (rules.edPic()) {
+            attributes.apply(record, Rules.PIC_RECORD);
+            if (record.name().equals("weighting")) {
+                Rules.PIC_WEIGHTING.forEach((name, expected) -> requireAll(record, name, expected));
+            }
+        }
+        if (record.name().equals("id") && record instanceof Dataset id) {
+            if (rules.draft() ? !id.type().isInteger() : id.type() != DataType.UINT64) {
+                findings.warning(id, "its type is " + id.type() + ", not " + (rules.draft() ? "an integer" : "uint64"));
+            }
+        }
+        return components;
+    }
+
+    private void checkPatches(Group patches, List<String> axes) {
+        if (patches.childNames().isEmpty()) {
+            attributes.reportLapse(patches, "it has none of numParticles, numParticlesOffset, offset and extent");
+            return;
+        }
+        require(patches, List.of("numParticles", "numParticlesOffset", "offset", "extent"));
+        Map<Node, Box> components = new LinkedHashMap<>();
+        for (String name : List.of("numParticles", "numParticlesOffset")) {
+            if (patches.find(name).orElse(null) instanceof Dataset counts) {
+                components.put(counts, counts.box());
+            }
+        }
+        for (String name : List.of("offset", "extent")) {
+            if (patches.find(name).orElse(null) instanceof Group corner) {
+                require(corner, axes);
+                components.putAll(checkComponents(corner));
+                if (corner.findAttribute("unitDimension").isEmpty()) {
+                    findings.warning(corner, "unitDimension is missing, so openPMD-api skips the record");
+                }
+            }
+        }
+        // Patches whose constants have another length are common, and cost no particle.
+        components.keySet().removeIf(PlainTrees::isConstant);
+        checkOneLength(components, "patches");
+    }
+
+    /** Returns the components that have a shape. BeamPhysics keeps the dimension on them, and has no time offset. */
+    private Map<Node, Box> checkRecord(Node record, boolean standardAttributes) {
+        checkName(record);
+        if (standardAttributes) {
+            Attribute dimension = attributes.apply(record, Rules.RECORD).get("unitDimension");
+            if (dimension != null && dimension.count() != 7) {
+                findings.error(record, "unitDimension has " + dimension.count() + " entries, not 7");
+            }
+        }
+        return checkComponents(record);
+    }
+
+    private Map<Node, Box> checkComponents(Node record) {
+        Map<Node, Box> shapes = new LinkedHashMap<>();
+        if (!(record instanceof Group group) || PlainTrees.isConstant(record)) {
+            checkComponent(record, shapes);
+            return shapes;
+        }
+        if (group.childNames().isEmpty()) {
+            findings.error(record, "the record has no component");
+        }
+        for (String name : group.childNames()) {
+            findings.attempt(PlainTrees.placeOf(group, name, true), () -> {
+                Node component = group.child(name);
+                checkName(component);
+                checkComponent(component, shapes);
+            });
+        }
+        return shapes;
+    }
+
+    private void checkComponent(Node component, Map<Node, Box> shapes) {
+        attributes.apply(component, List.of(rules.unit("unitSI", AttributeForm.DOUBLE)));
+        if (component instanceof Group) {
+            Attribute value = component.findAttribute("value").orElse(null);
+            if (value == null) {
+                findings.error(component, "it is no dataset, and the attribute value of a constant is missing");
+            } else if (value.count() != 1 || value.type() == DataType.STRING) {
+                findings.error(component, "value is " + value.describe() + ", not one number");
+            }
+            attributes.apply(component, Rules.CONSTANT);
+        }
+        Box shape = PlainTrees.shapeOf(component);
+        if (shape != null) {
+            shapes.put(component, shape);
+        }
+    }
+
+    /** Holds every length against that of the first stored component. */
+    private void checkOneLength(Map<Node, Box> components, String what) {
+        Map.Entry<Node, Box> model = components.entrySet().stream()
+                .min(Comparator.comparing(entry -> entry.getKey() instanceof Group))
+                .orElse(null);
+        components.forEach((component, shape) -> {
+            if (shape.rank() != 1) {
+                findings.error(component, "its shape is " + extents(shape) + ", but " + what + " have one axis");
+            } else if (model != null && shape.count() != model.getValue().count()) {
+                findings.error(
+                        component,
+                        "it has " + shape.count() + " " + what + ", but "
+                                + model.getKey().path() + " has "
+                                + model.getValue().count());
+            }
+        });
+    }
+
+    /** One entry is what openPMD-api writes by default, and surplus ones do no harm; too few leave an axis open. */
+    private void checkLength(Node node, String name, @Nullable Attribute value, int axes) {
+        if (value != null && axes > 0 && value.count() != axes) {
+            String message = name + " has " + value.count() + " entries for " + axes + " axes";
+            if (value.count() == 1 || value.count() > axes) {
+                findings.warning(node, message);
+            } else {
+                findings.error(node, message);
+            }
+        }
+    }
+
+    private void checkName(Node node) {
+        if (!NAME.matcher(node.name()).matches()) {
+            findings.error(node, "its name has characters other than A-Z, a-z, 0-9 and _");
+        }
+    }
+
+    private void require(Group group, List<String> names) {
+        List<String> present = group.childNames();
+        for (String name : names) {
+            if (!present.contains(name)) {
+                findings.error(group, "the required child " + name + " is missing");
+            }
+        }
+    }
+
+    private void requireAll(Node record, String name, int expected) {
+        Attribute value = record.findAttribute(name).orElse(null);
+        if (value != null
+                && AttributeForm.REALS.fitsByValue(value)
+                && Arrays.stream(value.asDoubles()).anyMatch(number -> number != expected)) {
+            findings.error(record, name + " is " + value + ", but ED-PIC fixes it at " + expected + " for weighting");
+        }
+    }
+
+    private static List<String> componentNames(Group species, String record) {
+        return species.find(record).orElse(null) instanceof Group group ? group.childNames() : List.of();
+    }
+
+    private static String extents(Box shape) {
+        return Arrays.toString(shape.extent());
+    }
+}

@@ -1,0 +1,217 @@
+package io.openpmd4j.internal.check;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.Node;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.inspect.Window;
+import io.openpmd4j.internal.schema.Rule;
+import io.openpmd4j.internal.schema.Rules;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.validate.Check;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a {@link Check}: the roots, the iterations, and a walk that touches every node. */
+public final class SeriesCheck {
+    private static final String BASE_PATH = "/data/%T/";
+    private static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
+
+    private final Series series;
+    private final ProblemSink findings;
+    private final AttributeCheck attributes;
+    private final boolean readData;
+    private final boolean demandEdPic;
+    private final Window window = new Window();
+    private Map<String, Attribute> lastRoot = Map.of();
+    private @Nullable Rules rules;
+
+    public SeriesCheck(Series series, ProblemSink findings, boolean readData, boolean demandEdPic) {
+        this.series = series;
+        this.findings = findings;
+        this.readData = readData;
+        this.demandEdPic = demandEdPic;
+        // The standard fixes the stored types for HDF5 alone. Valid writers of other formats cannot all keep them.
+        attributes = new AttributeCheck(findings, series.backend().equals("hdf5"));
+    }
+
+    public void run() {
+        boolean perFile = PlainTrees.hasRootPerIteration(series);
+        if (!perFile) {
+            findings.attempt(series, () -> checkFile(series.root(), PlainTrees.iterationPaths(series)));
+        }
+        for (Iteration iteration : series.iterations()) {
+            findings.attempt(iteration, () -> {
+                if (perFile) {
+                    checkFile(iteration.root(), Set.of(iteration.pathInFile()));
+                }
+                walk(iteration.group(), true, Set.of());
+                if (rules != null) {
+                    checkIteration(iteration, rules);
+                }
+            });
+        }
+        findings.addNotedBy(
+                series, noted -> noted.severity() == Problem.Severity.ERROR || !attributes.covers(noted.message()));
+    }
+
+    private void checkFile(Group root, Set<String> iterationPaths) {
+        Group top = root.find(series.group().path()).orElse(root) instanceof Group group ? group : root;
+        // The files of a series mostly repeat one root, whose problems need telling once.
+        if (rules == null || !top.attributes().equals(lastRoot)) {
+            lastRoot = top.attributes();
+            if (!top.path().isEmpty()) {
+                checkRoot(root);
+            }
+            rules = checkRoot(top);
+        }
+        boolean anyIteration = !series.iterations().isEmpty();
+        if (root.find(NodePaths.DATA).orElse(null) instanceof Group data) {
+            for (String name : data.childNames()) {
+                if (NodePaths.parseIndex(name).isEmpty() && !iterationPaths.contains(NodePaths.DATA)) {
+                    findings.error(data, "its child " + name + " is not the number of an iteration");
+                }
+            }
+        } else if (anyIteration || !root.childNames().isEmpty()) {
+            findings.error(root, "there is no group /data, where the iterations belong");
+        }
+        if (!iterationPaths.contains("")) {
+            walk(root, false, iterationPaths);
+        }
+    }
+
+    private Rules checkRoot(Group root) {
+        Rules declared = Rules.declaredBy(root.attributes());
+        Map<String, Attribute> usable = attributes.apply(root, Rules.ROOT);
+        Attribute extensions = root.findAttribute("openPMDextension").orElse(null);
+        if (!declared.draft()) {
+            attributes.apply(root, Rules.EXTENSION_MASK);
+        } else if (extensions != null && extensions.type() == DataType.STRING) {
+            findings.warning(root, "openPMDextension is a string, as the 2.0 draft has it; tools for 1.x refuse that");
+        } else if (extensions != null) {
+            // openPMD-api keeps the mask under 2.0.0.
+            attributes.apply(root, Rules.EXTENSION_MASK);
+        }
+        checkLayout(root, usable);
+        attributes.warnOfUnportable(root);
+        if (demandEdPic && !declared.edPic()) {
+            findings.error(root, "openPMDextension does not declare ED-PIC");
+        }
+        return new Rules(declared.draft(), declared.edPic() || demandEdPic, declared.beamPhysics());
+    }
+
+    private void checkLayout(Group root, Map<String, Attribute> usable) {
+        String encoding = String.join("", Rule.texts(usable.get("iterationEncoding")));
+        for (String base : Rule.texts(usable.get("basePath"))) {
+            if (!base.equals(BASE_PATH) && !(encoding.equals("variableBased") && base.matches("/data/?"))) {
+                findings.error(root, "basePath is '" + base + "', not " + BASE_PATH);
+            }
+        }
+        for (String format : Rule.texts(usable.get("iterationFormat"))) {
+            if (encoding.equals("groupBased") && !format.equals(BASE_PATH)) {
+                findings.error(root, "iterationFormat is '" + format + "', but groupBased needs " + BASE_PATH);
+            } else if (encoding.equals("fileBased") && !format.matches(".*%[0-9]*T.*")) {
+                findings.warning(root, "iterationFormat is '" + format + "', but fileBased needs a name with %T");
+            }
+        }
+    }
+
+    private void checkIteration(Iteration iteration, Rules declared) {
+        attributes.apply(iteration, declared.iteration());
+        Group group = iteration.group();
+        RecordCheck records = new RecordCheck(findings, attributes, declared);
+        for (String name : FOLDERS) {
+            for (String folder : Rule.texts(lastRoot.get(name))) {
+                if (!(group.find(folder).orElse(null) instanceof Group)) {
+                    // openPMD-api leaves out an empty group, which only the HDF5 validator holds against it.
+                    attributes.reportLapse(iteration, name + " names the group " + folder + ", which is absent");
+                }
+            }
+        }
+        findings.attempt(iteration, () -> checkMeshes(iteration, declared, records));
+        List<ParticleSpecies> allSpecies = iteration.species();
+        requireDeclared(iteration, "particlesPath", !allSpecies.isEmpty());
+        for (ParticleSpecies species : allSpecies) {
+            findings.attempt(species, () -> records.checkSpecies(group.child(species.path()), hasLevel(species)));
+        }
+    }
+
+    private void checkMeshes(Iteration iteration, Rules declared, RecordCheck records) {
+        List<Mesh> meshes = iteration.meshes();
+        Group group = iteration.group();
+        boolean fieldMap = lastRoot.containsKey("externalFieldPath")
+                && group.findAttribute("gridSpacing").isPresent();
+        if (fieldMap) {
+            attributes.apply(group, Rules.FIELD_MAP);
+        } else if (!meshes.isEmpty()) {
+            requireDeclared(iteration, "meshesPath", true);
+            if (declared.edPic()) {
+                attributes.apply(group.child(NodePaths.parent(meshes.get(0).path())), Rules.PIC_MESHES);
+            }
+        }
+        for (Mesh mesh : meshes) {
+            findings.attempt(mesh, () -> records.checkMesh(group.child(mesh.path()), fieldMap));
+        }
+    }
+
+    private boolean hasLevel(ParticleSpecies species) {
+        return Rule.texts(lastRoot.get("particlesPath")).stream()
+                .noneMatch(folder -> NodePaths.normalize(folder.trim()).equals(species.path()));
+    }
+
+    private void requireDeclared(Iteration iteration, String attribute, boolean used) {
+        if (used && !lastRoot.containsKey(attribute)) {
+            findings.error(iteration, "it has records, but the series has no " + attribute + " that leads to them");
+        }
+    }
+
+    private void walk(Group group, boolean inIteration, Set<String> skipped) {
+        touch(group, inIteration);
+        for (String name : group.childNames()) {
+            if (skipped.contains(NodePaths.join(group.path(), name))) {
+                continue;
+            }
+            findings.attempt(PlainTrees.placeOf(group, name, inIteration), () -> {
+                Node child = group.child(name);
+                if (child instanceof Group inner) {
+                    walk(inner, inIteration, skipped);
+                } else {
+                    touch(child, inIteration);
+                    read((Dataset) child);
+                }
+            });
+        }
+    }
+
+    /** Parses a node's attributes, and holds those that openPMD-api looks at to what it can read. */
+    private void touch(Node node, boolean inIteration) {
+        node.attributes();
+        boolean seen = inIteration ? node.path().isEmpty() : node.path().equals(NodePaths.DATA);
+        for (String name : inIteration ? FOLDERS : List.<String>of()) {
+            for (String folder : Rule.texts(lastRoot.get(name))) {
+                seen |= (node.path() + "/").startsWith(NodePaths.normalize(folder) + "/");
+            }
+        }
+        if (seen) {
+            attributes.warnOfUnportable(node);
+        }
+    }
+
+    private void read(Dataset dataset) {
+        int capacity = Window.capacity(dataset.type());
+        for (Block block : readData ? dataset.blocks() : List.<Block>of()) {
+            findings.attempt(dataset, () -> block.box().split(capacity).forEach(piece -> window.load(dataset, piece)));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.openpmd4j.internal.copy;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.tree.NodePaths;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The metadata of a plain tree in memory, to be changed and then written. The arrays stay in the source until then. */
+public final class MutableTree {
+    /** What this node was read from, or else what it was made for. */
+    public final Node origin;
+
+    public final Map<String, Attribute> attributes = new LinkedHashMap<>();
+    public final Map<String, MutableTree> children = new LinkedHashMap<>();
+    /** The element type to write; null for a group. */
+    @Nullable
+    public DataType type;
+
+    /** Starts an empty group. */
+    public MutableTree(Node origin) {
+        this.origin = origin;
+    }
+
+    /** Reads a node and the wanted ones below it; those that cannot be read are left out and noted. */
+    public static MutableTree read(Node node, Predicate<String> wanted, ConversionReport findings) {
+        MutableTree outline = new MutableTree(node);
+        outline.attributes.putAll(TreeCopy.read(node::attributes));
+        if (!(node instanceof Group group)) {
+            outline.type = TreeCopy.read(((Dataset) node)::type);
+            return outline;
+        }
+        for (String name : TreeCopy.read(group::childNames)) {
+            try {
+                if (TreeCopy.read(() -> wanted.test(NodePaths.join(group.path(), name)))) {
+                    outline.children.put(name, read(TreeCopy.read(() -> group.child(name)), wanted, findings));
+                }
+            } catch (TreeCopy.Unreadable e) {
+                findings.leftOut(group, name, e.reason());
+            }
+        }
+        return outline;
+    }
+
+    @Nullable
+    public MutableTree find(String path) {
+        if (path.isEmpty()) {
+            return this;
+        }
+        MutableTree parent = find(NodePaths.parent(path));
+        return parent == null ? null : parent.children.get(NodePaths.name(path));
+    }
+
+    /** Returns the group at a path, creating what is missing. A dataset that is in the way gets another name. */
+    public MutableTree group(String path) {
+        if (path.isEmpty()) {
+            return this;
+        }
+        MutableTree parent = group(NodePaths.parent(path));
+        String name = NodePaths.name(path);
+        MutableTree present = parent.children.get(name);
+        if (present != null && present.type != null) {
+            parent.add(name, present);
+            parent.children.remove(name);
+        }
+        return parent.children.computeIfAbsent(name, absent -> new MutableTree(origin));
+    }
+
+    /** Adds a child, and returns its name, which is lengthened until it is free. */
+    public String add(String name, MutableTree child) {
+        String free = name;
+        while (children.putIfAbsent(free, child) != null) {
+            free += "_";
+        }
+        return free;
+    }
+
+    public void remove(String path) {
+        MutableTree parent = find(NodePaths.parent(path));
+        if (parent != null) {
+            parent.children.remove(NodePaths.name(path));
+        }
+    }
+
+    /** Writes this group's attributes and children, as {@link TreeCopy#copyChildren} would. */
+    public void write(Group to, TreeCopy trees, ConversionReport findings, boolean careful) {
+        writeAttributes(to, trees);
+        children.forEach((name, child) -> {
+            try {
+                if (child.type == null) {
+                    child.write(to.createGroup(name), trees, findings, careful);
+                } else {
+                    child.writeAttributes(
+                            trees.copyValues((Dataset) child.origin, to, name, child.type, careful), trees);
+                }
+            } catch (TreeCopy.Unreadable e) {
+                if (e.isHalfCopied()) {
+                    throw e;
+                }
+                findings.leftOut(child.origin, "", e.reason());
+            } catch (UnsupportedFeatureException | MisuseException e) {
+                findings.leftOut(child.origin, "", e);
+            }
+        });
+    }
+
+    private void writeAttributes(Node to, TreeCopy trees) {
+        attributes.forEach((name, value) -> trees.setAttribute(origin, to, name, value));
+    }
+}

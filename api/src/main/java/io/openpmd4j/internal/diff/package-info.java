@@ -1,0 +1,5 @@
+/** Comparing two series. */
+@NullMarked
+package io.openpmd4j.internal.diff;
+
+import org.jspecify.annotations.NullMarked;

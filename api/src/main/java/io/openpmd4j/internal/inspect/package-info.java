@@ -1,0 +1,5 @@
+/** What checking and comparing share: reading a series in bounded memory, and turning failures into problems. */
+@NullMarked
+package io.openpmd4j.internal.inspect;
+
+import org.jspecify.annotations.NullMarked;

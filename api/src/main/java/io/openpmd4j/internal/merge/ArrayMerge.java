@@ -1,0 +1,224 @@
+package io.openpmd4j.internal.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.Component;
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.array.BoxIndex;
+import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.copy.StoredRegions;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds one array from parts whose places are known. Where parts overlap, their values must agree.
+ *
+ * <p>If every part declares the whole array, a zero gives way to another value: HDF5 and Zarr do not record which
+ * elements of a block were written.
+ */
+final class ArrayMerge {
+    private static final int PIECE_BYTES = 8 << 20;
+
+    private final List<Part> parts;
+    private final DataType type;
+    private final Box shape;
+    private final boolean zeroGivesWay;
+
+    /** What is stored, at its place in the merged array, and beside each region its part. */
+    private final List<Block> regions = new ArrayList<>();
+
+    private final List<Part> owners = new ArrayList<>();
+    private long bytes;
+
+    /** One input's dataset or constant, and the box of the merged array that all of it takes. */
+    record Part(Node node, DataType type, @Nullable Attribute constant, Box place) {
+        static Part of(Node node, Box place) {
+            if (node instanceof Dataset dataset) {
+                Attribute constant = node instanceof Component component
+                        ? component.constant().orElse(null)
+                        : null;
+                return new Part(node, dataset.type(), constant, place);
+            }
+            Attribute value = node.attribute("value");
+            if (value.count() != 1 || value.type() == DataType.STRING) {
+                throw new DamagedDataException("the constant value is " + value.describe() + ", not one number")
+                        .at(node.toString());
+            }
+            return new Part(node, value.type(), value.withShape(), place);
+        }
+
+        void load(Box region, ByteBuffer into) {
+            if (constant != null) {
+                Slab.ofBytes(type, region, into).fill(region, constant.bytes());
+            } else {
+                ((Dataset) node).loadInto(shifted(region, -1), into);
+            }
+        }
+
+        Box shifted(Box box, int direction) {
+            long[] offset = box.offset();
+            Arrays.setAll(offset, axis -> offset[axis] + direction * place.offset(axis));
+            return Box.of(offset, box.extent());
+        }
+    }
+
+    ArrayMerge(List<Part> parts) {
+        this.parts = parts;
+        Part first = parts.get(0);
+        type = first.type();
+        long[] extent = new long[first.place().rank()];
+        for (Part part : parts) {
+            if (part.type() != type || part.place().rank() != extent.length) {
+                throw new MisuseException("it is " + part.type() + " of rank "
+                                + part.place().rank() + ", but " + type + " of rank " + extent.length + " in "
+                                + first.node())
+                        .at(part.node().toString());
+            }
+            Arrays.setAll(extent, axis -> Math.max(extent[axis], part.place().end(axis)));
+            List<Block> blocks = part.constant() != null
+                    ? List.of(new Block(Box.whole(part.place().extent())))
+                    : ((Dataset) part.node()).blocks();
+            for (Box region : StoredRegions.merge(blocks, Long.MAX_VALUE)) {
+                regions.add(new Block(part.shifted(region, 1)));
+                owners.add(part);
+            }
+        }
+        shape = Box.whole(extent);
+        zeroGivesWay = parts.stream()
+                .allMatch(part -> part.constant() == null && part.place().equals(shape));
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** Stores a constant if the parts are one and the same and leave no hole, and otherwise a dataset. */
+    Node store(Group parent, String name) {
+        List<Block> covered = BoxIndex.withoutOverlaps(regions);
+        long count = covered.stream().mapToLong(block -> block.box().count()).sum();
+        Attribute constant = parts.get(0).constant();
+        if (constant != null
+                && count == shape.count()
+                && parts.stream().allMatch(part -> constant.equals(part.constant()))) {
+            Group group = parent.createGroup(name);
+            group.setAttribute("value", constant);
+            group.setAttribute("shape", Attribute.of(DataType.UINT64, shape.extent()));
+            return group;
+        }
+        Dataset merged = parent.createDataset(name, type, shape.extent());
+        BoxIndex index = new BoxIndex(regions.stream().map(Block::box).toList());
+        for (Box region : StoredRegions.merge(covered, PIECE_BYTES / type.size())) {
+            merged.storeInPlace(region, (piece, buffer) -> fill(piece, buffer.slice(), index.meeting(piece)));
+        }
+        bytes = count * type.size();
+        return merged;
+    }
+
+    private void fill(Box piece, ByteBuffer into, List<Integer> meeting) {
+        if (meeting.size() == 1) {
+            owners.get(meeting.get(0)).load(piece, into.order(ByteOrder.LITTLE_ENDIAN));
+            return;
+        }
+        int size = type.size();
+        BitSet taken = new BitSet();
+        for (int position : meeting) {
+            Box common = regions.get(position).box().intersection(piece);
+            ByteBuffer loaded = ByteBuffer.allocate((int) common.count() * size).order(ByteOrder.LITTLE_ENDIAN);
+            owners.get(position).load(common, loaded);
+            Runs runs = new Runs(common, common, piece);
+            while (runs.next()) {
+                int from = (int) runs.first();
+                int to = (int) runs.second();
+                int length = (int) runs.length();
+                if (taken.get(to, to + length).isEmpty()) {
+                    into.put(to * size, loaded, from * size, length * size);
+                } else {
+                    int conflict = combine(
+                            loaded.slice(from * size, length * size),
+                            into.slice(to * size, length * size),
+                            taken.get(to, to + length));
+                    if (conflict >= 0) {
+                        throw conflict(piece, to + conflict, into, position, meeting);
+                    }
+                }
+                taken.set(to, to + length);
+            }
+        }
+    }
+
+    /** Lays a run over one that is partly taken, and returns the first element on which they disagree, or -1. */
+    private int combine(ByteBuffer run, ByteBuffer into, BitSet taken) {
+        int size = type.size();
+        int length = run.capacity() / size;
+        if (run.equals(into)) {
+            return -1;
+        }
+        for (int i = 0; i < length; i++) {
+            boolean same = true;
+            boolean newIsZero = true;
+            boolean oldIsZero = true;
+            for (int at = i * size; at < (i + 1) * size; at++) {
+                same &= run.get(at) == into.get(at);
+                newIsZero &= run.get(at) == 0;
+                oldIsZero &= into.get(at) == 0;
+            }
+            if (same || (zeroGivesWay && newIsZero)) {
+                continue;
+            } else if (taken.get(i) && !(zeroGivesWay && oldIsZero)) {
+                return i;
+            }
+            into.put(i * size, run, i * size, size);
+        }
+        return -1;
+    }
+
+    private MisuseException conflict(Box piece, int flatIndex, ByteBuffer merged, int position, List<Integer> meeting) {
+        long[] cell = piece.offset();
+        long rest = flatIndex;
+        for (int axis = cell.length - 1; axis >= 0; axis--) {
+            cell[axis] += rest % piece.extent(axis);
+            rest /= piece.extent(axis);
+        }
+        long[] ones = new long[cell.length];
+        Arrays.fill(ones, 1);
+        Box element = Box.of(cell, ones);
+        String earlier = format(merged.slice(flatIndex * type.size(), type.size()));
+        Part rival = null;
+        for (int other : meeting) {
+            if (rival == null
+                    && regions.get(other).box().contains(element)
+                    && valueOf(owners.get(other), element).equals(earlier)) {
+                rival = owners.get(other);
+            }
+        }
+        Part part = owners.get(position);
+        return new MisuseException("the merged element " + Arrays.toString(cell) + " is " + valueOf(part, element)
+                        + ", but " + earlier + " in " + requireNonNull(rival).node())
+                .at(part.node().toString());
+    }
+
+    private String valueOf(Part part, Box element) {
+        ByteBuffer value = ByteBuffer.allocate(type.size()).order(ByteOrder.LITTLE_ENDIAN);
+        part.load(element, value);
+        return format(value);
+    }
+
+    private String format(ByteBuffer element) {
+        return Values.of(type, element.order(ByteOrder.LITTLE_ENDIAN)).format(0);
+    }
+}

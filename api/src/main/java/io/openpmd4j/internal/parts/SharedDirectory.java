@@ -1,0 +1,198 @@
+package io.openpmd4j.internal.parts;
+
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.backend.Backend;
+import io.openpmd4j.internal.backend.OpenSeries;
+import io.openpmd4j.internal.backend.ProblemLog;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.wire.MessageFile;
+import io.openpmd4j.options.Durability;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The directory in which tasks leave the parts of one iteration, as {@code part.<number>}. Its name is random, so nothing
+ * that was meant for another run, or for an earlier try at the iteration, lands in it; once it is gone, late tasks fail.
+ *
+ * @param series the absolute path of the series
+ * @param name its name inside the series' hidden directory
+ */
+public record SharedDirectory(
+        String series,
+        String backend,
+        Encoding encoding,
+        String iterationFormat,
+        Durability durability,
+        boolean plainTree,
+        long index,
+        String name)
+        implements Serializable {
+    private static final String PART = "part.";
+    private static final String DONE = "done.";
+
+    /** Creates the directory, for the holder of the series' claim. */
+    public static SharedDirectory create(OpenSeries series, Options options, long index) {
+        Backend backend = series.backend();
+        SharedDirectory shared = new SharedDirectory(
+                backend.path().toAbsolutePath().toString(),
+                backend.name(),
+                backend.encoding(),
+                backend.iterationFormat(),
+                options.durability(),
+                options.plainTree(),
+                index,
+                MessageFile.uniqueName());
+        Location location = shared.locate();
+        try {
+            location.format().parts();
+        } catch (OpenPmdException e) {
+            throw e.at(backend.path().toString());
+        }
+        location.output().createDirectories(shared.pathIn(location));
+        return shared;
+    }
+
+    /** Returns a task's options with those that the driver decides. */
+    public Options overrule(Options options) {
+        return options.withDurability(durability)
+                .withPlainTree(plainTree)
+                .withBatch(1)
+                .withBackground(false)
+                .withRank(Rank.of(0, 1));
+    }
+
+    /** Starts an attempt at a part. */
+    public OpenSeries attempt(int number, Options options) {
+        Location found = locate();
+        Path directory = existing(found);
+        MeteredStorage storage = new MeteredStorage(found.storage());
+        ProblemLog problems = new ProblemLog();
+        return new TaskPartBackend(
+                        found.through(storage),
+                        new FormatContext(storage, options, problems),
+                        new PartBackend.SeriesInfo(encoding, iterationFormat, new IndexSet(), Set.of()),
+                        directory,
+                        directory.resolve(PART + number))
+                .toOpenSeries(storage, problems, false);
+    }
+
+    /** Joins the trees of the parts below {@code count}, which must be all that there are. Changes nothing. */
+    public JoinedTree join(int count, WritableStorage storage) {
+        Path directory = existing(locate());
+        Set<String> present = new HashSet<>(storage.list(directory));
+        present.removeIf(file -> !file.startsWith(PART));
+        List<String> missing = new ArrayList<>();
+        for (int number = 0; number < count; number++) {
+            if (!present.remove(PART + number)) {
+                missing.add(Integer.toString(number));
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new MisuseException("of " + count + " parts these are missing: " + Messages.list(missing))
+                    .at(place());
+        } else if (!present.isEmpty()) {
+            throw new MisuseException(count + " parts are expected, but there is also "
+                            + Messages.list(present.stream().sorted().toList()))
+                    .at(place());
+        }
+        JoinedTree tree = new JoinedTree(index, "part");
+        try {
+            for (int number = 0; number < count; number++) {
+                tree.add(Manifest.of(MessageFile.read(storage, directory.resolve(PART + number), 0)));
+            }
+        } catch (OpenPmdException e) {
+            throw e.at(series);
+        }
+        return tree;
+    }
+
+    public PartFormat.Assembly plan(JoinedTree tree, FormatContext context, Limits limits) {
+        Location location = locate();
+        try {
+            return tree.plan(location.format().parts(), context, pathIn(location), limits);
+        } catch (OpenPmdException e) {
+            throw e.at(series);
+        }
+    }
+
+    /** Does one of an assembly's chores, and leaves a file to say so. */
+    public void run(int number, byte[] step) {
+        Location location = locate();
+        FormatContext context = new FormatContext(location.storage(), overrule(Options.defaults()), problem -> {});
+        Path directory = existing(location);
+        location.format().parts().run(context, directory, step);
+        Path done = directory.resolve(MessageFile.uniqueName());
+        location.output().create(done).close();
+        location.output().rename(done, directory.resolve(DONE + number));
+    }
+
+    /** Refuses to go on after a runner that has left out a chore, whose values would read as zero. */
+    public void requireDone(int count) {
+        Location location = locate();
+        long done = location.storage().list(existing(location)).stream()
+                .filter(file -> file.startsWith(DONE))
+                .count();
+        if (done < count) {
+            throw new MisuseException("the runner returned with " + done + " of " + count + " tasks done").at(place());
+        }
+    }
+
+    /** Deletes the directory, first taking it out of the reach of attempts that are still running. */
+    public void delete() {
+        Location location = locate();
+        WritableStorage storage = location.output();
+        Path away = Staging.beside(pathIn(location));
+        storage.rename(pathIn(location), away);
+        storage.deleteTree(away);
+        removeParentIfEmpty(storage, away);
+    }
+
+    public static void removeParentIfEmpty(WritableStorage storage, Path directory) {
+        try {
+            storage.delete(Staging.parentOf(directory));
+        } catch (StorageException stillInUse) {
+            // Whoever leaves it last removes it.
+        }
+    }
+
+    public String place() {
+        return series + ", iteration " + Long.toUnsignedString(index);
+    }
+
+    private Location locate() {
+        return Locator.toWrite(Path.of(series), Options.defaults().withBackend(backend));
+    }
+
+    private Path pathIn(Location location) {
+        return location.parts().resolve(name);
+    }
+
+    private Path existing(Location location) {
+        Path directory = pathIn(location);
+        if (location.storage().kind(directory) != Kind.DIRECTORY) {
+            throw new StorageException(directory + " is not there; the iteration was published or"
+                            + " discarded, or this machine does not share the driver's file system")
+                    .at(place());
+        }
+        return directory;
+    }
+}

@@ -1,0 +1,336 @@
+package io.openpmd4j.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.IoStatistics;
+import io.openpmd4j.error.FlushFailure;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.options.Options;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one queue of a series, and the one place that hands it to the backend. Its monitor also guards the frontend's
+ * open iterations, so that a check and the task that follows from it are one step.
+ *
+ * <p>With background writing there are two queues: a thread of its own drains one while callers fill the other.
+ */
+public final class IoHandler {
+
+    /** From this size on a copy costs more than a flush does, and there is enough to share between threads. */
+    private static final int UNBUFFERED_BYTES = 4 << 20;
+
+    private static final byte[] ZEROS = new byte[32 << 10];
+
+    private final TaskRunner backend;
+    private final AtomicLong flushes = new AtomicLong();
+    private final AtomicLong ioNanos = new AtomicLong();
+    private TaskQueue queue;
+    private TaskQueue spare;
+    private @Nullable CompletableFuture<?> draining;
+    private int batch;
+    private boolean waitsForDisk;
+    private boolean filling;
+    private long peakBytes;
+    private volatile @Nullable OpenPmdException failure;
+    private boolean failureReported;
+
+    public IoHandler(TaskRunner backend, Options options) {
+        this.backend = backend;
+        waitsForDisk = !options.background();
+        batch = options.batch();
+        long capacity = waitsForDisk ? options.bufferBytes() : options.bufferBytes() / 2;
+        queue = new TaskQueue(capacity);
+        spare = new TaskQueue(capacity);
+    }
+
+    /** Throws if an earlier flush has failed, since what the backend holds is unknown from then on. */
+    public synchronized void requireUsable() {
+        if (filling) {
+            throw new MisuseException("the callback of storeInPlace must not change or flush the series")
+                    .at(backend.path().toString());
+        }
+        OpenPmdException failed = failure;
+        if (failed != null) {
+            failureReported = true;
+            // A copy, since try-with-resources cannot attach an error to itself.
+            throw failed.at(failed.place());
+        }
+    }
+
+    public boolean hasFailed() {
+        return failure != null;
+    }
+
+    /** Queues a task that holds no array. */
+    public synchronized void enqueue(Task task) {
+        long extra = task instanceof Task.SetAttribute set ? sizeOf(set.value()) : 0;
+        makeRoom(extra);
+        queue.add(task, extra);
+    }
+
+    /** Queues a copy of a box. One that is large, or does not fit, is written at once, straight from the caller's memory. */
+    public synchronized void store(Task.WriteBox write) {
+        Slab from = write.from();
+        boolean large = batch == 1 && from.byteCount() >= UNBUFFERED_BYTES;
+        if (waitsForDisk && (large || !queue.hasRoomFor(from.byteCount()))) {
+            requireUsable();
+            queue.addLent(write);
+            flush();
+        } else if (from.byteCount() <= queue.largestPiece()) {
+            makeRoom(from.byteCount());
+            queue.add(queue.copyOf(write), 0);
+        } else {
+            storeInPlace(
+                    write.scope(),
+                    write.path(),
+                    from.type(),
+                    from.box(),
+                    false,
+                    (piece, bytes) -> from.copyTo(piece, Slab.ofBytes(from.type(), piece, bytes)));
+        }
+    }
+
+    /** Queues a box whose memory stays the caller's until the next flush or commit returns. */
+    public synchronized void lend(Task.WriteBox write) {
+        makeRoom(0);
+        queue.addLent(write);
+    }
+
+    /** Lets {@code filler} write a box into the buffer, in as many pieces as the buffer's size demands. */
+    public synchronized void storeInPlace(
+            Scope scope, String path, DataType type, Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
+        int most = queue.largestPiece() / type.size();
+        // Pieces of a power of two tend to end where chunks do, and leave no sliver.
+        for (Box piece : box.split(box.count() <= most ? most : Integer.highestOneBit(most))) {
+            int length = (int) piece.count() * type.size();
+            makeRoom(length);
+            ByteBuffer room = queue.reserve(length);
+            Slab slab = Slab.ofBytes(type, piece, room);
+            if (zeroed) {
+                // Unlike a loop that fills, a copy is fast before the JIT compiler has seen it.
+                for (int done = 0; done < length; done += ZEROS.length) {
+                    room.put(done, ZEROS, 0, Math.min(ZEROS.length, length - done));
+                }
+            }
+            filling = true;
+            try {
+                filler.accept(piece, room);
+            } finally {
+                filling = false;
+            }
+            queue.add(new Task.WriteBox(scope, path, slab), 0);
+        }
+    }
+
+    /** Ends an iteration, and flushes unless the batch has room for more. */
+    public synchronized void commit(Scope scope) {
+        requireUsable();
+        queue.add(new Task.Commit(scope), 0);
+        boolean due = queue.commits() >= batch;
+        if ((due && (waitsForDisk || queue.hasLoads())) || !queue.endLoans()) {
+            flush();
+        } else if (due) {
+            send();
+        }
+    }
+
+    public synchronized void discard(Scope scope) {
+        queue.dropLoans(scope);
+        queue.add(new Task.Discard(scope), 0);
+        if (!filling && failure == null) {
+            makeRoom(0);
+        }
+    }
+
+    /** Hands the queue to the backend in one call, and returns when all that was queued is stored. */
+    public synchronized void flush() {
+        List<Task> tasks = queue.hasLoads() ? queue.tasks() : List.of();
+        drain();
+        for (Task task : tasks) {
+            if (task instanceof Task.ReadBox read) {
+                outcomeOf(read);
+            }
+        }
+    }
+
+    /** Flushes if commits are waiting, so that they can be read. */
+    public synchronized void publishCommits() {
+        if (failure == null && !filling && (queue.commits() > 0 || draining != null)) {
+            drain();
+        }
+    }
+
+    /** Runs a load at once and without the lock, so that several threads can read. */
+    public void load(Task.ReadBox read) {
+        long start = System.nanoTime();
+        backend.execute(List.of(read));
+        ioNanos.addAndGet(System.nanoTime() - start);
+        outcomeOf(read);
+    }
+
+    /** Waits for a queued load, flushing if it has not run, and throws its own failure only. */
+    public void await(Task.ReadBox read) {
+        synchronized (this) {
+            if (!read.outcome().isDone()) {
+                drain();
+            }
+        }
+        outcomeOf(read);
+    }
+
+    /** Makes every commit from now on wait for the disk, and flushes those that are waiting. */
+    public synchronized void stopDeferring() {
+        batch = 1;
+        waitsForDisk = true;
+        publishCommits();
+    }
+
+    /** Runs a change that bypasses the queue; its failure ends writing like that of a flush. */
+    public synchronized void runAlone(Runnable change) {
+        flush();
+        guarded(change, List.of());
+        requireUsable();
+    }
+
+    /** Flushes for the last time. A failure that a call has thrown already is not thrown again. */
+    public synchronized void finish() {
+        if (!failureReported) {
+            flush();
+        }
+        awaitDraining();
+        queue = new TaskQueue(0);
+        spare = queue;
+    }
+
+    public synchronized IoStatistics statistics(MeteredStorage storage) {
+        return new IoStatistics(
+                storage.bytesWritten(),
+                storage.bytesRead(),
+                flushes.get(),
+                storage.syncs(),
+                Duration.ofNanos(ioNanos.get()),
+                Math.max(peakBytes, queue.bytes()));
+    }
+
+    private void makeRoom(long valueBytes) {
+        requireUsable();
+        if (!queue.hasRoomFor(valueBytes)) {
+            if (!waitsForDisk && !queue.hasLoads() && queue.endLoans()) {
+                send();
+            } else {
+                drain();
+            }
+        }
+    }
+
+    private void drain() {
+        awaitDraining();
+        requireUsable();
+        if (!queue.tasks().isEmpty()) {
+            peakBytes = Math.max(peakBytes, queue.bytes());
+            run(queue);
+            requireUsable();
+        }
+    }
+
+    /** Starts draining the queue in the background, after waiting for the one before: a slow disk slows the caller. */
+    private void send() {
+        peakBytes = Math.max(peakBytes, queue.bytes() + (draining != null ? spare.bytes() : 0));
+        awaitDraining();
+        requireUsable();
+        TaskQueue full = queue;
+        queue = spare;
+        spare = full;
+        draining = CompletableFuture.runAsync(() -> run(full), Workers.daemons());
+    }
+
+    private void awaitDraining() {
+        CompletableFuture<?> running = draining;
+        if (running != null) {
+            draining = null;
+            // A failure is in the field by now.
+            running.exceptionally(recorded -> null).join();
+        }
+    }
+
+    private void run(TaskQueue full) {
+        List<Task> tasks = full.tasks();
+        flushes.incrementAndGet();
+        try {
+            guarded(() -> backend.execute(tasks), tasks);
+        } finally {
+            full.clear();
+        }
+    }
+
+    private void guarded(Runnable work, List<Task> tasks) {
+        long start = System.nanoTime();
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            failure = explain(e, tasks);
+            if (e instanceof Error) {
+                throw e;
+            }
+        } finally {
+            ioNanos.addAndGet(System.nanoTime() - start);
+        }
+    }
+
+    private OpenPmdException explain(Throwable cause, List<Task> tasks) {
+        IndexSet doubtful = new IndexSet();
+        for (Task task : tasks) {
+            if (task instanceof Task.Commit
+                    && !backend.iterations().contains(task.scope().index())) {
+                doubtful.add(task.scope().index());
+            }
+        }
+        OpenPmdException error;
+        if (cause instanceof StorageException || cause instanceof UnsupportedFeatureException) {
+            error = (OpenPmdException) cause;
+        } else if (cause instanceof OpenPmdException other) {
+            error = new StorageException(other.reason(), cause).at(other.place());
+        } else {
+            error = new StorageException("writing failed with " + cause, cause);
+        }
+        return (error.place().isEmpty() ? error.at(backend.path().toString()) : error)
+                .after(new FlushFailure(backend.iterations().toList(), doubtful.toList()));
+    }
+
+    private static void outcomeOf(Task.ReadBox read) {
+        try {
+            read.outcome().getNow(read.into());
+        } catch (CompletionException e) {
+            throw (OpenPmdException) requireNonNull(e.getCause());
+        }
+    }
+
+    private static long sizeOf(Attribute value) {
+        if (value.type() != DataType.STRING) {
+            return (long) value.count() * value.type().size();
+        }
+        long bytes = 0;
+        for (byte[] text : value.textBytes()) {
+            bytes += text.length + 16L;
+        }
+        return bytes;
+    }
+}

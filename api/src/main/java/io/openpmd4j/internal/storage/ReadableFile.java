@@ -1,0 +1,51 @@
+package io.openpmd4j.internal.storage;
+
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+
+/** An open file, read by position from any number of threads. Interrupts do not disturb it. */
+public interface ReadableFile extends AutoCloseable {
+    Path path();
+
+    long size();
+
+    /** Reads until the buffer is full or the file ends, and returns the number of bytes. */
+    int readSome(ByteBuffer into, long position);
+
+    /** Returns what one more request costs, as the bytes that could be read in that time. Smaller gaps are read across. */
+    default int requestCost() {
+        return 4096;
+    }
+
+    @Override
+    void close();
+
+    /** Fills the buffer, or throws a {@link DamagedDataException} if the file is too short. */
+    default void read(ByteBuffer into, long position) {
+        int wanted = into.remaining();
+        if (position < 0 || position + wanted < 0 || readSome(into, position) < wanted) {
+            throw truncated(position, wanted);
+        }
+    }
+
+    /** Reads a range into a new little-endian buffer, after checking it against the file's size. */
+    default ByteBuffer read(long position, long length) {
+        if (position < 0 || length < 0 || (length > 65536 && length > size() - position)) {
+            throw truncated(position, length);
+        }
+        if (length > Integer.MAX_VALUE - 8) {
+            throw new UnsupportedFeatureException("a structure of " + length + " bytes is over the limit of 2 GiB");
+        }
+        ByteBuffer bytes = ByteBuffer.allocate((int) length).order(ByteOrder.LITTLE_ENDIAN);
+        read(bytes, position);
+        return bytes.flip();
+    }
+
+    private DamagedDataException truncated(long position, long length) {
+        return new DamagedDataException(path().getFileName() + " is truncated or damaged: it has " + size()
+                + " bytes, but " + length + " are needed at byte " + Long.toUnsignedString(position));
+    }
+}

@@ -1,0 +1,44 @@
+package io.openpmd4j.internal.storage;
+
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Files that can be looked up and read in ranges. Every failure is a {@link StorageException} at the path. Thread-safe. */
+public interface ReadableStorage {
+    /** Looks up a path. It is absent only if there is no such file; any other failure is thrown. */
+    FileStatus status(Path path);
+
+    default Kind kind(Path path) {
+        return status(path).kind();
+    }
+
+    ReadableFile openToRead(Path file);
+
+    /** Returns the names in a directory, in no order. */
+    default List<String> list(Path directory) {
+        throw new UnsupportedFeatureException("this storage cannot list a directory").at(directory.toString());
+    }
+
+    /** Returns whether the last element of the path is a symbolic link. */
+    default boolean isLink(Path path) {
+        return false;
+    }
+
+    /** Returns where a symbolic link leads in the end; any other path, and a broken link, is returned as it is. */
+    default Path followLink(Path path) {
+        return path;
+    }
+
+    /** Returns whether a live writer, in this process or another, holds the lock file. */
+    default boolean isLocked(Path lockFile) {
+        return false;
+    }
+
+    /** Returns the writing side of this storage, or refuses if it has none. */
+    default WritableStorage writable() {
+        throw new UnsupportedFeatureException("this file system is only read; write to a local path");
+    }
+}

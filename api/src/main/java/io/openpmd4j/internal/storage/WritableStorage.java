@@ -1,0 +1,80 @@
+package io.openpmd4j.internal.storage;
+
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A storage with what commits need: writes by position, atomic renames, syncs and a lock. */
+public interface WritableStorage extends ReadableStorage {
+
+    /** The right to write a series. It ends with {@link #close} or with the process. */
+    interface Lock extends AutoCloseable {
+        /** False on a file system without locks, where nothing keeps another process out. */
+        boolean enforced();
+
+        @Override
+        void close();
+    }
+
+    @Override
+    default WritableStorage writable() {
+        return this;
+    }
+
+    /** Opens an existing file to read and write. */
+    WritableFile openToWrite(Path file);
+
+    /** Creates a file to read and write; it must not exist. */
+    WritableFile create(Path file);
+
+    /** Creates a directory in an existing one; it must not exist. */
+    void createDirectory(Path directory);
+
+    /** Renames in one atomic step, replacing a file that has the target's name. */
+    void rename(Path from, Path to);
+
+    /** Deletes a file, a link or an empty directory; nothing happens if it is absent. */
+    void delete(Path path);
+
+    /** Makes the creations, renames and deletions in a directory survive power loss. */
+    void syncDirectory(Path directory);
+
+    /** Takes the lock file of a series for this process, or returns null if a live writer has it. */
+    @Nullable
+    Lock lock(Path lockFile);
+
+    /** Gives a new file a status that no earlier file at its path had, even if the clock of the file system is coarse. */
+    void touch(Path file);
+
+    /** Creates a directory and its missing parents. Returns the directories that gained an entry. */
+    default List<Path> createDirectories(Path directory) {
+        Path parent = directory.toAbsolutePath().getParent();
+        if (parent == null || kind(directory) == Kind.DIRECTORY) {
+            return new ArrayList<>();
+        }
+        List<Path> changed = createDirectories(parent);
+        try {
+            createDirectory(directory);
+        } catch (StorageException e) {
+            // Another thread or process may have got there first.
+            if (kind(directory) != Kind.DIRECTORY) {
+                throw e;
+            }
+        }
+        changed.add(parent);
+        return changed;
+    }
+
+    /** Deletes a file or a whole directory, without following links. */
+    default void deleteTree(Path path) {
+        if (!isLink(path) && kind(path) == Kind.DIRECTORY) {
+            for (String name : list(path)) {
+                deleteTree(path.resolve(name));
+            }
+        }
+        delete(path);
+    }
+}

@@ -1,0 +1,5 @@
+/** The wording of messages. */
+@NullMarked
+package io.openpmd4j.internal.text;
+
+import org.jspecify.annotations.NullMarked;

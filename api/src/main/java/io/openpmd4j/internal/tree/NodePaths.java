@@ -1,0 +1,49 @@
+package io.openpmd4j.internal.tree;
+
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+
+/** Paths inside a tree: names joined by slashes, with none at either end. The empty path is the top. */
+public final class NodePaths {
+    /** The group below the root that holds the iterations which this library writes. */
+    public static final String DATA = "data";
+
+    private NodePaths() {}
+
+    public static String join(String parent, String child) {
+        return parent.isEmpty() ? child : child.isEmpty() ? parent : parent + "/" + child;
+    }
+
+    public static String parent(String path) {
+        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    }
+
+    public static String name(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** Drops empty and {@code .} elements, as paths in attributes and on command lines have them. */
+    public static String normalize(String path) {
+        StringJoiner names = new StringJoiner("/");
+        for (String name : path.split("/", -1)) {
+            if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name);
+            }
+        }
+        return names.toString();
+    }
+
+    /** Returns the unsigned 64-bit number that a name spells in digits, padded or not. */
+    public static OptionalLong parseIndex(String name) {
+        for (int i = 0; i < name.length(); i++) {
+            if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+                return OptionalLong.empty();
+            }
+        }
+        try {
+            return OptionalLong.of(Long.parseUnsignedLong(name));
+        } catch (NumberFormatException emptyOrTooLarge) {
+            return OptionalLong.empty();
+        }
+    }
+}

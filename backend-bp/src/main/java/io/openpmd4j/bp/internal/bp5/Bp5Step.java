@@ -1,0 +1,117 @@
+package io.openpmd4j.bp.internal.bp5;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.memory.ByteSink;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of {@code md.0}.
+ *
+ * <pre>restLength:u64  variableRecordSizes:u64[writers]  attributeRecordSizes:u64[writers]  the records in that order</pre>
+ */
+public final class Bp5Step implements Step {
+    private final FfsFormatReader formats;
+    private final List<Placement> placements;
+    private final boolean columnMajor;
+    private final List<Bytes> records = new ArrayList<>();
+    private @Nullable Map<String, List<Slot>> slots;
+
+    private record Slot(VariableRecord record, int writer, int number) {}
+
+    Bp5Step(Bytes bytes, List<Placement> placements, FfsFormatReader formats, boolean columnMajor) {
+        this.formats = formats;
+        this.placements = placements;
+        this.columnMajor = columnMajor;
+        long at = 8 + 16L * placements.size();
+        for (int i = 0; i < 2 * placements.size(); i++) {
+            Bytes record = bytes.slice(at, bytes.u64(8 + 8L * i));
+            records.add(record);
+            at += record.length();
+        }
+        if (bytes.u64(0) != at - 8) {
+            throw new DamagedDataException("its records in md.0 take " + (at - 8) + " bytes, not " + bytes.u64(0));
+        }
+    }
+
+    /** Writes a step whose attributes all come from the first writer. */
+    public static void write(List<VariableRecord> writers, byte[] attributes, ByteSink out) {
+        int start = out.skip(8);
+        for (VariableRecord writer : writers) {
+            out.u64(writer.bytes().length());
+        }
+        out.u64(attributes.length).skip(8L * (writers.size() - 1));
+        for (VariableRecord writer : writers) {
+            out.bytes(writer.bytes().buffer());
+        }
+        out.bytes(attributes).setU64(start, out.size() - start - 8);
+    }
+
+    @Override
+    public Map<String, Optional<Attribute>> attributes(Predicate<String> wanted) {
+        Map<String, Optional<Attribute>> attributes = new LinkedHashMap<>();
+        for (int i = placements.size(); i < records.size(); i++) {
+            if (records.get(i).length() > 0) {
+                AttributeRecord.read(formats.structOf(records.get(i)), records.get(i), wanted, attributes);
+            }
+        }
+        return attributes;
+    }
+
+    List<VariableRecord> variableRecords() {
+        List<VariableRecord> writers = new ArrayList<>();
+        for (int i = 0; i < placements.size(); i++) {
+            writers.add(new VariableRecord(placements.get(i), records.get(i), formats.structOf(records.get(i)), null));
+        }
+        return writers;
+    }
+
+    @Override
+    public Collection<String> variableNames() {
+        return slots().keySet();
+    }
+
+    @Override
+    public Variable variable(String name) {
+        VariableRecord.Share first = null;
+        List<StoredBlock> blocks = new ArrayList<>();
+        for (Slot slot : requireNonNull(slots().get(name))) {
+            VariableRecord.Share share = slot.record.share(slot.number, slot.writer, columnMajor);
+            first = first == null ? share : first;
+            if (share.type() != first.type() || share.shape().length != first.shape().length) {
+                throw new DamagedDataException("its writers disagree on the element type or the number of axes");
+            }
+            blocks.addAll(share.blocks());
+        }
+        return Variable.of(requireNonNull(first).type(), first.shape(), first.compressed(), first.statistics(), blocks);
+    }
+
+    private Map<String, List<Slot>> slots() {
+        if (slots == null) {
+            Map<String, List<Slot>> found = new LinkedHashMap<>();
+            int writer = 0;
+            for (VariableRecord record : variableRecords()) {
+                for (Map.Entry<String, Integer> name : record.names().entrySet()) {
+                    found.computeIfAbsent(name.getKey(), key -> new ArrayList<>(1))
+                            .add(new Slot(record, writer, name.getValue()));
+                }
+                writer++;
+            }
+            slots = found;
+        }
+        return slots;
+    }
+}

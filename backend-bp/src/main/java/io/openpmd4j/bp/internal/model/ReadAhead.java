@@ -1,0 +1,66 @@
+package io.openpmd4j.bp.internal.model;
+
+import io.openpmd4j.internal.storage.ReadableFile;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Reads small ranges of a file that only grows, with one system call for many that follow each other. */
+public final class ReadAhead implements AutoCloseable {
+    private static final int MIN_WINDOW = 8 << 10;
+    private static final int MAX_WINDOW = 256 << 10;
+
+    private final ReadableFile file;
+    private ByteBuffer window = ByteBuffer.allocate(0);
+    private long windowStart;
+    private long size;
+
+    public ReadAhead(ReadableFile file) {
+        this.file = file;
+    }
+
+    /** Forgets what was read ahead, and learns the file's size anew. */
+    public void refresh() {
+        window.limit(0);
+        size = file.size();
+    }
+
+    /** The size as of the last refresh. */
+    public long size() {
+        return size;
+    }
+
+    public boolean holds(long position, long length) {
+        return position >= 0 && length >= 0 && length <= size - position;
+    }
+
+    public Bytes read(long position, long length) {
+        if (length > MAX_WINDOW / 2 || !holds(position, length)) {
+            return Bytes.read(file, position, length);
+        }
+        long windowEnd = windowStart + window.limit();
+        if (position < windowStart || position + length > windowEnd) {
+            boolean onward = position >= windowStart && position <= windowEnd;
+            int ahead = onward ? Math.min(MAX_WINDOW, Math.max(MIN_WINDOW, 2 * window.limit())) : MIN_WINDOW;
+            int wanted = (int) Math.min(size - position, Math.max(length, ahead));
+            window = wanted > window.capacity()
+                    ? ByteBuffer.allocate(wanted)
+                    : window.clear().limit(wanted);
+            windowStart = position;
+            try {
+                file.readSome(window, position);
+            } finally {
+                window.flip();
+            }
+            if (window.limit() < length) {
+                return Bytes.read(file, position, length);
+            }
+        }
+        int from = (int) (position - windowStart);
+        return new Bytes(Arrays.copyOfRange(window.array(), from, from + (int) length));
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+}

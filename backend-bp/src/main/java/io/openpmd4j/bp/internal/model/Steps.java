@@ -1,0 +1,28 @@
+package io.openpmd4j.bp.internal.model;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The steps of one BP file, numbered from 0. Not thread-safe. */
+public interface Steps extends AutoCloseable {
+    int count();
+
+    Step step(int number);
+
+    /** Finds the steps that are new. Returns false if known ones have changed, after which the file must be reopened. */
+    boolean refresh();
+
+    /** Changes to the root that no step carries yet. */
+    default Optional<Step> pendingRoot() {
+        return Optional.empty();
+    }
+
+    /** Whether the header tells ADIOS2 that a writer has the file open. */
+    boolean writerActive();
+
+    /** The file that holds the blocks of a subfile. */
+    Path subfile(int number);
+
+    @Override
+    void close();
+}

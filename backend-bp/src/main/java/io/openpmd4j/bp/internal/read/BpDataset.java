@@ -1,0 +1,137 @@
+package io.openpmd4j.bp.internal.read;
+
+import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.MinMax;
+import io.openpmd4j.bp.internal.model.OperatorFrame;
+import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.BoxIndex;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.StoredDataset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A variable as a dataset: its blocks laid over each other in order, on zeros. */
+final class BpDataset implements StoredDataset {
+
+    private final FormatContext context;
+    private final Subfiles subfiles;
+    private final Variable variable;
+    private final Map<String, Attribute> attributes;
+    private final DataType type;
+    private final boolean scalar;
+    private volatile @Nullable BoxIndex index;
+
+    private record BlockKey(Subfiles container, int subfile, long position) {}
+
+    BpDataset(
+            FormatContext context,
+            Subfiles subfiles,
+            Variable variable,
+            Map<String, Attribute> attributes,
+            Set<String> marks) {
+        this.context = context;
+        this.subfiles = subfiles;
+        this.variable = variable;
+        this.attributes = attributes;
+        type = marks.contains(FlatNames.IS_BOOL) && variable.type() == DataType.UINT8 ? DataType.BOOL : variable.type();
+        scalar = marks.contains(FlatNames.IS_SCALAR) && variable.shape().equals(Box.whole(1));
+    }
+
+    @Override
+    public Map<String, Attribute> attributes() {
+        return attributes;
+    }
+
+    @Override
+    public DataType type() {
+        return type;
+    }
+
+    @Override
+    public Box shape() {
+        return scalar ? Box.whole() : variable.shape();
+    }
+
+    @Override
+    public List<Block> blocks() {
+        List<Block> blocks = new ArrayList<>();
+        for (StoredBlock block : variable.blocks()) {
+            Box region = block.box().intersection(variable.shape());
+            if (region.count() > 0) {
+                blocks.add(MinMax.describe(scalar ? shape() : region, block, variable.type()));
+            }
+        }
+        return blocks;
+    }
+
+    @Override
+    public void read(Slab wanted) {
+        Slab target = scalar ? wanted.movedTo(variable.shape()) : wanted;
+        List<StoredBlock> touched = new ArrayList<>();
+        boolean covered = false;
+        long count = 0;
+        for (StoredBlock block : meeting(target.box())) {
+            long shared = block.box().intersection(target.box()).count();
+            if (shared == target.box().count()) {
+                touched.clear();
+                covered = true;
+            }
+            if (shared > 0) {
+                touched.add(block);
+                count += shared;
+            }
+        }
+        boolean disjoint = touched.size() > 1
+                && !covered
+                && BoxIndex.visibleParts(StoredBlock.boxesOf(touched)).isEmpty();
+        if (!covered && !(disjoint && count == target.box().count())) {
+            target.clear(target.box());
+        }
+        if (disjoint) {
+            long bytes = touched.get(0).packing() == StoredBlock.Packing.RAW ? target.byteCount() : Long.MAX_VALUE;
+            context.workers().forEach(touched, bytes, block -> read(block, target));
+        } else {
+            for (StoredBlock block : touched) {
+                read(block, target);
+            }
+        }
+    }
+
+    private void read(StoredBlock block, Slab target) {
+        try (var lease = subfiles.borrow(block.subfile())) {
+            if (block.packing() == StoredBlock.Packing.RAW) {
+                new RawArray(lease.get(), block.position(), block.box()).read(target, context.workers());
+            } else {
+                BlockKey key = new BlockKey(subfiles, block.subfile(), block.position());
+                context.chunkCache().read(key, block.box(), variable.shape(), target, raw -> {
+                    Bytes frame = Bytes.read(lease.get(), block.position(), block.length());
+                    OperatorFrame.decode(frame, block.packing(), raw);
+                });
+            }
+        }
+    }
+
+    private List<StoredBlock> meeting(Box box) {
+        List<StoredBlock> blocks = variable.blocks();
+        if (blocks.size() < 2) {
+            return blocks;
+        }
+        BoxIndex known = index;
+        if (known == null) {
+            known = new BoxIndex(StoredBlock.boxesOf(blocks));
+            index = known;
+        }
+        return known.meeting(box).stream().map(blocks::get).toList();
+    }
+}

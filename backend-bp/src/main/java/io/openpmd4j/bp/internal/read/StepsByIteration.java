@@ -1,0 +1,61 @@
+package io.openpmd4j.bp.internal.read;
+
+import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.data.Attribute;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A step in group or file encoding, divided among its iterations in one pass: it may hold thousands. */
+final class StepsByIteration {
+    private final Step step;
+    private final Map<Long, Map<String, Attribute>> attributes = new HashMap<>();
+    private final Map<Long, List<String>> variables = new HashMap<>();
+
+    StepsByIteration(Step step) {
+        this.step = step;
+        for (Map.Entry<String, Optional<Attribute>> definition :
+                step.attributes(name -> true).entrySet()) {
+            OptionalLong index = FlatNames.iterationOf(definition.getKey());
+            if (index.isPresent() && definition.getValue().isPresent()) {
+                attributes
+                        .computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>())
+                        .put(definition.getKey(), definition.getValue().get());
+            }
+        }
+        for (String name : step.variableNames()) {
+            OptionalLong index = FlatNames.iterationOf(name);
+            if (index.isPresent()) {
+                variables
+                        .computeIfAbsent(index.getAsLong(), key -> new ArrayList<>())
+                        .add(name);
+            }
+        }
+    }
+
+    /** Estimates the heap that the parsed step takes. */
+    long footprint() {
+        long names = step.variableNames().size();
+        for (Map<String, Attribute> ofOne : attributes.values()) {
+            names += ofOne.size();
+        }
+        return 400 * names;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    Map<String, Attribute> attributesOf(long index) {
+        return attributes.getOrDefault(index, Map.of());
+    }
+
+    List<String> variablesOf(long index) {
+        return variables.getOrDefault(index, List.of());
+    }
+}

@@ -1,0 +1,139 @@
+package io.openpmd4j.bp.internal.read;
+
+import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Arranges the flat names of the root, or of one iteration, as groups and datasets, and applies the markers. */
+public final class TreeBuilder {
+    public static final int MAX_DEPTH = 256;
+
+    private final Catalog catalog;
+    private final int skippedLevels;
+    private final Node top = new Node("");
+    private final Map<String, Node> byFullPath = new HashMap<>();
+
+    /** A group, or the makings of a dataset. */
+    final class Node implements StoredGroup {
+        private final Map<String, Attribute> attributes = new LinkedHashMap<>();
+        private final Map<String, Node> children = new LinkedHashMap<>();
+        private String variable;
+        private List<Step> sources = List.of();
+        private Set<String> marks = Set.of();
+
+        private Node(String variable) {
+            this.variable = variable;
+        }
+
+        @Override
+        public Map<String, Attribute> attributes() {
+            return Collections.unmodifiableMap(attributes);
+        }
+
+        @Override
+        public List<String> childNames() {
+            return new ArrayList<>(children.keySet());
+        }
+
+        @Override
+        public @Nullable StoredNode child(String name) {
+            Node child = children.get(name);
+            if (child == null || child.sources.isEmpty()) {
+                return child;
+            }
+            if (!child.children.isEmpty()) {
+                catalog.report(child.variable + " is an array, so the names below it are left out");
+            }
+            return catalog.dataset(child.variable, child.sources, child.attributes(), child.marks);
+        }
+    }
+
+    /** @param skippedLevels how many names of each full path lead to the top of this tree */
+    TreeBuilder(Catalog catalog, int skippedLevels) {
+        this.catalog = catalog;
+        this.skippedLevels = skippedLevels;
+    }
+
+    Node top() {
+        return top;
+    }
+
+    /** Adds a variable; each further step that has it continues it. */
+    void addVariable(String name, Step source) {
+        Node node = obtain(name);
+        if (node.equals(top)) {
+            throw new DamagedDataException(name + " is an array, but must be a group");
+        }
+        if (!node.sources.isEmpty() && !node.variable.equals(name)) {
+            catalog.report("the array " + name + " is left out: " + node.variable + " spells the same path");
+            return;
+        }
+        node.variable = name;
+        node.sources = node.sources.isEmpty() ? new ArrayList<>(1) : node.sources;
+        node.sources.add(source);
+    }
+
+    /** Adds attributes and markers. */
+    void addAll(Map<String, Attribute> definitions) {
+        for (Map.Entry<String, Attribute> definition : definitions.entrySet()) {
+            String name = definition.getKey();
+            int subject = FlatNames.subjectStart(name);
+            if (subject == 0) {
+                Attribute value = typed(name, definition.getValue(), definitions);
+                Attribute first = obtain(FlatNames.ownerOf(name)).attributes.putIfAbsent(NodePaths.name(name), value);
+                if (first != null && !first.equals(value)) {
+                    catalog.report("the attribute " + name + " is left out: another name spells the same path");
+                }
+            } else if (FlatNames.isGroupMarker(name)) {
+                obtain(name.substring(subject));
+            } else if (name.startsWith(FlatNames.DATASET)) {
+                Node node = obtain(FlatNames.ownerOf(name));
+                node.marks = new HashSet<>(node.marks);
+                node.marks.add(NodePaths.name(name));
+            }
+        }
+    }
+
+    /** Returns the group at a full path, adding it if need be. */
+    Node obtain(String fullPath) {
+        Node node = byFullPath.get(fullPath);
+        if (node == null) {
+            node = top;
+            int level = 0;
+            for (String name : fullPath.split("/", -1)) {
+                if (!name.isEmpty() && ++level > skippedLevels) {
+                    if (level - skippedLevels > MAX_DEPTH) {
+                        throw new UnsupportedFeatureException(
+                                "groups are nested deeper than the limit of " + MAX_DEPTH);
+                    }
+                    node = node.children.computeIfAbsent(name, key -> new Node(""));
+                }
+            }
+            byFullPath.put(fullPath, node);
+        }
+        return node;
+    }
+
+    private static Attribute typed(String name, Attribute value, Map<String, Attribute> definitions) {
+        Attribute marker = value.type() == DataType.UINT8 ? definitions.get(FlatNames.BOOLEAN + name) : null;
+        if (marker == null || marker.type() != DataType.UINT8 || marker.count() != 1 || marker.asLong() != 1) {
+            return value;
+        }
+        return Attribute.ofBytes(DataType.BOOL, value.bytes()).withShape(value.shape());
+    }
+}

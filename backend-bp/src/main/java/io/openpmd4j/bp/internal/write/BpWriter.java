@@ -1,0 +1,303 @@
+package io.openpmd4j.bp.internal.write;
+
+import io.openpmd4j.bp.internal.bp5.PendingRoot;
+import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.bp.internal.bp5.VariableRecord;
+import io.openpmd4j.bp.internal.model.BpFiles;
+import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a BP5 container, with a step for each iteration. Data goes to the file as it comes, and all metadata of an
+ * iteration when it is published.
+ *
+ * <p>Changes to the root travel with the next step. Until there is one they wait in a {@link PendingRoot}, and at the
+ * close they join the last step. A series without iterations has a placeholder step, which the first one replaces.
+ */
+public final class BpWriter implements ContainerWriter {
+    public static final String LIVE_READERS = "adios2.live_readers";
+
+    private final FormatContext context;
+    private final Path path;
+    private final Encoding encoding;
+    private final BpLimits limits;
+    private final boolean live;
+    private final DataFile data;
+    private final StepLog log;
+    private final Map<Draft, Map<DraftNode, List<StoredBlock>>> written = new HashMap<>();
+    private final PartSubfiles partSubfiles;
+    private StepBuilder builder;
+
+    /** What the next step must carry of the root. */
+    private StepContent carried = new StepContent();
+
+    private final Map<String, Variable> carriedVariables = new LinkedHashMap<>();
+    private @Nullable Path staged;
+    private boolean empty = true;
+    private long publishedEnd;
+    private boolean failed;
+
+    private BpWriter(
+            FormatContext context,
+            Path path,
+            Encoding encoding,
+            BpLimits limits,
+            DataFile data,
+            StepLog log,
+            StepBuilder builder) {
+        this.context = context;
+        this.path = path;
+        this.encoding = encoding;
+        this.limits = limits;
+        this.data = data;
+        this.log = log;
+        this.builder = builder;
+        partSubfiles = new PartSubfiles(context);
+        live = isLive(context, encoding);
+        publishedEnd = data.end();
+    }
+
+    private static boolean isLive(FormatContext context, Encoding encoding) {
+        String setting = context.options().setting(LIVE_READERS).orElse("false");
+        if (!setting.equals("true") && !setting.equals("false")) {
+            throw new MisuseException(LIVE_READERS + " is '" + setting + "'; expected true or false");
+        }
+        return setting.equals("true") && encoding != Encoding.FILE;
+    }
+
+    /** Builds the container under a hidden name, until the first call of {@link #publish} has given it a root. */
+    public static BpWriter create(FormatContext context, Path path, Encoding encoding) {
+        WritableStorage storage = context.output();
+        boolean live = isLive(context, encoding);
+        boolean growing = encoding != Encoding.FILE;
+        Path directory = growing ? Staging.beside(path) : path;
+        if (growing) {
+            storage.deleteTree(directory);
+        }
+        storage.createDirectory(directory);
+        StepLog log = StepLog.create(context, directory, growing, live);
+        try {
+            DataFile data = new DataFile(storage.create(BpFiles.data(directory, 0)), 0, 0, context);
+            StepBuilder builder = new StepBuilder(encoding, AppendConstraints.NONE);
+            BpWriter writer = new BpWriter(context, path, encoding, new BpLimits(encoding), data, log, builder);
+            writer.staged = growing ? directory : null;
+            builder.addPreamble(writer.carried);
+            return writer;
+        } catch (RuntimeException e) {
+            log.close();
+            throw e;
+        }
+    }
+
+    public static BpWriter append(FormatContext context, Path path, Encoding encoding) {
+        boolean live = isLive(context, encoding);
+        try (ExistingContainer existing = ExistingContainer.of(context, path)) {
+            existing.requireContinuable(encoding);
+            BpLimits limits = new BpLimits(encoding);
+            StepBuilder builder = new StepBuilder(encoding, existing.applyConstraintsTo(limits));
+            StepContent carried = existing.carriedRoot();
+            ExistingContainer.FreeSpace free = existing.freeSpace();
+            Path dataPath = BpFiles.data(path, free.subfile());
+            StepLog log = StepLog.resume(context, path, existing.steps(), live);
+            WritableFile file = null;
+            try {
+                file = free.subfile() == 0
+                        ? context.output().openToWrite(dataPath)
+                        : context.output().create(dataPath);
+                file.setSize(free.end());
+                if (context.sync() && free.subfile() != 0) {
+                    context.output().syncDirectory(path);
+                }
+            } catch (RuntimeException e) {
+                WritableFile opened = file;
+                try (log;
+                        opened) {
+                    throw e;
+                }
+            }
+            DataFile data = new DataFile(file, free.subfile(), free.end(), context);
+            BpWriter writer = new BpWriter(context, path, encoding, limits, data, log, builder);
+            writer.goOnAfter(existing, carried);
+            return writer;
+        }
+    }
+
+    private void goOnAfter(ExistingContainer existing, StepContent root) {
+        empty = existing.isEmpty();
+        partSubfiles.startAfter(existing.steps().highestSubfile());
+        carried = root;
+        carriedVariables.clear();
+        StepBuilder.addSignature(carried);
+    }
+
+    @Override
+    public Limits limits() {
+        return limits;
+    }
+
+    @Override
+    public void write(Draft draft, List<Piece> pieces) {
+        failed = true;
+        Map<DraftNode, List<StoredBlock>> blocks = written.computeIfAbsent(draft, key -> new HashMap<>());
+        List<List<StoredBlock>> stored = data.write(pieces);
+        for (int i = 0; i < pieces.size(); i++) {
+            blocks.computeIfAbsent(pieces.get(i).dataset(), key -> new ArrayList<>(1))
+                    .addAll(stored.get(i));
+        }
+        failed = false;
+    }
+
+    @Override
+    public void publish(Draft root, boolean rootChanged, List<Draft> iterations) {
+        if (!rootChanged && iterations.isEmpty()) {
+            return;
+        }
+        failed = true;
+        if (rootChanged) {
+            data.removeOverlaps(written.getOrDefault(root, Map.of()));
+        }
+        for (Draft iteration : iterations) {
+            data.removeOverlaps(written.getOrDefault(iteration, Map.of()));
+        }
+        data.flush(context.sync());
+        if (rootChanged) {
+            builder.addRoot(root, written.getOrDefault(root, Map.of()), carried, carriedVariables);
+        }
+        if (iterations.isEmpty()) {
+            publishRootAlone();
+        } else {
+            publishSteps(iterations);
+        }
+        publishedEnd = data.end();
+        if (staged != null) {
+            data.close();
+            log.moveTo(path);
+            staged = null;
+            data.reopen(context.output().openToWrite(BpFiles.data(path, 0)));
+        } else if (encoding == Encoding.FILE && context.sync()) {
+            context.output().syncDirectory(path);
+        }
+        failed = false;
+    }
+
+    private void publishRootAlone() {
+        StepContent root = new StepContent();
+        root.writers().add(VariableRecord.of(carriedVariables, data.number(), data.end()));
+        root.takeEarlier(carried);
+        if (empty && !live) {
+            dropPlaceholder();
+            log.add(root.asPlaceholder());
+            log.commit();
+            return;
+        }
+        if (staged != null) {
+            // A live reader waits for the first step, and would never see one that replaces a placeholder.
+            log.commit();
+        }
+        log.savePendingRoot(root);
+    }
+
+    private void publishSteps(List<Draft> iterations) {
+        if (empty) {
+            dropPlaceholder();
+            empty = false;
+        }
+        for (Draft iteration : iterations) {
+            StepContent step = new StepContent();
+            Map<String, Variable> variables = new LinkedHashMap<>(carriedVariables);
+            builder.addIteration(
+                    iteration, Objects.requireNonNullElse(written.remove(iteration), Map.of()), step, variables);
+            step.writers().addAll(partSubfiles.recordsOf(iteration, variables, builder, data));
+            step.takeEarlier(carried);
+            log.add(step);
+            carried = new StepContent();
+            carriedVariables.clear();
+        }
+        log.commit();
+    }
+
+    private void dropPlaceholder() {
+        if (log.count() > 0) {
+            log.replaceAll();
+        }
+    }
+
+    @Override
+    public void adopt(Draft iteration, PartFormat.Assembly assembly) {
+        failed = true;
+        partSubfiles.adopt(iteration, (BpParts.Shares) assembly, staged != null ? staged : path);
+        failed = false;
+    }
+
+    @Override
+    public void discard(Draft iteration) {
+        partSubfiles.discard(iteration);
+        written.remove(iteration);
+    }
+
+    @Override
+    public void remove(long[] indices) {
+        if (indices.length == 0) {
+            return;
+        }
+        failed = true;
+        rewrite(indices);
+        try (ExistingContainer existing = ExistingContainer.of(context, path)) {
+            builder = builder.after(existing.applyConstraintsTo(new BpLimits(encoding)));
+            goOnAfter(existing, existing.carriedRoot());
+            ExistingContainer.FreeSpace free = existing.freeSpace();
+            // What is still written here belongs to the root, and may not be published yet.
+            if (written.isEmpty() && free.subfile() == data.number()) {
+                data.cut(free.end());
+                publishedEnd = data.end();
+            }
+        }
+        failed = false;
+    }
+
+    private void rewrite(long[] removed) {
+        try (ExistingContainer existing = ExistingContainer.of(context, path)) {
+            StepRewriter.rewrite(existing, removed, log);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (data;
+                log) {
+            if (staged == null && encoding != Encoding.FILE) {
+                log.release();
+                if (!failed) {
+                    if (log.rootIsPending()) {
+                        rewrite(new long[0]);
+                    }
+                    data.cut(publishedEnd);
+                    log.finish();
+                }
+            }
+        }
+        if (staged != null) {
+            context.output().deleteTree(staged);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.openpmd4j.bp.internal.write;
+
+import io.openpmd4j.bp.internal.bp5.AttributeChanges;
+import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.MinMax;
+import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.options.Encoding;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Spells drafts, and the blocks that were written for them, as the content of steps. */
+final class StepBuilder {
+    private final Encoding encoding;
+    private final String groupMarker;
+    private final AppendConstraints constraints;
+    private final AttributeChanges changes = new AttributeChanges();
+
+    StepBuilder(Encoding encoding, AppendConstraints constraints) {
+        this.encoding = encoding;
+        this.constraints = constraints;
+        groupMarker = constraints.groupTable() ? FlatNames.GROUP : FlatNames.OWN_GROUP;
+        for (String name : constraints.attributeTypes().keySet()) {
+            changes.assume(name);
+        }
+    }
+
+    /** Returns a builder for the same file after steps were removed. The limits still go by the types of before. */
+    StepBuilder after(AppendConstraints remaining) {
+        Map<String, DataType> types = new HashMap<>(remaining.attributeTypes());
+        types.putAll(constraints.attributeTypes());
+        return new StepBuilder(
+                encoding, new AppendConstraints(constraints.groupTable(), remaining.statistics(), types));
+    }
+
+    /** Adds what openPMD-api expects in the first step of a file. */
+    void addPreamble(StepContent step) {
+        step.define(FlatNames.SCHEMA, Attribute.of(DataType.UINT64, 0L));
+        step.define(FlatNames.MODIFIABLE, Attribute.of(DataType.UINT8, encoding == Encoding.VARIABLE ? 1L : 0L));
+        addSignature(step);
+    }
+
+    /** Adds what the first step of each writer has, whoever began the file. */
+    static void addSignature(StepContent step) {
+        step.define(FlatNames.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
+        step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, FlatNames.CURRENT_VERSION));
+    }
+
+    /** Adds the root's attributes and groups to a step, and its datasets to the variables. */
+    void addRoot(
+            Draft root, Map<DraftNode, List<StoredBlock>> blocks, StepContent step, Map<String, Variable> variables) {
+        add(root.top(), "", false, blocks, step, variables);
+        step.groups().add(groupMarker + FlatNames.DATA);
+    }
+
+    /** Adds an iteration's attributes and groups to a step, and its datasets to the variables. */
+    void addIteration(
+            Draft iteration,
+            Map<DraftNode, List<StoredBlock>> blocks,
+            StepContent step,
+            Map<String, Variable> variables) {
+        boolean stepwise = encoding == Encoding.VARIABLE;
+        String top = nameOf(iteration, "");
+        step.groups().add(groupMarker + "/");
+        step.groups().add(groupMarker + FlatNames.DATA);
+        long checksum = add(iteration.top(), top, stepwise, blocks, step, variables);
+        step.define(FlatNames.SNAPSHOT, Attribute.of(DataType.UINT64, new long[] {iteration.index()}));
+        step.define(FlatNames.CHECKSUM, Attribute.of(DataType.UINT64, checksum));
+    }
+
+    /** Returns the flat name of a path in an iteration. */
+    String nameOf(Draft iteration, String path) {
+        return FlatNames.below(
+                encoding == Encoding.VARIABLE
+                        ? FlatNames.DATA
+                        : FlatNames.DATA + "/" + Long.toUnsignedString(iteration.index()),
+                path);
+    }
+
+    private long add(
+            DraftNode node,
+            String top,
+            boolean onlyChanges,
+            Map<DraftNode, List<StoredBlock>> blocks,
+            StepContent step,
+            Map<String, Variable> variables) {
+        String name = FlatNames.below(top, node.path());
+        Map<String, Attribute> attributes = constraints.fit(name, node.attributes());
+        long checksum = 0;
+        if (onlyChanges) {
+            checksum = changes.update(name, attributes, step);
+        } else {
+            for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
+                step.define(name + "/" + attribute.getKey(), attribute.getValue());
+            }
+        }
+        if (node.isDataset()) {
+            variables.put(name, variable(name, node.spec(), blocks.getOrDefault(node, List.of()), step));
+        } else {
+            step.groups().add(groupMarker + (name.isEmpty() ? "/" : name));
+        }
+        for (DraftNode child : node.children().values()) {
+            checksum += add(child, top, onlyChanges, blocks, step, variables);
+        }
+        return checksum;
+    }
+
+    private Variable variable(String name, DatasetSpec spec, List<StoredBlock> blocks, StepContent step) {
+        if (spec.type() == DataType.BOOL) {
+            step.define(FlatNames.DATASET + name + "/" + FlatNames.IS_BOOL, Attribute.of(DataType.UINT8, 1L));
+        }
+        if (spec.shape().rank() == 0) {
+            step.define(FlatNames.DATASET + name + "/" + FlatNames.IS_SCALAR, Attribute.of(DataType.UINT8, 1L));
+        }
+        boolean withStatistics = constraints.statistics().getOrDefault(name, MinMax.exist(spec.type()));
+        return new Variable(spec.type(), DataFile.storedBox(spec.shape()), spec.compressed(), withStatistics, blocks);
+    }
+}

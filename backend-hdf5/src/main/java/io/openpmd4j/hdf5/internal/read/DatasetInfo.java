@@ -1,0 +1,21 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.bulk.RawArray;
+
+/** What a dataset holds, whichever layout stores it. */
+record DatasetInfo(ObjectRef location, ObjectHeader header, Dataspace space, Datatype.Numeric element, FillValue fill) {
+    Hdf5File file() {
+        return location.file();
+    }
+
+    Box shape() {
+        return space.shape();
+    }
+
+    /** Returns the unfiltered elements of a box that lie at an address. */
+    RawArray rawArray(long address, Box box) {
+        long position = file().positionOf(address, box.count() * element.size(), "dataset");
+        return new RawArray(file().storage(), position, box, element.order());
+    }
+}

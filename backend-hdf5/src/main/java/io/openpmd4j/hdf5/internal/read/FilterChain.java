@@ -1,0 +1,88 @@
+package io.openpmd4j.hdf5.internal.read;
+
+import io.openpmd4j.hdf5.internal.filter.Filters;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.CodecChain;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The filters of a dataset, in the order in which they were applied (section IV.A.2.l).
+ *
+ * <pre>
+ * version:u8  filters:u8  [1: reserved:6]  filter*
+ * filter = id:u16  [nameSize:u16]  flags:u16  values:u16  [name]  value:u32*  [1: padding to 8 bytes]
+ * </pre>
+ *
+ * Version 2 leaves the name out for ids below 256.
+ */
+final class FilterChain {
+    private static final int MAX_FILTERS = 32;
+
+    private final List<Filter> filters;
+
+    private record Filter(int id, int[] clientValues) {}
+
+    private FilterChain(List<Filter> filters) {
+        this.filters = filters;
+    }
+
+    static FilterChain of(Hdf5File file, ObjectHeader header) {
+        Message message = header.find(Message.FILTERS);
+        if (message == null) {
+            return new FilterChain(List.of());
+        }
+        Cursor in = SharedMessages.body(file, message, "filter pipeline");
+        int version = in.version(1, 2);
+        int count = in.u8();
+        if (count > MAX_FILTERS) {
+            throw in.damaged("it has " + count + " filters; the limit is " + MAX_FILTERS);
+        }
+        in.skip(version == 1 ? 6 : 0);
+        List<Filter> filters = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            int id = in.u16();
+            int nameSize = version == 1 || id >= 256 ? in.u16() : 0;
+            in.skip(2);
+            int[] values = new int[in.u16()];
+            in.skip(nameSize);
+            in.buffer(4L * values.length)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asIntBuffer()
+                    .get(values);
+            in.skip(version == 1 ? 4L * (values.length % 2) : 0);
+            filters.add(new Filter(id, values));
+        }
+        return new FilterChain(filters);
+    }
+
+    boolean isEmpty() {
+        return filters.isEmpty();
+    }
+
+    /** Returns whether any filter was applied to a chunk. */
+    boolean appliesTo(Chunk chunk) {
+        return (~chunk.skippedFilters() & ((1L << filters.size()) - 1)) != 0;
+    }
+
+    /** Returns a bound on the size of a chunk once it is decoded. */
+    double maxDecodedSize(Chunk chunk) {
+        double size = (double) chunk.size();
+        for (Filter filter : filters) {
+            size *= Filters.maxExpansion(filter.id());
+        }
+        return size;
+    }
+
+    /** Returns the filters that were applied to a chunk, or refuses one that is unknown. */
+    Codec codecOf(Chunk chunk) {
+        List<Codec> codecs = new ArrayList<>(filters.size());
+        for (int i = 0; i < filters.size(); i++) {
+            if ((chunk.skippedFilters() >> i & 1) == 0) {
+                codecs.add(Filters.codec(filters.get(i).id(), filters.get(i).clientValues()));
+            }
+        }
+        return new CodecChain(codecs);
+    }
+}

@@ -1,0 +1,122 @@
+package io.openpmd4j.cli.internal.command;
+
+import io.openpmd4j.cli.internal.option.FollowOptions;
+import io.openpmd4j.cli.internal.option.IndexRanges;
+import io.openpmd4j.cli.internal.option.OutputOptions;
+import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "Copies a series to another backend or encoding. What the output cannot hold is named, and the status is 1.",
+        footer =
+                "%nExample:%n  openpmd convert openpmd-demo/two_stream.zarr small_%%T.h5 --iterations 0:100 --compress deflate")
+public final class ConvertCommand implements Subcommand {
+    @Parameters(
+            paramLabel = "IN OUT",
+            arity = "0..2",
+            hideParamSyntax = true,
+            description = "The series to read, and the one to write.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--iterations", paramLabel = "LIST", description = "Indices and ranges, such as 0,100:500:50,900:")
+    private @Nullable String iterations;
+
+    @Option(
+            names = "--include",
+            paramLabel = "PATTERN",
+            split = ",",
+            description = "Copy only these, such as meshes/E or particles/*/position.")
+    private List<String> includes = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "PATTERN", split = ",", description = "Leave these out.")
+    private List<String> excludes = new ArrayList<>();
+
+    @Option(names = "--standardize", description = "Rewrite the series as valid openPMD 1.1.0, for other tools.")
+    private boolean standardize;
+
+    @Option(names = "--append", description = "Add the iterations to an existing OUT.")
+    private boolean append;
+
+    @Mixin
+    private final OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private final FollowOptions follow = new FollowOptions();
+
+    @Option(
+            names = "--rank",
+            paramLabel = "R",
+            description = "Convert to BP5 or Zarr as one of --ranks processes, from 0; 'launcher' asks mpirun or srun.")
+    private @Nullable String rank;
+
+    @Option(names = "--ranks", paramLabel = "N", description = "The number of processes.")
+    private @Nullable Integer ranks;
+
+    @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
+    private String inputOptions = "";
+
+    @Option(names = "--infile", paramLabel = "IN", description = "IN, as openpmd-pipe takes it.")
+    private @Nullable Path inputFile;
+
+    @Option(names = "--outfile", paramLabel = "OUT", description = "OUT, as openpmd-pipe takes it.")
+    private @Nullable Path outputFile;
+
+    @Override
+    public int run(Console console) {
+        List<Path> both = new ArrayList<>(paths);
+        if (inputFile != null) {
+            both.add(0, inputFile);
+        }
+        if (outputFile != null) {
+            both.add(outputFile);
+        }
+        if (both.size() != 2) {
+            throw new MisuseException("convert takes one input and one output; see openpmd convert --help");
+        }
+        if (append && output.overwrites()) {
+            throw new MisuseException("--append and --overwrite exclude each other");
+        }
+        Options options = withRank(output.parse());
+        Conversion conversion = Conversion.of(both.get(0), both.get(1))
+                .inputOptions(Options.parse(inputOptions))
+                .outputOptions(options)
+                .append(append)
+                .standardize(standardize)
+                .progress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
+        if (iterations != null) {
+            conversion.iterations(IndexRanges.parse(iterations));
+        }
+        includes.forEach(conversion::include);
+        excludes.forEach(conversion::exclude);
+        follow.timeout().ifPresent(conversion::follow);
+        Conversion.Result result = conversion.run();
+        console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
+                + HumanFormat.bytes(result.bytes()) + " of arrays"
+                + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));
+        return console.report(result.problems());
+    }
+
+    private Options withRank(Options options) {
+        if (rank == null && ranks == null) {
+            return options;
+        } else if ("launcher".equals(rank) && ranks == null) {
+            return options.withRank(Rank.fromLauncher());
+        } else if (rank == null || ranks == null || !rank.matches("\\d{1,9}")) {
+            throw new MisuseException("expected --rank R --ranks N with two numbers, or --rank launcher alone");
+        }
+        return options.withRank(Rank.of(Integer.parseInt(rank), ranks));
+    }
+}

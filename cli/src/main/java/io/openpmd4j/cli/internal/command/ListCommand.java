@@ -1,0 +1,221 @@
+package io.openpmd4j.cli.internal.command;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.option.FollowOptions;
+import io.openpmd4j.cli.internal.option.IndexRanges;
+import io.openpmd4j.cli.internal.option.SeriesArgument;
+import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.cli.internal.output.ExitStatus;
+import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.cli.internal.output.Listing;
+import io.openpmd4j.cli.internal.output.PlainTree;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Lists the iterations of a series, and their records with shapes, types and units.",
+        footer = "%nExample:%n  openpmd ls openpmd-demo/two_stream_%%T.h5")
+public final class ListCommand implements Subcommand {
+    private static final List<String> SHOWN = List.of("openPMD", "software", "softwareVersion", "author", "date");
+
+    @Mixin
+    private final SeriesArgument input = new SeriesArgument();
+
+    @Option(names = "--iterations", paramLabel = "LIST", description = "Read only these, such as 0,100:500:50,900:")
+    private String iterations = ":";
+
+    @Option(names = "--tree", description = "Show the plain tree, with all attributes.")
+    private boolean tree;
+
+    @Option(names = "--json", description = "Print one JSON object; with --follow, one for each iteration first.")
+    private boolean json;
+
+    @Mixin
+    private final FollowOptions follow = new FollowOptions();
+
+    private final Set<Problem> failures = new LinkedHashSet<>();
+
+    @Override
+    public int run(Console console) {
+        Optional<Duration> timeout = follow.timeout();
+        if (tree && (json || timeout.isPresent())) {
+            throw new MisuseException("--tree goes with neither --json nor --follow");
+        }
+        if (timeout.isEmpty()) {
+            try (Series series = input.open()) {
+                return list(series, series.iterations(), false, console);
+            }
+        }
+        try (Follower follower = Follower.open(input.path, input.options(), timeout.get())) {
+            int status = list(follower.series(), follower, true, console);
+            if (follower.timedOut()) {
+                console.note("no further iteration came within the timeout");
+            }
+            return status;
+        }
+    }
+
+    private int list(Series series, Iterable<Iteration> available, boolean live, Console console) {
+        LongPredicate wanted = IndexRanges.parse(iterations);
+        Iterable<Listing> listings = () -> java.util.stream.StreamSupport.stream(available.spliterator(), false)
+                .filter(iteration -> wanted.test(iteration.index()))
+                .map(iteration -> Listing.of(iteration, failures))
+                .filter(Optional::isPresent)
+                .map(Optional::get)
+                .iterator();
+        if (json) {
+            for (Listing listing : live ? listings : List.<Listing>of()) {
+                console.printJson(out -> writeListing(out, listing));
+                console.flush();
+            }
+            console.printJson(out -> writeSeries(out, series, live ? List.of() : listings));
+            return ExitStatus.after(problems(series));
+        }
+        printHeader(series, live, console);
+        if (tree || (!live && series.lastIteration().isEmpty())) {
+            new PlainTree(console, failures).print(series, wanted);
+        } else {
+            printIterations(listings, live, console);
+        }
+        return console.report(problems(series));
+    }
+
+    private static void printHeader(Series series, boolean live, Console console) {
+        Map<String, Attribute> attributes = series.group().attributes();
+        console.println(series + ": " + series.backend() + ", " + series.encoding() + " encoding"
+                + (live ? "" : ", " + HumanFormat.count(series.iterations().size(), "iteration")));
+        console.printTable(
+                "  ",
+                SHOWN.stream()
+                        .filter(attributes::containsKey)
+                        .map(name -> List.of(name, plain(attributes.get(name))))
+                        .toList());
+    }
+
+    /** Iterations that follow each other with the same records are shown once. */
+    private static void printIterations(Iterable<Listing> listings, boolean live, Console console) {
+        List<List<String>> shown = null;
+        List<String> alike = new ArrayList<>();
+        long alikeCount = 0;
+        for (Listing listing : listings) {
+            List<List<String>> rows = listing.rows();
+            String title = "iteration " + listing.label() + " at " + HumanFormat.number(listing.seconds()) + " s";
+            if (!rows.equals(shown)) {
+                printAlike(alike, alikeCount, console);
+                alikeCount = 0;
+                console.println("");
+                console.println(title);
+                console.printTable("  ", rows);
+                shown = rows;
+            } else if (live) {
+                console.println(title + ": the same records");
+            } else if (++alikeCount <= 30) {
+                alike.add(listing.label());
+            } else {
+                alike.set(28, "...");
+                alike.set(29, listing.label());
+            }
+            if (live) {
+                console.flush();
+            }
+        }
+        printAlike(alike, alikeCount, console);
+    }
+
+    private static void printAlike(List<String> labels, long count, Console console) {
+        if (count > 0) {
+            console.println("the same records in " + HumanFormat.count(count, "more iteration") + ": "
+                    + String.join(", ", labels));
+            labels.clear();
+        }
+    }
+
+    private void writeSeries(JsonGenerator out, Series series, Iterable<Listing> listings) throws IOException {
+        out.writeStartObject();
+        out.writeStringField("path", series.toString());
+        out.writeStringField("backend", series.backend());
+        out.writeStringField("encoding", series.encoding().toString());
+        Map<String, Attribute> attributes = series.group().attributes();
+        for (String name : SHOWN) {
+            if (attributes.containsKey(name)) {
+                out.writeStringField(name, plain(attributes.get(name)));
+            }
+        }
+        out.writeArrayFieldStart("iterations");
+        for (Iteration iteration : series.iterations()) {
+            out.writeNumber(Long.toUnsignedString(iteration.index()));
+        }
+        out.writeEndArray();
+        out.writeArrayFieldStart("contents");
+        for (Listing listing : listings) {
+            writeListing(out, listing);
+        }
+        out.writeEndArray();
+        Console.writeProblems(out, problems(series));
+        out.writeEndObject();
+    }
+
+    private static void writeListing(JsonGenerator out, Listing listing) throws IOException {
+        out.writeStartObject();
+        out.writeFieldName("iteration");
+        out.writeNumber(Long.toUnsignedString(listing.index()));
+        out.writeStringField("name", listing.name());
+        out.writeNumberField("time", listing.seconds());
+        out.writeArrayFieldStart("components");
+        for (Listing.Entry entry : listing.entries()) {
+            out.writeStartObject();
+            out.writeStringField("path", entry.path());
+            out.writeStringField("type", entry.type().toString());
+            out.writeFieldName("shape");
+            out.writeArray(entry.shape(), 0, entry.shape().length);
+            out.writeStringField("unit", entry.unit().toString());
+            out.writeNumberField("unitSI", entry.unitSI());
+            out.writeBooleanField("constant", entry.constant().isPresent());
+            if (!entry.geometry().isEmpty()) {
+                out.writeStringField("geometry", entry.geometry());
+                out.writeFieldName("axes");
+                out.writeArray(
+                        entry.axes().toArray(new String[0]), 0, entry.axes().size());
+            }
+            out.writeEndObject();
+        }
+        out.writeEndArray();
+        out.writeEndObject();
+    }
+
+    /** The series has noted most failures itself, with a more exact place. */
+    private List<Problem> problems(Series series) {
+        List<Problem> noted = series.problems();
+        Set<String> causes = noted.stream().map(Problem::message).collect(Collectors.toSet());
+        return Stream.concat(
+                        noted.stream(),
+                        failures.stream().filter(failure -> causes.stream().noneMatch(failure.message()::endsWith)))
+                .toList();
+    }
+
+    private static String plain(@Nullable Attribute value) {
+        return value != null && value.type() == DataType.STRING && value.count() == 1
+                ? value.asString()
+                : String.valueOf(value);
+    }
+}

@@ -1,0 +1,196 @@
+package io.openpmd4j.cli.internal.command;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.Series;
+import io.openpmd4j.analysis.BeamStatistics;
+import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Figure;
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.cli.internal.option.DataSelection;
+import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Prints SI statistics of a field or a species; with no PATH, of all in the iteration.",
+        footer = "%nExample:%n  openpmd stats openpmd-demo/two_stream.zarr particles/electrons --where ux=0:")
+public final class StatsCommand implements Subcommand {
+    private static final List<String> OF_QUANTITY = List.of("mean", "spread", "min", "max");
+
+    @Mixin
+    private final DataSelection selection = new DataSelection();
+
+    @Option(names = "--json", description = "Print one JSON object, with null for what is not defined.")
+    private boolean json;
+
+    private final Map<String, List<Figure>> fields = new LinkedHashMap<>();
+    private final Map<String, List<Figure>> species = new LinkedHashMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    @Override
+    public int run(Console console) {
+        try (Series series = selection.input.open()) {
+            Iteration iteration = selection.iterationIn(series);
+            if (selection.isAboutEverything()) {
+                measureAll(iteration);
+            } else if (selection.isAboutField()) {
+                fields.put(selection.path(), DataSelection.figures(selection.field(iteration)));
+            } else {
+                measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
+            }
+            problems.addAll(DataSelection.errorsOf(series));
+            if (json) {
+                console.printJson(out -> write(out, iteration));
+            } else {
+                console.println("Iteration " + iteration.name() + " at "
+                        + HumanFormat.number(Timeline.seconds(iteration)) + " s");
+                printFields(console);
+                species.forEach((path, figures) -> printSpecies(path, figures, console));
+            }
+            return console.report(problems);
+        }
+    }
+
+    private void measureAll(Iteration iteration) {
+        for (Mesh mesh : iteration.meshes()) {
+            for (String component : mesh.componentNames()) {
+                String path = "meshes/" + mesh.name() + (component.isEmpty() ? "" : "/" + component);
+                attempt(path, () -> fields.put(path, DataSelection.figures(Field.of(mesh, component))));
+            }
+        }
+        for (ParticleSpecies each : iteration.species()) {
+            String path = "particles/" + each.name();
+            attempt(path, () -> measure(path, Particles.of(each)));
+        }
+    }
+
+    /** One record that cannot be read does not hide the others. */
+    private void attempt(String path, Runnable measurement) {
+        try {
+            measurement.run();
+        } catch (OpenPmdException e) {
+            problems.add(new Problem(Problem.Severity.ERROR, path, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void measure(String path, Particles particles) {
+        if (selection.particleOptions.quantities.isEmpty()) {
+            BeamStatistics statistics = particles.statistics();
+            species.put(path, statistics.figures());
+            statistics.omissions().forEach(why -> problems.add(new Problem(Problem.Severity.WARNING, path, why)));
+        } else {
+            species.put(path, DataSelection.figures(particles, selection.particleOptions.quantities));
+        }
+    }
+
+    private void printFields(Console console) {
+        List<List<String>> rows = new ArrayList<>();
+        fields.forEach((path, figures) -> {
+            if (rows.isEmpty()) {
+                rows.add(row("", figures.stream().map(Figure::name).toList(), "unit"));
+            }
+            rows.add(row(
+                    path,
+                    figures.stream().map(StatsCommand::spell).toList(),
+                    figures.get(0).unit()));
+        });
+        if (!rows.isEmpty()) {
+            console.println("");
+            console.printTable("", rows);
+        }
+    }
+
+    private static void printSpecies(String path, List<Figure> figures, Console console) {
+        List<List<String>> singles = new ArrayList<>();
+        Map<String, List<Figure>> byQuantity = new LinkedHashMap<>();
+        for (Figure figure : figures) {
+            int dot = figure.name().lastIndexOf('.');
+            if (dot > 0 && OF_QUANTITY.contains(figure.name().substring(dot + 1))) {
+                byQuantity
+                        .computeIfAbsent(figure.name().substring(0, dot), name -> new ArrayList<>())
+                        .add(figure);
+            } else {
+                singles.add(List.of(figure.name(), spell(figure), figure.unit()));
+            }
+        }
+        console.println("");
+        console.println(path);
+        console.printTable("  ", singles);
+        if (!byQuantity.isEmpty()) {
+            List<List<String>> rows = new ArrayList<>(List.of(row("", OF_QUANTITY, "unit")));
+            byQuantity.forEach((name, four) -> rows.add(row(
+                    name,
+                    four.stream().map(StatsCommand::spell).toList(),
+                    four.get(0).unit())));
+            console.println("");
+            console.printTable("  ", rows);
+        }
+    }
+
+    private static List<String> row(String first, List<String> middle, String last) {
+        List<String> row = new ArrayList<>(List.of(first));
+        row.addAll(middle);
+        row.add(last);
+        return row;
+    }
+
+    private static String spell(Figure figure) {
+        return isCount(figure) ? Long.toString((long) figure.value()) : HumanFormat.number(figure.value());
+    }
+
+    private static boolean isCount(Figure figure) {
+        return figure.name().equals("count") || figure.name().endsWith("notFinite");
+    }
+
+    private void write(JsonGenerator out, Iteration iteration) throws IOException {
+        out.writeStartObject();
+        out.writeNumberField("iteration", new BigInteger(Long.toUnsignedString(iteration.index())));
+        write(out, new Figure("time", Timeline.seconds(iteration), "s"));
+        Map<String, List<Figure>> all = new LinkedHashMap<>(fields);
+        all.putAll(species);
+        out.writeObjectFieldStart("figures");
+        for (Map.Entry<String, List<Figure>> entry : all.entrySet()) {
+            out.writeObjectFieldStart(entry.getKey());
+            for (Figure figure : entry.getValue()) {
+                write(out, figure);
+            }
+            out.writeEndObject();
+        }
+        out.writeEndObject();
+        out.writeObjectFieldStart("units");
+        for (Map.Entry<String, List<Figure>> entry : all.entrySet()) {
+            out.writeObjectFieldStart(entry.getKey());
+            for (Figure figure : entry.getValue()) {
+                out.writeStringField(figure.name(), figure.unit());
+            }
+            out.writeEndObject();
+        }
+        out.writeEndObject();
+        Console.writeProblems(out, problems);
+        out.writeEndObject();
+    }
+
+    private static void write(JsonGenerator out, Figure figure) throws IOException {
+        if (isCount(figure)) {
+            out.writeNumberField(figure.name(), (long) figure.value());
+        } else if (Double.isFinite(figure.value())) {
+            out.writeNumberField(figure.name(), figure.value());
+        } else {
+            out.writeNullField(figure.name());
+        }
+    }
+}

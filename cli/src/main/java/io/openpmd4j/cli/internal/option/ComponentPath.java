@@ -1,0 +1,48 @@
+package io.openpmd4j.cli.internal.option;
+
+import io.openpmd4j.BaseRecord;
+import io.openpmd4j.Component;
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds what a path on the command line names. It says {@code meshes/} and {@code particles/}, whatever the file calls them. */
+public final class ComponentPath {
+    private ComponentPath() {}
+
+    /** Returns the component at a path such as {@code meshes/E/x}, or else the plain dataset there. */
+    public static Dataset resolve(Iteration iteration, String path) {
+        List<String> names =
+                Stream.of(path.split("/", -1)).filter(name -> !name.isEmpty()).toList();
+        if (names.size() >= 2 && names.size() <= 3 && names.get(0).equals("meshes")) {
+            return component(iteration.mesh(names.get(1)), names.subList(2, names.size()));
+        }
+        if (names.size() >= 3
+                && names.size() <= 4
+                && names.get(0).equals("particles")
+                && !names.get(2).equals("particlePatches")) {
+            return component(iteration.species(names.get(1)).record(names.get(2)), names.subList(3, names.size()));
+        }
+        // The file's own spelling, such as fields/E/x, must reach constants too.
+        String stored = String.join("/", names);
+        if (iteration.group().find(stored).isPresent()) {
+            Optional<Component> component = Stream.concat(
+                            iteration.meshes().stream(),
+                            iteration.species().stream().flatMap(species -> species.records().stream()))
+                    .filter(record -> (stored + "/").startsWith(record.path() + "/"))
+                    .flatMap(record -> record.components().stream())
+                    .filter(candidate -> candidate.path().equals(stored))
+                    .findFirst();
+            if (component.isPresent()) {
+                return component.get();
+            }
+        }
+        return iteration.group().dataset(stored);
+    }
+
+    private static Component component(BaseRecord record, List<String> rest) {
+        return record.component(rest.isEmpty() ? BaseRecord.SCALAR : rest.get(0));
+    }
+}

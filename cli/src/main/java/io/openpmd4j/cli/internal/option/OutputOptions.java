@@ -1,0 +1,57 @@
+package io.openpmd4j.cli.internal.option;
+
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that write a series named OUT. */
+public final class OutputOptions {
+    @Option(
+            names = "--encoding",
+            paramLabel = "KIND",
+            description = "file, group or variable. Default: file with %%T in OUT, else the backend's best.")
+    private @Nullable Encoding encoding;
+
+    @Option(
+            names = "--compress",
+            paramLabel = "CODEC",
+            description = "none, deflate, zstd, lz4 or bzip2; :LEVEL and :noshuffle may follow.")
+    private @Nullable String compression;
+
+    @Option(
+            names = "--chunks",
+            paramLabel = "SHAPE",
+            split = "[,x]",
+            splitSynopsisLabel = ",",
+            description = "The chunk shape for datasets of this rank, such as 64,64,64.")
+    private long[] chunks = {};
+
+    @Option(names = "--overwrite", description = "Replace an existing OUT, once the new one is complete.")
+    private boolean overwrite;
+
+    @Option(names = "--outconfig", paramLabel = "TEXT", description = "Options for writing.")
+    private String outputOptions = "";
+
+    public boolean overwrites() {
+        return overwrite;
+    }
+
+    public Options parse() {
+        Options options = Options.parse(outputOptions);
+        if (overwrite) {
+            options = options.withOverwrite(true);
+        }
+        if (encoding != null) {
+            options = options.withEncoding(encoding);
+        }
+        if (compression != null) {
+            options = options.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
+        }
+        return chunks.length == 0
+                ? options
+                : options.withDatasets(DatasetOptions.defaults().withChunks(chunks));
+    }
+}

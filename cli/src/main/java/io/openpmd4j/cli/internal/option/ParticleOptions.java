@@ -1,0 +1,57 @@
+package io.openpmd4j.cli.internal.option;
+
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.error.MisuseException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose particles and their quantities. */
+public final class ParticleOptions {
+    static final String NAMES = "--quantities, --ids, --mass, --charge and --no-skip";
+
+    @Option(
+            names = {"-q", "--quantities"},
+            paramLabel = "NAME",
+            split = ",",
+            description = "Particle quantities, such as x,ux,gamma,kineticEnergy,w or a stored one such as spin/x.")
+    public List<String> quantities = new ArrayList<>();
+
+    @Option(names = "--ids", paramLabel = "ID", split = ",", description = "Keep the particles with these ids.")
+    private List<String> ids = new ArrayList<>();
+
+    @Option(names = "--mass", paramLabel = "KG", description = "The mass of one real particle, if the file lacks it.")
+    private @Nullable Double mass;
+
+    @Option(names = "--charge", paramLabel = "C", description = "The charge of one real particle, likewise.")
+    private @Nullable Double charge;
+
+    @Option(names = "--no-skip", description = "Test every particle against --where, and trust no patch.")
+    private boolean noSkip;
+
+    boolean isGiven() {
+        return !quantities.isEmpty() || !ids.isEmpty() || mass != null || charge != null || noSkip;
+    }
+
+    Particles applyTo(Particles all, List<DataSelection.Range> ranges) {
+        Particles particles = mass == null ? all : all.withMass(mass);
+        particles = charge == null ? particles : particles.withCharge(charge);
+        particles = noSkip ? particles.withoutSkipping() : particles;
+        for (DataSelection.Range range : ranges) {
+            particles = particles.between(range.name(), range.minimum(), range.maximum());
+        }
+        return ids.isEmpty()
+                ? particles
+                : particles.withIds(
+                        ids.stream().mapToLong(ParticleOptions::parseId).toArray());
+    }
+
+    private static long parseId(String text) {
+        try {
+            return text.startsWith("-") ? Long.parseLong(text) : Long.parseUnsignedLong(text);
+        } catch (NumberFormatException e) {
+            throw new MisuseException("'" + text + "' is no id; expected a whole number of 64 bits", e);
+        }
+    }
+}
