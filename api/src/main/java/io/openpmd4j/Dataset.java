@@ -134,6 +134,81 @@ public sealed class Dataset extends Node permits Component {
         }
     }
 
+    /** Stores all float64 or complex128 elements. */
+    public final void store(double[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of float64 or complex128 elements. */
+    public final void store(Box box, double[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all float32 or complex64 elements. */
+    public final void store(float[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of float32 or complex64 elements. */
+    public final void store(Box box, float[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all int64 or uint64 elements. */
+    public final void store(long[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of int64 or uint64 elements. */
+    public final void store(Box box, long[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all int32 or uint32 elements. */
+    public final void store(int[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of int32 or uint32 elements. */
+    public final void store(Box box, int[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all int16, uint16 or float16 elements. */
+    public final void store(short[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of int16, uint16 or float16 elements. */
+    public final void store(Box box, short[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all 8-bit or long double elements. */
+    public final void store(byte[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of 8-bit or long double elements. */
+    public final void store(Box box, byte[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all bool elements. */
+    public final void store(boolean[] array) {
+        store(box(), (Object) array);
+    }
+
+    /** Stores a box of bool elements. */
+    public final void store(Box box, boolean[] array) {
+        store(box, (Object) array);
+    }
+
+    /** Stores all elements as {@link #storeDeferred(Box, Object)} does. */
+    public final void storeDeferred(Object array) {
+        storeDeferred(box(), array);
+    }
+
     /** Stores a box without copying it: the array must stay unchanged until {@code flush()} or {@code commit()} returns. */
     public final void storeDeferred(Box box, Object array) {
         synchronized (tree.series.handler) {
@@ -214,7 +289,7 @@ public sealed class Dataset extends Node permits Component {
     private Task.ReadBox prepareLoad(Content held, Box box, Values into) {
         tree.requireStored(path);
         Slab slab = Slab.of(box, into);
-        Task.ReadBox read = new Task.ReadBox(tree.scope, path, slab, new CompletableFuture<>());
+        Task.ReadBox read = new Task.ReadBox(tree.scope, tree.identity(), path, slab, new CompletableFuture<>());
         if (held.constant() != null) {
             slab.fill(box, held.constant().bytes());
         }

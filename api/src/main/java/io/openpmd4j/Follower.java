@@ -2,7 +2,9 @@ package io.openpmd4j;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.memory.LongMap;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -11,10 +13,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.OptionalLong;
 
 /**
- * Reads a series while another process writes it. Iterating gives each iteration once, as soon as it is committed,
- * starting with those that exist; it ends when the writer closes the series or dies, or at the timeout.
+ * Reads a series while another process writes it. Iterating gives each iteration as soon as it is committed, starting with
+ * those that exist; it ends when the writer closes the series or dies, or at the timeout. An iteration comes once, unless a
+ * restart writes it again.
  *
  * <p>A follower only reads files, so however slow it is, it costs the writer nothing. For one thread.
  */
@@ -24,8 +28,13 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     private final Series series;
     private final Duration timeout;
     private final IndexSet given = new IndexSet();
+    private final LongMap identities = new LongMap();
     private final Deque<Long> waiting = new ArrayDeque<>();
     private boolean ended;
+
+    /** Whether the first that waits is known to go on from those given. */
+    private boolean checked;
+
     private boolean timedOut;
 
     private Follower(Series series, Duration timeout) {
@@ -74,6 +83,8 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
                 if (!await()) {
                     throw new NoSuchElementException();
                 }
+                given.add(waiting.element());
+                checked = false;
                 return series.iteration(waiting.remove());
             }
         };
@@ -85,18 +96,64 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     }
 
     private boolean await() {
-        for (Backoff wait = new Backoff(SHORTEST_PAUSE); waiting.isEmpty() && !ended; ) {
-            ended = !series.refresh();
-            for (long index : series.indices()) {
-                if (given.add(index)) {
-                    waiting.add(index);
-                }
+        Backoff wait = new Backoff(SHORTEST_PAUSE);
+        while (!checked) {
+            boolean justListed = waiting.isEmpty() && !ended;
+            if (justListed) {
+                ended = !series.refresh();
+                withdrawRewritten();
+                listNew();
             }
-            if (waiting.isEmpty() && !ended && !wait.pause(timeout)) {
+            if (!waiting.isEmpty()) {
+                checkNext(justListed);
+            } else if (ended) {
+                return false;
+            } else if (!wait.pause(timeout)) {
                 ended = true;
                 timedOut = true;
             }
         }
-        return !waiting.isEmpty();
+        return true;
+    }
+
+    private void listNew() {
+        for (long index : series.indices()) {
+            if (!given.contains(index)) {
+                waiting.add(index);
+            }
+        }
+    }
+
+    /** Notes the identity of the next iteration before it looks back, so that a restart at any moment shows in one of the two. */
+    private void checkNext(boolean justListed) {
+        long identity = identityOf(waiting.element());
+        // One that stays listed without being there is damaged, which the caller learns by reading it.
+        checked = (identity != LongMap.NONE || justListed) && !withdrawRewritten();
+        if (checked) {
+            identities.put(waiting.element(), identity);
+        } else {
+            waiting.clear();
+            ended = false;
+        }
+    }
+
+    /** A restart removes iterations from the highest down, so the search ends at the first that is still the same. */
+    private boolean withdrawRewritten() {
+        int before = given.size();
+        for (OptionalLong last = given.last();
+                last.isPresent() && identityOf(last.getAsLong()) != identities.get(last.getAsLong());
+                last = given.last()) {
+            given.removeLast();
+        }
+        return given.size() < before;
+    }
+
+    private long identityOf(long index) {
+        try {
+            OptionalLong identity = series.identityOf(index);
+            return identity.isPresent() ? identity.getAsLong() >>> 1 : LongMap.NONE;
+        } catch (DamagedDataException | UnsupportedFeatureException thrownAgainWhenTheCallerReadsIt) {
+            return 0;
+        }
     }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -108,7 +109,14 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns a mesh that must exist. */
     public Mesh mesh(String name) {
-        return named("mesh", name, meshes());
+        return findMesh(name)
+                .orElseThrow(() -> tree.miss(
+                        "", "mesh", name, meshes().stream().map(Node::name).toList()));
+    }
+
+    /** Returns a mesh, if it exists. */
+    public Optional<Mesh> findMesh(String name) {
+        return named(name, meshes());
     }
 
     /** Returns the particle species, without parsing their records. */
@@ -129,7 +137,14 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns a particle species that must exist. */
     public ParticleSpecies species(String name) {
-        return named("species", name, species());
+        return findSpecies(name)
+                .orElseThrow(() -> tree.miss(
+                        "", "species", name, species().stream().map(Node::name).toList()));
+    }
+
+    /** Returns a particle species, if it exists. */
+    public Optional<ParticleSpecies> findSpecies(String name) {
+        return named(name, species());
     }
 
     /** Creates a mesh on a grid. */
@@ -211,12 +226,12 @@ public final class Iteration extends Node implements AutoCloseable {
         return view instanceof ScopeView stored ? stored.layout() : RootDefaults.layout(seriesRoot);
     }
 
-    private <T extends Node> T named(String what, String name, List<T> nodes) {
+    private static <T extends Node> Optional<T> named(String name, List<T> nodes) {
         for (T node : nodes) {
             if (node.name().equals(name)) {
-                return node;
+                return Optional.of(node);
             }
         }
-        throw tree.miss("", what, name, nodes.stream().map(Node::name).toList());
+        return Optional.empty();
     }
 }

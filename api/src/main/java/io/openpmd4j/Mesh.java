@@ -81,6 +81,11 @@ public final class Mesh extends BaseRecord {
         return createComponent(SCALAR, type, shape);
     }
 
+    /** Creates the only component of a scalar mesh, with options of its own. */
+    public Component createScalar(DataType type, long[] shape, DatasetOptions options) {
+        return createComponent(SCALAR, type, shape, options);
+    }
+
     /** Creates a component that has one value everywhere and takes no space; the value's type is the element type. */
     public Component createConstant(String name, Attribute value, long... shape) {
         Attribute position = defaultPosition(shape);

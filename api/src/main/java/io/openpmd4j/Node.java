@@ -7,10 +7,12 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Anything in a series that has attributes. A node is a light view that holds no data: two views of one path are
- * interchangeable, and what they show is parsed on first touch.
+ * Anything in a series that has attributes. A node is a light view that holds no data: two views of one kind at one path
+ * of an open series are equal, and what they show is parsed on first touch. Once touched, a view stays with that copy of
+ * its iteration: if a restart writes the iteration again, it gives the old values or an error, never the new ones.
  */
 public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord, ParticleSpecies {
     final ScopeHandle tree;
@@ -64,9 +66,28 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
         setAttribute(name, Attribute.of(value));
     }
 
-    /** Sets an int64 attribute. */
+    /** Sets a bool attribute. */
+    public final void setAttribute(String name, boolean value) {
+        setAttribute(name, Attribute.of(value));
+    }
+
+    /** Sets an int64 attribute, also for an {@code int}; {@link Attribute#of(int)} makes an int32. */
     public final void setAttribute(String name, long value) {
         setAttribute(name, Attribute.of(value));
+    }
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof Node that
+                && getClass() == that.getClass()
+                && tree.series == that.tree.series
+                && tree.scope.equals(that.tree.scope)
+                && path.equals(that.path);
+    }
+
+    @Override
+    public final int hashCode() {
+        return 31 * Long.hashCode(tree.scope.index()) + path.hashCode();
     }
 
     /** Returns the series, the iteration and the path, as messages give them. */

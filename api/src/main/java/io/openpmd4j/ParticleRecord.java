@@ -33,6 +33,11 @@ public final class ParticleRecord extends BaseRecord {
         return createComponent(SCALAR, type);
     }
 
+    /** Creates the only component of a scalar record, with options of its own. */
+    public Component createScalar(DataType type, DatasetOptions options) {
+        return createComponent(SCALAR, type, options);
+    }
+
     /** Creates a component that is the same for all particles and takes no space; the value's type is the element type. */
     public Component createConstant(String name, Attribute value) {
         return newConstant(name, value, null);

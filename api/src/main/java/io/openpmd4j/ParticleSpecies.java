@@ -7,6 +7,7 @@ import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A set of particles, with records that have one element for each. */
@@ -55,11 +56,14 @@ public final class ParticleSpecies extends Node {
 
     /** Returns a record that must exist. */
     public ParticleRecord record(String recordName) {
-        List<String> names = recordNames();
-        if (!names.contains(recordName)) {
-            throw tree.miss(path, "record", recordName, names);
-        }
-        return new ParticleRecord(this, NodePaths.join(path, recordName));
+        return findRecord(recordName).orElseThrow(() -> tree.miss(path, "record", recordName, recordNames()));
+    }
+
+    /** Returns a record, if it exists. */
+    public Optional<ParticleRecord> findRecord(String recordName) {
+        return recordNames().contains(recordName)
+                ? Optional.of(new ParticleRecord(this, NodePaths.join(path, recordName)))
+                : Optional.empty();
     }
 
     /**

@@ -8,6 +8,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.text.Messages;
@@ -36,6 +37,8 @@ final class ScopeHandle {
     private final IoHandler handler;
     private volatile @Nullable DraftTree writing;
     private volatile boolean discarded;
+    private volatile boolean touched;
+    private volatile long identity;
 
     private ScopeHandle(SeriesState series, Scope scope, @Nullable DraftTree writing) {
         this.series = series;
@@ -72,7 +75,10 @@ final class ScopeHandle {
         return new ScopeHandle(series, Scope.ROOT, new DraftTree(draft, series.backend.keptPaths()));
     }
 
-    /** Whether this is one writer's part of an iteration, in which the rows of a growable dataset are its own. */
+    /**
+     * Whether other writers store the same iteration. A growable dataset then counts only this writer's rows, from 0, and
+     * the join puts them after those of the writers before.
+     */
     boolean isPart() {
         return !scope.isRoot() && series.backend.writesParts();
     }
@@ -81,7 +87,7 @@ final class ScopeHandle {
         return writing != null;
     }
 
-    /** Answers a question about {@code path}. The tree, and the maps that it returns, are valid only during the call. */
+    /** Runs a query about {@code path}. The tree, and the maps that it returns, are valid only during the call. */
     <T> T query(String path, Function<Tree, T> query) {
         if (writing != null) {
             synchronized (handler) {
@@ -96,7 +102,20 @@ final class ScopeHandle {
 
     <T> T queryStored(String path, Function<ScopeView, T> query) {
         requireStored(path);
-        return series.backend.inspect(scope, path, query);
+        return series.backend.inspect(scope, path, view -> {
+            if (!touched) {
+                identity = view.identity();
+                touched = true;
+            } else if (identity != view.identity()) {
+                throw Identities.rewritten();
+            }
+            return query.apply(view);
+        });
+    }
+
+    /** The identity of the stored iteration that this handle has shown. Any query for stored metadata fixes it. */
+    long identity() {
+        return identity;
     }
 
     /** Refuses what is not stored yet, and otherwise makes sure that the backend has it. */

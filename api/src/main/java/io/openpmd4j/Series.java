@@ -162,6 +162,11 @@ public final class Series implements AutoCloseable {
         return state.backend.name();
     }
 
+    /** Returns what the backend can write. */
+    public Capabilities capabilities() {
+        return Capabilities.of(backend());
+    }
+
     /** Returns how the iterations are laid out. */
     public Encoding encoding() {
         return state.backend.encoding();
@@ -331,6 +336,11 @@ public final class Series implements AutoCloseable {
     boolean refresh() {
         state.requireOpen();
         return state.backend.refresh();
+    }
+
+    /** Returns the identity that an iteration has in storage now; nothing if it is gone. */
+    OptionalLong identityOf(long index) {
+        return state.backend.identityOf(index);
     }
 
     long[] indices() {

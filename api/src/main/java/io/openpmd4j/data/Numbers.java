@@ -78,7 +78,7 @@ final class Numbers {
         throw new MisuseException(value + " does not fit the type " + type);
     }
 
-    /** Spells a real number with the fewest digits that give its value back. */
+    /** Formats a real number with the fewest digits that give its value back. */
     static String format(ByteBuffer bytes, DataType type, int index) {
         return switch (type) {
             case BOOL -> Boolean.toString(getLong(bytes, type, index) != 0);

@@ -10,6 +10,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Values {
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+    private static final int SHOWN = 8;
 
     private final DataType type;
     private final Buffer buffer;
@@ -62,6 +65,9 @@ public final class Values {
      * type, in its own byte order. A {@code boolean[]} is copied.
      */
     public static Values of(DataType type, Object array) {
+        if (array == null) {
+            throw new MisuseException("the array of " + type + " elements is null");
+        }
         Buffer buffer = bufferOf(type, array);
         if (buffer == null) {
             String given = array instanceof Buffer
@@ -185,13 +191,44 @@ public final class Values {
         return values;
     }
 
-    /** Spells one element so that parsing gives the same value; a complex one as {@code 1.5-2.0j}. */
+    /** Formats one element so that parsing gives the same value; a complex one as {@code 1.5-2.0j}. */
     public String format(int index) {
         if (!type.isComplex()) {
             return formatPart(index);
         }
         String imaginary = formatPart(2 * index + 1);
         return formatPart(2 * index) + (imaginary.startsWith("-") ? "" : "+") + imaginary + "j";
+    }
+
+    /** Values are equal if they have the same type and the same bits. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Values that) || type != that.type || count() != that.count()) {
+            return false;
+        }
+        ByteBuffer left = scratch();
+        ByteBuffer right = scratch();
+        for (int i = 0; i < buffer.capacity(); i++) {
+            if (bytesOf(i, left).getLong(0) != that.bytesOf(i, right).getLong(0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * type.size() + count();
+    }
+
+    /** Returns the type, the count and the first elements, such as {@code float64[3] 1.0, 2.5, 4.0}. */
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", type + "[" + count() + "] ", count() > SHOWN ? ", ..." : "");
+        for (int i = 0; i < Math.min(SHOWN, count()); i++) {
+            text.add(format(i));
+        }
+        return text.toString().strip();
     }
 
     private String formatPart(int index) {

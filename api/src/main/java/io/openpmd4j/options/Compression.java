@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
  * @param level higher is smaller and slower: 1 to 22 for zstd, 1 to 9 for the others, 0 for none
  * @param shuffle whether the bytes of the elements are regrouped first, which helps with floating-point data
  */
-public record Compression(Algorithm algorithm, int level, boolean shuffle) {
+public record Compression(Algorithm algorithm, int level, boolean shuffle) implements Serializable {
     /** No compression. */
     public static final Compression NONE = new Compression(Algorithm.NONE, 0, false);
 

@@ -1,5 +1,9 @@
 package io.openpmd4j.options;
 
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.internal.settings.BackendSettings;
+import io.openpmd4j.internal.settings.OptionValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,26 +14,21 @@ import org.jspecify.annotations.Nullable;
 final class DatasetKeys {
     static final List<String> COMMON = List.of("chunks", "compression", "resizable");
 
-    private static final Map<String, List<String>> BY_BACKEND = Map.of(
-            "hdf5", List.of("permanent_filters"),
-            "adios2", List.of("operators", "shape"),
-            "json", List.of("mode"),
-            "toml", List.of("mode"));
-
-    private final @Nullable String backend;
+    private final @Nullable BackendSettings backend;
     private final List<String> ignored;
     private final BiConsumer<String, OptionValue> settings;
 
     /** Reads the section of a backend, or with null the one for all. */
-    DatasetKeys(@Nullable String backend, List<String> ignored, BiConsumer<String, OptionValue> settings) {
+    DatasetKeys(@Nullable BackendSettings backend, List<String> ignored, BiConsumer<String, OptionValue> settings) {
         this.backend = backend;
         this.ignored = ignored;
         this.settings = settings;
     }
 
     DatasetRule read(OptionValue section) {
+        String name = backend == null ? null : backend.backend();
         if (!section.isList()) {
-            return new DatasetRule(backend, List.of(), options(section, true));
+            return new DatasetRule(name, List.of(), options(section, true));
         }
         List<DatasetRule.Choice> choices = new ArrayList<>();
         DatasetOptions otherwise = null;
@@ -46,14 +45,13 @@ final class DatasetKeys {
                 throw entry.error("is a second entry without 'select'; only one can be the default");
             }
         }
-        return new DatasetRule(
-                backend, List.copyOf(choices), otherwise != null ? otherwise : DatasetOptions.defaults());
+        return new DatasetRule(name, List.copyOf(choices), otherwise != null ? otherwise : DatasetOptions.defaults());
     }
 
     private DatasetOptions options(OptionValue config, boolean isDefault) {
         List<String> known = new ArrayList<>(COMMON);
         if (backend != null) {
-            known.addAll(BY_BACKEND.getOrDefault(backend, List.of()));
+            known.addAll(backend.datasetKeys());
         }
         DatasetOptions options = DatasetOptions.defaults();
         for (Map.Entry<String, OptionValue> member :
@@ -69,11 +67,13 @@ final class DatasetKeys {
             case "chunks" -> options.withChunks(chunks(value));
             case "compression" -> options.withCompression(Compression.parse(value.text()));
             case "resizable" -> options.withResizable(value.flag());
-            case "permanent_filters" -> options.withCompression(new CompressionKeys(ignored).ofFilters(value));
-            case "operators" -> options.withCompression(new CompressionKeys(ignored).ofOperators(value));
             default -> {
-                if (name.equals("mode") && isDefault) {
-                    settings.accept(backend + ".dataset.mode", value);
+                String compression = requireNonNull(backend).compressionOf(name, value, ignored);
+                String setting = backend.backend() + ".dataset." + name;
+                if (compression != null) {
+                    yield options.withCompression(Compression.parse(compression));
+                } else if (isDefault && Settings.VALUES.containsKey(setting)) {
+                    settings.accept(setting, value);
                 } else {
                     ignored.add(value.key());
                 }

@@ -1,15 +1,23 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import java.io.Serializable;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How a dataset is stored. Immutable; whatever is left unset is taken from the options of the series. */
-public final class DatasetOptions {
+public final class DatasetOptions implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null);
 
+    /** Null if unset. */
     private final @Nullable Compression compression;
+    /** Null if unset. */
     private final long @Nullable [] chunks;
+    /** Null if unset. */
     private final @Nullable Boolean resizable;
 
     private DatasetOptions(@Nullable Compression compression, long @Nullable [] chunks, @Nullable Boolean resizable) {
@@ -65,5 +73,26 @@ public final class DatasetOptions {
     /** Returns whether the dataset was asked to be able to grow. */
     public boolean resizable() {
         return resizable != null && resizable;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DatasetOptions that && toString().equals(that.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
+    }
+
+    /** Returns what is set, such as {@code {compression=zstd:1, chunks=[64, 64]}}. */
+    @Override
+    public String toString() {
+        Map<String, @Nullable Object> set = new LinkedHashMap<>();
+        set.put("compression", compression);
+        set.put("chunks", chunks == null ? null : Arrays.toString(chunks));
+        set.put("resizable", resizable);
+        set.values().removeIf(Objects::isNull);
+        return set.toString();
     }
 }

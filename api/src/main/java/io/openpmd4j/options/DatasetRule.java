@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -13,8 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param backend the one backend that the rule is for, or null for all
  * @param otherwise the options of a dataset that no choice matches
  */
-record DatasetRule(@Nullable String backend, List<Choice> choices, DatasetOptions otherwise) {
-    record Choice(Pattern select, DatasetOptions options) {}
+record DatasetRule(@Nullable String backend, List<Choice> choices, DatasetOptions otherwise) implements Serializable {
+    record Choice(Pattern select, DatasetOptions options) implements Serializable {
+        @Override
+        public String toString() {
+            return "'" + select + "': " + options;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return (backend == null ? "" : backend + " ") + (choices.isEmpty() ? "" : choices + " else ") + otherwise;
+    }
 
     DatasetOptions optionsFor(String backendInUse, long iteration, String path) {
         if (backend != null && !backend.equals(backendInUse)) {

@@ -22,7 +22,7 @@ public enum Encoding {
         return standardName;
     }
 
-    /** Returns the name in lower case, as the command line spells it. */
+    /** Returns the name in lower case, as the command line has it. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -1,7 +1,11 @@
 package io.openpmd4j.options;
 
 import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.internal.settings.Artifacts;
+import io.openpmd4j.internal.settings.BackendSettings;
+import io.openpmd4j.internal.settings.OptionValue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,13 +17,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 
-/** Makes options of a parsed tree. The keys of single backends are in {@link Settings}. */
+/** Makes options of a parsed tree. The keys of single backends come from {@link Settings}. */
 final class OptionKeys {
-    private static final List<String> BACKENDS = List.of("hdf5", "adios2", "zarr", "json", "toml");
 
     /** The keys that stand for one {@code with} method each. */
     private static final Map<String, BiFunction<Options, OptionValue, Options>> PLAIN = Map.ofEntries(
-            entry("backend", (options, value) -> options.withBackend(value.oneOf(BACKENDS.toArray(String[]::new)))),
+            entry(
+                    "backend",
+                    (options, value) ->
+                            options.withBackend(value.oneOf(Artifacts.backends().toArray(String[]::new)))),
             entry("background", (options, value) -> options.withBackground(value.flag())),
             entry("batch", (options, value) -> options.withBatch(value.intNumber())),
             entry("buffer_bytes", (options, value) -> options.withBufferBytes(value.number())),
@@ -36,42 +42,28 @@ final class OptionKeys {
 
     /** openPMD-api's keys for what has no counterpart here. */
     private static final Set<String> IGNORED = Set.of(
-            "adios2.attribute_writing_ranks",
-            "adios2.engine.access_mode",
-            "adios2.engine.preferred_flush_target",
-            "adios2.engine.pretend_engine",
-            "adios2.engine.treat_unsupported_engine_like",
-            "adios2.engine.usesteps",
-            "adios2.modifiable_attributes",
-            "adios2.schema",
-            "adios2.use_group_table",
-            "adios2.use_span_based_put",
             "defer_iteration_parsing",
             "dont_warn_unused_keys",
-            "hdf5.independent_stores",
-            "hdf5.vfd.ioc_selection",
-            "hdf5.vfd.stripe_count",
-            "hdf5.vfd.stripe_size",
-            "hdf5.vfd.type",
             "hint_lazy_parsing_timeout",
             "rank_table",
             "verify_homogeneous_extents");
 
     private static final String RESIZABLE = "resizable";
     private static final String DATASET = "dataset";
-    private static final String ENGINE_TYPE = "adios2.engine.type";
-    private static final String ENGINE_PARAMETERS = "adios2.engine.parameters";
 
     private final List<String> ignored = new ArrayList<>();
     private final List<DatasetRule> rules = new ArrayList<>();
-    private final Set<String> known = new TreeSet<>(List.of(RESIZABLE, DATASET, ENGINE_TYPE, ENGINE_PARAMETERS));
+    private final Set<String> known = new TreeSet<>(List.of(RESIZABLE, DATASET));
     private Options options = Options.defaults();
 
     private OptionKeys() {
         known.addAll(PLAIN.keySet());
         known.addAll(IGNORED);
         known.addAll(Settings.VALUES.keySet());
-        BACKENDS.forEach(backend -> known.add(backend + "." + DATASET));
+        Settings.PRESENT.forEach((name, backend) -> {
+            known.add(name + "." + DATASET);
+            backend.referenceKeys().forEach(key -> known.add(name + "." + key));
+        });
     }
 
     static Options read(OptionValue tree) {
@@ -97,7 +89,7 @@ final class OptionKeys {
             visitSpecial(key, value);
         } else if (known.stream().anyMatch(longer -> longer.startsWith(key + "."))) {
             value.members().values().forEach(this::visit);
-        } else {
+        } else if (!Settings.isOfAbsentBackend(key)) {
             Set<String> candidates = new TreeSet<>(known);
             known.forEach(longer -> candidates.addAll(sectionsOf(longer)));
             DatasetKeys.COMMON.forEach(name -> candidates.add(DATASET + "." + name));
@@ -111,23 +103,21 @@ final class OptionKeys {
             case RESIZABLE ->
                 options = options.withDatasets(DatasetOptions.defaults().withResizable(value.flag()));
             case DATASET -> rules.add(0, new DatasetKeys(null, ignored, this::set).read(value));
-            case ENGINE_PARAMETERS -> value.members().values().forEach(parameter -> ignored.add(parameter.key()));
-            case ENGINE_TYPE -> checkEngine(value);
-            default -> rules.add(new DatasetKeys(key.substring(0, key.indexOf('.')), ignored, this::set).read(value));
+            default -> {
+                BackendSettings backend = requireNonNull(Settings.PRESENT.get(Settings.sectionOf(key)));
+                if (key.equals(backend.backend() + "." + DATASET)) {
+                    rules.add(new DatasetKeys(backend, ignored, this::set).read(value));
+                } else {
+                    backend.readReferenceKey(value, ignored);
+                }
+            }
         }
     }
 
     private void set(String setting, OptionValue value) {
         options = options.withSetting(
-                setting, value.oneOf(Settings.valuesOf(setting).toArray(String[]::new)));
-    }
-
-    private void checkEngine(OptionValue value) {
-        switch (value.word()) {
-            case "bp5", "file", "bpfile", "filestream" -> {}
-            case "bp3", "bp4" -> ignored.add(value.key() + " (bp5 is written instead of " + value.word() + ")");
-            default -> throw value.unsupported("asks for the engine " + value.node() + "; only bp5 and file are here");
-        }
+                setting,
+                value.oneOf(requireNonNull(Settings.VALUES.get(setting)).toArray(String[]::new)));
     }
 
     private static List<String> sectionsOf(String key) {

@@ -1,24 +1,30 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.settings.OptionText;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The immutable options of a series. Start from {@link #defaults()}; each {@code with} method returns a copy. */
-public final class Options {
+public final class Options implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final Options DEFAULTS = new Options(new Fields());
 
+    /** The values. */
     private final Fields fields;
 
     /** Changed only between being copied and being handed to a new {@code Options}. */
-    private static final class Fields implements Cloneable {
+    private static final class Fields implements Cloneable, Serializable {
+        private static final long serialVersionUID = 1;
+
         @Nullable
         String backend;
 
@@ -26,7 +32,7 @@ public final class Options {
         Encoding encoding;
 
         @Nullable
-        Path statisticsDirectory;
+        String statisticsDirectory;
 
         boolean overwrite;
         boolean plainTree;
@@ -41,6 +47,27 @@ public final class Options {
         long rankTimeoutMillis = 600_000;
         Map<String, String> settings = Map.of();
         List<String> ignoredKeys = List.of();
+
+        /** Every field under its key in option files. */
+        Map<String, @Nullable Object> byKey() {
+            Map<String, @Nullable Object> all = new TreeMap<>(settings);
+            all.put("backend", backend);
+            all.put("encoding", encoding);
+            all.put("statistics_directory", statisticsDirectory);
+            all.put("overwrite", overwrite);
+            all.put("plain_tree", plainTree);
+            all.put("background", background);
+            all.put("dataset", datasetRules.toString());
+            all.put("buffer_bytes", bufferBytes);
+            all.put("batch", batch);
+            all.put("durability", durability);
+            all.put("flush_on_exit", flushOnExit);
+            all.put("threads", threads);
+            all.put("rank", rank);
+            all.put("rank_timeout", Duration.ofMillis(rankTimeoutMillis));
+            all.put("ignored", ignoredKeys);
+            return all;
+        }
 
         Fields copy() {
             try {
@@ -233,13 +260,13 @@ public final class Options {
      */
     public Options withStatisticsDirectory(Path directory) {
         Fields next = fields.copy();
-        next.statisticsDirectory = directory;
+        next.statisticsDirectory = directory.toString();
         return new Options(next);
     }
 
     /** Returns the directory for the process's statistics record, if one was given. */
     public Optional<Path> statisticsDirectory() {
-        return Optional.ofNullable(fields.statisticsDirectory);
+        return Optional.ofNullable(fields.statisticsDirectory).map(Path::of);
     }
 
     /**
@@ -278,7 +305,7 @@ public final class Options {
         String choice = value.toLowerCase(Locale.ROOT);
         Settings.check(name, choice);
         Fields next = fields.copy();
-        next.settings = new HashMap<>(fields.settings);
+        next.settings = new TreeMap<>(fields.settings);
         next.settings.put(name, choice);
         return new Options(next);
     }
@@ -294,6 +321,24 @@ public final class Options {
      */
     public List<String> ignoredKeys() {
         return fields.ignoredKeys;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Options that && fields.byKey().equals(that.fields.byKey());
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.byKey().toString().hashCode();
+    }
+
+    /** Returns what differs from the defaults, such as {@code Options{batch=10, overwrite=true}}. */
+    @Override
+    public String toString() {
+        Map<String, @Nullable Object> changed = fields.byKey();
+        changed.entrySet().removeAll(DEFAULTS.fields.byKey().entrySet());
+        return "Options" + changed;
     }
 
     Options withIgnoredKeys(List<String> keys) {

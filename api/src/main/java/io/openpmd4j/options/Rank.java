@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param count how many processes there are
  * @param job the same text in all of them, which keeps out the ranks of another job; may be empty
  */
-public record Rank(int number, int count, String job) {
+public record Rank(int number, int count, String job) implements Serializable {
     /** The variables of a launcher; of several for the count, the first that is set holds. */
     private record Launcher(String number, List<String> count, List<String> job) {}
 

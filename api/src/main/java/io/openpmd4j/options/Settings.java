@@ -1,40 +1,45 @@
 package io.openpmd4j.options;
 
-import static java.util.Map.entry;
-
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.settings.Artifacts;
+import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.text.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 
-/** The options that only one backend has. A line here makes a key known to {@code withSetting} and to {@code parse}. */
+/** The keys of the backends on the class path. Those of any other backend pass unchecked, since nothing will read them. */
 final class Settings {
-    private static final List<String> SWITCH = List.of("true", "false");
-    private static final List<String> DATASET_MODES = List.of("dataset", "template");
-    private static final List<String> ATTRIBUTE_MODES = List.of("long", "short");
+    static final Map<String, BackendSettings> PRESENT = new TreeMap<>();
 
-    static final Map<String, List<String>> VALUES = Map.ofEntries(
-            entry("adios2.live_readers", SWITCH),
-            entry("json.attribute.mode", ATTRIBUTE_MODES),
-            entry("json.dataset.mode", DATASET_MODES),
-            entry("toml.attribute.mode", ATTRIBUTE_MODES),
-            entry("toml.dataset.mode", DATASET_MODES),
-            entry("zarr.consolidate", SWITCH));
+    /** The possible values of each setting, by its full key. */
+    static final Map<String, List<String>> VALUES = new TreeMap<>();
+
+    static {
+        for (BackendSettings backend :
+                ServiceLoader.load(BackendSettings.class, BackendSettings.class.getClassLoader())) {
+            PRESENT.put(backend.backend(), backend);
+            backend.settings().forEach((key, values) -> VALUES.put(backend.backend() + "." + key, values));
+        }
+    }
 
     private Settings() {}
 
-    static List<String> valuesOf(String key) {
-        List<String> values = VALUES.get(key);
-        if (values == null) {
-            throw new MisuseException(
-                    "unknown setting '" + key + "'; the nearest is '" + Spelling.nearest(key, VALUES.keySet()) + "'");
-        }
-        return values;
+    static String sectionOf(String key) {
+        return key.substring(0, (key + ".").indexOf('.'));
+    }
+
+    static boolean isOfAbsentBackend(String key) {
+        return !PRESENT.containsKey(sectionOf(key)) && Artifacts.backends().contains(sectionOf(key));
     }
 
     static void check(String key, String value) {
-        List<String> values = valuesOf(key);
-        if (!values.contains(value)) {
+        List<String> values = VALUES.get(key);
+        if (values == null && !isOfAbsentBackend(key)) {
+            throw new MisuseException("unknown setting '" + key + "'"
+                    + (VALUES.isEmpty() ? "" : "; the nearest is '" + Spelling.nearest(key, VALUES.keySet()) + "'"));
+        } else if (values != null && !values.contains(value)) {
             throw new MisuseException("'" + key + "' must be " + Spelling.either(values) + ", not '" + value + "'");
         }
     }

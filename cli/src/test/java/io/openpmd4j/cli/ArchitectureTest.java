@@ -1,5 +1,8 @@
 package io.openpmd4j.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -14,9 +17,19 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -94,6 +107,88 @@ class ArchitectureTest {
                 .haveNameMatching(
                         "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*|java\\.io\\.(File|RandomAccessFile).*")
                 .check(CLASSES);
+    }
+
+    @Test
+    void formatsKnowNeitherTheQueueNorWhatOpenPmdMeans() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(BACKENDS.stream()
+                        .map(name -> "io.openpmd4j." + name + "..")
+                        .toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(internal("queue", "schema", "parts", "ranks", "copy"))
+                .check(CLASSES);
+    }
+
+    @Test
+    void readersOfFormatsCannotWrite() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..hdf5.internal.read", "..bp.internal.read", "..bp.internal.bp4", "..zarr.internal.read")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(WritableStorage.class, WritableFile.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theQueueKnowsNothingOfParallelWriting() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(internal("queue"))
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage(internal("parts", "ranks", "wire")).or(belongToAnyOf(PartFormat.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheBudgetSizesTheHeapAndOnlyBackoffPolls() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(MemoryBudget.class)
+                .and()
+                .resideOutsideOfPackage("..cli..")
+                .should()
+                .callMethod(Runtime.class, "maxMemory")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Backoff.class)
+                .should()
+                .callMethod(Thread.class, "sleep", long.class)
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(LockSupport.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void cachesAreThoseOfTheBudget() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(internal("memory", "resource"))
+                .should()
+                .callConstructor(LinkedHashMap.class, int.class, float.class, boolean.class)
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAPackage("com.google.common.cache")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPackageOutgrowsOneLook() {
+        Map<String, Long> sizes = CLASSES.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        assertThat(sizes).allSatisfy((name, size) -> assertThat(size).as(name).isLessThanOrEqualTo(32));
+    }
+
+    private static String[] internal(String... names) {
+        return Stream.of(names).map(name -> "io.openpmd4j.internal." + name).toArray(String[]::new);
     }
 
     @Test

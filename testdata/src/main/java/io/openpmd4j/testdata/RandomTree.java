@@ -202,7 +202,7 @@ final class RandomTree {
         return count == 1 && random.nextBoolean() ? list.withShape() : list;
     }
 
-    /** Random bits for an integer; for a floating-point type a finite number, since NaN has many spellings. */
+    /** Random bits for an integer; for a floating-point type a finite number, since NaN has many bit patterns. */
     private byte[] element(DataType type) {
         byte[] bytes = new byte[type.size()];
         if (type.partType().isFloat()) {

@@ -4,6 +4,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.locate.Location;
@@ -83,6 +84,9 @@ abstract class AbstractBackend implements Backend {
     private void load(Task.ReadBox read) {
         try {
             read.outcome().complete(inspect(read.scope(), read.path(), view -> {
+                if (view.identity() != read.identity()) {
+                    throw Identities.rewritten();
+                }
                 StoredDataset dataset = view.dataset(read.path());
                 if (dataset.type() != read.into().type()
                         || !dataset.shape().contains(read.into().box())) {

@@ -2,10 +2,12 @@ package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.queue.TaskRunner;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -20,11 +22,16 @@ public interface Backend extends TaskRunner, AutoCloseable {
     String iterationFormat();
 
     /**
-     * Asks about stored metadata. The view is valid only during the call.
+     * Runs a query on stored metadata. The view is valid only during the call.
      *
-     * @param path where in the scope the question is aimed, for the place in an error
+     * @param path where in the scope it is aimed, for the place in an error
      */
     <T> T inspect(Scope scope, String path, Function<ScopeView, T> query);
+
+    /** Looks up the {@linkplain StoredGroup#identity identity} that an iteration has now; nothing if it is gone. */
+    default OptionalLong identityOf(long index) {
+        throw new UnsupportedOperationException("only a reader follows a series");
+    }
 
     /** The paths outside the iterations that a continued series holds already, and that stay as they are. */
     Set<String> keptPaths();

@@ -19,6 +19,7 @@ import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.resource.HandlePool;
 import io.openpmd4j.internal.storage.BoundedStorage;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.Draft;
@@ -101,10 +102,21 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
     }
 
+    @Override
+    public OptionalLong identityOf(long index) {
+        readers.drop(index);
+        if (context.storage().kind(files.fileOf(index)) == FileStatus.Kind.ABSENT) {
+            return OptionalLong.empty();
+        }
+        try (var lease = readers.borrow(index)) {
+            return lease.get().identityOf(storedIndex(lease.get(), index));
+        }
+    }
+
     private OpenContainer openFile(long index) {
         Path file = files.fileOf(index);
         try {
-            OpenContainer container = new OpenContainer(location.format(), context, file);
+            OpenContainer container = new OpenContainer(location.format(), context, file, false);
             IndexSet inside = container.layout().indices();
             if (inside.size() > 1) {
                 context.problems()
@@ -149,7 +161,7 @@ final class FilePerIterationBackend extends AbstractBackend {
                 lease.get();
                 rootIndex = OptionalLong.of(indices[i]);
                 return indices[i];
-            } catch (OpenPmdException e) {
+            } catch (DamagedDataException | UnsupportedFeatureException e) {
                 newestFailure = newestFailure == null ? e : newestFailure;
             }
         }
@@ -273,7 +285,7 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     @Override
     public void close() {
-        Cleanup cleanup = new Cleanup().run(readers::close);
+        Cleanup cleanup = new Cleanup().run(readers::close).run(context.chunkCache()::clear);
         boolean failed = !writers.isEmpty();
         for (Draft draft : List.copyOf(writers.keySet())) {
             cleanup.run(() -> abandon(draft));

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.backend;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
@@ -8,40 +10,54 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Identities;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.IterationFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Scope;
 import java.nio.file.Path;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A container that is open for reading, with its iterations found. Errors that leave it name the file. */
 final class OpenContainer implements AutoCloseable {
+    private static final int CACHE_BYTES = 512 << 10;
+
     private final Path file;
     private final Consumer<Problem> problems;
     private final ContainerReader reader;
-    private NodeCache nodes;
-    private SeriesLayout layout;
+    private final long fingerprint;
+    private final ParsedNode.Links links = new ParsedNode.Links();
+    private final LruCache<Scope, ScopeView> views = new LruCache<>(CACHE_BYTES);
+    private ParsedNode root;
+    private @Nullable SeriesLayout layout;
 
-    OpenContainer(Format format, FormatContext context, Path file) {
+    /** @param grows whether iterations may be added to the file, so that its size and time say nothing about those it has */
+    OpenContainer(Format format, FormatContext context, Path file, boolean grows) {
         this.file = file;
         problems = context.problems();
         try {
+            FileStatus status = context.storage().status(file);
+            fingerprint = grows ? status.key() : status.fingerprint();
             reader = format.open(context, file);
         } catch (OpenPmdException e) {
             throw e.at(file.toString());
         }
         try {
-            nodes = new NodeCache(reader.root());
-            layout = findIterations(nodes);
+            root = new ParsedNode(reader.root(), links);
+            layout = IterationFinder.find(view(Scope.ROOT, 0));
         } catch (OpenPmdException e) {
-            throw Cleanup.after(e.at(file.toString()), reader::close);
+            throw Cleanup.after(e.at(file.toString()), this::close);
         }
     }
 
     SeriesLayout layout() {
-        return layout;
+        return requireNonNull(layout);
     }
 
     boolean writerActive() {
@@ -52,31 +68,79 @@ final class OpenContainer implements AutoCloseable {
     void refresh() {
         try {
             reader.refresh();
-            nodes = new NodeCache(reader.root());
-            layout = findIterations(nodes);
+            clearCaches();
+            root = new ParsedNode(reader.root(), links);
+            layout = IterationFinder.find(view(Scope.ROOT, 0));
         } catch (OpenPmdException e) {
             throw e.at(file.toString());
         }
     }
 
-    /** Answers a question about a scope; {@code storedIndex} is the iteration's index inside this container. */
+    /** Runs a query on a scope; {@code storedIndex} is the iteration's index inside this container. */
     <T> T inspect(Scope scope, long storedIndex, String path, Function<ScopeView, T> query) {
         try {
-            String prefix = scope.kind() == Scope.Kind.ITERATION ? layout.pathOf(storedIndex) : "";
-            return query.apply(new ScopeView(nodes, file, scope, prefix, layout, problems));
+            return query.apply(view(scope.kind() == Scope.Kind.ITERATION ? scope : Scope.ROOT, storedIndex));
         } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
-            OpenPmdException placed = e.at(scope.describe(file, path));
+            OpenPmdException placed = e.at(place(scope, path));
             problems.accept(Problem.error(placed.place(), placed.reason()));
             throw placed;
         }
     }
 
+    /** Looks an iteration up afresh, and returns its identity; nothing if it is gone. */
+    OptionalLong identityOf(long storedIndex) {
+        ParsedNode top = layout().indices().contains(storedIndex) ? parseIteration(storedIndex) : null;
+        return top == null ? OptionalLong.empty() : OptionalLong.of(identityOf(top));
+    }
+
+    String place(Scope scope, String path) {
+        return scope.describe(file, path);
+    }
+
+    void report(Problem problem) {
+        problems.accept(problem);
+    }
+
+    /** Keeps a view for the next query, or notes that it has grown. */
+    void keep(ScopeView view) {
+        views.put(view.scope(), view, view.footprint());
+    }
+
     @Override
     public void close() {
+        clearCaches();
         reader.close();
     }
 
-    private SeriesLayout findIterations(NodeCache tree) {
-        return IterationFinder.find(new ScopeView(tree, file, Scope.ROOT, "", null, problems));
+    private ScopeView view(Scope scope, long storedIndex) {
+        ScopeView view = views.get(scope);
+        if (view != null) {
+            return view;
+        }
+        if (scope.isRoot()) {
+            view = new ScopeView(this, scope, "", root, 0);
+        } else {
+            String prefix = layout().pathOf(storedIndex);
+            ParsedNode top = parseIteration(storedIndex);
+            if (top == null) {
+                throw Identities.rewritten();
+            }
+            view = new ScopeView(this, scope, prefix, top, identityOf(top));
+        }
+        keep(view);
+        return view;
+    }
+
+    private @Nullable ParsedNode parseIteration(long storedIndex) {
+        return view(Scope.ROOT, 0).parse(layout().pathOf(storedIndex));
+    }
+
+    private long identityOf(ParsedNode top) {
+        return top.node instanceof StoredGroup group ? group.identity(fingerprint) : fingerprint;
+    }
+
+    private void clearCaches() {
+        views.clear();
+        links.first.clear();
     }
 }

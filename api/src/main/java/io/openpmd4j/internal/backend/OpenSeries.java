@@ -52,7 +52,7 @@ public record OpenSeries(
         return toWrite(path, options, append, null);
     }
 
-    /** Lets {@code rendezvous} take over the directory of parts, once the claim is held and before anything changes. */
+    /** Lets {@code rendezvous} take over the directory of parts, once the lock is held and before anything changes. */
     public static OpenSeries toWrite(
             Path path, Options options, boolean append, @Nullable Consumer<Location> rendezvous) {
         Location found = Locator.toWrite(path, options);

@@ -1,46 +1,51 @@
 package io.openpmd4j.internal.backend;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
-import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored tree of one scope.
+ * The stored tree of one scope, which keeps the nodes that it has parsed. All of them descend from one top, so a view
+ * never mixes two copies of an iteration. Thread-safe.
  */
 public final class ScopeView implements Tree {
-    private final NodeCache nodes;
-    private final Path file;
+    /** Beyond this the view forgets all nodes but those on the way to the latest. */
+    private static final int MAX_BYTES = 1 << 20;
+
+    private static final int NODE_BYTES = 400;
+    private static final int NAME_BYTES = 64;
+
+    private final OpenContainer container;
     private final Scope scope;
     private final String prefix;
-    private final @Nullable SeriesLayout layout;
-    private final Consumer<Problem> problems;
+    private final ParsedNode top;
+    private final long identity;
+    private final Map<String, ParsedNode> nodes = new ConcurrentHashMap<>();
+    private final AtomicLong bytes = new AtomicLong();
+    private volatile long kept;
+    private volatile long reported;
 
-    ScopeView(
-            NodeCache nodes,
-            Path file,
-            Scope scope,
-            String prefix,
-            @Nullable SeriesLayout layout,
-            Consumer<Problem> problems) {
-        this.nodes = nodes;
-        this.file = file;
+    ScopeView(OpenContainer container, Scope scope, String prefix, ParsedNode top, long identity) {
+        this.container = container;
         this.scope = scope;
         this.prefix = prefix;
-        this.layout = layout;
-        this.problems = problems;
+        this.top = top;
+        this.identity = identity;
+        nodes.put("", top);
     }
 
     /** The path of the scope's top in its container. */
@@ -50,23 +55,51 @@ public final class ScopeView implements Tree {
 
     /** The layout of the scope's container. */
     public SeriesLayout layout() {
-        return requireNonNull(layout);
+        return container.layout();
+    }
+
+    /** See {@link StoredGroup#identity}; 0 for a root. */
+    public long identity() {
+        return identity;
     }
 
     @Override
     public Kind kind(String path) {
-        NodeCache.Entry entry = nodes.find(NodePaths.join(prefix, path));
-        return entry == null ? Kind.ABSENT : entry.node instanceof StoredDataset ? Kind.DATASET : Kind.GROUP;
+        ParsedNode parsed = find(path);
+        return parsed == null ? Kind.ABSENT : parsed.node instanceof StoredDataset ? Kind.DATASET : Kind.GROUP;
     }
 
     @Override
     public Map<String, Attribute> attributes(String path) {
-        return entry(path).attributes();
+        ParsedNode parsed = existing(path);
+        Map<String, Attribute> known = parsed.attributes;
+        if (known == null) {
+            known = Collections.unmodifiableMap(parsed.node.attributes());
+            parsed.attributes = known;
+            long size = 0;
+            for (Attribute value : known.values()) {
+                size += 2 * NAME_BYTES
+                        + (long) value.count()
+                                * Math.max(value.type().size(), value.type() == DataType.STRING ? NAME_BYTES : 0);
+            }
+            grew(size, parsed);
+        }
+        return known;
     }
 
     @Override
     public List<String> childNames(String path) {
-        return entry(path).childNames();
+        ParsedNode parsed = existing(path);
+        List<String> known = parsed.childNames;
+        if (known == null) {
+            known = parsed.listChildren();
+            // The list of iterations is asked for once, and would be the bulk of what a series keeps.
+            if (scope.kind() == Scope.Kind.ITERATION || known.size() <= 1024) {
+                parsed.childNames = known;
+                grew((long) NAME_BYTES * known.size(), parsed);
+            }
+        }
+        return known;
     }
 
     @Override
@@ -76,21 +109,78 @@ public final class ScopeView implements Tree {
 
     @Override
     public void tolerate(String path, String message) {
-        problems.accept(Problem.warning(scope.describe(file, path), message));
+        container.report(Problem.warning(container.place(scope, path), message));
     }
 
     public StoredDataset dataset(String path) {
-        if (entry(path).node instanceof StoredDataset dataset) {
+        if (existing(path).node instanceof StoredDataset dataset) {
             return dataset;
         }
         throw new DamagedDataException("a group stands where a dataset was");
     }
 
-    private NodeCache.Entry entry(String path) {
-        NodeCache.Entry entry = nodes.find(NodePaths.join(prefix, path));
-        if (entry == null) {
+    Scope scope() {
+        return scope;
+    }
+
+    /** The bytes that this view may come to before it reports again. */
+    long footprint() {
+        reported = Math.max(16 << 10, bytes.get() * 3 / 2);
+        return reported + top.node.footprint();
+    }
+
+    /** Parses the node at a path afresh, and does not keep it. */
+    @Nullable
+    ParsedNode parse(String path) {
+        if (path.isEmpty()) {
+            return top;
+        }
+        ParsedNode.checkDepth(path);
+        ParsedNode parent = find(NodePaths.parent(path));
+        return parent == null ? null : parent.child(NodePaths.name(path));
+    }
+
+    private @Nullable ParsedNode find(String path) {
+        ParsedNode parsed = nodes.get(path);
+        if (parsed == null) {
+            parsed = parse(path);
+            if (parsed != null) {
+                nodes.put(path, parsed);
+                grew(NODE_BYTES + parsed.node.footprint(), parsed);
+            }
+        }
+        return parsed;
+    }
+
+    private ParsedNode existing(String path) {
+        ParsedNode parsed = find(path);
+        if (parsed == null) {
             throw new DamagedDataException("/" + NodePaths.join(prefix, path) + " is listed, but is not there");
         }
-        return entry;
+        return parsed;
+    }
+
+    private void grew(long added, ParsedNode latest) {
+        long total = bytes.addAndGet(added);
+        if (added > MAX_BYTES / 2) {
+            // A large node, such as a dataset of many blocks, is costly to parse again; only the budget takes it.
+            kept += added;
+        } else if (total - kept > MAX_BYTES) {
+            nodes.entrySet()
+                    .removeIf(entry -> !isAtOrAbove(entry.getValue(), latest)
+                            && entry.getValue().node.footprint() <= MAX_BYTES / 2);
+            bytes.set(kept);
+        }
+        if (total > reported) {
+            container.keep(this);
+        }
+    }
+
+    private static boolean isAtOrAbove(ParsedNode candidate, ParsedNode node) {
+        ParsedNode above = node;
+        while (above != null && above != candidate) {
+            above = above.parent;
+        }
+        return above != null;
     }
 }

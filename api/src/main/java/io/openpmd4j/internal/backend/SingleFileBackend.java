@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
@@ -13,6 +14,7 @@ import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.LenientAttributes;
 import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -20,6 +22,7 @@ import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
 import java.util.HashSet;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -37,6 +40,10 @@ final class SingleFileBackend extends AbstractBackend {
     private volatile boolean readerBehind;
     private volatile IndexSet iterations;
     private boolean started;
+
+    /** The key of the file that the writer has at the path, once it has started. */
+    private long containerKey;
+
     private Set<String> keptPaths = Set.of();
 
     private SingleFileBackend(
@@ -53,7 +60,7 @@ final class SingleFileBackend extends AbstractBackend {
     }
 
     static SingleFileBackend open(Location location, FormatContext context) {
-        OpenContainer container = new OpenContainer(location.format(), context, location.path());
+        OpenContainer container = new OpenContainer(location.format(), context, location.path(), true);
         var backend = new SingleFileBackend(
                 location,
                 context,
@@ -78,7 +85,7 @@ final class SingleFileBackend extends AbstractBackend {
         Encoding encoding;
         SeriesLayout layout;
         Set<String> kept;
-        try (OpenContainer container = new OpenContainer(location.format(), context, location.path())) {
+        try (OpenContainer container = new OpenContainer(location.format(), context, location.path(), true)) {
             encoding = declaredEncoding(container);
             layout = container.layout();
             kept = container.inspect(Scope.ROOT, 0, "", SingleFileBackend::foreignPaths);
@@ -101,6 +108,7 @@ final class SingleFileBackend extends AbstractBackend {
         ContainerWriter writer = location.format().append(context, location.path(), encoding);
         var backend = new SingleFileBackend(location, context, encoding, writer, layout.indices());
         backend.started = true;
+        backend.noteContainer(true);
         backend.keptPaths = kept;
         return backend;
     }
@@ -174,6 +182,11 @@ final class SingleFileBackend extends AbstractBackend {
     }
 
     @Override
+    public OptionalLong identityOf(long index) {
+        return inspect(Scope.ROOT, "", view -> requireNonNull(reader).identityOf(index));
+    }
+
+    @Override
     ContainerWriter writerOf(Draft iteration) {
         return requireNonNull(writer);
     }
@@ -186,7 +199,9 @@ final class SingleFileBackend extends AbstractBackend {
         work.writes.forEach(container::write);
         boolean rootChanged = !work.rootChanges.isEmpty() || !started;
         if (rootChanged || !work.commits.isEmpty()) {
+            requireInPlace();
             container.publish(drafts.root, rootChanged, work.commits);
+            noteContainer(!started);
             started = true;
             readerBehind = true;
             for (Draft committed : work.commits) {
@@ -203,7 +218,9 @@ final class SingleFileBackend extends AbstractBackend {
             closeReader();
             context.chunkCache().clear();
             readerBehind = true;
+            requireInPlace();
             requireNonNull(writer).remove(removed);
+            noteContainer(false);
         }
     }
 
@@ -216,12 +233,27 @@ final class SingleFileBackend extends AbstractBackend {
         return alive || container.writerActive();
     }
 
+    /** An open file takes writes even after it was deleted or replaced, and nobody would ever see them. */
+    private void requireInPlace() {
+        FileStatus status = started ? context.storage().status(path()) : null;
+        if (status != null && (status.kind() == FileStatus.Kind.ABSENT || status.key() != containerKey)) {
+            throw new StorageException("it was " + (status.kind() == FileStatus.Kind.ABSENT ? "deleted" : "replaced")
+                    + " while it was being written");
+        }
+    }
+
+    private void noteContainer(boolean first) {
+        if (first || requireNonNull(writer).replacesContainer()) {
+            containerKey = context.storage().status(path()).key();
+        }
+    }
+
     private OpenContainer catchUp() {
         readerLock.writeLock().lock();
         try {
             readerBehind = false;
             if (reader == null) {
-                reader = new OpenContainer(location.format(), context, location.path());
+                reader = new OpenContainer(location.format(), context, location.path(), true);
             } else {
                 reader.refresh();
             }
@@ -250,7 +282,7 @@ final class SingleFileBackend extends AbstractBackend {
 
     @Override
     public void close() {
-        Cleanup cleanup = new Cleanup().run(this::closeReader);
+        Cleanup cleanup = new Cleanup().run(this::closeReader).run(context.chunkCache()::clear);
         if (writer != null) {
             cleanup.run(writer::close);
         }

@@ -10,6 +10,9 @@ import io.openpmd4j.error.UnsupportedFeatureException;
  * <p>The reader and its nodes are used by several threads at once. They keep bounded memory however much is visited:
  * the caller caches nodes, so a node should not keep its children. Bad bytes give a {@link DamagedDataException} or an
  * {@link UnsupportedFeatureException}, from the narrowest call that needs them, and never another throwable or a hang.
+ *
+ * <p>A node never gives what was written after its iteration was removed: it gives the old content, or
+ * {@link Identities#rewritten}.
  */
 public interface ContainerReader extends AutoCloseable {
     StoredGroup root();

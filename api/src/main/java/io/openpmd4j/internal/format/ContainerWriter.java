@@ -35,11 +35,16 @@ public interface ContainerWriter extends AutoCloseable {
     void publish(Draft root, boolean rootChanged, List<Draft> iterations);
 
     /**
-     * Takes over the boxes of an iteration's parts, as planned by this format's {@link Format#parts} and with all chores
-     * done. Only datasets in which no part has a box are written afterwards.
+     * Takes over the boxes that other processes have written for an iteration. The assembly is one that
+     * {@link PartFormat#plan} of this format has returned, and all of its steps have run. Only datasets in which no part has a box are written afterwards.
      */
     default void adopt(Draft iteration, PartFormat.Assembly assembly) {
         throw new UnsupportedOperationException("this format has no parts");
+    }
+
+    /** Whether each publication or removal puts a new file at the container's path. */
+    default boolean replacesContainer() {
+        return false;
     }
 
     /** Forgets an open iteration, of which anything or nothing may have been written. */

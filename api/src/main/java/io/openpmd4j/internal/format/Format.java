@@ -47,10 +47,20 @@ public interface Format {
      */
     ContainerWriter append(FormatContext context, Path path, Encoding encoding);
 
-    /** Returns the means by which several processes write one container, or refuses. */
+    /** Whether the standard fixes the types of attributes in this format, so that {@code check} holds files to them. */
+    default boolean hasStandardTypes() {
+        return false;
+    }
+
+    /** Whether several processes can write one container, by way of {@link #parts}. */
+    default boolean hasParts() {
+        return false;
+    }
+
     default PartFormat parts() {
-        throw new UnsupportedFeatureException("the " + name() + " backend takes one writer at a time; write .bp5 or"
-                + " .zarr, or let each process write a series of its own and join them with openpmd merge");
+        throw new UnsupportedFeatureException(
+                "the " + name()
+                        + " backend takes one writer at a time; choose one that takes several, or let each process write a series of its own and join them with openpmd merge");
     }
 
     /**

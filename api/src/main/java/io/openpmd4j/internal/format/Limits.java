@@ -6,7 +6,7 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 
 /**
  * What a format and encoding cannot hold. The frontend asks at each call, before anything is queued; a refusal is an
- * {@link UnsupportedFeatureException} whose message gives the way out. Calls come one at a time, but may run beside
+ * {@link UnsupportedFeatureException} whose message says what to do instead. Calls come one at a time, but may run beside
  * the writer's methods, so an implementation that remembers what it accepted keeps that state to itself.
  *
  * <p>Paths are relative to the iteration, or to the root when {@code inIteration} is false.

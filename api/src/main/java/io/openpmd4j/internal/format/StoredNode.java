@@ -10,7 +10,12 @@ public sealed interface StoredNode permits StoredGroup, StoredDataset {
     Map<String, Attribute> attributes();
 
     /** Returns what is equal for two nodes only if links make them one object; null if the format has no links. */
-    default @Nullable Object identity() {
+    default @Nullable Object linkTarget() {
         return null;
+    }
+
+    /** Estimates the heap that this node keeps, beyond its attributes and a few hundred bytes. */
+    default long footprint() {
+        return 0;
     }
 }

@@ -3,7 +3,8 @@ package io.openpmd4j.internal.locate;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
@@ -112,7 +113,7 @@ final class FolderScan {
         try (ContainerReader reader =
                 format.open(new FormatContext(storage, Options.defaults(), problem -> {}), container)) {
             return reader.root().attributes();
-        } catch (OpenPmdException unreadable) {
+        } catch (DamagedDataException | UnsupportedFeatureException unreadable) {
             // It stays a candidate; opening it reports the cause.
             return null;
         }

@@ -1,13 +1,9 @@
 package io.openpmd4j.internal.locate;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.storage.ReadableStorage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,13 +25,13 @@ public final class Formats {
         return formats;
     }
 
-    static Format named(String name) {
+    public static Format named(String name) {
         for (Format format : ALL) {
             if (format.name().equals(name)) {
                 return format;
             }
         }
-        refuseIfMissing(name);
+        Artifacts.refuseIfKnown(name);
         throw new MisuseException("there is no backend '" + name + "'; there are " + names());
     }
 
@@ -68,7 +64,7 @@ public final class Formats {
         return dot < 0 ? "" : fileName.substring(dot + 1).toLowerCase(Locale.ROOT);
     }
 
-    static List<String> names() {
+    public static List<String> names() {
         return ALL.stream().map(Format::name).sorted().toList();
     }
 
@@ -77,20 +73,5 @@ public final class Formats {
                 .map(format -> "." + format.extensions().get(0))
                 .sorted()
                 .toList();
-    }
-
-    /** Throws an error that names the artifact to add, if this name or extension is that of a known backend. */
-    static void refuseIfMissing(String key) {
-        java.util.Properties artifacts = new java.util.Properties();
-        try (var table = Formats.class.getResourceAsStream("artifacts.properties")) {
-            artifacts.load(requireNonNull(table));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        String artifact = artifacts.getProperty(key);
-        if (artifact != null) {
-            throw new UnsupportedFeatureException("the backend for '" + key
-                    + "' is not on the class path; add the dependency io.openpmd4j:" + artifact);
-        }
     }
 }

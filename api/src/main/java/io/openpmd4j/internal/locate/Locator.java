@@ -5,6 +5,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
@@ -132,7 +133,7 @@ public final class Locator {
 
     private static void refuseIfBackendMissing(Path path) {
         try {
-            Formats.refuseIfMissing(Formats.extensionOf(String.valueOf(path.getFileName())));
+            Artifacts.refuseIfKnown(Formats.extensionOf(String.valueOf(path.getFileName())));
         } catch (UnsupportedFeatureException e) {
             throw e.at(path.toString());
         }

@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Replaces a series by one that was built in its {@linkplain Location#stage stage}. The caller holds the claim.
+ * Replaces a series by one that was built in its {@linkplain Location#stage stage}. The caller holds the lock.
  *
  * <p>The series is built in {@code new}. The old containers move to {@code old}, {@code new} is renamed to
  * {@code ready}, and its containers move into place. So after a kill, the stage says which series to make whole: the

@@ -22,7 +22,8 @@ public sealed interface Task {
     record WriteBox(Scope scope, String path, Slab from) implements Task {}
 
     /** A load fails alone, through its outcome, and does not fail its batch. */
-    record ReadBox(Scope scope, String path, Slab into, CompletableFuture<Slab> outcome) implements Task {}
+    record ReadBox(Scope scope, long identity, String path, Slab into, CompletableFuture<Slab> outcome)
+            implements Task {}
 
     record Commit(Scope scope) implements Task {}
 

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A writer's claim, as operating-system locks on an empty file, which end with the process.
+ * The right to write a series, as operating-system locks on an empty file, which end with the process.
  *
  * <p>Byte 0 keeps other writers out. Byte 1 says that the writer is alive: followers probe only that one, so a probe
  * never makes a starting writer think that it has a rival. Closing any channel on a file drops all of the JVM's locks

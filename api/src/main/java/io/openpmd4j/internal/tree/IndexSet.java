@@ -48,6 +48,10 @@ public final class IndexSet {
         return removed;
     }
 
+    public synchronized void removeLast() {
+        size--;
+    }
+
     public synchronized int size() {
         return size;
     }

@@ -33,7 +33,7 @@ public final class NodePaths {
         return names.toString();
     }
 
-    /** Returns the unsigned 64-bit number that a name spells in digits, padded or not. */
+    /** Returns the unsigned 64-bit number that a name gives in digits, padded or not. */
     public static OptionalLong parseIndex(String name) {
         for (int i = 0; i < name.length(); i++) {
             if (name.charAt(i) < '0' || name.charAt(i) > '9') {

@@ -1,6 +1,7 @@
 package io.openpmd4j.internal.tree;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of the trees of a series, in which paths are then given.
@@ -26,6 +27,17 @@ public record Scope(Kind kind, long index) {
 
     public boolean isRoot() {
         return kind == Kind.ROOT;
+    }
+
+    // By hand, since the generated ones cost a fresh JVM tens of milliseconds.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Scope that && kind == that.kind && index == that.index;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(index) + (isRoot() ? 1 << 30 : 0);
     }
 
     /** Names a place for a message, such as {@code run.h5, iteration 5, meshes/E}. */

@@ -78,6 +78,11 @@ public final class BpFormat implements Format {
     }
 
     @Override
+    public boolean hasParts() {
+        return true;
+    }
+
+    @Override
     public PartFormat parts() {
         return new BpParts();
     }

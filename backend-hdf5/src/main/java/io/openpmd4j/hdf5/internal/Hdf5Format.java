@@ -37,6 +37,11 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
+    public boolean hasStandardTypes() {
+        return true;
+    }
+
+    @Override
     public Limits limits(Encoding encoding) {
         return Hdf5Limits.INSTANCE;
     }

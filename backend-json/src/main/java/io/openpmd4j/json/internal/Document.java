@@ -44,8 +44,8 @@ record Document(Path file, Syntax syntax, Value.Table root, TypeNames names, Con
                 attributes.put(
                         name, layout.read(value, what -> warn(path, "attribute " + Excerpts.of(name) + " " + what)));
             } catch (DamagedDataException | UnsupportedFeatureException e) {
-                problems.accept(Problem.error(
-                        placeOf(path), "attribute " + Excerpts.of(name) + " is left out: " + e.getMessage()));
+                problems.accept(
+                        Problem.error(placeOf(path), "attribute " + Excerpts.of(name) + " is left out: " + e.reason()));
             }
         });
         return attributes;
@@ -53,7 +53,7 @@ record Document(Path file, Syntax syntax, Value.Table root, TypeNames names, Con
 
     /** openPMD-api leaves null where a table has nothing in it. */
     static boolean isNull(Value value) {
-        return value instanceof Value.Span span && span.spells("null");
+        return value instanceof Value.Span span && span.is("null");
     }
 
     String placeOf(String path) {

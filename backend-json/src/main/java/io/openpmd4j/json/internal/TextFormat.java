@@ -7,6 +7,7 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableStorage;
@@ -17,10 +18,26 @@ import io.openpmd4j.json.internal.syntax.Value;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** What the JSON and the TOML format share: everything but the syntax. */
-abstract class TextFormat implements Format {
+abstract class TextFormat implements Format, BackendSettings {
     abstract Syntax syntax();
+
+    @Override
+    public String backend() {
+        return name();
+    }
+
+    @Override
+    public Map<String, List<String>> settings() {
+        return Map.of("attribute.mode", List.of("long", "short"), "dataset.mode", List.of("dataset", "template"));
+    }
+
+    @Override
+    public List<String> datasetKeys() {
+        return List.of("mode");
+    }
 
     @Override
     public List<String> extensions() {

@@ -2,6 +2,7 @@ package io.openpmd4j.json.internal;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -11,6 +12,7 @@ import io.openpmd4j.json.internal.syntax.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A group: a table whose members are its children, but for {@code attributes} and the root's two tables about the file. */
@@ -51,6 +53,31 @@ record TextGroup(Document document, String path, Value.Table table) implements S
         return TextDataset.isDataset(child)
                 ? new TextDataset(document, childPath, child)
                 : new TextGroup(document, childPath, child);
+    }
+
+    /** Every commit replaces the file, and a reader holds all of it, so the content itself serves. */
+    @Override
+    public long identity(long container) {
+        return hash(table);
+    }
+
+    private static long hash(Value value) {
+        long hash = 0;
+        if (value instanceof Value.Table members) {
+            for (Map.Entry<String, Value> member : members.members().entrySet()) {
+                hash += Long.rotateLeft(
+                        Identities.mix(hash(member.getValue()), 1)
+                                * Identities.mix(member.getKey().hashCode(), 1),
+                        29);
+            }
+        } else if (value instanceof Value.Span span) {
+            CRC32C crc = new CRC32C();
+            crc.update(span.bytes(), span.from(), span.to() - span.from());
+            hash = crc.getValue();
+        } else {
+            hash = value.hashCode();
+        }
+        return hash;
     }
 
     private boolean isReserved(String name) {

@@ -40,7 +40,7 @@ import java.util.Set;
 
 /**
  * Keeps the document in memory and writes all of it at each publication, beside the file and then renamed over it. An
- * iteration is spelled once; afterwards only its text is kept.
+ * iteration is serialized once; afterwards only its text is kept.
  */
 final class TextWriter implements ContainerWriter {
     private final FormatContext context;
@@ -162,6 +162,11 @@ final class TextWriter implements ContainerWriter {
         if (!exact.members().isEmpty()) {
             table.put(Keys.EXACT_VALUES, exact);
         }
+    }
+
+    @Override
+    public boolean replacesContainer() {
+        return true;
     }
 
     @Override

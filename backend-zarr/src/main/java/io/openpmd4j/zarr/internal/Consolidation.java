@@ -1,7 +1,6 @@
 package io.openpmd4j.zarr.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
@@ -31,12 +30,7 @@ final class Consolidation {
     private Consolidation() {}
 
     static boolean isWanted(Options options) {
-        String value = options.setting(SETTING).orElse("false");
-        if (!value.equals("true") && !value.equals("false")) {
-            throw new MisuseException(
-                    "the setting " + SETTING + " is " + Json.quote(value) + ", but must be true or false");
-        }
-        return value.equals("true");
+        return options.setting(SETTING).orElse("").equals("true");
     }
 
     static void write(WriteContext context, Path store) {

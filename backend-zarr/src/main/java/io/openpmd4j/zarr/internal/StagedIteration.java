@@ -83,6 +83,9 @@ final class StagedIteration {
             boolean holdsChars = node.isDataset() && node.spec().type() == DataType.CHAR;
             document.put("attributes", TypeTable.encode(node.attributes(), holdsChars));
             WorkArea.writeNew(context.storage(), file, Json.toBytes(document), context.sync());
+            if (node == draft.top()) { // Its status is the iteration's identity.
+                context.storage().touch(file);
+            }
         });
         for (DraftNode child : node.children().values()) {
             addFinishing(child, jobs);

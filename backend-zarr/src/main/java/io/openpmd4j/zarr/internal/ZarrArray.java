@@ -20,9 +20,11 @@ final class ZarrArray implements StoredDataset {
     private final StoreView view;
     private final String path;
     private final NodeDocument document;
+    private final @Nullable IterationStamp stamp;
     private volatile @Nullable ArrayLayout layout;
 
-    ZarrArray(StoreView view, String path, NodeDocument document) {
+    ZarrArray(StoreView view, String path, NodeDocument document, @Nullable IterationStamp stamp) {
+        this.stamp = stamp;
         this.view = view;
         this.path = path;
         this.document = document;
@@ -45,12 +47,21 @@ final class ZarrArray implements StoredDataset {
 
     @Override
     public List<Block> blocks() {
-        return files().blocks(shape());
+        return IterationStamp.checked(stamp, () -> files().blocks(shape()));
     }
 
     @Override
     public void read(Slab target) {
-        new BoxReader(view.context, layout(), shape(), List.of(view, path), target).read(files());
+        IterationStamp.checked(stamp, () -> {
+            new BoxReader(
+                            view.context,
+                            layout(),
+                            shape(),
+                            List.of(view, path, stamp == null ? 0 : stamp.fingerprint()),
+                            target)
+                    .read(files());
+            return target;
+        });
     }
 
     private ChunkFiles files() {

@@ -6,17 +6,29 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Zarr stores in a directory: writes version 3, and reads versions 2 and 3. */
-public final class ZarrFormat implements Format {
+public final class ZarrFormat implements Format, BackendSettings {
     @Override
     public String name() {
         return "zarr";
+    }
+
+    @Override
+    public String backend() {
+        return name();
+    }
+
+    @Override
+    public Map<String, List<String>> settings() {
+        return Map.of("consolidate", SWITCH);
     }
 
     @Override
@@ -52,6 +64,11 @@ public final class ZarrFormat implements Format {
     @Override
     public ContainerWriter append(FormatContext context, Path path, Encoding encoding) {
         return ZarrWriter.append(context, path);
+    }
+
+    @Override
+    public boolean hasParts() {
+        return true;
     }
 
     @Override

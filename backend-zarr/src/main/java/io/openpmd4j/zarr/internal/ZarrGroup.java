@@ -27,8 +27,10 @@ final class ZarrGroup implements StoredGroup {
     private final int depth;
     private final NodeDocument document;
     private final Path directory;
+    private final @Nullable IterationStamp stamp;
 
-    ZarrGroup(StoreView view, String path, int depth, NodeDocument document) {
+    ZarrGroup(StoreView view, String path, int depth, NodeDocument document, @Nullable IterationStamp stamp) {
+        this.stamp = stamp;
         this.view = view;
         this.storage = view.context.storage();
         this.path = path;
@@ -43,7 +45,21 @@ final class ZarrGroup implements StoredGroup {
     }
 
     @Override
+    public long identity(long container) {
+        return stamp != null ? stamp.fingerprint() : container;
+    }
+
+    @Override
     public List<String> childNames() {
+        return IterationStamp.checked(stamp, this::listChildren);
+    }
+
+    @Override
+    public @Nullable StoredNode child(String name) {
+        return IterationStamp.checked(stamp, () -> readChild(name));
+    }
+
+    private List<String> listChildren() {
         List<String> names = new ArrayList<>();
         for (String name : storage.list(directory)) {
             if (isOwnIteration(name) || (!NodeDocument.FILE_NAMES.contains(name) && isNode(name))) {
@@ -53,19 +69,21 @@ final class ZarrGroup implements StoredGroup {
         return names;
     }
 
-    @Override
-    public @Nullable StoredNode child(String name) {
+    private @Nullable StoredNode readChild(String name) {
         if (!ZarrLimits.staysInside(name) || NodeDocument.FILE_NAMES.contains(name)) {
             return null;
         }
         Path place = Links.refuse(storage, directory.resolve(name));
+        boolean isIteration =
+                path.equals(NodePaths.DATA) && NodePaths.parseIndex(name).isPresent();
+        IterationStamp childStamp = isIteration ? IterationStamp.of(storage, place, document.zarrFormat()) : stamp;
         NodeDocument child = NodeDocument.read(storage, place, document.zarrFormat());
         if (child == null) {
             if (isOwnIteration(name) && storage.kind(place) != Kind.ABSENT) {
                 throw new DamagedDataException("the iteration lacks its " + NodeDocument.V3);
             }
             if (storage.kind(document.file()) == Kind.ABSENT) {
-                throw new StorageException("cannot read " + directory + ": it was removed");
+                throw new StorageException("it was removed").at(directory.toString());
             }
             return null;
         }
@@ -75,8 +93,8 @@ final class ZarrGroup implements StoredGroup {
         }
         String childPath = NodePaths.join(path, name);
         return child.isArray()
-                ? new ZarrArray(view, childPath, child)
-                : new ZarrGroup(view, childPath, depth + 1, child);
+                ? new ZarrArray(view, childPath, child, childStamp)
+                : new ZarrGroup(view, childPath, depth + 1, child, childStamp);
     }
 
     /** Such a name needs no look inside, so that listing thousands of iterations is one system call. */

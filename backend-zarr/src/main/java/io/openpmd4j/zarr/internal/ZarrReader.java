@@ -36,6 +36,7 @@ final class ZarrReader implements ContainerReader {
 
     private static ZarrGroup readRoot(FormatContext context, Path store, Layouts layouts) {
         NodeDocument document = NodeDocument.readRoot(context.storage(), store);
-        return new ZarrGroup(new StoreView(context, layouts, TypeTable.isIn(document.attributes())), "", 0, document);
+        return new ZarrGroup(
+                new StoreView(context, layouts, TypeTable.isIn(document.attributes())), "", 0, document, null);
     }
 }

@@ -150,7 +150,7 @@ public final class AttributeRecord {
                         attributes.put(name, Optional.of(flat.withShape(shape.asLongs())));
                     }
                 } catch (MisuseException e) {
-                    throw new DamagedDataException("attribute " + name + ": " + e.getMessage(), e);
+                    throw new DamagedDataException("attribute " + name + ": " + e.reason(), e);
                 }
             }
         }

@@ -11,6 +11,7 @@ import io.openpmd4j.bp.internal.model.Steps;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -26,10 +27,11 @@ public final class Bp5Steps implements Steps {
 
     private final FormatContext context;
     private final Path directory;
+    private final long indexKey;
     private final ReadAhead metadata;
     private final FfsFormatReader formats;
     private final NavigableMap<Integer, int[]> writerMaps = new TreeMap<>();
-    private ReadAhead index;
+    private final ReadAhead index;
     private IndexHeader header = IndexHeader.newBp5();
     private long[] records = new long[16];
     private int count;
@@ -39,6 +41,7 @@ public final class Bp5Steps implements Steps {
     private Optional<Bytes> pendingRoot = Optional.empty();
     private Tail tail = Tail.CLEAN;
     private boolean started;
+    private final Path indexPath;
 
     /** What follows the last step. */
     public enum Tail {
@@ -54,12 +57,15 @@ public final class Bp5Steps implements Steps {
     public Bp5Steps(
             FormatContext context,
             Path directory,
+            long indexKey,
             ReadableFile indexFile,
             ReadableFile metadataFile,
             ReadableFile formatFile) {
         this.context = context;
         this.directory = directory;
+        this.indexKey = indexKey;
         index = new ReadAhead(indexFile);
+        indexPath = indexFile.path();
         metadata = new ReadAhead(metadataFile);
         formats = new FfsFormatReader(formatFile);
     }
@@ -68,10 +74,8 @@ public final class Bp5Steps implements Steps {
     public boolean refresh() {
         // In this order, whatever is read finds what it points to, however far the writer gets meanwhile.
         pendingRoot = PendingRoot.load(context.storage(), directory);
-        if (started) {
-            ReadAhead reopened = new ReadAhead(context.storage().openToRead(directory.resolve(IndexHeader.FILE)));
-            index.close();
-            index = reopened;
+        if (started && isSuperseded()) {
+            return false;
         }
         started = true;
         index.refresh();
@@ -102,6 +106,12 @@ public final class Bp5Steps implements Steps {
                     + " bytes");
         }
         return true;
+    }
+
+    @Override
+    public boolean isSuperseded() {
+        FileStatus status = context.storage().status(indexPath);
+        return status.kind() == FileStatus.Kind.ABSENT || status.key() != indexKey;
     }
 
     /** ADIOS2 leaves the index empty until its first step ends. */

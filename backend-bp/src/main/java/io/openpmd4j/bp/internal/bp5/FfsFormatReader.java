@@ -1,9 +1,9 @@
 package io.openpmd4j.bp.internal.bp5;
 
 import io.openpmd4j.bp.internal.model.Bytes;
-import io.openpmd4j.bp.internal.model.LongMap;
 import io.openpmd4j.bp.internal.model.ReadAhead;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.memory.LongMap;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.storage.ReadableFile;
 

@@ -1,11 +1,12 @@
 package io.openpmd4j.bp.internal.model;
 
 import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.OptionalLong;
 
 /**
- * How openPMD is spelled in ADIOS2's flat names. A variable or an attribute is named by its full path. Bookkeeping
+ * How openPMD maps to ADIOS2's flat names. A variable or an attribute is named by its full path. Bookkeeping
  * starts with two underscores; a marker is bookkeeping that is followed by the path that it speaks of, its subject.
  */
 public final class FlatNames {
@@ -46,6 +47,9 @@ public final class FlatNames {
 
     /** Is in each step that this library writes; in variable encoding it sums up the iteration's attributes. */
     public static final String CHECKSUM = "__openpmd4j/checksum";
+
+    /** Is in each step of an iteration that this library writes; see {@link StoredGroup#identity}. */
+    public static final String IDENTITY = "__openpmd4j/identity";
 
     /** Is in the one step of a series without iterations; see {@link StepContent#asPlaceholder}. */
     public static final String PLACEHOLDER = "__openpmd4j/placeholder";

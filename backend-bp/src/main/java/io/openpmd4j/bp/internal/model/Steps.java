@@ -12,6 +12,11 @@ public interface Steps extends AutoCloseable {
     /** Finds the steps that are new. Returns false if known ones have changed, after which the file must be reopened. */
     boolean refresh();
 
+    /** Whether another index has taken the place of the one that was read. The data of removed steps may then be reused. */
+    default boolean isSuperseded() {
+        return false;
+    }
+
     /** Changes to the root that no step carries yet. */
     default Optional<Step> pendingRoot() {
         return Optional.empty();

@@ -47,7 +47,7 @@ public record Variable(DataType type, Box shape, boolean compressed, boolean sta
             }
             return box;
         } catch (MisuseException e) {
-            throw new DamagedDataException(e.getMessage(), e);
+            throw new DamagedDataException(e.reason(), e);
         }
     }
 

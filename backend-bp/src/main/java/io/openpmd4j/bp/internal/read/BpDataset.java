@@ -10,6 +10,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
@@ -30,6 +31,7 @@ final class BpDataset implements StoredDataset {
     private final Map<String, Attribute> attributes;
     private final DataType type;
     private final boolean scalar;
+    private final Runnable checkUnchanged;
     private volatile @Nullable BoxIndex index;
 
     private record BlockKey(Subfiles container, int subfile, long position) {}
@@ -39,7 +41,9 @@ final class BpDataset implements StoredDataset {
             Subfiles subfiles,
             Variable variable,
             Map<String, Attribute> attributes,
-            Set<String> marks) {
+            Set<String> marks,
+            Runnable checkUnchanged) {
+        this.checkUnchanged = checkUnchanged;
         this.context = context;
         this.subfiles = subfiles;
         this.variable = variable;
@@ -76,8 +80,22 @@ final class BpDataset implements StoredDataset {
     }
 
     @Override
+    public long footprint() {
+        return variable.blocks().size() * (300L + 32L * variable.shape().rank());
+    }
+
+    @Override
     public void read(Slab wanted) {
-        Slab target = scalar ? wanted.movedTo(variable.shape()) : wanted;
+        try {
+            readBlocks(scalar ? wanted.movedTo(variable.shape()) : wanted);
+        } catch (DamagedDataException e) {
+            checkUnchanged.run();
+            throw e;
+        }
+        checkUnchanged.run();
+    }
+
+    private void readBlocks(Slab target) {
         List<StoredBlock> touched = new ArrayList<>();
         boolean covered = false;
         long count = 0;

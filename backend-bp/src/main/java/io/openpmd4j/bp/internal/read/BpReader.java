@@ -39,6 +39,8 @@ public final class BpReader implements ContainerReader {
         }
         List<ReadableFile> files = new ArrayList<>();
         try {
+            // Before it is opened, so that a replacement in between is noticed.
+            long indexKey = storage.status(path.resolve(IndexHeader.FILE)).key();
             files.add(BpFiles.openRequired(storage, path.resolve(IndexHeader.FILE)));
             files.add(BpFiles.openRequired(storage, path.resolve(BpFiles.METADATA)));
             ByteBuffer header = ByteBuffer.allocate(IndexHeader.SIZE);
@@ -50,6 +52,7 @@ public final class BpReader implements ContainerReader {
                     : new Bp5Steps(
                             context,
                             path,
+                            indexKey,
                             files.get(0),
                             files.get(1),
                             BpFiles.openRequired(storage, path.resolve(FfsFormatReader.FILE)));

@@ -15,6 +15,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.memory.LruCache;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,6 +61,11 @@ public final class Catalog implements AutoCloseable {
     private long[] snapshot = {};
     private boolean stepwise;
     private int scanned;
+
+    /** The catalog of the index that has superseded this one, and the iterations that are the same in both. */
+    private @Nullable Catalog successor;
+
+    private final Set<Long> confirmed = new HashSet<>();
 
     /** Takes over the steps. */
     Catalog(FormatContext context, Path path, Steps steps) {
@@ -248,7 +255,7 @@ public final class Catalog implements AutoCloseable {
             } catch (DamagedDataException e) {
                 long[] held = iterations.iterationsAt(number);
                 String iteration = held.length == 1 ? " (iteration " + Long.toUnsignedString(held[0]) + ")" : "";
-                report("step " + number + iteration + ": " + e.getMessage());
+                report("step " + number + iteration + ": " + e.reason());
             }
         }
     }
@@ -286,7 +293,7 @@ public final class Catalog implements AutoCloseable {
                 }
             }
         } catch (DamagedDataException e) {
-            report("the latest changes to the root are lost: " + PendingRoot.FILE + ": " + e.getMessage());
+            report("the latest changes to the root are lost: " + PendingRoot.FILE + ": " + e.reason());
         }
         TreeBuilder tree = new TreeBuilder(this, 0);
         tree.addAll(attributes);
@@ -303,7 +310,7 @@ public final class Catalog implements AutoCloseable {
         if (numbers.isEmpty() || !Long.toUnsignedString(index.getAsLong()).equals(name)) {
             return null;
         }
-        return stepwise ? fromSteps(numbers) : fromGroups(index.getAsLong(), numbers);
+        return stepwise ? fromSteps(index.getAsLong(), numbers) : fromGroups(index.getAsLong(), numbers);
     }
 
     private StoredGroup fromGroups(long index, List<Integer> numbers) {
@@ -316,6 +323,7 @@ public final class Catalog implements AutoCloseable {
                 recentSteps.put(number, parts, parts.footprint());
             }
             attributes.putAll(parts.attributesOf(index));
+            tree.identify(index, parts.identity());
             for (String name : parts.variablesOf(index)) {
                 tree.addVariable(name, parts.step());
             }
@@ -324,7 +332,7 @@ public final class Catalog implements AutoCloseable {
         return tree.top();
     }
 
-    private StoredGroup fromSteps(List<Integer> numbers) {
+    private StoredGroup fromSteps(long index, List<Integer> numbers) {
         TreeBuilder tree = new TreeBuilder(this, 1);
         Set<String> groups = new LinkedHashSet<>();
         Set<String> arrays = new LinkedHashSet<>();
@@ -335,8 +343,11 @@ public final class Catalog implements AutoCloseable {
                 if (FlatNames.isGroupMarker(name) && (FlatNames.inStep(name) || name.endsWith(FlatNames.DATA))) {
                     groups.add(name.substring(FlatNames.subjectStart(name)));
                 }
-                return name.equals(FlatNames.CHECKSUM);
+                return name.equals(FlatNames.CHECKSUM) || name.equals(FlatNames.IDENTITY);
             });
+            tree.identify(
+                    index,
+                    own.getOrDefault(FlatNames.IDENTITY, Optional.empty()).orElse(null));
             checksum = own.getOrDefault(FlatNames.CHECKSUM, Optional.empty()).orElse(null);
             for (String name : step.variableNames()) {
                 if (FlatNames.inStep(name)) {
@@ -370,12 +381,36 @@ public final class Catalog implements AutoCloseable {
     }
 
     synchronized StoredDataset dataset(
-            String name, List<Step> sources, Map<String, Attribute> attributes, Set<String> marks) {
+            String name, List<Step> sources, Map<String, Attribute> attributes, Set<String> marks, Runnable check) {
         Variable variable = sources.get(0).variable(name);
         for (Step later : sources.subList(1, sources.size())) {
             variable = variable.continuedBy(later.variable(name));
         }
-        return new BpDataset(context, subfiles, variable, attributes, marks);
+        return new BpDataset(context, subfiles, variable, attributes, marks, check);
+    }
+
+    /** Throws if an iteration has been removed or written again since these steps were read. */
+    void requireUnchanged(long index, long identity) {
+        if (!steps.isSuperseded()) {
+            return;
+        }
+        synchronized (this) {
+            if (successor == null || successor.steps.isSuperseded()) {
+                Catalog outdated = successor;
+                successor = BpReader.catalogOf(context, path, BpReader.stepsOf(context, path));
+                if (outdated != null) {
+                    outdated.close();
+                }
+                confirmed.clear();
+            }
+            if (!confirmed.contains(index)) {
+                StoredGroup now = successor.iteration(Long.toUnsignedString(index));
+                if (now == null || now.identity(0) != identity) {
+                    throw Identities.rewritten();
+                }
+                confirmed.add(index);
+            }
+        }
     }
 
     void report(String message) {
@@ -412,7 +447,9 @@ public final class Catalog implements AutoCloseable {
     @Override
     public synchronized void close() {
         recentSteps.clear();
-        try (steps) {
+        Catalog later = successor;
+        try (steps;
+                later) {
             subfiles.close();
         }
     }

@@ -1,6 +1,6 @@
 package io.openpmd4j.bp.internal.read;
 
-import io.openpmd4j.bp.internal.model.LongMap;
+import io.openpmd4j.internal.memory.LongMap;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A step in group or file encoding, divided among its iterations in one pass: it may hold thousands. */
 final class StepsByIteration {
     private final Step step;
+    private @Nullable Attribute identity;
     private final Map<Long, Map<String, Attribute>> attributes = new HashMap<>();
     private final Map<Long, List<String>> variables = new HashMap<>();
 
@@ -21,6 +23,9 @@ final class StepsByIteration {
         this.step = step;
         for (Map.Entry<String, Optional<Attribute>> definition :
                 step.attributes(name -> true).entrySet()) {
+            if (definition.getKey().equals(FlatNames.IDENTITY)) {
+                identity = definition.getValue().orElse(null);
+            }
             OptionalLong index = FlatNames.iterationOf(definition.getKey());
             if (index.isPresent() && definition.getValue().isPresent()) {
                 attributes
@@ -45,6 +50,11 @@ final class StepsByIteration {
             names += ofOne.size();
         }
         return 400 * names;
+    }
+
+    @Nullable
+    Attribute identity() {
+        return identity;
     }
 
     Step step() {

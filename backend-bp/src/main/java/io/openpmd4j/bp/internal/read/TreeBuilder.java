@@ -28,6 +28,9 @@ public final class TreeBuilder {
     private final Node top = new Node("");
     private final Map<String, Node> byFullPath = new HashMap<>();
 
+    private Runnable check = () -> {};
+    private @Nullable Attribute identity;
+
     /** A group, or the makings of a dataset. */
     final class Node implements StoredGroup {
         private final Map<String, Attribute> attributes = new LinkedHashMap<>();
@@ -46,6 +49,18 @@ public final class TreeBuilder {
         }
 
         @Override
+        public long identity(long container) {
+            return identity != null && identity.type() == DataType.UINT64 && identity.count() == 1
+                    ? identity.asLong()
+                    : container;
+        }
+
+        @Override
+        public long footprint() {
+            return equals(top) ? 600L * byFullPath.size() : 0;
+        }
+
+        @Override
         public List<String> childNames() {
             return new ArrayList<>(children.keySet());
         }
@@ -59,7 +74,7 @@ public final class TreeBuilder {
             if (!child.children.isEmpty()) {
                 catalog.report(child.variable + " is an array, so the names below it are left out");
             }
-            return catalog.dataset(child.variable, child.sources, child.attributes(), child.marks);
+            return catalog.dataset(child.variable, child.sources, child.attributes(), child.marks, check);
         }
     }
 
@@ -67,6 +82,12 @@ public final class TreeBuilder {
     TreeBuilder(Catalog catalog, int skippedLevels) {
         this.catalog = catalog;
         this.skippedLevels = skippedLevels;
+    }
+
+    /** Makes this the tree of an iteration, whose loads must not see what a restart has written over it. */
+    void identify(long index, @Nullable Attribute stored) {
+        identity = stored;
+        check = () -> catalog.requireUnchanged(index, top.identity(0));
     }
 
     Node top() {

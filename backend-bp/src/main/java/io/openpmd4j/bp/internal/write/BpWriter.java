@@ -6,7 +6,6 @@ import io.openpmd4j.bp.internal.bp5.VariableRecord;
 import io.openpmd4j.bp.internal.model.BpFiles;
 import io.openpmd4j.bp.internal.model.StoredBlock;
 import io.openpmd4j.bp.internal.model.Variable;
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
@@ -78,11 +77,8 @@ public final class BpWriter implements ContainerWriter {
     }
 
     private static boolean isLive(FormatContext context, Encoding encoding) {
-        String setting = context.options().setting(LIVE_READERS).orElse("false");
-        if (!setting.equals("true") && !setting.equals("false")) {
-            throw new MisuseException(LIVE_READERS + " is '" + setting + "'; expected true or false");
-        }
-        return setting.equals("true") && encoding != Encoding.FILE;
+        return encoding != Encoding.FILE
+                && context.options().setting(LIVE_READERS).orElse("").equals("true");
     }
 
     /** Builds the container under a hidden name, until the first call of {@link #publish} has given it a root. */

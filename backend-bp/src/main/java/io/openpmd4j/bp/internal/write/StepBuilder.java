@@ -8,6 +8,7 @@ import io.openpmd4j.bp.internal.model.StoredBlock;
 import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
@@ -16,7 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Spells drafts, and the blocks that were written for them, as the content of steps. */
+/** Turns drafts, and the blocks that were written for them, into the content of steps. */
 final class StepBuilder {
     private final Encoding encoding;
     private final String groupMarker;
@@ -72,6 +73,7 @@ final class StepBuilder {
         step.groups().add(groupMarker + FlatNames.DATA);
         long checksum = add(iteration.top(), top, stepwise, blocks, step, variables);
         step.define(FlatNames.SNAPSHOT, Attribute.of(DataType.UINT64, new long[] {iteration.index()}));
+        step.define(FlatNames.IDENTITY, Attribute.of(DataType.UINT64, Identities.fresh()));
         step.define(FlatNames.CHECKSUM, Attribute.of(DataType.UINT64, checksum));
     }
 

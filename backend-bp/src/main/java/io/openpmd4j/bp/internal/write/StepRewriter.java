@@ -98,7 +98,10 @@ final class StepRewriter {
         boolean ofIteration = catalog.stepwise()
                 ? FlatNames.inStep(name)
                 : FlatNames.iterationOf(name).isPresent();
-        return !ofIteration && !name.equals(FlatNames.SNAPSHOT) && !name.equals(FlatNames.CHECKSUM);
+        return !ofIteration
+                && !name.equals(FlatNames.SNAPSHOT)
+                && !name.equals(FlatNames.CHECKSUM)
+                && !name.equals(FlatNames.IDENTITY);
     }
 
     /** Whether later steps may depend on a definition. */

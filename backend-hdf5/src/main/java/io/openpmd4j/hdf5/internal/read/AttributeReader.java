@@ -71,7 +71,7 @@ final class AttributeReader {
                 throw in.damaged("another has the same name");
             }
         } catch (DamagedDataException | UnsupportedFeatureException e) {
-            location.report(Problem.Severity.ERROR, "the attribute " + name + " is left out: " + e.getMessage());
+            location.report(Problem.Severity.ERROR, "the attribute " + name + " is left out: " + e.reason());
         }
     }
 

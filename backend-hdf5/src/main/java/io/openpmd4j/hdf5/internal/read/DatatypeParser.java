@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Parses a datatype message (section IV.A.2.d), and refuses by name what cannot be represented. jhdf knows neither
+ * Parses a datatype message (section IV.A.2.d), and refuses what cannot be represented, naming it. jhdf knows neither
  * version 5, nor complex numbers, nor long double.
  *
  * <pre>

@@ -35,8 +35,8 @@ final class Hdf5Dataset implements StoredDataset {
     }
 
     @Override
-    public Object identity() {
-        return location.identity(header);
+    public Object linkTarget() {
+        return location.linkTarget(header);
     }
 
     @Override

@@ -2,13 +2,14 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,7 @@ public final class Hdf5File {
             }
             firstPage = readUpToPage(file, position);
         }
+        Backoff wait = new Backoff(Duration.ofNanos(500_000));
         for (int attempt = 1; ; attempt++) {
             Superblock superblock = Superblock.parse(firstPage, position);
             if (superblock != null) {
@@ -79,7 +81,7 @@ public final class Hdf5File {
                 throw new DamagedDataException("damaged HDF5 superblock: its checksum is wrong");
             }
             // A read may overlap the write that commits an iteration.
-            LockSupport.parkNanos(attempt * 500_000L);
+            wait.pause(Duration.ofSeconds(1));
             firstPage = readUpToPage(file, position);
         }
     }

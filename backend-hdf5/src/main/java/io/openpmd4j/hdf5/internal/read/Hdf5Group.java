@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
 import java.util.ArrayList;
@@ -33,8 +34,16 @@ final class Hdf5Group implements StoredGroup {
     }
 
     @Override
-    public Object identity() {
-        return location.identity(header);
+    public Object linkTarget() {
+        return location.linkTarget(header);
+    }
+
+    @Override
+    public long identity(long container) {
+        Message identity = header.find(Message.NIL);
+        return identity != null
+                ? location.file().cursor(identity.bytes(), "identity").seek(8).unsigned(8)
+                : Identities.mix(container, header.address());
     }
 
     @Override

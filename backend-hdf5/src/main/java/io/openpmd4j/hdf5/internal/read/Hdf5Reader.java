@@ -5,6 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
@@ -13,7 +14,7 @@ import java.nio.file.Path;
 /** Reads one HDF5 file. Opening costs a single read if the file's first page holds the root group. */
 public final class Hdf5Reader implements ContainerReader {
     private final FormatContext context;
-    private final ReadableFile storage;
+    private volatile ReadableFile storage;
     private volatile View view;
 
     private record View(Hdf5File file, StoredGroup root) {}
@@ -50,9 +51,17 @@ public final class Hdf5Reader implements ContainerReader {
     }
 
     @Override
-    public void refresh() {
-        view.file().clearCaches();
-        view = look(context, storage);
+    public void refresh() { // Opened anew, since a restart may have put another file at the path.
+        ReadableFile reopened = context.storage().openToRead(storage.path());
+        View outdated = view;
+        try {
+            view = look(context, reopened);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, reopened::close);
+        }
+        outdated.file().clearCaches();
+        storage.close();
+        storage = reopened;
     }
 
     @Override

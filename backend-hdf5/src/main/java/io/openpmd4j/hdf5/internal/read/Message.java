@@ -29,6 +29,12 @@ public record Message(int type, int flags, int creationOrder, byte[] bytes) {
     public static final int FILE_SPACE_INFO = 0x17;
     public static final int CACHE_IMAGE = 0x18;
 
+    /**
+     * Starts the 16 bytes of a NIL message that holds an iteration's identity: the letters "openpmd4", then the number. Other
+     * readers take such a message for free space.
+     */
+    public static final long IDENTITY_MARK = 0x34646d706e65706fL;
+
     /** Whether the body only says where the real one is. */
     public boolean isShared() {
         return (flags & 2) != 0;

@@ -105,7 +105,12 @@ final class ObjectHeaderParser {
             in.skip(version == 1 ? 3 : 0);
             memory += size + MESSAGE_OVERHEAD;
             Hdf5File.requireRoom(memory, NAME);
-            if (type == Message.NIL) {
+            if (type == Message.NIL && size == 16) {
+                byte[] body = in.bytes(size);
+                if (file.cursor(body, NAME).unsigned(8) == Message.IDENTITY_MARK) {
+                    add(new Message(type, 0, 0, body));
+                }
+            } else if (type == Message.NIL) {
                 in.skip(size);
             } else if (type == Message.CONTINUATION) {
                 Cursor body = in.part(size, NAME);

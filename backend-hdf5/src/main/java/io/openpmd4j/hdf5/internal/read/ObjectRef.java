@@ -21,7 +21,7 @@ record ObjectRef(FormatContext context, Hdf5File file, Object view, String path)
                 .accept(new Problem(severity, file.storage().path() + (path.isEmpty() ? "" : ", /" + path), message));
     }
 
-    Object identity(ObjectHeader header) {
+    Object linkTarget(ObjectHeader header) {
         return List.of(file.storage().path(), header.address());
     }
 }

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.read.Message;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
@@ -90,7 +92,7 @@ public final class Hdf5Writer implements ContainerWriter {
             resume(context, path, done).close();
         } catch (UnsupportedFeatureException cannotBeContinued) {
             // Then no writer of ours has left anything in it.
-            context.problems().accept(Problem.warning("", "left as it is: " + cannotBeContinued.getMessage()));
+            context.problems().accept(Problem.warning("", "left as it is: " + cannotBeContinued.reason()));
         }
         return done;
     }
@@ -153,7 +155,7 @@ public final class Hdf5Writer implements ContainerWriter {
         }
         for (Draft iteration : iterations) {
             datasets.finishChunks(iteration.top());
-            long address = writeTree(iteration.top());
+            long address = writeTree(iteration.top(), true);
             GroupLinks links = root.obtain(NodePaths.DATA).changeLinks();
             if (manyIterations) {
                 links.useTable();
@@ -204,17 +206,21 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     /** Stores the headers of an iteration's tree, and returns the address of the topmost. */
-    private long writeTree(DraftNode node) {
+    private long writeTree(DraftNode node, boolean top) {
         if (node.isDataset()) {
             header.start();
             datasets.describe(node, false, header);
         } else {
             GroupLinks links = new GroupLinks(space, sizes);
             for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
-                links.add(LinkMessages.hard(child.getKey(), writeTree(child.getValue())));
+                links.add(LinkMessages.hard(child.getKey(), writeTree(child.getValue(), false)));
             }
             header.start();
             links.write(header, false);
+        }
+        if (top) {
+            header.message(Message.NIL).u64(Message.IDENTITY_MARK).u64(Identities.fresh());
+            header.endMessage();
         }
         Attributes.put(node.attributes(), header);
         return header.finish();

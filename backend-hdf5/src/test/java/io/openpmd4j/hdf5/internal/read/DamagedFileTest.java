@@ -140,7 +140,7 @@ class DamagedFileTest {
     }
 
     private void visit(@Nullable StoredNode node, Set<Object> seen) {
-        if (node == null || !seen.add(node.identity())) {
+        if (node == null || !seen.add(node.linkTarget())) {
             return;
         }
         assertThat(++visits).isLessThan(MAX_VISITS);

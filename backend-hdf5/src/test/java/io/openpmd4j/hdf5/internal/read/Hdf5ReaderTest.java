@@ -57,11 +57,11 @@ class Hdf5ReaderTest {
     @Test
     void linkedObjectsShareTheirIdentity() {
         try (Opened file = new Opened(Opened.fixture("latest.h5"))) {
-            assertThat(file.node("links/hard").identity())
-                    .isEqualTo(file.node("layouts/contiguous").identity())
-                    .isNotEqualTo(file.node("layouts/compact").identity());
-            assertThat(file.node("soft").identity())
-                    .isEqualTo(file.node("layouts/compact").identity());
+            assertThat(file.node("links/hard").linkTarget())
+                    .isEqualTo(file.node("layouts/contiguous").linkTarget())
+                    .isNotEqualTo(file.node("layouts/compact").linkTarget());
+            assertThat(file.node("soft").linkTarget())
+                    .isEqualTo(file.node("layouts/compact").linkTarget());
             assertThat(file.group("links").child("absent")).isNull();
         }
     }

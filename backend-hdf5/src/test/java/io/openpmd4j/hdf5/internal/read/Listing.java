@@ -55,18 +55,18 @@ public final class Listing {
     private void add(String path, Supplier<StoredNode> opening) {
         try {
             StoredNode node = opening.get();
-            if (ancestors.contains(node.identity())) {
+            if (ancestors.contains(node.linkTarget())) {
                 lines.add(path + " ancestor");
                 return;
             }
             node.attributes().forEach((name, value) -> lines.add(path + " @" + name + " " + describe(value)));
             if (node instanceof StoredGroup group) {
                 lines.add(path + " group");
-                ancestors.add(node.identity());
+                ancestors.add(node.linkTarget());
                 for (String name : group.childNames()) {
                     add((path.equals("/") ? "" : path) + "/" + name, () -> requireNonNull(group.child(name), name));
                 }
-                ancestors.remove(node.identity());
+                ancestors.remove(node.linkTarget());
             } else {
                 lines.add(path + " " + describe(path, (StoredDataset) node));
             }

@@ -28,7 +28,7 @@ import java.util.function.Consumer;
  * as text  "dt": {"datatype": "STRING", "value": "nan", "exact_datatype": "DOUBLE"}
  * </pre>
  *
- * The last form is ours, for numbers that the syntax cannot spell. openPMD-api writes null for them, and then cannot
+ * The last form is ours, for numbers that the syntax cannot express. openPMD-api writes null for them, and then cannot
  * open the iteration. A list of bool, which it has no type for, is stored as VEC_UCHAR in the same way.
  */
 public final class AttributeLayout {
@@ -56,10 +56,10 @@ public final class AttributeLayout {
                     Attribute.of(DataType.UINT8, attribute.asLongs()).bytes());
             return longForm("VEC_UCHAR", flags).put(Keys.EXACT_DATATYPE, new Value.Text(datatype));
         }
-        NumberWriter speller = new NumberWriter(syntax, type.partType(), attribute.bytes());
-        for (int i = 0; i < speller.count(); i++) {
-            if (!speller.isSpellable(i)) {
-                return asText(speller, list || type.isComplex()).put(Keys.EXACT_DATATYPE, new Value.Text(datatype));
+        NumberWriter numbers = new NumberWriter(syntax, type.partType(), attribute.bytes());
+        for (int i = 0; i < numbers.count(); i++) {
+            if (!numbers.isWritable(i)) {
+                return asText(numbers, list || type.isComplex()).put(Keys.EXACT_DATATYPE, new Value.Text(datatype));
             }
         }
         Value value = new Value.Cells(type.partType(), TypeNames.nestingOf(type, attribute.shape()), attribute.bytes());
@@ -82,10 +82,10 @@ public final class AttributeLayout {
                 };
     }
 
-    private static Value.Table asText(NumberWriter speller, boolean list) {
+    private static Value.Table asText(NumberWriter numbers, boolean list) {
         List<String> words = new ArrayList<>();
-        for (int i = 0; i < speller.count(); i++) {
-            words.add(speller.exact(i));
+        for (int i = 0; i < numbers.count(); i++) {
+            words.add(numbers.exact(i));
         }
         return longForm((list ? TypeNames.LIST_PREFIX : "") + "STRING", texts(words, list));
     }
@@ -120,7 +120,7 @@ public final class AttributeLayout {
         Attribute attribute;
         if (!(value instanceof Value.Span span)) {
             attribute = type == DataType.STRING ? Attribute.of(textsOf(value)) : numbersFromText(textsOf(value), type);
-        } else if (list && (span.spells("null") || !new NumberTokens(span).next())) {
+        } else if (list && (span.is("null") || !new NumberTokens(span).next())) {
             // openPMD-api writes an empty list as null.
             attribute = type == DataType.STRING ? Attribute.of(List.of()) : Attribute.of(type, new long[0]);
         } else if (type == DataType.STRING) {

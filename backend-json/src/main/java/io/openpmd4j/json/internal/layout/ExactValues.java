@@ -16,7 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The numbers of a dataset that its array only has a stand-in for: each spelling, with the first index and the length
+ * The numbers of a dataset that its array only has a stand-in for: each token, with the first index and the length
  * of each of its runs. Indices are flat and row-major, and count both parts of a complex number.
  *
  * <pre>"data": [1.5, null, null, null], "exact_values": {"nan": [1, 2], "-inf": [3, 1]}</pre>
@@ -24,28 +24,28 @@ import java.util.Map;
 public final class ExactValues {
     private ExactValues() {}
 
-    /** Returns the table, which is empty if the array can spell every number. */
-    public static Value.Table collect(NumberWriter speller) {
+    /** Returns the table, which is empty if the array can express every number. */
+    public static Value.Table collect(NumberWriter numbers) {
         Map<String, StringBuilder> runs = new LinkedHashMap<>();
         SizeBudget footprint = new SizeBudget(0);
         int next = 0;
-        while (next < speller.count()) {
+        while (next < numbers.count()) {
             int first = next++;
-            if (speller.isSpellable(first)) {
+            if (numbers.isWritable(first)) {
                 continue;
             }
-            String spelling = speller.exact(first);
-            while (next < speller.count() && speller.exact(next).equals(spelling)) {
+            String token = numbers.exact(first);
+            while (next < numbers.count() && numbers.exact(next).equals(token)) {
                 next++;
             }
-            footprint.addEntries(runs.containsKey(spelling) ? 0 : 1);
-            StringBuilder list = runs.computeIfAbsent(spelling, absent -> new StringBuilder());
+            footprint.addEntries(runs.containsKey(token) ? 0 : 1);
+            StringBuilder list = runs.computeIfAbsent(token, absent -> new StringBuilder());
             int before = list.length();
             list.append(before == 0 ? '[' : ',').append(first).append(',').append(next - first);
             footprint.addBytes(list.length() - before);
         }
         Value.Table table = new Value.Table();
-        runs.forEach((spelling, list) -> table.put(spelling, Value.Span.of(list + "]")));
+        runs.forEach((token, list) -> table.put(token, Value.Span.of(list + "]")));
         return table;
     }
 

@@ -38,7 +38,7 @@ public final class TypeNames {
     public TypeNames(Value.Table root) {
         shortLong = root.get(Keys.BYTE_WIDTHS) instanceof Value.Table widths
                 && widths.get("LONG") instanceof Value.Span width
-                && width.spells("4");
+                && width.is("4");
     }
 
     public Value.Table widths() {

@@ -74,8 +74,8 @@ public final class NumberParser {
         return at == length ? Kind.DECIMAL : Kind.OTHER;
     }
 
-    public void put(String spelling, ByteBuffer out) {
-        byte[] text = spelling.getBytes(UTF_8);
+    public void put(String token, ByteBuffer out) {
+        byte[] text = token.getBytes(UTF_8);
         put(text, 0, text.length, out);
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import io.openpmd4j.data.DataType;
 import java.nio.ByteBuffer;
 
-/** Spells little-endian numbers of one real type, so that parsing gives the same values. */
+/** Serializes little-endian numbers of one real type, so that parsing gives the same values. */
 public final class NumberWriter {
     /** A double beyond the range of a float, which becomes infinity when any reader narrows it. */
     private static final String FLOAT32_INFINITY = "1e39";
@@ -29,7 +29,7 @@ public final class NumberWriter {
     }
 
     /** Returns whether {@link #inline} gives this number itself, and not a stand-in. */
-    public boolean isSpellable(int index) {
+    public boolean isWritable(int index) {
         if (!type.isFloat()) {
             return true;
         }
@@ -53,18 +53,18 @@ public final class NumberWriter {
             return exact(index);
         }
         if (syntax.hasNonFinite()) {
-            return spell(value);
+            return format(value);
         }
-        return isSpellable(index) ? (value < 0 ? "-" : "") + FLOAT32_INFINITY : "null";
+        return isWritable(index) ? (value < 0 ? "-" : "") + FLOAT32_INFINITY : "null";
     }
 
-    /** Spells any floating-point number, in words where it is not finite. */
+    /** Serializes any floating-point number, in words where it is not finite. */
     public String exact(int index) {
         String digits = type == DataType.LONG_DOUBLE ? LongDoubles.digitsBeyondDouble(bytes, index) : null;
-        return digits != null ? digits : spell(nearestDouble(index));
+        return digits != null ? digits : format(nearestDouble(index));
     }
 
-    private static String spell(double value) {
+    private static String format(double value) {
         if (Double.isFinite(value)) {
             return NumberOutput.toString(value, true);
         }

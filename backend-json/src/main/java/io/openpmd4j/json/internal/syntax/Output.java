@@ -6,7 +6,7 @@ import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
-/** Spells what JSON and TOML have in common, hands it on in pieces, and stops at the size limit. */
+/** Serializes what JSON and TOML have in common, hands it on in pieces, and stops at the size limit. */
 public final class Output implements AutoCloseable {
     private static final int PIECE_BYTES = 128 << 10;
     private static final int NUMBERS_PER_LINE = 8;
@@ -70,7 +70,7 @@ public final class Output implements AutoCloseable {
         return put('"');
     }
 
-    /** Writes any value but a table, which each syntax spells in its own way. */
+    /** Writes any value but a table, which each syntax serializes in its own way. */
     void putValue(Value value) {
         if (value instanceof Value.Text text) {
             putQuoted(text.text());
@@ -96,9 +96,9 @@ public final class Output implements AutoCloseable {
     }
 
     /** Returns the index of the next cell. */
-    private int putCells(Value.Cells cells, NumberWriter speller, int axis, int first) {
+    private int putCells(Value.Cells cells, NumberWriter numbers, int axis, int first) {
         if (axis == cells.shape().length) {
-            put(speller.inline(first));
+            put(numbers.inline(first));
             return first + 1;
         }
         int next = first;
@@ -112,7 +112,7 @@ public final class Output implements AutoCloseable {
                     lineStart = next;
                 }
             }
-            next = putCells(cells, speller, axis + 1, next);
+            next = putCells(cells, numbers, axis + 1, next);
         }
         put(']');
         return next;

@@ -2,9 +2,9 @@ package io.openpmd4j.json.internal.syntax;
 
 import java.util.List;
 
-/** How the tree is spelled. */
+/** How the tree is serialized. */
 public interface Syntax {
-    /** Whether NaN and the infinities can be spelled. */
+    /** Whether NaN and the infinities can be written. */
     boolean hasNonFinite();
 
     /** Whether integers reach up to 2^64; otherwise large ones are stored as the signed number with the same bits. */

@@ -83,7 +83,7 @@ final class TomlLexer {
         return new String(text, from, at - from, UTF_8);
     }
 
-    /** Steps over a number, a boolean or a date. Its spelling is checked when its value is asked for. */
+    /** Steps over a number, a boolean or a date. Its token is checked when its value is asked for. */
     void skipWord() {
         int from = at;
         while (true) {

@@ -44,12 +44,12 @@ public sealed interface Value {
     record Texts(List<String> texts) implements Value {}
 
     /**
-     * Any other value, as the bytes that spell it. Numbers wait in this form until their type is known and they are
+     * Any other value, as the bytes that stand for it. Numbers wait in this form until their type is known and they are
      * asked for, and what is only carried into the next version of a file keeps every digit.
      */
     record Span(byte[] bytes, int from, int to) implements Value {
-        public static Span of(String spelling) {
-            byte[] bytes = spelling.getBytes(UTF_8);
+        public static Span of(String token) {
+            byte[] bytes = token.getBytes(UTF_8);
             return new Span(bytes, 0, bytes.length);
         }
 
@@ -57,14 +57,14 @@ public sealed interface Value {
             return bytes[from] == '[';
         }
 
-        public boolean spells(String word) {
+        public boolean is(String word) {
             return to - from == word.length() && word.equals(new String(bytes, from, to - from, UTF_8));
         }
     }
 
-    /** Little-endian numbers of a real type that are yet to be spelled, in arrays nested to this shape. */
+    /** Little-endian numbers of a real type that are yet to be serialized, in arrays nested to this shape. */
     record Cells(DataType type, long[] shape, ByteBuffer bytes) implements Value {}
 
-    /** A table that is spelled already, for its own place in the file, with the number of entries inside it. */
+    /** A table that is serialized already, for its own place in the file, with the number of entries inside it. */
     record Rendered(List<byte[]> pieces, long entries) implements Value {}
 }

@@ -61,14 +61,13 @@ public final class ChunkFiles {
     ReadableFile open(String[] key) {
         Path path = directory;
         for (int i = 0; i < key.length; i++) {
-            Path parent = path;
-            path = Links.refuse(storage, parent.resolve(key[i]));
+            path = Links.refuse(storage, path.resolve(key[i]));
             Kind kind = storage.kind(path);
             if (kind == Kind.ABSENT) {
-                confirmAbsence(parent);
+                confirmAbsence();
                 return null;
             }
-            if ((kind == Kind.FILE) != (i == key.length - 1)) {
+            if (kind != (i == key.length - 1 ? Kind.FILE : Kind.DIRECTORY)) {
                 throw new DamagedDataException(
                         kind == Kind.FILE
                                 ? "a file stands where a directory of chunks should be"
@@ -78,11 +77,10 @@ public final class ChunkFiles {
         return storage.openToRead(path);
     }
 
-    /** A chunk also looks absent once the array is removed, or if its directory may not be searched. */
-    private void confirmAbsence(Path parent) {
-        Path witness = parent.equals(directory) ? document : parent.resolve(".");
-        if (storage.kind(witness) == Kind.ABSENT) {
-            throw new StorageException("cannot read " + parent + ": it was removed, or permission is denied");
+    /** A chunk also looks absent once the array is removed. */
+    private void confirmAbsence() {
+        if (storage.kind(document) == Kind.ABSENT) {
+            throw new StorageException("it was removed").at(directory.toString());
         }
     }
 

@@ -156,7 +156,7 @@ public final class Json {
         return members;
     }
 
-    /** Spells a value for an error message, short and on one line. */
+    /** Formats a value for an error message, short and on one line. */
     public static String quote(Object value) {
         String text = String.valueOf(value);
         text = (text.length() > 80 ? text.substring(0, 80) + "..." : text).replaceAll("\\p{Cntrl}", "?");

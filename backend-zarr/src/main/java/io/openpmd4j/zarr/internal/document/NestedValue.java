@@ -97,7 +97,7 @@ public final class NestedValue {
             texts.add(text);
         }
         Attribute value = Attribute.of(texts);
-        // JSON can spell half a surrogate pair, and UTF-8 cannot.
+        // JSON can express half a surrogate pair, and UTF-8 cannot.
         return value.asStrings().equals(texts) ? value : null;
     }
 

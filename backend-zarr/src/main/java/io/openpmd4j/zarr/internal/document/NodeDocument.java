@@ -58,7 +58,7 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
         NodeDocument root = read(storage, store, 3);
         root = root != null ? root : read(storage, store, 2);
         if (root == null && storage.kind(store) == Kind.ABSENT) {
-            throw new StorageException("cannot open " + store + ": no such file or directory");
+            throw new StorageException("no such file or directory").at(store.toString());
         }
         if (root == null) {
             throw new DamagedDataException(

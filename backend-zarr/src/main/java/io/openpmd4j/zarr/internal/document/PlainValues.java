@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Spells an attribute as the JSON that other programs expect: nested lists, {@code [re, im]} for a complex number, and
+ * Serializes an attribute as the JSON that other programs expect: nested lists, {@code [re, im]} for a complex number, and
  * the strings of Zarr's fill values for what JSON has no number for, since tensorstore refuses a bare {@code NaN}.
  */
 final class PlainValues {

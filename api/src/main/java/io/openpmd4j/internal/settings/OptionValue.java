@@ -1,4 +1,4 @@
-package io.openpmd4j.options;
+package io.openpmd4j.internal.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.openpmd4j.error.MisuseException;
@@ -20,15 +20,15 @@ import java.util.function.Function;
  * @param source the file, or what stands for inline text
  * @param key the way to it, such as {@code adios2.dataset.operators[0].type}; empty for the whole
  */
-record OptionValue(String source, String key, JsonNode node) {
+public record OptionValue(String source, String key, JsonNode node) {
     private static final int MAX_SHOWN_CHARACTERS = 60;
 
-    boolean isList() {
+    public boolean isList() {
         return node.isArray();
     }
 
     /** Returns an object's members by their names in lower case. A null stands for a member that is left out. */
-    Map<String, OptionValue> members() {
+    public Map<String, OptionValue> members() {
         if (!node.isObject()) {
             throw wrong("an object");
         }
@@ -44,7 +44,7 @@ record OptionValue(String source, String key, JsonNode node) {
     }
 
     /** Returns an object's members, and refuses any but those named. */
-    Map<String, OptionValue> members(String... known) {
+    public Map<String, OptionValue> members(String... known) {
         Map<String, OptionValue> members = members();
         members.forEach((name, value) -> {
             if (!List.of(known).contains(name)) {
@@ -54,7 +54,7 @@ record OptionValue(String source, String key, JsonNode node) {
         return members;
     }
 
-    OptionValue required(String name) {
+    public OptionValue required(String name) {
         OptionValue member = members().get(name);
         if (member == null) {
             throw error("needs the key '" + name + "'");
@@ -63,7 +63,7 @@ record OptionValue(String source, String key, JsonNode node) {
     }
 
     /** Returns a list's items; anything else counts as a list of one. */
-    List<OptionValue> items() {
+    public List<OptionValue> items() {
         if (!node.isArray()) {
             return List.of(this);
         }
@@ -74,31 +74,31 @@ record OptionValue(String source, String key, JsonNode node) {
         return items;
     }
 
-    /** Returns a string, number or boolean as it is spelled. */
-    String text() {
+    /** Returns a string, number or boolean as text. */
+    public String text() {
         if (node.isContainerNode() || node.isNull()) {
             throw wrong("a single value");
         }
         return node.asText();
     }
 
-    String word() {
+    public String word() {
         return text().toLowerCase(Locale.ROOT);
     }
 
-    String oneOf(String... words) {
+    public String oneOf(String... words) {
         if (!List.of(words).contains(word())) {
             throw wrong(Spelling.either(List.of(words)));
         }
         return word();
     }
 
-    boolean flag() {
+    public boolean flag() {
         return oneOf("true", "false").equals("true");
     }
 
     /** Also takes a number in quotes, as ADIOS2's parameters have them. */
-    long number(long lowest, long highest) {
+    public long number(long lowest, long highest) {
         try {
             long number = Long.parseLong(text().strip());
             if (number < lowest || number > highest) {
@@ -110,20 +110,20 @@ record OptionValue(String source, String key, JsonNode node) {
         }
     }
 
-    long number() {
+    public long number() {
         return number(Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
-    int intNumber() {
+    public int intNumber() {
         return (int) number(Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 
-    long[] numbers() {
+    public long[] numbers() {
         return items().stream().mapToLong(OptionValue::number).toArray();
     }
 
     /** Adds this value's place to an error that does not have it yet. */
-    <T> T as(Function<OptionValue, T> conversion) {
+    public <T> T as(Function<OptionValue, T> conversion) {
         try {
             return conversion.apply(this);
         } catch (OpenPmdException e) {
@@ -132,26 +132,32 @@ record OptionValue(String source, String key, JsonNode node) {
     }
 
     /** Returns the error for this value's key, whose end {@code name} is none of the known. */
-    MisuseException unknown(String name, Collection<String> known) {
+    public MisuseException unknown(String name, Collection<String> known) {
         String section = key.substring(0, key.length() - name.length());
         return new MisuseException("unknown key '" + oneLine(key) + "'; the nearest is '" + section
                         + Spelling.nearest(name, known) + "'")
                 .at(source);
     }
 
-    MisuseException wrong(String expected) {
+    public MisuseException wrong(String expected) {
         return error("must be " + expected + ", not " + Messages.excerpt(node, MAX_SHOWN_CHARACTERS));
     }
 
-    MisuseException error(String what) {
+    public MisuseException error(String what) {
         return new MisuseException((key.isEmpty() ? "" : "'" + oneLine(key) + "' ") + what).at(source);
     }
 
-    UnsupportedFeatureException unsupported(String what) {
+    public UnsupportedFeatureException unsupported(String what) {
         return new UnsupportedFeatureException("'" + key + "' " + what).at(source);
     }
 
     private static String oneLine(String text) {
         return text.replaceAll("\\R", " ");
+    }
+
+    /** Returns the value as JSON. */
+    @Override
+    public String toString() {
+        return node.toString();
     }
 }

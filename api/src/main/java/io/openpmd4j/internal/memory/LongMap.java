@@ -1,4 +1,4 @@
-package io.openpmd4j.bp.internal.model;
+package io.openpmd4j.internal.memory;
 
 /** Maps any long to a long that is not negative, in two arrays: a series may have millions of steps. */
 public final class LongMap {

@@ -1,4 +1,4 @@
-package io.openpmd4j.options;
+package io.openpmd4j.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -10,6 +10,10 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Durability;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

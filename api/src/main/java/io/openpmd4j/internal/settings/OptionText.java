@@ -1,4 +1,4 @@
-package io.openpmd4j.options;
+package io.openpmd4j.internal.settings;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -20,13 +20,13 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** Turns inline JSON, inline TOML or {@code @file} into a tree. */
-final class OptionText {
+public final class OptionText {
     private static final int MAX_FILE_BYTES = 1 << 20;
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private OptionText() {}
 
-    static OptionValue parse(String given) {
+    public static OptionValue parse(String given) {
         String text = withoutMark(given);
         if (!text.strip().startsWith("@")) {
             return parse("options", text, looksLikeJson(text));

@@ -1,0 +1,7 @@
+/** SI values, selections and statistics of openPMD series. */
+module io.openpmd4j.analysis {
+    requires com.google.common;
+    requires transitive io.openpmd4j;
+
+    exports io.openpmd4j.analysis;
+}

@@ -1,0 +1,63 @@
+package io.openpmd4j.internal.format;
+
+import com.google.common.primitives.Ints;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.settings.OptionValue;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.Compression.Algorithm;
+import java.util.List;
+
+/** Finds the compression that is nearest to what an option file of openPMD-api asks for, and notes what differs. */
+public final class NearestCompression {
+    /** In the order of Blosc's own numbers. */
+    public static final List<String> BLOSC_COMPRESSORS = List.of("blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd");
+
+    private final List<String> ignored;
+    private Algorithm algorithm = Algorithm.NONE;
+    private int level;
+    private boolean shuffle;
+
+    public NearestCompression(List<String> ignored) {
+        this.ignored = ignored;
+    }
+
+    public void shuffleIf(boolean asked) {
+        shuffle |= asked;
+    }
+
+    public static Algorithm forBlosc(String bloscCompressor) {
+        return switch (bloscCompressor) {
+            case "zlib" -> Algorithm.DEFLATE;
+            case "zstd" -> Algorithm.ZSTD;
+            default -> Algorithm.LZ4;
+        };
+    }
+
+    public void substitute(OptionValue entry, String asked, Algorithm nearest, long askedLevel) {
+        if (choose(entry, nearest, askedLevel)) {
+            ignored.add(entry.key() + " (" + nearest + " is used instead of " + asked + ")");
+        }
+    }
+
+    /** Level 0 stands for no compression. */
+    public boolean choose(OptionValue entry, Algorithm chosen, long askedLevel) {
+        if (askedLevel == 0) {
+            return false;
+        }
+        if (algorithm != Algorithm.NONE) {
+            ignored.add(entry.key() + " (only the first compressor is used)");
+            return false;
+        }
+        algorithm = chosen;
+        level = Ints.saturatedCast(askedLevel);
+        return true;
+    }
+
+    public Compression result() {
+        return algorithm == Algorithm.NONE ? Compression.NONE : new Compression(algorithm, level, shuffle);
+    }
+
+    public static UnsupportedFeatureException lossy(OptionValue entry, String name) {
+        return entry.unsupported("asks for the lossy " + name + "; only lossless compression is here, such as zstd");
+    }
+}
