@@ -40,7 +40,7 @@ final class BitShuffleBlocks implements Codec {
 
     @Override
     public int maxEncodedSize(int rawSize) {
-        // The smallest block has 8 bytes, and gains its size and a frame.
+        // The worst case is a block of 8 bytes, which the size before it and the compressor's framing nearly triple.
         return compressor == null
                 ? rawSize
                 : (int) Math.min(Integer.MAX_VALUE, BlockStream.HEADER_BYTES + 3L * rawSize);

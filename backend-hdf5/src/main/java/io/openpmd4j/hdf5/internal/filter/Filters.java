@@ -5,7 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
 
-/** The filters that this library knows, by their registered ids. */
+/** Finds filters by their HDF5 ids. "Client values" are the parameters that a file stores with a filter. */
 public final class Filters {
     /** Client values: the level. */
     public static final int DEFLATE = 1;
@@ -32,9 +32,10 @@ public final class Filters {
     private Filters() {}
 
     /**
-     * Returns the codec of a filter. All decode; all but LZF and bitshuffle encode.
+     * Returns the codec of a built-in filter, or else of one that the user has registered with jhdf. All decode; the
+     * built-in ones other than LZF and bitshuffle also encode.
      *
-     * @throws UnsupportedFeatureException if the filter is unknown
+     * @throws UnsupportedFeatureException if the filter is neither built in nor registered
      */
     public static Codec codec(int id, int... clientValues) {
         int first = clientValues.length > 0 ? clientValues[0] : 0;
@@ -48,13 +49,11 @@ public final class Filters {
             case LZ4 -> new Lz4Blocks(first);
             case BITSHUFFLE -> new BitShuffleBlocks(clientValues);
             case ZSTD -> Codecs.zstd(first);
-            default ->
-                throw new UnsupportedFeatureException("the HDF5 filter " + describe(id)
-                        + " is not supported; rewrite the dataset with h5repack -f GZIP=4");
+            default -> RegisteredFilter.find(id, describe(id), clientValues);
         };
     }
 
-    /** Returns a bound on the bytes that one encoded byte of a known filter can stand for. */
+    /** Returns a bound on the bytes that one encoded byte can decode to. */
     public static int maxExpansion(int id) {
         return switch (id) {
             case SHUFFLE, FLETCHER32 -> 1;
@@ -62,8 +61,10 @@ public final class Filters {
             case LZ4 -> 255;
             case DEFLATE -> 1032;
             case BZIP2 -> 1 << 22;
-            // A zstd block of 4 bytes can repeat one byte 2^17 times, and the others may use zstd.
-            default -> 1 << 15;
+            // A zstd block of 4 bytes can repeat one byte 2^17 times, and Blosc and bitshuffle may use zstd.
+            case ZSTD, BLOSC, BITSHUFFLE -> 1 << 15;
+            // A registered filter may store a whole chunk of equal values in a few bytes.
+            default -> Integer.MAX_VALUE;
         };
     }
 

@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
 final class Fletcher32 implements Codec {
     private static final int MODULUS = 65535;
 
-    /** The sums of this many bytes fit a {@code long} unreduced. */
+    /** The sums over this many bytes cannot overflow a {@code long}, so the modulus is taken only that often. */
     private static final int STRETCH_BYTES = 1 << 20;
 
     @Override

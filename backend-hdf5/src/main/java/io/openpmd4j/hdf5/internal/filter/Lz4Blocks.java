@@ -4,7 +4,7 @@ import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
 import java.nio.ByteBuffer;
 
-/** Filter 32004: a {@link BlockStream} of LZ4 blocks, in which a block of its full size is stored as it is. */
+/** Filter 32004: a {@link BlockStream} of LZ4 blocks, in which a block that LZ4 does not shrink is stored uncompressed. */
 final class Lz4Blocks implements Codec {
     private static final int DEFAULT_BLOCK_BYTES = 1 << 30;
 
@@ -17,7 +17,7 @@ final class Lz4Blocks implements Codec {
 
     @Override
     public int maxEncodedSize(int rawSize) {
-        // Every block is at most its full size in the end, but the last attempt to compress needs more.
+        // No stored block exceeds its raw size. But each is first compressed in place, which can need more room.
         int largest = Math.min(blockBytes, rawSize);
         long framing = BlockStream.HEADER_BYTES + Integer.BYTES * (rawSize / blockBytes + 1L);
         return (int) Math.min(Integer.MAX_VALUE, framing + rawSize - largest + lz4.maxEncodedSize(largest));

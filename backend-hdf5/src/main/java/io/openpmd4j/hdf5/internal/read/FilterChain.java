@@ -75,7 +75,7 @@ final class FilterChain {
         return size;
     }
 
-    /** Returns the filters that were applied to a chunk, or refuses one that is unknown. */
+    /** Returns the filters that were applied to a chunk; a writer may skip some for each chunk. Throws if one is not available. */
     Codec codecOf(Chunk chunk) {
         List<Codec> codecs = new ArrayList<>(filters.size());
         for (int i = 0; i < filters.size(); i++) {

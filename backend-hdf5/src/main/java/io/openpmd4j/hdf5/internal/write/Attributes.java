@@ -33,7 +33,7 @@ final class Attributes {
         }
         ByteSink sink = header.sink();
         int start = sink.size();
-        // Without this message, libhdf5 counts no attributes.
+        // libhdf5 counts no attributes in a header without an attribute info message, even one that points nowhere.
         header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
         for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
             int body = header.message(Message.ATTRIBUTE).size();
@@ -49,7 +49,7 @@ final class Attributes {
         }
     }
 
-    /** Puts attribute messages of any version. */
+    /** Adds messages that are already encoded. Those copied from another program's file may have any version. */
     static void putEncoded(Collection<byte[]> messages, Header header) {
         for (byte[] message : messages) {
             if (message.length > Header.MAX_MESSAGE_BYTES) {
@@ -72,7 +72,7 @@ final class Attributes {
         return sink.toArray();
     }
 
-    /** Returns the name in an attribute message; versions 1 and 2 lack the byte before it. */
+    /** Returns the name in an attribute message; it starts one byte earlier in versions 1 and 2, which lack nameIsUtf8. */
     static byte[] nameOf(byte[] message) {
         int start = message.length > 0 && message[0] < 3 ? NAME_OFFSET - 1 : NAME_OFFSET;
         for (int end = start; end < message.length; end++) {

@@ -11,6 +11,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
 import io.openpmd4j.hdf5.internal.read.Hdf5Reader;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerReader;
@@ -57,6 +58,19 @@ class WriterTest {
             Listings.assertSame(Listings.byOurReader(path()), file.expected());
         }
         assertThat(directory.toFile().list()).containsExactly("series.h5");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void jhdfReadsEveryStructure(Scenario scenario) {
+        scenario.write(path());
+        JhdfComparison.assertSame(path());
+    }
+
+    @Test
+    void jhdfReadsZstdAndLz4() {
+        Scenario.writeWithPluginFilters(path());
+        JhdfComparison.assertSame(path());
     }
 
     @Test
