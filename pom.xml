@@ -274,12 +274,6 @@
                       <exclude>META-INF/*.RSA</exclude>
                     </excludes>
                   </filter>
-                  <filter>
-                    <artifact>edu.ucar:cdm</artifact>
-                    <includes>
-                      <include>ucar/ma2/**</include>
-                    </includes>
-                  </filter>
                 </filters>
                 <transformers>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -469,7 +463,10 @@
                   <rules>
                     <bannedDependencies>
                       <excludes>
-                        <!-- Not on Maven Central; cdm stands in for it. -->
+                        <!-- The ucar packages of these would collide with the netCDF-Java of a program. -->
+                        <exclude>edu.ucar:*:*:*:compile</exclude>
+                        <exclude>edu.ucar:*:*:*:runtime</exclude>
+                        <!-- Not on Maven Central; cdm stands in for it in tests. -->
                         <exclude>edu.ucar:cdm-core</exclude>
                         <!-- The older name of at.yawk.lz4:lz4-java. -->
                         <exclude>org.lz4:lz4-java</exclude>

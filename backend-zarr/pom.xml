@@ -20,6 +20,7 @@
       <groupId>io.openpmd4j</groupId>
       <artifactId>openpmd4j-api</artifactId>
     </dependency>
+    <!-- For the codecs that a program registers with it. They need neither its netCDF-Java nor its cloud clients. -->
     <dependency>
       <groupId>dev.zarr</groupId>
       <artifactId>zarr-java</artifactId>
@@ -31,17 +32,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>edu.ucar</groupId>
-      <artifactId>cdm</artifactId>
-      <version>4.5.5</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
+    <!-- Zarr-Java binds the configuration of a codec with this module. -->
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jdk8</artifactId>
@@ -57,6 +48,36 @@
     <dependency>
       <groupId>io.openpmd4j</groupId>
       <artifactId>openpmd4j-testdata</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Zarr-Java's arrays need ucar.ma2. This is its last version on Maven Central, and CdmAdapter adds what it lacks. -->
+    <dependency>
+      <groupId>edu.ucar</groupId>
+      <artifactId>cdm</artifactId>
+      <version>4.5.5</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.scalableminds</groupId>
+      <artifactId>blosc-java</artifactId>
+      <version>0.1-1.21.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

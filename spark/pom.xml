@@ -135,7 +135,6 @@
                     <exclude>io.openpmd4j:openpmd4j-backend-*</exclude>
                     <exclude>io.jhdf:*</exclude>
                     <exclude>dev.zarr:*</exclude>
-                    <exclude>edu.ucar:*</exclude>
                     <exclude>com.fasterxml.jackson.dataformat:jackson-dataformat-toml</exclude>
                   </classpathDependencyExcludes>
                   <environmentVariables>

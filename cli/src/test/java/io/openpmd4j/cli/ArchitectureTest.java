@@ -100,15 +100,15 @@ class ArchitectureTest {
     void zarrJavaStaysInOnePackageAndNeverMovesData() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.openpmd4j.zarr.internal.array")
+                .doNotHaveFullyQualifiedName("io.openpmd4j.zarr.internal.array.RegisteredCodec")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.zarr..", "ucar..")
+                .resideInAPackage("dev.zarr..")
                 .check(CLASSES);
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.zarr\\..*\\.Array")
+                .haveNameMatching("dev\\.zarr\\..*\\.Array|dev\\.zarr\\.zarrjava\\.store\\..*|ucar\\..*")
                 .check(CLASSES);
     }
 

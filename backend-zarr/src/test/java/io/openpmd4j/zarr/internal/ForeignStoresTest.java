@@ -135,6 +135,16 @@ class ForeignStoresTest {
     }
 
     @Test
+    void refusesInnerChunksThatDoNotDivideTheirShard() throws IOException {
+        String nested = OneArray.shard("[2]", OneArray.shard("[4]", OneArray.BYTES));
+        for (String codecs : List.of(OneArray.shard("[3]", OneArray.BYTES), nested)) {
+            assertThatThrownBy(OneArray.write(directory, OneArray.V3, OneArray.BYTES, codecs)::read)
+                    .isInstanceOf(DamagedDataException.class)
+                    .hasMessageContaining("must be a divisor of the shard's shape");
+        }
+    }
+
+    @Test
     void refusesAChunkOfTheWrongSize() throws IOException {
         StoredDataset array = arrayWith("", "");
         Files.write(Files.createDirectory(directory.resolve("a/c")).resolve("1"), new byte[7]);

@@ -3,11 +3,8 @@ package io.openpmd4j.zarr.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.internal.storage.FileStatus.Kind;
-import io.openpmd4j.internal.storage.ReadableFile;
-import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.testdata.Sample;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,18 +43,5 @@ class GroupEncodingTest extends ZarrContract {
         assertThat(Peers.python("testdata/peers/zarr/check.py", stores.toArray())
                         .lines())
                 .containsExactlyElementsOf(expected);
-    }
-
-    private static String contents(WritableStorage disk, Path path) {
-        if (disk.kind(path) == Kind.DIRECTORY) {
-            return disk.list(path).stream()
-                    .sorted()
-                    .map(name -> name + contents(disk, path.resolve(name)))
-                    .toList()
-                    .toString();
-        }
-        try (ReadableFile file = disk.openToRead(path)) {
-            return StandardCharsets.ISO_8859_1.decode(file.read(0, file.size())).toString();
-        }
     }
 }

@@ -1,6 +1,9 @@
 package io.openpmd4j.zarr.internal;
 
+import dev.zarr.zarrjava.ZarrException;
 import io.openpmd4j.testdata.ParallelContract;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
 
 class ParallelTest {
@@ -14,6 +17,11 @@ class ParallelTest {
         @Override
         protected boolean assembles() {
             return true;
+        }
+
+        @AfterEach
+        void zarrJavaReadsTheSame() throws IOException, ZarrException {
+            ZarrJavaOracle.compareAll(directory);
         }
     }
 

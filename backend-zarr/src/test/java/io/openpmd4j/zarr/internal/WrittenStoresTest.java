@@ -94,6 +94,12 @@ class WrittenStoresTest {
     }
 
     @Test
+    void zarrJavaReadsEveryTypeAndCompression() throws IOException, ZarrException {
+        writeMatrix();
+        assertThat(ZarrJavaOracle.compareAll(directory)).isEqualTo(MATRIX_ARRAYS);
+    }
+
+    @Test
     void zarrJavaReadsWhatWeWrite() throws IOException, ZarrException {
         try (ContainerWriter writer = Stores.create(store)) {
             writer.publish(Draft.ofRoot(), true, List.of(Stores.stage(writer, 4)));

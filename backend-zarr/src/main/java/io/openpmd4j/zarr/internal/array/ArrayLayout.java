@@ -2,6 +2,7 @@ package io.openpmd4j.zarr.internal.array;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.options.Compression;
@@ -17,13 +18,13 @@ import java.util.Map;
 public final class ArrayLayout {
     public static final int MAX_RANK = 32;
 
-    /** These leave room to add a chunk to an offset, and to count a chunk's bytes. */
+    /** With these limits, an offset plus the extent of a chunk fits a long, and so does the size of a chunk in bytes. */
     private static final long MAX_EXTENT = 1L << 62;
 
     private static final long MAX_CHUNK_ELEMENTS = 1L << 56;
 
     private final ChunkGrid grid;
-    private final ArrayModel model;
+    private final ChunkKeys keys;
     private final CodecPipeline pipeline;
     private final byte[] fill;
 
@@ -32,34 +33,30 @@ public final class ArrayLayout {
         long[] shape = shapeOf(metadata).extent();
         DataType type = zarrFormat == 3 ? ElementTypes.ofV3(metadata) : ElementTypes.ofV2(metadata);
         long[] chunkShape = zarrFormat == 3 ? regularChunkShape(metadata) : metadata.extents("chunks");
-        for (int axis = 0; axis < Math.min(shape.length, chunkShape.length); axis++) {
-            // zarr-python may give an empty axis empty chunks.
+        if (chunkShape.length != shape.length) {
+            throw new DamagedDataException("the shape " + Arrays.toString(shape) + " and the chunk shape "
+                    + Json.quote(Arrays.toString(chunkShape)) + " must have the same number of dimensions");
+        }
+        for (int axis = 0; axis < shape.length; axis++) {
+            // On an axis of extent 0, zarr-python may give the chunks the extent 0 too.
             chunkShape[axis] = Math.max(chunkShape[axis], shape[axis] == 0 ? 1 : 0);
         }
         checkChunkShape(chunkShape);
-        boolean v2Keys = true;
-        boolean slashes;
+        fill = ElementTypes.fillBytes(type, zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value"));
+        ChunkSpec chunks = new ChunkSpec(shape, chunkShape, AxisOrder.of(shape.length, false), type, fill);
         if (zarrFormat == 3) {
-            Members keys = Members.ofExtension(metadata.get("chunk_key_encoding"), "chunk_key_encoding");
-            v2Keys = keys.text("name").equals("v2");
-            if (!v2Keys && !keys.text("name").equals("default")) {
-                throw unsupported("chunk key encoding", keys.text("name"));
-            }
-            Members options = keys.object("configuration");
-            slashes = v2Keys ? options.choice("separator", ".", "/") : !options.choice("separator", "/", ".");
+            keys = ChunkKeys.ofV3(metadata);
             if (!metadata.list("storage_transformers").isEmpty()) {
                 Object first = metadata.list("storage_transformers").get(0);
                 throw unsupported(
                         "storage transformer",
                         Members.ofExtension(first, "a transformer").text("name"));
             }
-            pipeline = CodecPipeline.ofV3(metadata.list("codecs"), AxisOrder.of(shape.length, false), type.size());
+            pipeline = CodecPipeline.ofV3(metadata.list("codecs"), chunks);
         } else {
-            slashes = metadata.choice("dimension_separator", ".", "/");
-            pipeline = CodecPipeline.ofV2(metadata, shape.length);
+            keys = ChunkKeys.ofV2(metadata);
+            pipeline = CodecPipeline.ofV2(metadata, chunks);
         }
-        fill = ElementTypes.fillBytes(type, zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value"));
-        model = new ArrayModel(shape, chunkShape, pipeline.innerShapes(), v2Keys, slashes);
         grid = new ChunkGrid(chunkShape);
     }
 
@@ -85,7 +82,7 @@ public final class ArrayLayout {
                 "codecs", codecs);
     }
 
-    /** Returns the whole array, whatever else of its metadata is unsupported. */
+    /** Returns the box of the whole array. It reads the shape alone, so it works even if the codecs are unsupported. */
     public static Box shapeOf(Members metadata) {
         long[] shape = metadata.extents("shape");
         if (shape.length > MAX_RANK) {
@@ -116,11 +113,11 @@ public final class ArrayLayout {
 
     /** Returns the path of a chunk below the array's directory, name by name. */
     public String[] key(Box chunk) {
-        return model.key(grid.cellOf(chunk));
+        return keys.of(grid.cellOf(chunk));
     }
 
     String[] keyAt(long[] cell) {
-        return model.key(cell);
+        return keys.of(cell);
     }
 
     CodecPipeline pipeline() {
@@ -136,7 +133,7 @@ public final class ArrayLayout {
         return Arrays.equals(fill, new byte[fill.length]);
     }
 
-    /** Counts an empty axis as one, and stops at the largest long. */
+    /** Returns the product of the extents, with 1 for an empty axis; the largest long if the product overflows. */
     private static long elements(long[] shape) {
         long count = 1;
         for (long extent : shape) {

@@ -53,7 +53,16 @@ final class AxisOrder {
         return true;
     }
 
-    /** Returns a shape that is given by stored axis, by the array's axes. */
+    /** Reorders a shape from the array's axes to the stored ones. */
+    long[] toStoredAxes(long[] shape) {
+        long[] stored = new long[axes.length];
+        for (int i = 0; i < axes.length; i++) {
+            stored[i] = shape[axes[i]];
+        }
+        return stored;
+    }
+
+    /** Reorders a shape from the stored axes to the array's. */
     long[] toArrayAxes(long[] stored) {
         long[] shape = new long[axes.length];
         for (int i = 0; i < axes.length; i++) {

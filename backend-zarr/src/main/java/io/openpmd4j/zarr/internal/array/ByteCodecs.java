@@ -7,9 +7,17 @@ import io.openpmd4j.internal.codec.Codecs;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Zarr's names for the codecs that turn bytes into bytes. */
+/**
+ * Zarr's names for the codecs that turn bytes into bytes. Any other name is looked up in Zarr-Java's registries.
+ *
+ * <p>Zarr-Java's own codecs are not used. Its gzip, zlib and zstd allocate whatever a chunk decodes to, so a small file
+ * can exhaust the heap. Its zstd also fails on a frame without a size and in front of a checksum, and its Blosc needs a
+ * native library that Linux on Arm lacks. Its crc32c is right, but computes in Java what the JDK does in hardware.
+ */
 public final class ByteCodecs {
     private static final String NUMCODECS = "numcodecs.";
     private static final int MAX_BLOSC_LEVEL = 9;
@@ -49,25 +57,50 @@ public final class ByteCodecs {
                 : entry("gzip", Json.object("level", level));
     }
 
-    /** Returns an extension point of Zarr 3. */
+    /** Returns the JSON object with which Zarr 3 names and configures a codec, a chunk grid or a key encoding. */
     static Map<String, Object> entry(String name, Map<String, Object> configuration) {
         return Json.object("name", name, "configuration", configuration);
     }
 
-    /** Returns the decoder for a Zarr 3 name. zarr-python offers the codecs of Zarr 2 under a prefix. */
-    static Codec ofV3(String name, Members configuration) {
-        if (name.startsWith(NUMCODECS)) {
-            return ofV2(name.substring(NUMCODECS.length()), configuration);
-        }
-        return switch (name) {
-            case "gzip", "zstd", "blosc" -> ofV2(name, configuration);
+    /** Returns the decoder for an entry of a Zarr 3 list of codecs. */
+    static Codec ofV3(Members entry, ChunkSpec chunks) {
+        String name = entry.text("name");
+        Members configuration = entry.object("configuration");
+        // zarr-python offers the codecs of Zarr 2 under a prefix.
+        String id = name.startsWith(NUMCODECS) ? name.substring(NUMCODECS.length()) : null;
+        Codec codec = switch (name) {
+            case "gzip", "zstd", "blosc" -> builtIn(name, configuration);
             case "crc32c" -> new Crc32cCodec();
-            default -> throw unsupported(name);
+            default -> id == null ? null : builtIn(id, configuration);
         };
+        if (codec == null) {
+            codec = registered(3, name, entry, chunks);
+        }
+        if (codec != null) {
+            return codec;
+        }
+        if (id == null) {
+            throw unsupported(name);
+        }
+        Map<String, Object> v2Entry = new LinkedHashMap<>(configuration.asMap());
+        v2Entry.put("id", id);
+        return ofV2(new Members(v2Entry), chunks);
     }
 
     /** Returns the decoder for a compressor or filter of Zarr 2. */
-    static Codec ofV2(String id, Members configuration) {
+    static Codec ofV2(Members entry, ChunkSpec chunks) {
+        String id = entry.text("id");
+        Codec codec = builtIn(id, entry);
+        if (codec == null) {
+            codec = registered(2, id, entry, chunks);
+        }
+        if (codec == null) {
+            throw unsupported(id);
+        }
+        return codec;
+    }
+
+    private static @Nullable Codec builtIn(String id, Members configuration) {
         return switch (id) {
             case "zlib" -> Codecs.zlib(1);
             case "gzip" -> Codecs.gzip(1);
@@ -75,8 +108,19 @@ public final class ByteCodecs {
             case "blosc" -> Codecs.blosc();
             case "lz4" -> new SizedLz4Codec();
             case "shuffle" -> shuffle(configuration);
-            default -> throw unsupported(id);
+            default -> null;
         };
+    }
+
+    private static @Nullable Codec registered(int zarrFormat, String name, Members entry, ChunkSpec chunks) {
+        try {
+            return RegisteredCodec.find(zarrFormat, name, entry, chunks);
+        } catch (LinkageError e) {
+            throw new UnsupportedFeatureException(
+                    "the Zarr codec " + Json.quote(name)
+                            + " is not supported, and Zarr-Java is missing or incompatible: " + Json.quote(e),
+                    e);
+        }
     }
 
     private static Codec shuffle(Members configuration) {
@@ -93,6 +137,7 @@ public final class ByteCodecs {
 
     private static UnsupportedFeatureException unsupported(String name) {
         return new UnsupportedFeatureException(
-                "the Zarr codec " + Json.quote(name) + " is not supported; store the array with gzip, zstd or blosc");
+                "the Zarr codec " + Json.quote(name) + " is not supported; store the array with gzip, zstd or blosc,"
+                        + " or register the codec with Zarr-Java");
     }
 }

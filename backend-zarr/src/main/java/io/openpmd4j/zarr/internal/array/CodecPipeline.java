@@ -23,9 +23,9 @@ record CodecPipeline(
     private static final int MAX_CODECS = 16;
 
     /** Parses the member {@code codecs} of a Zarr 3 array, or of a shard's configuration. */
-    static CodecPipeline ofV3(List<?> entries, AxisOrder outerAxes, int elementBytes) {
+    static CodecPipeline ofV3(List<?> entries, ChunkSpec chunks) {
         checkCount(entries.size());
-        AxisOrder axes = outerAxes;
+        AxisOrder axes = chunks.axes();
         ByteOrder byteOrder = null;
         Sharding sharding = null;
         List<Codec> codecs = new ArrayList<>();
@@ -37,13 +37,14 @@ record CodecPipeline(
             boolean takesBytes = false;
             switch (name) {
                 case "transpose" -> axes = axes.transposed(configuration);
-                case "bytes" -> byteOrder = byteOrder(configuration, elementBytes);
+                case "bytes" ->
+                    byteOrder = byteOrder(configuration, chunks.type().size());
                 case "sharding_indexed" -> {
-                    sharding = Sharding.of(configuration, axes, elementBytes);
+                    sharding = Sharding.of(configuration, chunks.withAxes(axes));
                     byteOrder = ByteOrder.LITTLE_ENDIAN;
                 }
                 default -> {
-                    codecs.add(ByteCodecs.ofV3(name, configuration));
+                    codecs.add(ByteCodecs.ofV3(codec, chunks.withAxes(axes)));
                     takesBytes = true;
                 }
             }
@@ -59,37 +60,30 @@ record CodecPipeline(
     }
 
     /** Parses the members of a Zarr 2 array, whose {@code dtype} is valid. */
-    static CodecPipeline ofV2(Members metadata, int rank) {
+    static CodecPipeline ofV2(Members metadata, ChunkSpec chunks) {
         List<Object> entries = new ArrayList<>(metadata.list("filters"));
-        // Without the member, compressed bytes could pass for elements.
+        // The member may be null, but get() refuses a missing one: compressed bytes could then be read as elements.
         if (metadata.find("compressor") != null || !metadata.asMap().containsKey("compressor")) {
             entries.add(metadata.get("compressor"));
         }
         checkCount(entries.size());
+        // This member is required too, and get() throws if it is missing.
+        metadata.get("order");
+        AxisOrder axes = AxisOrder.of(chunks.shape().length, metadata.choice("order", "C", "F"));
         List<Codec> codecs = new ArrayList<>();
         for (Object entry : entries) {
-            Members codec = Members.of(entry, "a compressor or filter");
-            codecs.add(ByteCodecs.ofV2(codec.text("id"), codec));
+            codecs.add(ByteCodecs.ofV2(Members.of(entry, "a compressor or filter"), chunks.withAxes(axes)));
         }
-        metadata.get("order");
         return new CodecPipeline(
-                AxisOrder.of(rank, metadata.choice("order", "C", "F")),
+                axes,
                 metadata.text("dtype").startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 null,
                 new CodecChain(codecs));
     }
 
-    /** Returns the shape of the chunks at each level of sharding, the outermost first. */
-    List<long[]> innerShapes() {
-        List<long[]> shapes = new ArrayList<>();
-        for (Sharding level = sharding; level != null; level = level.inner().sharding) {
-            shapes.add(level.grid().chunkShape());
-        }
-        return shapes;
-    }
-
     private static ByteOrder byteOrder(Members configuration, int elementBytes) {
         if (elementBytes > 1) {
+            // Only elements of one byte may go without a byte order, and get() throws if it is missing.
             configuration.get("endian");
         }
         return configuration.choice("endian", "little", "big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;

@@ -39,7 +39,7 @@ public final class ElementTypes {
         return type == DataType.INT8 && TypeTable.marksChars(array.attributes()) ? DataType.CHAR : type;
     }
 
-    /** Zarr 3 spells its core types as we do. */
+    /** The core types of Zarr 3 have the same names as ours. */
     static DataType ofV3(Members metadata) {
         String name =
                 Members.ofExtension(metadata.get("data_type"), "data_type").text("name");

@@ -8,17 +8,17 @@ import java.nio.ByteBuffer;
 
 /** The bytes of one chunk or shard, known to lie inside their file. */
 record FileRange(ReadableFile file, long position, long length) {
-    /** Another encoder may be more wasteful than ours. */
+    /** A chunk that is far longer than its decoded size is damaged. This allows for the headers of other encoders. */
     private static final int FOREIGN_SLACK_BYTES = 64 << 10;
 
     static FileRange whole(ReadableFile file) {
         return new FileRange(file, 0, file.size());
     }
 
-    /** Decodes these bytes into the room of a heap buffer, and advances it. */
+    /** Decodes these bytes into the remaining space of a heap buffer, and advances its position. */
     void decode(Codec codec, ByteBuffer into) {
         long plausible = Math.min(Integer.MAX_VALUE - 8, into.remaining() * 5L / 4 + FOREIGN_SLACK_BYTES);
-        if (length > plausible) {
+        if (length > plausible && length > codec.maxEncodedSize(into.remaining())) {
             throw new DamagedDataException(
                     length + " bytes are stored for at most " + into.remaining() + " decoded ones");
         }

@@ -1,6 +1,7 @@
 package io.openpmd4j.zarr.internal.array;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * An entry with all bits set stands for a chunk that is not stored.
  *
  * @param grid the inner chunks, by the array's axes; shards are aligned with it
- * @param axes the order of the axes where the shard is formed
+ * @param axes the order of the axes after the transpositions that come before this codec
  */
 record Sharding(
         ChunkGrid grid,
@@ -34,14 +35,30 @@ record Sharding(
     private static final int ENTRY_BYTES = 2 * Long.BYTES;
     private static final long MAX_ENTRIES = Math.min(1 << 26, MemoryBudget.heapShare(16) / ENTRY_BYTES);
 
-    static Sharding of(Members configuration, AxisOrder axes, int elementBytes) {
+    static Sharding of(Members configuration, ChunkSpec shards) {
+        AxisOrder axes = shards.axes();
         long[] shape = configuration.extents("chunk_shape");
         if (shape.length != axes.rank()) {
             throw Members.wrong("the chunk_shape in a shard", Arrays.toString(shape), "of " + axes.rank() + " axes");
         }
         ArrayLayout.checkChunkShape(shape);
+        long[] innerShape = axes.toArrayAxes(shape);
+        long[] shardShape = axes.toStoredAxes(shards.shape());
+        long[] indexShape = new long[shape.length + 1];
+        indexShape[shape.length] = 2;
+        for (int axis = 0; axis < shape.length; axis++) {
+            if (shardShape[axis] % shape[axis] != 0) {
+                throw Members.wrong(
+                        "the chunk_shape in a shard",
+                        Arrays.toString(shape),
+                        "a divisor of the shard's shape " + Arrays.toString(shardShape));
+            }
+            indexShape[axis] = shardShape[axis] / shape[axis];
+        }
         List<?> indexCodecs = configuration.list("index_codecs");
-        CodecPipeline index = CodecPipeline.ofV3(indexCodecs, AxisOrder.of(axes.rank() + 1, false), Long.BYTES);
+        AxisOrder indexAxes = AxisOrder.of(indexShape.length, false);
+        CodecPipeline index = CodecPipeline.ofV3(
+                indexCodecs, new ChunkSpec(indexShape, indexShape, indexAxes, DataType.UINT64, new byte[Long.BYTES]));
         List<String> names = new ArrayList<>();
         for (Object codec : indexCodecs) {
             names.add(Members.ofExtension(codec, "a codec").text("name"));
@@ -51,9 +68,9 @@ record Sharding(
                     + " is not supported; expected bytes, and perhaps crc32c");
         }
         return new Sharding(
-                new ChunkGrid(axes.toArrayAxes(shape)),
+                new ChunkGrid(innerShape),
                 axes,
-                CodecPipeline.ofV3(configuration.list("codecs"), axes, elementBytes),
+                CodecPipeline.ofV3(configuration.list("codecs"), shards.cutInto(innerShape)),
                 index.byteOrder(),
                 names.size() == 2,
                 configuration.choice("index_location", "end", "start"));
