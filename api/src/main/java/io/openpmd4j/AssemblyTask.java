@@ -16,7 +16,7 @@ public final class AssemblyTask implements Runnable, Serializable {
     /** Its place among the tasks of the commit. */
     private final int number;
 
-    /** What is to be done, as the backend spells it. */
+    /** The assembly step, as the backend has serialized it. */
     private final byte[] step;
 
     AssemblyTask(SharedDirectory directory, int number, byte[] step) {

@@ -4,7 +4,9 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -103,16 +105,16 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
     final Component newConstant(String name, Attribute value, long @Nullable [] shape) {
         synchronized (tree.series.handler) {
             requireRoomFor(name);
-            if (value.count() != 1 || value.type() == DataType.STRING) {
+            if (!ConstantLayout.isOneNumber(value)) {
                 throw tree.misuse(path, "a constant is one number, not " + value.describe());
             }
             if (shape != null) {
                 tree.wholeBox(path, value.type(), shape);
             }
             String component = name.isEmpty() ? path : tree.createGroup(path, name);
-            tree.setAttribute(component, "value", value.withShape());
+            tree.setAttribute(component, ConstantLayout.VALUE, value.withShape());
             if (shape != null) {
-                tree.setAttribute(component, "shape", Attribute.of(DataType.UINT64, shape));
+                tree.setAttribute(component, ConstantLayout.SHAPE, ConstantLayout.shape(shape));
             }
             return withUnit(component);
         }
@@ -120,19 +122,14 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Refuses a name that the standard does not allow for a record or a component. */
     static void requireValidName(ScopeHandle tree, String parent, String name) {
-        boolean valid = !name.isEmpty();
-        for (int i = 0; i < name.length(); i++) {
-            char c = name.charAt(i);
-            valid &= c == '_' || (c < 128 && Character.isLetterOrDigit(c));
-        }
-        if (!valid) {
+        if (!Rules.isValidName(name)) {
             throw tree.misuse(parent, "'" + name + "' is no valid name: the standard allows A-Z, a-z, 0-9 and _");
         }
     }
 
     private void requireRoomFor(String name) {
         DraftNode node = tree.writable(path);
-        if (node.isDataset() || node.attributes().containsKey("value")) {
+        if (ConstantLayout.isComponent(node)) {
             throw tree.misuse(path, "the record is scalar, and has its component already");
         }
         if (!name.isEmpty()) {

@@ -1,13 +1,13 @@
 package io.openpmd4j;
 
-import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.backend.SpeciesCount;
+import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.DraftNode;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -21,19 +21,16 @@ final class CommitChecks {
         for (Mesh mesh : meshes) {
             componentsOf(mesh.tree, mesh.tree.writable(mesh.path));
         }
-        long[] counts = new long[allSpecies.size()];
-        int next = 0;
-        for (ParticleSpecies species : allSpecies) {
-            counts[next++] = checkedCount(species);
-        }
-        next = 0;
-        List<SpeciesCount> counted = new ArrayList<>();
+        List<SpeciesCount> counted = allSpecies.stream()
+                .map(species -> new SpeciesCount(
+                        species.path,
+                        checkedCount(species),
+                        species.declaredCount().orElse(0) == 0))
+                .toList();
+        Iterator<SpeciesCount> counts = counted.iterator();
         for (ParticleSpecies species : allSpecies) {
             addPositionOffset(species);
-            long count = counts[next++];
-            sizeConstants(species, count);
-            counted.add(new SpeciesCount(
-                    species.path, count, species.declaredCount().orElse(0) == 0));
+            sizeConstants(species, counts.next().count());
         }
         iteration.series.backend.countSpecies(iteration.scope.index(), counted);
     }
@@ -89,10 +86,10 @@ final class CommitChecks {
     }
 
     private static void sizeConstants(ParticleSpecies species, long count) {
-        Attribute shape = Attribute.of(DataType.UINT64, new long[] {count});
+
         for (DraftNode component : allComponents(species)) {
             if (!component.isDataset()) {
-                species.tree.setAttribute(component.path(), "shape", shape);
+                species.tree.setAttribute(component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(count));
             }
         }
     }
@@ -109,7 +106,7 @@ final class CommitChecks {
     }
 
     private static Collection<DraftNode> componentsOf(ScopeHandle tree, DraftNode record) {
-        if (record.isDataset() || record.attributes().containsKey("value")) {
+        if (ConstantLayout.isComponent(record)) {
             return List.of(record);
         }
         if (record.children().isEmpty()) {

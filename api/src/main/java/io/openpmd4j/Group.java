@@ -1,12 +1,18 @@
 package io.openpmd4j;
 
+import com.google.common.collect.Lists;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.DatasetOptions;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A group of the plain tree: attributes and children, with no openPMD meaning. */
 public final class Group extends Node {
@@ -65,6 +71,22 @@ public final class Group extends Node {
         throw tree.misuse(
                 node.path,
                 "it is a group, not a dataset; its children are: " + Messages.list(((Group) node).childNames()));
+    }
+
+    /**
+     * Returns this group and every group and dataset below it, depth-first: a group comes before its children, which are
+     * in the order of {@link #childNames}. The stream is lazy. It parses a node when it reaches it, and throws there if
+     * the node cannot be read.
+     */
+    public Stream<Node> walk() {
+        Deque<Supplier<Node>> pending = new ArrayDeque<>();
+        UnaryOperator<Optional<Node>> next = last -> {
+            if (last.orElseThrow() instanceof Group group) {
+                Lists.reverse(group.childNames()).forEach(name -> pending.push(() -> group.child(name)));
+            }
+            return Optional.ofNullable(pending.poll()).map(Supplier::get);
+        };
+        return Stream.iterate(Optional.of(this), Optional::isPresent, next).map(Optional::orElseThrow);
     }
 
     /** Creates a child group. */

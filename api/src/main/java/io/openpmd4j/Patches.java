@@ -2,13 +2,14 @@ package io.openpmd4j;
 
 import static java.util.Objects.requireNonNull;
 
-import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.PatchLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Tree;
@@ -18,14 +19,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Stores and loads the records under a species' {@code particlePatches}. */
 final class Patches {
-    private static final String COUNT = "numParticles";
-    private static final String FIRST = "numParticlesOffset";
 
     /** Constants and unwritten chunks let a few bytes declare any number of patches. */
     private static final long MAX_NUMBERS = MemoryBudget.heapShare(256);
@@ -48,24 +48,10 @@ final class Patches {
         }
         synchronized (tree.series.handler) {
             String folder = tree.createGroup(species.path, RecordFinder.PATCHES);
-            newColumn(
-                            newRecord(species, folder, COUNT, UnitDimension.NONE),
-                            BaseRecord.SCALAR,
-                            DataType.UINT64,
-                            patches.size())
-                    .store(patches.stream().mapToLong(Patch::count).toArray());
-            newColumn(
-                            newRecord(species, folder, FIRST, UnitDimension.NONE),
-                            BaseRecord.SCALAR,
-                            DataType.UINT64,
-                            patches.size())
-                    .store(patches.stream().mapToLong(Patch::first).toArray());
-            storeCorner(
-                    newRecord(species, folder, "offset", UnitDimension.LENGTH),
-                    patches.stream().map(Patch::offset).toList());
-            storeCorner(
-                    newRecord(species, folder, "extent", UnitDimension.LENGTH),
-                    patches.stream().map(Patch::extent).toList());
+            storeCounts(newRecord(species, folder, PatchLayout.COUNT, UnitDimension.NONE), patches, Patch::count);
+            storeCounts(newRecord(species, folder, PatchLayout.START, UnitDimension.NONE), patches, Patch::first);
+            storeCorner(newRecord(species, folder, PatchLayout.OFFSET, UnitDimension.LENGTH), patches, Patch::offset);
+            storeCorner(newRecord(species, folder, PatchLayout.EXTENT, UnitDimension.LENGTH), patches, Patch::extent);
             species.patchesEnd = patches.stream()
                     .mapToLong(patch -> patch.first() + patch.count())
                     .max()
@@ -80,14 +66,14 @@ final class Patches {
         if (names.isEmpty()) {
             return List.of();
         }
-        if (!names.containsAll(List.of(COUNT, FIRST))) {
+        if (!names.containsAll(PatchLayout.RANGE)) {
             throw damaged(species, "they have only " + names);
         }
-        Component count = record(species, folder, COUNT).scalar();
-        Component first = record(species, folder, FIRST).scalar();
-        boolean bounded = names.containsAll(List.of("offset", "extent"));
+        Component count = record(species, folder, PatchLayout.COUNT).scalar();
+        Component first = record(species, folder, PatchLayout.START).scalar();
+        boolean bounded = names.containsAll(PatchLayout.BOUNDS);
         int numbersEach = 2;
-        for (String corner : bounded ? List.of("offset", "extent") : List.<String>of()) {
+        for (String corner : bounded ? PatchLayout.BOUNDS : List.<String>of()) {
             numbersEach += record(species, folder, corner).componentNames().size();
         }
         long declared = Math.max(count.box().count(), first.box().count());
@@ -100,9 +86,9 @@ final class Patches {
         double[] counts = count.load().toDoubles();
         double[] firsts = first.load().toDoubles();
         Map<String, double[]> offsets =
-                bounded ? loadCorner(record(species, folder, "offset"), counts.length) : Map.of();
+                bounded ? loadCorner(record(species, folder, PatchLayout.OFFSET), counts.length) : Map.of();
         Map<String, double[]> extents =
-                bounded ? loadCorner(record(species, folder, "extent"), counts.length) : Map.of();
+                bounded ? loadCorner(record(species, folder, PatchLayout.EXTENT), counts.length) : Map.of();
         if (firsts.length != counts.length || !offsets.keySet().equals(extents.keySet())) {
             throw damaged(species, "their records differ in length or in their axes");
         }
@@ -121,7 +107,7 @@ final class Patches {
         return new ParticleRecord(species, species.tree.createGroup(folder, name)).setUnitDimension(dimension);
     }
 
-    /** In a part the column starts empty, which makes its rows follow those of the parts before. */
+    /** In a part the column is declared with no rows, so that the join puts its rows after those of the earlier parts. */
     private static Component newColumn(ParticleRecord record, String name, DataType type, int rows) {
         long[] shape = {record.tree.isPart() ? 0 : rows};
         Component column = record.newArray(name, type, shape, DatasetOptions.defaults());
@@ -133,12 +119,18 @@ final class Patches {
         return new ParticleRecord(species, NodePaths.join(folder, name));
     }
 
-    private static void storeCorner(ParticleRecord record, List<Map<String, Double>> corners) {
-        for (String axis : corners.get(0).keySet()) {
-            newColumn(record, axis, DataType.FLOAT64, corners.size())
-                    .store(corners.stream()
-                            .mapToDouble(corner -> requireNonNull(corner.get(axis)))
-                            .toArray());
+    private static void storeCounts(ParticleRecord record, List<Patch> patches, ToLongFunction<Patch> count) {
+        newColumn(record, BaseRecord.SCALAR, DataType.UINT64, patches.size())
+                .store(patches.stream().mapToLong(count).toArray());
+    }
+
+    private static void storeCorner(
+            ParticleRecord record, List<Patch> patches, Function<Patch, Map<String, Double>> corner) {
+        for (String axis : corner.apply(patches.get(0)).keySet()) {
+            double[] values = patches.stream()
+                    .mapToDouble(patch -> requireNonNull(corner.apply(patch).get(axis)))
+                    .toArray();
+            newColumn(record, axis, DataType.FLOAT64, values.length).store(values);
         }
     }
 
@@ -147,10 +139,12 @@ final class Patches {
         for (Component component : record.components()) {
             double unit = component.unitSI();
             double[] values = new double[count];
-            Optional<Attribute> constant = component.findAttribute("value");
-            if (constant.isPresent()
-                    && record.tree.query(component.path, view -> view.kind(component.path)) == Tree.Kind.GROUP) {
-                Arrays.fill(values, constant.get().asDouble());
+            if (record.tree.query(component.path, view -> ConstantLayout.isConstant(view, component.path))) {
+                // Its stated shape is often wrong, and is not needed.
+                Arrays.fill(
+                        values,
+                        ConstantLayout.value(component.attributes(), component.toString())
+                                .asDouble());
             } else if (component.box().count() == count) {
                 values = component.load().toDoubles();
             } else {

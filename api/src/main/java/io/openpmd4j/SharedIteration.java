@@ -34,8 +34,8 @@ import java.util.function.Consumer;
  * }
  * }</pre>
  *
- * <p>The iteration is the union of its parts. An attribute or a dataset that several parts have must be the same in all,
- * and each stores its own boxes of it; where they overlap, the higher part holds. A dataset that is declared with 0 rows,
+ * <p>The iteration is the union of its parts. What several parts have must agree: an attribute in its value, and a dataset in its declaration,
+ * of which each stores its own boxes; where they overlap, the higher part holds. A dataset that is declared with 0 rows,
  * as are those of a species without a count, instead takes each part's own rows, in the order of the parts. So do patches.
  */
 public final class SharedIteration implements AutoCloseable {
@@ -176,7 +176,10 @@ public final class SharedIteration implements AutoCloseable {
                 } catch (OpenPmdException e) {
                     series.opened
                             .problems()
-                            .accept(Problem.warning(directory.place(), "parts are left behind: " + e.getMessage()));
+                            .accept(Problem.warning(
+                                    directory.place(),
+                                    "parts are left behind: "
+                                            + e.at(directory.place()).reason()));
                 }
             }
         }

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.LongToDoubleFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Where the samples of a {@link Field} lie along one of its axes, in SI units. */
 public final class Axis {
@@ -93,5 +95,22 @@ public final class Axis {
         return length == 0
                 ? label + " with no samples"
                 : (label + " from " + coordinate(0) + " to " + coordinate(length - 1) + " " + unit).strip();
+    }
+
+    /** Returns whether another axis has the same label, unit, spacing and coordinates. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Axis that
+                && label.equals(that.label)
+                && unit.equals(that.unit)
+                && length == that.length
+                && Double.compare(spacing, that.spacing) == 0
+                && LongStream.range(0, length)
+                        .allMatch(index -> Double.compare(coordinate(index), that.coordinate(index)) == 0);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(label, unit, length, spacing);
     }
 }

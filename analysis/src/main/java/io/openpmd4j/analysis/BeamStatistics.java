@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -217,5 +218,25 @@ public final class BeamStatistics {
         }
         List.of(plane, partner, "p" + plane).forEach(quantities::get);
         throw new MisuseException("a massless species has no normalised emittance").at(quantities.species.toString());
+    }
+
+    /** Returns whether other statistics have the same figures and summaries, whatever their source. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BeamStatistics that
+                && figures().equals(that.figures())
+                && summaries.keySet().stream().allMatch(name -> summary(name).equals(that.summary(name)));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(count, notFinite, weight, charge);
+    }
+
+    /** Returns the species, the counts and the quantities that have a summary. */
+    @Override
+    public String toString() {
+        return quantities.species + ": " + count + " macroparticles of weight " + weight + ", " + notFinite
+                + " not finite, with " + quantities();
     }
 }

@@ -1,6 +1,8 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.error.MisuseException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Equal bins of a particle quantity. Each holds its lower edge, and the last its upper edge too. */
 public final class Bins {
@@ -77,5 +79,29 @@ public final class Bins {
         }
         double margin = values.minimum() == 0 ? 0.5 : Math.abs(values.minimum()) / 2;
         return between(values.minimum() - margin, values.maximum() + margin);
+    }
+
+    /** Returns whether other bins have the same quantity, count and range. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Bins that
+                && quantity.equals(that.quantity)
+                && count == that.count
+                && Double.compare(minimum, that.minimum) == 0
+                && Double.compare(maximum, that.maximum) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(quantity, count, minimum, maximum);
+    }
+
+    /** Returns the count, the quantity and any range, such as {@code 200 bins of z from 0.0 to 1.0}. */
+    @Override
+    public String toString() {
+        return count
+                + (count == 1 ? " bin of " : " bins of ")
+                + quantity
+                + (Double.isNaN(minimum) ? "" : " from " + minimum + " to " + maximum);
     }
 }

@@ -2,7 +2,7 @@ package io.openpmd4j.analysis;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
-import io.openpmd4j.analysis.MeshSamples.Part;
+import io.openpmd4j.analysis.MeshSamples.ComplexPart;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
@@ -71,7 +71,7 @@ public final class Field {
         return new Field(
                 hasModes
                         ? new ThetaPlane(mesh, component, 0, OptionalInt.empty())
-                        : new MeshSamples(mesh, mesh.component(component), Part.MAGNITUDE));
+                        : new MeshSamples(mesh, mesh.component(component), ComplexPart.MAGNITUDE));
     }
 
     /** Returns the name, such as {@code E/x}. */
@@ -159,12 +159,12 @@ public final class Field {
 
     /** Returns the real part of a complex field. */
     public Field real() {
-        return part(Part.REAL);
+        return part(ComplexPart.REAL);
     }
 
     /** Returns the imaginary part of a complex field. */
     public Field imaginary() {
-        return part(Part.IMAGINARY);
+        return part(ComplexPart.IMAGINARY);
     }
 
     /** Loads all values, flat and row-major. */
@@ -326,7 +326,7 @@ public final class Field {
         throw misuse(wanted + " can only be chosen for a thetaMode mesh");
     }
 
-    private Field part(Part part) {
+    private Field part(ComplexPart part) {
         if (samples instanceof MeshSamples stored && stored.component().type().isComplex()) {
             return new Field(new MeshSamples(stored.mesh(), stored.component(), part), sampleAxes, windows);
         }

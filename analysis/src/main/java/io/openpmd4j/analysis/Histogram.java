@@ -1,9 +1,12 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.data.Box;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Weighted sums of particles in the bins of one or two quantities. */
 public final class Histogram {
@@ -87,5 +90,29 @@ public final class Histogram {
                 }
             };
         }
+    }
+
+    /** Returns whether another histogram has the same name, units, bins, sums and counts, whatever its source. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Histogram that
+                && field.name().equals(that.field.name())
+                && field.unit().equals(that.field.unit())
+                && field.axes().equals(that.field.axes())
+                && bins.equals(that.bins)
+                && Arrays.equals(sums, that.sums)
+                && binned == that.binned
+                && missed == that.missed;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(bins, Arrays.hashCode(sums), binned, missed);
+    }
+
+    /** Returns the name, the bins and the counts. */
+    @Override
+    public String toString() {
+        return field.name() + " in " + bins + ": " + binned + " macroparticles binned, " + missed + " missed";
     }
 }

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** SI quantities with one value for each iteration of a series; NaN where an iteration has none. */
 public final class History {
@@ -63,5 +65,31 @@ public final class History {
                     "there is no figure '" + name + "'; there are: " + String.join(", ", byName.keySet()));
         }
         return found;
+    }
+
+    /** Returns whether another history has the same iterations, times, quantities and values. NaN equals NaN. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof History that
+                && Arrays.equals(iterations, that.iterations)
+                && Arrays.equals(times, that.times)
+                && units.equals(that.units)
+                && names().equals(that.names())
+                && names().stream().allMatch(name -> Arrays.equals(values.get(name), that.values.get(name)));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(Arrays.hashCode(iterations), Arrays.hashCode(times), units);
+    }
+
+    /** Returns the names of the quantities, and the times that they span. */
+    @Override
+    public String toString() {
+        return names()
+                + (times.length == 0
+                        ? " in no iteration"
+                        : " in " + times.length + (times.length == 1 ? " iteration" : " iterations") + " from "
+                                + times[0] + " to " + times[times.length - 1] + " s");
     }
 }

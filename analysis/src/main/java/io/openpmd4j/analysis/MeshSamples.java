@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** One stored component of a mesh; of complex values, one part. */
-record MeshSamples(Mesh mesh, Component component, Part part) implements Samples {
+record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements Samples {
     private static final int BASE_UNITS = 7;
 
-    enum Part {
+    enum ComplexPart {
         REAL,
         IMAGINARY,
         MAGNITUDE;

@@ -17,7 +17,7 @@ import java.util.NavigableMap;
 /**
  * Finds the runs of particles that cannot pass a filter, from the extremes of stored blocks and from patches.
  *
- * <p>Patches are a writer's claim, and some are wrong: PIConGPU 0.6 gives them in cells with a unit of one metre. They
+ * <p>Some writers store wrong patches: PIConGPU 0.6 gives them in cells with a unit of one metre. They
  * are used only if they cover every particle once, are proper boxes, and hold the particles that are drawn as samples.
  */
 final class Skipping {
@@ -67,11 +67,11 @@ final class Skipping {
         int samples = Math.min(SAMPLED_PATCHES, excluded.size());
         for (int i = 0; i < samples; i++) {
             Patch patch = excluded.get((int) ((long) i * (excluded.size() - 1) / Math.max(1, samples - 1)));
-            Bounds claimed = bounds(patch, axis);
+            Bounds stated = bounds(patch, axis);
             for (long index : new long[] {patch.first(), patch.first() + patch.count() - 1}) {
                 sample.moveTo(Box.of(index, 1));
                 double position = sample.values(column)[0];
-                if (position < claimed.minimum() || position > claimed.maximum()) {
+                if (position < stated.minimum() || position > stated.maximum()) {
                     return List.of();
                 }
             }

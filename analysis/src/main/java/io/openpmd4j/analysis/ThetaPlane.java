@@ -55,7 +55,7 @@ final class ThetaPlane implements Samples {
                             "there is no mode " + onlyMode.getAsInt() + "; the modes are 0 to " + (modes() - 1))
                     .at(place());
         }
-        halfPlane = new MeshSamples(mesh, first, MeshSamples.Part.REAL).axes();
+        halfPlane = new MeshSamples(mesh, first, MeshSamples.ComplexPart.REAL).axes();
         radial = halfPlane.get(1).label().equals("r") ? 1 : 0;
         Axis r = halfPlane.get(radial);
         farRows = r.length() > 0 && r.coordinate(0) == 0 ? r.length() - 1 : r.length();

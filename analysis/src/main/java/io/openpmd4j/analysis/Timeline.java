@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 
 /**
- * Questions that run through all iterations of a series.
+ * Queries that run through all iterations of a series.
  *
  * <pre>{@code
  * Timeline timeline = Timeline.of(series);
@@ -106,7 +106,7 @@ public final class Timeline {
     }
 
     /**
-     * Follows particles by their ids, and returns the history of each in the order of {@code ids}. An id that occurs
+     * Tracks particles by their ids, and returns the history of each in the order of {@code ids}. An id that occurs
      * twice in one iteration is an error.
      */
     public Map<Long, History> track(String species, long[] ids, String... quantities) {
@@ -174,5 +174,12 @@ public final class Timeline {
 
     private static <T extends Node> Optional<T> named(List<T> nodes, String name) {
         return nodes.stream().filter(node -> node.name().equals(name)).findFirst();
+    }
+
+    /** Returns the series and its number of iterations. */
+    @Override
+    public String toString() {
+        return "timeline of " + series + ", " + iterations.size()
+                + (iterations.size() == 1 ? " iteration" : " iterations");
     }
 }

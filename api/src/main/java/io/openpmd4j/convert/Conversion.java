@@ -1,45 +1,24 @@
 package io.openpmd4j.convert;
 
 import io.openpmd4j.Follower;
-import io.openpmd4j.Iteration;
-import io.openpmd4j.Part;
 import io.openpmd4j.PartToken;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
-import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.conversion.IterationCopy;
-import io.openpmd4j.internal.conversion.SeriesCopy;
-import io.openpmd4j.internal.conversion.StagedOutput;
+import io.openpmd4j.internal.conversion.ConversionJob;
+import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.copy.ConversionReport;
-import io.openpmd4j.internal.copy.Selection;
-import io.openpmd4j.internal.copy.TreeCopy;
-import io.openpmd4j.internal.locate.FilePattern;
-import io.openpmd4j.internal.locate.IterationFiles;
-import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.standardize.Standardizer;
-import io.openpmd4j.internal.tree.DatasetSpec;
-import io.openpmd4j.options.Compression;
-import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
-import io.openpmd4j.options.Rank;
-import io.openpmd4j.validate.Check;
-import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Copies a series, block by block in bounded memory, keeping every attribute with its type and shape, constants as
@@ -55,22 +34,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If the output's options have a {@linkplain Options#withRank rank}, all ranks run the conversion, and each copies an
  * even share of every iteration. They write in place, and damaged input stops them all.
+ *
+ * <p>Each {@code with} method returns a changed copy. Only the deprecated setters change a conversion.
  */
 public final class Conversion {
-    /** Small iterations are committed in batches, since nobody reads a staged output. */
-    private static final int STAGED_BATCH = 256;
-
-    private final Path input;
-    private final Path output;
-    private Options inputOptions = Options.defaults();
-    private Options outputOptions = Options.defaults();
-    private LongPredicate iterations = index -> true;
-    private final List<String> includes = new ArrayList<>();
-    private final List<String> excludes = new ArrayList<>();
-    private boolean append;
-    private boolean standardize;
-    private @Nullable Duration followTimeout;
-    private LongConsumer progress = index -> {};
+    private final JobSettings settings;
 
     /**
      * What a conversion did.
@@ -84,83 +52,100 @@ public final class Conversion {
         public boolean isComplete() {
             return problems.stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
         }
+
+        /** Returns the counts, such as {@code 3 iterations, 4096 bytes, 1 error, 0 warnings}. */
+        @Override
+        public String toString() {
+            long errors = problems.stream()
+                    .filter(problem -> problem.severity() == Problem.Severity.ERROR)
+                    .count();
+            return String.join(
+                    ", ",
+                    count(iterations, "iteration"),
+                    count(bytes, "byte"),
+                    count(errors, "error"),
+                    count(problems.size() - errors, "warning"));
+        }
+
+        private static String count(long number, String noun) {
+            return number + " " + noun + (number == 1 ? "" : "s");
+        }
+
+        static Result of(ConversionReport report) {
+            return new Result(report.iterations, report.bytes, report.problems());
+        }
     }
 
-    private Conversion(Path input, Path output) {
-        this.input = input;
-        this.output = output;
+    private Conversion(JobSettings settings) {
+        this.settings = settings;
     }
 
     /** Prepares the conversion of all of {@code input}, which is any path that {@link Series#open} takes. */
     public static Conversion of(Path input, Path output) {
-        return new Conversion(input, output);
+        return new Conversion(new JobSettings(List.of(input), output));
     }
 
-    /** Sets the options for reading. */
-    public Conversion inputOptions(Options options) {
-        inputOptions = options;
-        return this;
+    /** Returns this conversion with options for reading. */
+    public Conversion withInputOptions(Options options) {
+        return new Conversion(settings.with(copy -> copy.inputOptions = options));
     }
 
-    /** Sets the options for writing: encoding, compression, chunks, and whether to overwrite. */
-    public Conversion outputOptions(Options options) {
-        outputOptions = options;
-        return this;
+    /** Returns this conversion with options for writing: encoding, compression, chunks, and whether to overwrite. */
+    public Conversion withOutputOptions(Options options) {
+        return new Conversion(settings.with(copy -> copy.outputOptions = options));
     }
 
-    /** Copies only the iterations whose index passes the test. */
-    public Conversion iterations(LongPredicate wanted) {
-        iterations = wanted;
-        return this;
+    /** Returns this conversion, copying only the iterations whose index passes the test. */
+    public Conversion withIterations(LongPredicate wanted) {
+        return new Conversion(settings.with(copy -> copy.iterations = wanted));
     }
 
-    /**
-     * Copies, of each iteration, only what this and other included patterns match. A pattern is a path such as
-     * {@code meshes/E} or {@code particles/electrons/position}; {@code *} stands for any part of a name.
-     */
-    public Conversion include(String pattern) {
-        includes.add(pattern);
-        return this;
-    }
-
-    /** Leaves out what a pattern matches, even if it is included. */
-    public Conversion exclude(String pattern) {
-        excludes.add(pattern);
-        return this;
+    /** Returns this conversion, calling a listener with the index of each iteration that has been copied. */
+    public Conversion withProgress(LongConsumer listener) {
+        return new Conversion(settings.with(copy -> copy.progress = listener));
     }
 
     /**
-     * Rewrites the series as valid openPMD 1.1.0 that openPMD-api can open: records move to their standard places, and
-     * attributes get their standard types and the values that reading assumes. A value that must give way is kept as
-     * {@code <name>Original}. What would take invented data, such as a species with no position, is copied as it is and
-     * is an error in the result.
+     * Returns this conversion, copying of each iteration only what these and earlier included patterns match. A pattern
+     * is a path such as {@code meshes/E} or {@code particles/electrons/position}; {@code *} stands for any characters of
+     * a name.
      */
-    public Conversion standardize(boolean value) {
-        standardize = value;
-        return this;
+    public Conversion withInclude(String... patterns) {
+        return new Conversion(settings.with(copy -> copy.includes = concat(copy.includes, patterns)));
     }
 
-    /** Adds the iterations to the output, if it exists, and leaves its root as it is. */
-    public Conversion append(boolean value) {
-        append = value;
-        return this;
+    /** Returns this conversion, also leaving out what these patterns match, even if it is included. */
+    public Conversion withExclude(String... patterns) {
+        return new Conversion(settings.with(copy -> copy.excludes = concat(copy.excludes, patterns)));
     }
 
-    /** Goes on copying iterations as a running writer commits them, as a {@link Follower} with this timeout gives them. */
-    public Conversion follow(Duration timeout) {
-        followTimeout = timeout;
-        return this;
+    /**
+     * Returns this conversion, rewriting the series as valid openPMD 1.1.0 that openPMD-api can open: records move to
+     * their standard places, and attributes get their standard types and the values that reading assumes. A value that
+     * must give way is kept as {@code <name>Original}. What would take invented data, such as a species with no position,
+     * is copied as it is and is an error in the result.
+     */
+    public Conversion withStandardize(boolean value) {
+        return new Conversion(settings.with(copy -> copy.standardize = value));
     }
 
-    /** Sets what is called with the index of each iteration that has been copied. */
-    public Conversion progress(LongConsumer listener) {
-        progress = listener;
-        return this;
+    /** Returns this conversion, adding the iterations to the output if that exists, and leaving its root as it is. */
+    public Conversion withAppend(boolean value) {
+        return new Conversion(settings.with(copy -> copy.append = value));
+    }
+
+    /**
+     * Returns this conversion, following a running writer: it copies each iteration once that is committed, and ends when
+     * the writer does. If no iteration comes for {@code timeout} while the writer seems alive, it ends with an error in
+     * the result. See {@link Follower}.
+     */
+    public Conversion withFollow(Duration timeout) {
+        return new Conversion(settings.with(copy -> copy.followTimeout = timeout));
     }
 
     /** Runs the conversion. */
     public Result run() {
-        return run(null);
+        return Result.of(new ConversionJob(settings, null).run());
     }
 
     /**
@@ -170,11 +155,14 @@ public final class Conversion {
      *     the iteration, and returns the tasks' results
      */
     public Result runInParts(Function<SharedIteration, List<Result>> scheduler) {
+        Path input = settings.inputs.get(0);
         if (!input.isAbsolute()) {
             throw new MisuseException("tasks run in other directories, so the input needs an absolute path")
                     .at(input.toString());
         }
-        return run(scheduler);
+        BiConsumer<SharedIteration, ConversionReport> tasks =
+                (shared, report) -> scheduler.apply(shared).forEach(part -> report.add(part.bytes(), part.problems()));
+        return Result.of(new ConversionJob(settings, tasks).run());
     }
 
     /**
@@ -186,182 +174,118 @@ public final class Conversion {
      */
     public Result runPart(PartToken token, int number, int count) {
         if (number < 0 || number >= count) {
-            throw new MisuseException("there is no part " + number + " among " + count + "; parts count from 0");
+            throw new MisuseException("there is no part " + number + " among " + count + "; parts count from 0")
+                    .at(settings.output.toString());
         }
-        ConversionReport findings = new ConversionReport(true);
-        try (Series source = Series.open(input, inputOptions);
-                Part part = token.createPart(number, outputOptions)) {
-            IterationCopy contents = new IterationCopy(
-                    source.iteration(token.index()),
-                    new Selection(iterations, includes, excludes),
-                    standardize ? new Standardizer(source, findings) : null,
-                    findings);
-            long bytes = contents.commitShare(part.iteration(), number, count);
-            findings.addFrom(source);
-            return new Result(0, bytes, findings.list(output, output));
-        } catch (TreeCopy.Unreadable e) {
-            throw e.reason();
-        }
+        return Result.of(ConversionJob.runPart(settings, token, number, count));
     }
 
-    private Result run(@Nullable Function<SharedIteration, List<Result>> scheduler) {
-        boolean ranks = outputOptions.rank().count() > 1;
-        if (ranks && followTimeout != null) {
-            throw new MisuseException("ranks cannot follow a writer, since each would time out by itself")
-                    .at(output.toString());
-        }
-        Location target = Locator.toWrite(output, outputOptions);
-        Encoding encoding = Locator.encodingOf(target, outputOptions);
-        requireCompression(target, encoding);
-        if (followTimeout != null) {
-            try (Follower follower = Follower.open(input, inputOptions, followTimeout)) {
-                requireApart(target);
-                return copy(follower.series(), follower, target.path(), false, scheduler);
-            }
-        }
-        try (Series source = Series.open(input, inputOptions)) {
-            requireApart(target);
-            if (ranks && !append) {
-                requireIterations(source);
-            }
-            if (append || ranks) {
-                return copy(source, source.iterations(), target.path(), false, scheduler);
-            }
-            try (StagedOutput staged = new StagedOutput(target, outputOptions)) {
-                Result result = copy(source, source.iterations(), staged.path(), true, scheduler);
-                staged.swapIn();
-                return result;
-            }
-        }
+    /** Returns the input, the output, and what is to be copied. */
+    @Override
+    public String toString() {
+        return "conversion of " + settings;
     }
 
-    private Result copy(
-            Series source,
-            Iterable<Iteration> available,
-            Path path,
-            boolean staged,
-            @Nullable Function<SharedIteration, List<Result>> scheduler) {
-        Rank rank = outputOptions.rank();
-        // In the background, so that reading the next block overlaps writing the last.
-        Options options = outputOptions.withPlainTree(true).withBackground(outputOptions.threads() > 1);
-        if (staged) {
-            // A file takes the root as it is at the end of its batch, and each input file has a root of its own.
-            options = options.withFlushOnExit(false).withBatch(source.encoding() == Encoding.FILE ? 1 : STAGED_BATCH);
-        }
-        ConversionReport findings = new ConversionReport(scheduler != null || rank.count() > 1);
-        Series target = append ? Series.append(path, options) : Series.create(path, options);
-        SeriesCopy copy;
-        try (target) {
-            copy = new SeriesCopy(
-                    source, target, new Selection(iterations, includes, excludes), findings, progress, standardize);
-            copy.shareWith(rank, scheduler);
-            copy.run(available, staged);
-        } catch (OpenPmdException e) {
-            throw staged ? StagedOutput.unstaged(e, path, output) : e;
-        }
-        if (available instanceof Follower follower && follower.timedOut()) {
-            findings.leftOut(
-                    input.toString(),
-                    "later iterations, since none came within the timeout and the writer seems alive");
-        }
-        findings.addFrom(source);
-        findings.addFrom(target);
-        if (standardize && rank.number() == 0) {
-            noteWhatIsNotStandard(path, findings);
-        }
-        return new Result(copy.iterations(), copy.bytes(), findings.list(path, output));
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withInputOptions}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion inputOptions(Options options) {
+        settings.inputOptions = options;
+        return this;
     }
 
-    /** Ranks remove an old output when they start, so they must know by then that they have something to copy. */
-    private void requireIterations(Series source) {
-        if (source.iterations().stream().mapToLong(Iteration::index).noneMatch(iterations)) {
-            throw SeriesCopy.noneSelected(source);
-        }
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withOutputOptions}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion outputOptions(Options options) {
+        settings.outputOptions = options;
+        return this;
     }
 
-    private void noteWhatIsNotStandard(Path written, ConversionReport findings) {
-        try (Series result = Series.open(written, outputOptions)) {
-            boolean bare = result.lastIteration().isEmpty();
-            Check.of(result).run(problem -> {
-                if (problem.severity() == Problem.Severity.ERROR) {
-                    findings.notStandard(
-                            bare ? input.toString() : problem.path(),
-                            bare ? "it has no openPMD iteration, and is copied as it is" : problem.message());
-                }
-            });
-        }
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withIterations}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion iterations(LongPredicate wanted) {
+        settings.iterations = wanted;
+        return this;
     }
 
-    /** A compression that the backend lacks would otherwise leave out every dataset, one by one. */
-    private void requireCompression(Location target, Encoding encoding) {
-        Compression compression =
-                outputOptions.datasetOptions(target.format().name(), 0, "").compression();
-        try {
-            target.format()
-                    .limits(encoding)
-                    .checkDataset(
-                            true,
-                            "any",
-                            new DatasetSpec(DataType.FLOAT64, Box.whole(1), false, new long[0], compression));
-        } catch (OpenPmdException e) {
-            throw e.at(output.toString());
-        }
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withProgress}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion progress(LongConsumer listener) {
+        settings.progress = listener;
+        return this;
     }
 
-    void requireApart(Location target) {
-        Location source = Locator.toRead(input, inputOptions);
-        if (joins(target, source) || overlaps(target, source)) {
-            throw new MisuseException("the output overlaps the input " + input + "; give it another name")
-                    .at(output.toString());
-        }
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withInclude}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion include(String pattern) {
+        settings.includes = concat(settings.includes, pattern);
+        return this;
     }
 
-    /** Returns whether the input's pattern would take the output's files for its own. */
-    private static boolean joins(Location target, Location source) {
-        FilePattern reading = source.pattern();
-        if (reading == null || !realPath(source.directory()).equals(realPath(target.directory()))) {
-            return false;
-        }
-        FilePattern writing = target.pattern();
-        for (long index :
-                IterationFiles.scan(source.storage(), reading).indices().toArray()) {
-            Path written = writing == null ? target.path() : writing.fileOf(index);
-            if (reading.indexOf(String.valueOf(written.getFileName())).isPresent()) {
-                return true;
-            }
-        }
-        return false;
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withExclude}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion exclude(String pattern) {
+        settings.excludes = concat(settings.excludes, pattern);
+        return this;
     }
 
-    /** Returns whether the output lies in a container of the input, or would replace a directory around one. */
-    private static boolean overlaps(Location target, Location source) {
-        Set<Path> inputs = realPaths(source.containers());
-        Set<Path> outputs = realPaths(target.containers());
-        return liesIn(realPath(target.directory()), inputs)
-                || outputs.stream().anyMatch(path -> liesIn(path, inputs))
-                || inputs.stream().anyMatch(path -> liesIn(path, outputs));
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withStandardize}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion standardize(boolean value) {
+        settings.standardize = value;
+        return this;
     }
 
-    private static boolean liesIn(Path path, Set<Path> places) {
-        for (Path above = path; above != null; above = above.getParent()) {
-            if (places.contains(above)) {
-                return true;
-            }
-        }
-        return false;
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withAppend}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion append(boolean value) {
+        settings.append = value;
+        return this;
     }
 
-    private static Set<Path> realPaths(List<Path> paths) {
-        Set<Path> real = new HashSet<>();
-        paths.forEach(path -> real.add(realPath(path)));
-        return real;
+    /**
+     * Changes this conversion in place.
+     *
+     * @deprecated use {@link #withFollow}, which returns a changed copy
+     */
+    @Deprecated
+    public Conversion follow(Duration timeout) {
+        settings.followTimeout = timeout;
+        return this;
     }
 
-    static Path realPath(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException notThereYet) {
-            return path.toAbsolutePath().normalize();
-        }
+    private static List<String> concat(List<String> earlier, String... patterns) {
+        return Stream.concat(earlier.stream(), Stream.of(patterns)).toList();
     }
 }

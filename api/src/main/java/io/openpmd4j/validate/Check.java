@@ -18,7 +18,7 @@ import java.util.function.Consumer;
  * }
  * }</pre>
  *
- * <p>An error is a broken requirement or damaged data; a warning is ignored advice, or a lapse whose meaning is plain.
+ * <p>An error is a broken requirement or damaged data; a warning is ignored advice, or a departure whose meaning is plain.
  * Damage does not end the check. A check is immutable.
  */
 public final class Check {
@@ -57,5 +57,11 @@ public final class Check {
     /** Hands on each problem as it is found, so that memory does not grow with their number. */
     public void run(Consumer<Problem> problems) {
         new SeriesCheck(series, new ProblemSink(problems), data, edPic).run();
+    }
+
+    /** Returns the series, and what is checked beyond its metadata. */
+    @Override
+    public String toString() {
+        return "check of " + series + (data ? ", with its data" : "") + (edPic ? ", demanding ED-PIC" : "");
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -76,5 +77,16 @@ public final class Diff {
     /** Hands on each difference as it is found. An array gives one, which says how many elements differ and the first. */
     public void run(Consumer<Problem> differences) {
         new TreeDiff(new ProblemSink(differences), tolerance, strictTypes, ignored).compare(left, right);
+    }
+
+    /** Returns the two series, and the settings that are not the default. */
+    @Override
+    public String toString() {
+        return "comparison of " + left + " with " + right
+                + (tolerance.exact()
+                        ? ""
+                        : ", within " + tolerance.absolute() + " + " + tolerance.relative() + " relative")
+                + (strictTypes ? ", with strict types" : "")
+                + (ignored.isEmpty() ? "" : ", ignoring " + new TreeSet<>(ignored));
     }
 }

@@ -65,7 +65,7 @@ class ConvertOnRanksTest {
         Path input = write("in.h5");
         Path output = directory.resolve(name);
         Function<Path, Conversion> to =
-                path -> Conversion.of(input, path).include("meshes/rho").include("particles");
+                path -> Conversion.of(input, path).withInclude("meshes/rho").withInclude("particles");
         Path alone = directory.resolve("alone.zarr");
         Conversion.Result result = to.apply(output).runInParts(iteration -> {
             PartToken token = iteration.token();

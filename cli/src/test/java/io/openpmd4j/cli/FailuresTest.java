@@ -102,8 +102,8 @@ class FailuresTest {
     @ValueSource(strings = {"old.h5", "old_%T.h5", "old.zarr", "old.bp5", "old.json"})
     void aConversionThatFailsHalfWayChangesNothing(String output) throws IOException {
         Conversion conversion = Conversion.of(sample("in_%T.h5", 1, 2, 3), sample(output, 2, 9))
-                .outputOptions(Options.defaults().withOverwrite(true))
-                .progress(index -> {
+                .withOutputOptions(Options.defaults().withOverwrite(true))
+                .withProgress(index -> {
                     if (index == 2) {
                         throw new StorageException("the disk is full");
                     }

@@ -153,6 +153,45 @@ class MergeTest {
     }
 
     @Test
+    void anAttributeCalledSnapshotIsKeptUnlessItIsTheIndexOfAStep() {
+        Consumer<Iteration> marked = iteration -> iteration.setAttribute("snapshot", "restart");
+        merge(List.of(write("a.h5", marked), write("b.h5", marked)), "kept.h5").succeeded();
+        try (Series series = Series.open(directory.resolve("kept.h5"))) {
+            assertThat(series.iteration(10).attribute("snapshot").asString()).isEqualTo("restart");
+        }
+        Path other = write("c.h5", iteration -> iteration.setAttribute("snapshot", "final"));
+        assertThat(merge(List.of(directory.resolve("a.h5"), other), "refused.h5")
+                        .err())
+                .contains("the attribute snapshot is");
+
+        Path steps = Sketch.valid()
+                .move(Sketch.ITERATION + "/meshes", "data/meshes")
+                .remove(Sketch.ITERATION)
+                .set("", "iterationEncoding", "variableBased")
+                .set("data", "snapshot", Attribute.of(DataType.UINT64, 7))
+                .write(directory.resolve("steps.h5"));
+        merge(List.of(steps), "dropped.h5").succeeded();
+        try (Series series = Series.open(directory.resolve("dropped.h5"))) {
+            assertThat(series.iteration(7).attributes()).doesNotContainKey("snapshot");
+        }
+    }
+
+    @Test
+    void integersAgreeByValueWhateverTheirType() {
+        Path signed = write("a.h5", iteration -> iteration.setAttribute("n", -1));
+        Path narrow = write("b.h5", iteration -> iteration.setAttribute("n", Attribute.of(-1)));
+        Path unsigned = write(
+                "c.h5",
+                iteration -> iteration.setAttribute(
+                        "n",
+                        Attribute.ofBytes(DataType.UINT64, Attribute.of(-1L).bytes())
+                                .withShape()));
+        merge(List.of(signed, narrow), "all.h5").succeeded();
+        assertThat(merge(List.of(signed, unsigned), "refused.h5").err())
+                .contains("the attribute n is 18446744073709551615");
+    }
+
+    @Test
     void inputsAreNeitherRepeatedNorReplaced() {
         Path input = write("a.h5", iteration -> line(iteration, 0, 1, 2));
         assertThat(merge(List.of(input, input), "all.h5").err()).contains("among the inputs twice");

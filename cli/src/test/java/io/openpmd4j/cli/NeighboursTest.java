@@ -102,8 +102,8 @@ class NeighboursTest {
         List<CompletableFuture<Conversion.Result>> ranks = new ArrayList<>();
         for (int number = 0; number < 2; number++) {
             Conversion conversion = Conversion.of(input, output)
-                    .outputOptions(options.withRank(Rank.of(number, 2)))
-                    .iterations(index -> index == 99);
+                    .withOutputOptions(options.withRank(Rank.of(number, 2)))
+                    .withIterations(index -> index == 99);
             ranks.add(CompletableFuture.supplyAsync(conversion::run, work -> new Thread(work).start()));
         }
         ranks.forEach(rank -> assertThatThrownBy(rank::join).hasMessageContaining("no iteration is selected"));

@@ -37,7 +37,8 @@ public final class SparkConversion {
         return run(
                 spark,
                 spark.sparkContext().defaultParallelism(),
-                () -> Conversion.of(Path.of(absolute), Path.of(output)).outputOptions(Options.parse(outputOptions)));
+                () -> Conversion.of(Path.of(absolute), Path.of(output))
+                        .withOutputOptions(Options.parse(outputOptions)));
     }
 
     /** Runs any conversion, with {@code parts} tasks for each iteration. */

@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Holds the attributes of nodes against rules. */
+/** Checks the attributes of nodes against rules. */
 final class AttributeCheck {
-    private final ProblemSink findings;
+    private final ProblemSink problems;
     private final boolean exactTypes;
     private final Set<String> checkedNames = new HashSet<>();
 
-    AttributeCheck(ProblemSink findings, boolean exactTypes) {
-        this.findings = findings;
+    AttributeCheck(ProblemSink problems, boolean exactTypes) {
+        this.problems = problems;
         this.exactTypes = exactTypes;
     }
 
@@ -36,15 +36,15 @@ final class AttributeCheck {
             }
             boolean fits = rule.form().fitsByValue(value);
             if (!fits || (exactTypes && !rule.form().fitsExactly(value))) {
-                findings.error(node, rule.name() + " is " + value.describe() + ", not " + rule.form());
+                problems.error(node, rule.name() + " is " + value.describe() + ", not " + rule.form());
             } else if (exactTypes && value.isVariableLength()) {
-                findings.error(node, rule.name() + " is a variable-length string, not one of fixed length");
+                problems.error(node, rule.name() + " is a variable-length string, not one of fixed length");
             }
             if (fits) {
                 usable.put(rule.name(), value);
                 Pattern syntax = rule.syntax();
                 if (syntax != null && !syntax.matcher(value.asString()).matches()) {
-                    findings.error(node, rule.name() + " is '" + value.asString() + "', not " + rule.example());
+                    problems.error(node, rule.name() + " is '" + value.asString() + "', not " + rule.example());
                 }
             }
         }
@@ -55,7 +55,7 @@ final class AttributeCheck {
     void warnOfUnportable(Node node) {
         node.attributes().forEach((name, value) -> {
             if (!ReferenceCompatibility.isPortable(value)) {
-                findings.warning(
+                problems.warning(
                         node,
                         "openPMD-api cannot read the attribute " + name + ", which is " + value.describe()
                                 + ", and skips or refuses what holds it");
@@ -63,25 +63,28 @@ final class AttributeCheck {
         });
     }
 
-    /** Reports what is an error where the stored form is fixed, and a warning elsewhere. */
-    void reportLapse(Node node, String message) {
+    /** Reports an error in a format for which the standard fixes the stored form, and a warning in any other. */
+    void reportByFormat(Node node, String message) {
         if (exactTypes) {
-            findings.error(node, message);
+            problems.error(node, message);
         } else {
-            findings.warning(node, message);
+            problems.warning(node, message);
         }
     }
 
-    /** Returns whether a message starts with the name of an attribute that a rule has dealt with. */
+    /**
+     * Returns whether a reader's warning is about an attribute that a rule has checked, and so would be a repeat. A
+     * {@code Problem} has no field for its subject, but each such warning starts with the attribute's name.
+     */
     boolean covers(String message) {
         return checkedNames.contains(message.substring(0, Math.max(0, message.indexOf(' '))));
     }
 
     private void reportMissing(Node node, Rule rule, Map<String, Attribute> attributes) {
         if (rule.need() == Rule.Need.REQUIRED && rule.condition().test(attributes)) {
-            findings.error(node, "the required attribute " + rule.name() + " is missing");
+            problems.error(node, "the required attribute " + rule.name() + " is missing");
         } else if (rule.need() == Rule.Need.RECOMMENDED) {
-            findings.warning(node, "the recommended attribute " + rule.name() + " is missing");
+            problems.warning(node, "the recommended attribute " + rule.name() + " is missing");
         }
     }
 }

@@ -10,6 +10,9 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.schema.AttributeForm;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.PatchLayout;
+import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import java.util.Arrays;
@@ -20,18 +23,17 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks meshes and particle species, given as nodes of the plain tree so that no default hides a lapse. */
+/** Checks meshes and particle species, given as nodes of the plain tree so that no default hides a missing attribute. */
 final class RecordCheck {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_]+");
-    private static final Pattern GEOMETRY = Pattern.compile("cartesian|thetaMode|cylindrical|spherical|other(:.*)?");
-    private static final String PATCHES = "particlePatches";
 
-    private final ProblemSink findings;
+    private static final Pattern GEOMETRY = Pattern.compile("cartesian|thetaMode|cylindrical|spherical|other(:.*)?");
+
+    private final ProblemSink problems;
     private final AttributeCheck attributes;
     private final Rules rules;
 
-    RecordCheck(ProblemSink findings, AttributeCheck attributes, Rules rules) {
-        this.findings = findings;
+    RecordCheck(ProblemSink problems, AttributeCheck attributes, Rules rules) {
+        this.problems = problems;
         this.attributes = attributes;
         this.rules = rules;
     }
@@ -52,24 +54,24 @@ final class RecordCheck {
         }
         String geometry = String.join("", Rule.texts(grid.get("geometry")));
         if (grid.containsKey("geometry") && !GEOMETRY.matcher(geometry).matches()) {
-            findings.warning(mesh, "geometry is '" + geometry + "', which the standard does not define");
+            problems.warning(mesh, "geometry is '" + geometry + "', which the standard does not define");
         }
         List<Box> shapes = components.values().stream().distinct().toList();
         if (shapes.size() > 1) {
-            findings.warning(mesh, "its components differ in shape, which openPMD-api refuses by default");
+            problems.warning(mesh, "its components differ in shape, which openPMD-api refuses by default");
         }
         int rank = shapes.isEmpty() ? 0 : shapes.get(0).rank();
         int axes = geometry.equals(Grid.THETA_MODE) && rank == 3 ? 2 : rank;
         if (geometry.equals(Grid.THETA_MODE)
                 && rank > 0
                 && (rank != 3 || shapes.get(0).extent(0) % 2 == 0)) {
-            findings.warning(mesh, "a thetaMode shape is (2 modes - 1, r, z), not " + extents(shapes.get(0)));
+            problems.warning(mesh, "a thetaMode shape is (2 modes - 1, r, z), not " + extents(shapes.get(0)));
         }
         if (!rules.draft() && mesh.findAttribute("dataOrder").isEmpty()) {
             if (axes == 1) {
-                findings.warning(mesh, "dataOrder is missing, which is allowed for one axis, but other tools refuse");
+                problems.warning(mesh, "dataOrder is missing, which is allowed for one axis, but other tools refuse");
             } else {
-                findings.error(mesh, "the required attribute dataOrder is missing");
+                problems.error(mesh, "the required attribute dataOrder is missing");
             }
         }
         for (String name : List.of("axisLabels", "gridSpacing", "gridGlobalOffset")) {
@@ -81,18 +83,18 @@ final class RecordCheck {
                     attributes.apply(component, Rules.MESH_COMPONENT).get("position");
             checkLength(component, "position", position, axes);
             if (position != null && Arrays.stream(position.asDoubles()).anyMatch(at -> !(at >= 0 && at < 1))) {
-                findings.warning(component, "position is " + position + ", but each entry belongs in [0, 1)");
+                problems.warning(component, "position is " + position + ", but each entry belongs in [0, 1)");
             }
         }
     }
 
     void checkSpecies(Node node, boolean hasLevel) {
         if (!(node instanceof Group species)) {
-            findings.error(node, "a species is a group, but this is a dataset");
+            problems.error(node, "a species is a group, but this is a dataset");
             return;
         }
         if (!hasLevel) {
-            findings.error(species, "the records belong in a group for their species");
+            problems.error(species, "the records belong in a group for their species");
         }
         List<String> names = species.childNames();
         // The draft takes a missing offset for zero.
@@ -103,8 +105,8 @@ final class RecordCheck {
         }
         Map<Node, Box> components = new LinkedHashMap<>();
         for (String name : names) {
-            if (!name.equals(PATCHES)) {
-                findings.attempt(
+            if (!name.equals(RecordFinder.PATCHES)) {
+                problems.attempt(
                         PlainTrees.placeOf(species, name, true),
                         () -> components.putAll(checkParticleRecord(species.child(name))));
             }
@@ -113,14 +115,14 @@ final class RecordCheck {
         List<String> axes = componentNames(species, "position");
         List<String> offsetAxes = componentNames(species, "positionOffset");
         if (!rules.draft() && names.containsAll(List.of("position", "positionOffset")) && !axes.equals(offsetAxes)) {
-            findings.error(species, "position has the components " + axes + ", but positionOffset has " + offsetAxes);
+            problems.error(species, "position has the components " + axes + ", but positionOffset has " + offsetAxes);
         }
-        if (species.find(PATCHES).orElse(null) instanceof Group patches) {
+        if (species.find(RecordFinder.PATCHES).orElse(null) instanceof Group patches) {
             checkPatches(patches, axes);
-        } else if (names.contains(PATCHES)) {
-            findings.error(species, PATCHES + " is not a group");
+        } else if (names.contains(RecordFinder.PATCHES)) {
+            problems.error(species, RecordFinder.PATCHES + " is not a group");
         } else if (!rules.beamPhysics()) {
-            findings.warning(species, "the recommended group " + PATCHES + " is missing");
+            problems.warning(species, "the recommended group " + RecordFinder.PATCHES + " is missing");
         }
     }
 
@@ -132,12 +134,16 @@ final class RecordCheck {
         if (rules.edPic()) {
             attributes.apply(record, Rules.PIC_RECORD);
             if (record.name().equals("weighting")) {
-                Rules.PIC_WEIGHTING.forEach((name, expected) -> requireAll(record, name, expected));
+                Rules.brokenInWeighting(record.attributes())
+                        .forEach((name, fixed) -> problems.error(
+                                record,
+                                name + " is " + record.attribute(name) + ", but ED-PIC fixes it at " + fixed
+                                        + " for weighting"));
             }
         }
         if (record.name().equals("id") && record instanceof Dataset id) {
             if (rules.draft() ? !id.type().isInteger() : id.type() != DataType.UINT64) {
-                findings.warning(id, "its type is " + id.type() + ", not " + (rules.draft() ? "an integer" : "uint64"));
+                problems.warning(id, "its type is " + id.type() + ", not " + (rules.draft() ? "an integer" : "uint64"));
             }
         }
         return components;
@@ -145,22 +151,23 @@ final class RecordCheck {
 
     private void checkPatches(Group patches, List<String> axes) {
         if (patches.childNames().isEmpty()) {
-            attributes.reportLapse(patches, "it has none of numParticles, numParticlesOffset, offset and extent");
+            attributes.reportByFormat(patches, "it has none of numParticles, numParticlesOffset, offset and extent");
             return;
         }
-        require(patches, List.of("numParticles", "numParticlesOffset", "offset", "extent"));
+        require(patches, PatchLayout.RANGE);
+        require(patches, PatchLayout.BOUNDS);
         Map<Node, Box> components = new LinkedHashMap<>();
-        for (String name : List.of("numParticles", "numParticlesOffset")) {
+        for (String name : PatchLayout.RANGE) {
             if (patches.find(name).orElse(null) instanceof Dataset counts) {
                 components.put(counts, counts.box());
             }
         }
-        for (String name : List.of("offset", "extent")) {
+        for (String name : PatchLayout.BOUNDS) {
             if (patches.find(name).orElse(null) instanceof Group corner) {
                 require(corner, axes);
                 components.putAll(checkComponents(corner));
                 if (corner.findAttribute("unitDimension").isEmpty()) {
-                    findings.warning(corner, "unitDimension is missing, so openPMD-api skips the record");
+                    problems.warning(corner, "unitDimension is missing, so openPMD-api skips the record");
                 }
             }
         }
@@ -175,7 +182,7 @@ final class RecordCheck {
         if (standardAttributes) {
             Attribute dimension = attributes.apply(record, Rules.RECORD).get("unitDimension");
             if (dimension != null && dimension.count() != 7) {
-                findings.error(record, "unitDimension has " + dimension.count() + " entries, not 7");
+                problems.error(record, "unitDimension has " + dimension.count() + " entries, not 7");
             }
         }
         return checkComponents(record);
@@ -188,10 +195,10 @@ final class RecordCheck {
             return shapes;
         }
         if (group.childNames().isEmpty()) {
-            findings.error(record, "the record has no component");
+            problems.error(record, "the record has no component");
         }
         for (String name : group.childNames()) {
-            findings.attempt(PlainTrees.placeOf(group, name, true), () -> {
+            problems.attempt(PlainTrees.placeOf(group, name, true), () -> {
                 Node component = group.child(name);
                 checkName(component);
                 checkComponent(component, shapes);
@@ -203,11 +210,11 @@ final class RecordCheck {
     private void checkComponent(Node component, Map<Node, Box> shapes) {
         attributes.apply(component, List.of(rules.unit("unitSI", AttributeForm.DOUBLE)));
         if (component instanceof Group) {
-            Attribute value = component.findAttribute("value").orElse(null);
+            Attribute value = component.findAttribute(ConstantLayout.VALUE).orElse(null);
             if (value == null) {
-                findings.error(component, "it is no dataset, and the attribute value of a constant is missing");
-            } else if (value.count() != 1 || value.type() == DataType.STRING) {
-                findings.error(component, "value is " + value.describe() + ", not one number");
+                problems.error(component, "it is no dataset, and the attribute value of a constant is missing");
+            } else if (!ConstantLayout.isOneNumber(value)) {
+                problems.error(component, "value is " + value.describe() + ", not one number");
             }
             attributes.apply(component, Rules.CONSTANT);
         }
@@ -217,16 +224,16 @@ final class RecordCheck {
         }
     }
 
-    /** Holds every length against that of the first stored component. */
+    /** Compares every length with that of the first stored component. */
     private void checkOneLength(Map<Node, Box> components, String what) {
         Map.Entry<Node, Box> model = components.entrySet().stream()
                 .min(Comparator.comparing(entry -> entry.getKey() instanceof Group))
                 .orElse(null);
         components.forEach((component, shape) -> {
             if (shape.rank() != 1) {
-                findings.error(component, "its shape is " + extents(shape) + ", but " + what + " have one axis");
+                problems.error(component, "its shape is " + extents(shape) + ", but " + what + " have one axis");
             } else if (model != null && shape.count() != model.getValue().count()) {
-                findings.error(
+                problems.error(
                         component,
                         "it has " + shape.count() + " " + what + ", but "
                                 + model.getKey().path() + " has "
@@ -240,16 +247,16 @@ final class RecordCheck {
         if (value != null && axes > 0 && value.count() != axes) {
             String message = name + " has " + value.count() + " entries for " + axes + " axes";
             if (value.count() == 1 || value.count() > axes) {
-                findings.warning(node, message);
+                problems.warning(node, message);
             } else {
-                findings.error(node, message);
+                problems.error(node, message);
             }
         }
     }
 
     private void checkName(Node node) {
-        if (!NAME.matcher(node.name()).matches()) {
-            findings.error(node, "its name has characters other than A-Z, a-z, 0-9 and _");
+        if (!Rules.isValidName(node.name())) {
+            problems.error(node, "its name has characters other than A-Z, a-z, 0-9 and _");
         }
     }
 
@@ -257,17 +264,8 @@ final class RecordCheck {
         List<String> present = group.childNames();
         for (String name : names) {
             if (!present.contains(name)) {
-                findings.error(group, "the required child " + name + " is missing");
+                problems.error(group, "the required child " + name + " is missing");
             }
-        }
-    }
-
-    private void requireAll(Node record, String name, int expected) {
-        Attribute value = record.findAttribute(name).orElse(null);
-        if (value != null
-                && AttributeForm.REALS.fitsByValue(value)
-                && Arrays.stream(value.asDoubles()).anyMatch(number -> number != expected)) {
-            findings.error(record, name + " is " + value + ", but ED-PIC fixes it at " + expected + " for weighting");
         }
     }
 

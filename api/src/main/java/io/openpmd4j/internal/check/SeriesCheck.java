@@ -20,16 +20,15 @@ import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.validate.Check;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Check}: the roots, the iterations, and a walk that touches every node. */
 public final class SeriesCheck {
     private static final String BASE_PATH = "/data/%T/";
-    private static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
 
     private final Series series;
-    private final ProblemSink findings;
+    private final ProblemSink problems;
     private final AttributeCheck attributes;
     private final boolean readData;
     private final boolean demandEdPic;
@@ -37,38 +36,38 @@ public final class SeriesCheck {
     private Map<String, Attribute> lastRoot = Map.of();
     private @Nullable Rules rules;
 
-    public SeriesCheck(Series series, ProblemSink findings, boolean readData, boolean demandEdPic) {
+    public SeriesCheck(Series series, ProblemSink problems, boolean readData, boolean demandEdPic) {
         this.series = series;
-        this.findings = findings;
+        this.problems = problems;
         this.readData = readData;
         this.demandEdPic = demandEdPic;
         // The standard fixes the stored types for HDF5 alone. Valid writers of other formats cannot all keep them.
-        attributes = new AttributeCheck(findings, series.backend().equals("hdf5"));
+        attributes = new AttributeCheck(problems, series.backend().equals("hdf5"));
     }
 
     public void run() {
-        boolean perFile = PlainTrees.hasRootPerIteration(series);
+        boolean perFile = PlainTrees.hasFilePerIteration(series);
         if (!perFile) {
-            findings.attempt(series, () -> checkFile(series.root(), PlainTrees.iterationPaths(series)));
+            problems.attempt(series, () -> checkFile(series.root(), PlainTrees.iterationPaths(series)));
         }
         for (Iteration iteration : series.iterations()) {
-            findings.attempt(iteration, () -> {
+            problems.attempt(iteration, () -> {
                 if (perFile) {
-                    checkFile(iteration.root(), Set.of(iteration.pathInFile()));
+                    checkFile(iteration.root(), iteration.pathInFile()::equals);
                 }
-                walk(iteration.group(), true, Set.of());
+                walk(iteration.group(), true, path -> false);
                 if (rules != null) {
                     checkIteration(iteration, rules);
                 }
             });
         }
-        findings.addNotedBy(
+        problems.addNotedBy(
                 series, noted -> noted.severity() == Problem.Severity.ERROR || !attributes.covers(noted.message()));
     }
 
-    private void checkFile(Group root, Set<String> iterationPaths) {
+    private void checkFile(Group root, Predicate<String> isIteration) {
         Group top = root.find(series.group().path()).orElse(root) instanceof Group group ? group : root;
-        // The files of a series mostly repeat one root, whose problems need telling once.
+        // The files of a series mostly repeat one root, whose problems are reported once.
         if (rules == null || !top.attributes().equals(lastRoot)) {
             lastRoot = top.attributes();
             if (!top.path().isEmpty()) {
@@ -79,15 +78,15 @@ public final class SeriesCheck {
         boolean anyIteration = !series.iterations().isEmpty();
         if (root.find(NodePaths.DATA).orElse(null) instanceof Group data) {
             for (String name : data.childNames()) {
-                if (NodePaths.parseIndex(name).isEmpty() && !iterationPaths.contains(NodePaths.DATA)) {
-                    findings.error(data, "its child " + name + " is not the number of an iteration");
+                if (NodePaths.parseIndex(name).isEmpty() && !isIteration.test(NodePaths.DATA)) {
+                    problems.error(data, "its child " + name + " is not the number of an iteration");
                 }
             }
         } else if (anyIteration || !root.childNames().isEmpty()) {
-            findings.error(root, "there is no group /data, where the iterations belong");
+            problems.error(root, "there is no group /data, where the iterations belong");
         }
-        if (!iterationPaths.contains("")) {
-            walk(root, false, iterationPaths);
+        if (!isIteration.test("")) {
+            walk(root, false, isIteration);
         }
     }
 
@@ -98,7 +97,7 @@ public final class SeriesCheck {
         if (!declared.draft()) {
             attributes.apply(root, Rules.EXTENSION_MASK);
         } else if (extensions != null && extensions.type() == DataType.STRING) {
-            findings.warning(root, "openPMDextension is a string, as the 2.0 draft has it; tools for 1.x refuse that");
+            problems.warning(root, "openPMDextension is a string, as the 2.0 draft has it; tools for 1.x refuse that");
         } else if (extensions != null) {
             // openPMD-api keeps the mask under 2.0.0.
             attributes.apply(root, Rules.EXTENSION_MASK);
@@ -106,7 +105,7 @@ public final class SeriesCheck {
         checkLayout(root, usable);
         attributes.warnOfUnportable(root);
         if (demandEdPic && !declared.edPic()) {
-            findings.error(root, "openPMDextension does not declare ED-PIC");
+            problems.error(root, "openPMDextension does not declare ED-PIC");
         }
         return new Rules(declared.draft(), declared.edPic() || demandEdPic, declared.beamPhysics());
     }
@@ -115,14 +114,14 @@ public final class SeriesCheck {
         String encoding = String.join("", Rule.texts(usable.get("iterationEncoding")));
         for (String base : Rule.texts(usable.get("basePath"))) {
             if (!base.equals(BASE_PATH) && !(encoding.equals("variableBased") && base.matches("/data/?"))) {
-                findings.error(root, "basePath is '" + base + "', not " + BASE_PATH);
+                problems.error(root, "basePath is '" + base + "', not " + BASE_PATH);
             }
         }
         for (String format : Rule.texts(usable.get("iterationFormat"))) {
             if (encoding.equals("groupBased") && !format.equals(BASE_PATH)) {
-                findings.error(root, "iterationFormat is '" + format + "', but groupBased needs " + BASE_PATH);
+                problems.error(root, "iterationFormat is '" + format + "', but groupBased needs " + BASE_PATH);
             } else if (encoding.equals("fileBased") && !format.matches(".*%[0-9]*T.*")) {
-                findings.warning(root, "iterationFormat is '" + format + "', but fileBased needs a name with %T");
+                problems.warning(root, "iterationFormat is '" + format + "', but fileBased needs a name with %T");
             }
         }
     }
@@ -130,20 +129,20 @@ public final class SeriesCheck {
     private void checkIteration(Iteration iteration, Rules declared) {
         attributes.apply(iteration, declared.iteration());
         Group group = iteration.group();
-        RecordCheck records = new RecordCheck(findings, attributes, declared);
-        for (String name : FOLDERS) {
+        RecordCheck records = new RecordCheck(problems, attributes, declared);
+        for (String name : Rules.FOLDERS) {
             for (String folder : Rule.texts(lastRoot.get(name))) {
                 if (!(group.find(folder).orElse(null) instanceof Group)) {
                     // openPMD-api leaves out an empty group, which only the HDF5 validator holds against it.
-                    attributes.reportLapse(iteration, name + " names the group " + folder + ", which is absent");
+                    attributes.reportByFormat(iteration, name + " names the group " + folder + ", which is absent");
                 }
             }
         }
-        findings.attempt(iteration, () -> checkMeshes(iteration, declared, records));
+        problems.attempt(iteration, () -> checkMeshes(iteration, declared, records));
         List<ParticleSpecies> allSpecies = iteration.species();
         requireDeclared(iteration, "particlesPath", !allSpecies.isEmpty());
         for (ParticleSpecies species : allSpecies) {
-            findings.attempt(species, () -> records.checkSpecies(group.child(species.path()), hasLevel(species)));
+            problems.attempt(species, () -> records.checkSpecies(group.child(species.path()), hasLevel(species)));
         }
     }
 
@@ -161,7 +160,7 @@ public final class SeriesCheck {
             }
         }
         for (Mesh mesh : meshes) {
-            findings.attempt(mesh, () -> records.checkMesh(group.child(mesh.path()), fieldMap));
+            problems.attempt(mesh, () -> records.checkMesh(group.child(mesh.path()), fieldMap));
         }
     }
 
@@ -172,17 +171,17 @@ public final class SeriesCheck {
 
     private void requireDeclared(Iteration iteration, String attribute, boolean used) {
         if (used && !lastRoot.containsKey(attribute)) {
-            findings.error(iteration, "it has records, but the series has no " + attribute + " that leads to them");
+            problems.error(iteration, "it has records, but the series has no " + attribute + " that leads to them");
         }
     }
 
-    private void walk(Group group, boolean inIteration, Set<String> skipped) {
+    private void walk(Group group, boolean inIteration, Predicate<String> skipped) {
         touch(group, inIteration);
         for (String name : group.childNames()) {
-            if (skipped.contains(NodePaths.join(group.path(), name))) {
+            if (skipped.test(NodePaths.join(group.path(), name))) {
                 continue;
             }
-            findings.attempt(PlainTrees.placeOf(group, name, inIteration), () -> {
+            problems.attempt(PlainTrees.placeOf(group, name, inIteration), () -> {
                 Node child = group.child(name);
                 if (child instanceof Group inner) {
                     walk(inner, inIteration, skipped);
@@ -194,11 +193,11 @@ public final class SeriesCheck {
         }
     }
 
-    /** Parses a node's attributes, and holds those that openPMD-api looks at to what it can read. */
+    /** Parses a node's attributes, and warns of those that openPMD-api would look at and cannot read. */
     private void touch(Node node, boolean inIteration) {
         node.attributes();
         boolean seen = inIteration ? node.path().isEmpty() : node.path().equals(NodePaths.DATA);
-        for (String name : inIteration ? FOLDERS : List.<String>of()) {
+        for (String name : inIteration ? Rules.FOLDERS : List.<String>of()) {
             for (String folder : Rule.texts(lastRoot.get(name))) {
                 seen |= (node.path() + "/").startsWith(NodePaths.normalize(folder) + "/");
             }
@@ -211,7 +210,7 @@ public final class SeriesCheck {
     private void read(Dataset dataset) {
         int capacity = Window.capacity(dataset.type());
         for (Block block : readData ? dataset.blocks() : List.<Block>of()) {
-            findings.attempt(dataset, () -> block.box().split(capacity).forEach(piece -> window.load(dataset, piece)));
+            problems.attempt(dataset, () -> block.box().split(capacity).forEach(piece -> window.load(dataset, piece)));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.openpmd4j.internal.conversion;
 
 import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -8,8 +9,8 @@ import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
+import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.standardize.Standardizer;
-import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.parallel.Balancer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,71 +20,43 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the wanted contents of one iteration: all of them, or one writer's share. */
-public final class IterationCopy {
-    private final Iteration iteration;
-    private final ConversionReport findings;
-    private final Predicate<String> wanted;
-    private final @Nullable MutableTree standard;
+final class IterationCopy {
+    private final ConversionReport report;
+    private final MutableTree tree;
 
-    public IterationCopy(
-            Iteration iteration, Selection selection, @Nullable Standardizer standardizer, ConversionReport findings) {
-        this.iteration = iteration;
-        this.findings = findings;
-        wanted = TreeCopy.read(() -> {
-            iteration.attributes();
-            iteration.group().childNames();
-            return selection.within(iteration);
-        });
-        standard = standardizer == null ? null : standardizer.iteration(iteration, wanted);
-    }
-
-    void copyAll(Iteration copy, TreeCopy trees, boolean careful) {
-        Predicate<String> kept =
-                name -> !name.equals("snapshot") || !iteration.pathInFile().equals(NodePaths.DATA);
-        if (standard != null) {
-            standard.attributes.keySet().removeIf(kept.negate());
-            standard.write(copy.group(), trees, findings, careful);
-        } else {
-            trees.copyAttributes(iteration, copy, kept);
-            trees.copyChildren(iteration.group(), copy.group(), wanted, careful);
+    /** Reads the wanted metadata, which also shows the selection which of its patterns match. */
+    IterationCopy(
+            Iteration iteration, Selection selection, @Nullable Standardizer standardizer, ConversionReport report) {
+        this.report = report;
+        Predicate<String> wanted = TreeCopy.read(() -> selection.within(iteration));
+        tree = MutableTree.read(iteration.group(), wanted, report);
+        if (standardizer != null) {
+            standardizer.iteration(iteration, tree);
         }
+        tree.attributes.keySet().removeAll(PlainTrees.encodingAttributes(iteration));
     }
 
-    /** Copies the whole tree but only one share of the blocks, commits that, and returns its bytes. */
-    public long commitShare(Iteration copy, int number, int count) {
-        TreeCopy trees;
+    /** See {@link TreeCopy#write}. */
+    void copyAll(Group to, boolean careful) {
+        new TreeCopy(report, null).write(tree, to, careful);
+    }
+
+    /** Copies the whole tree but only one share of the blocks, and commits that. */
+    void commitShare(Iteration copy, int number, int count) {
+        List<Dataset> datasets =
+                tree.datasets().filter(IterationCopy::hasBlocks).toList();
+        Map<String, List<Block>> share = new HashMap<>();
+        datasets.forEach(dataset -> share.put(dataset.path(), new ArrayList<>()));
+        for (Balancer.Piece piece : Balancer.BY_BYTES.divide(datasets, count).get(number)) {
+            share.computeIfAbsent(piece.node().path(), path -> new ArrayList<>())
+                    .add(new Block(piece.box()));
+        }
         try {
-            trees = new TreeCopy(findings, share(number, count));
-            copyAll(copy, trees, false);
+            new TreeCopy(report, share).write(tree, copy.group(), false);
         } catch (TreeCopy.Unreadable e) {
             throw e.reason();
         }
         copy.commit();
-        return trees.bytes();
-    }
-
-    /** Returns the wanted metadata. Reading it shows the selection which of its patterns match. */
-    MutableTree outline() {
-        return standard != null ? standard : MutableTree.read(iteration.group(), wanted, findings);
-    }
-
-    private Map<String, List<Block>> share(int number, int count) {
-        List<Dataset> datasets = new ArrayList<>();
-        collect(outline(), datasets);
-        Map<String, List<Block>> blocks = new HashMap<>();
-        datasets.forEach(dataset -> blocks.put(dataset.path(), new ArrayList<>()));
-        for (Balancer.Piece piece : Balancer.BY_BYTES.divide(datasets, count).get(number)) {
-            blocks.computeIfAbsent(piece.node().path(), path -> new ArrayList<>())
-                    .add(new Block(piece.box()));
-        }
-        return blocks;
-    }
-
-    private static void collect(MutableTree node, List<Dataset> datasets) {
-        if (node.type != null && node.origin instanceof Dataset dataset && hasBlocks(dataset)) {
-            datasets.add(dataset);
-        }
-        node.children.values().forEach(child -> collect(child, datasets));
     }
 
     /** A dataset that fails here fails alike in every writer's copy, and is left out by all. */

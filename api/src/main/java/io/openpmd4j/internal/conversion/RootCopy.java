@@ -1,59 +1,53 @@
 package io.openpmd4j.internal.conversion;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.TreeCopy;
-import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.internal.diff.ArrayDiff;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.standardize.Standardizer;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Copies what lies outside the iterations. Each file of a file-based series has a root, and they are merged. */
 public final class RootCopy {
-    /** The target has values of its own for these. */
-    private static final Set<String> LAYOUT = Set.of("basePath", "iterationEncoding", "iterationFormat");
 
     private static final String ASIDE = "dataOriginal";
 
     private final Series source;
     private final Series target;
-    private final TreeCopy trees;
-    private final ConversionReport findings;
+
+    private final ConversionReport report;
     private final @Nullable Standardizer standardizer;
     private final boolean continued;
     private final boolean oneContainer;
     private final Map<String, Dataset> copiedDatasets = new HashMap<>();
 
-    public RootCopy(
-            Series source,
-            Series target,
-            TreeCopy trees,
-            ConversionReport findings,
-            @Nullable Standardizer standardizer) {
-        this.standardizer = standardizer;
+    public RootCopy(Series source, Series target, ConversionReport report, @Nullable Standardizer standardizer) {
         this.source = source;
         this.target = target;
-        this.trees = trees;
-        this.findings = findings;
+        this.report = report;
+        this.standardizer = standardizer;
         continued = !target.root().attributes().isEmpty();
-        oneContainer = FilePattern.parse(source.path()) == null;
+        oneContainer = !PlainTrees.hasFilePerIteration(source);
     }
 
     /** Copies the root of the file that holds an iteration. */
@@ -64,7 +58,7 @@ public final class RootCopy {
         if (!seriesPath.isEmpty()) {
             attributes.putAll(TreeCopy.read(() -> from.group(seriesPath).attributes()));
         }
-        attributes.keySet().removeAll(LAYOUT);
+        attributes.keySet().removeAll(Rules.LAYOUT);
         Attribute fieldPath = attributes.get("externalFieldPath");
         if (fieldPath != null && fieldPath.toString().contains(NodePaths.parent(iteration.pathInFile()) + "/%T")) {
             attributes.put("externalFieldPath", Attribute.of("/data/%T/"));
@@ -76,13 +70,25 @@ public final class RootCopy {
             requireSameFolders(attributes);
             return;
         }
-        mergeAttributes(from, attributes, target.root());
-        if (!iteration.pathInFile().isEmpty()) {
-            mergeChildren(from, target.root(), iterationPaths(iteration));
+        String own = iteration.pathInFile();
+        Predicate<String> isIteration = oneContainer ? PlainTrees.iterationPaths(source) : own::equals;
+        MutableTree root = MutableTree.read(from, path -> !own.isEmpty() && !isIteration.test(path), report);
+        root.attributes.clear();
+        root.attributes.putAll(attributes);
+        if (standardizer != null) {
+            moveAsideFromData(root);
         }
+        removeCopied(root, target.root());
+        try {
+            new TreeCopy(report, null).write(root, target.root(), true);
+        } catch (TreeCopy.Unreadable e) {
+            // Unlike an iteration, the root cannot be discarded and written again.
+            report.leftOut(from, "the rest of the root", e.reason());
+        }
+        root.datasets().forEach(dataset -> copiedDatasets.put(dataset.path(), dataset));
     }
 
-    /** Withdraws the claim of an extension that the iteration being copied does not live up to. */
+    /** Removes an extension from the root's declaration if the iteration being copied does not meet its requirements. */
     void updateExtensions() {
         Attribute declared = target.root().findAttribute("openPMDextension").orElse(null);
         if (standardizer != null && !continued && declared != null && !declared.equals(standardizer.extensions())) {
@@ -90,107 +96,62 @@ public final class RootCopy {
         }
     }
 
-    private Predicate<String> iterationPaths(Iteration iteration) {
-        String own = iteration.pathInFile();
-        if (!oneContainer) {
-            return own::equals;
-        }
-        Set<String> unusual = new HashSet<>();
-        for (Iteration other : source.iterations()) {
-            if (!other.pathInFile().equals(NodePaths.join(NodePaths.DATA, Long.toUnsignedString(other.index())))) {
-                unusual.add(other.pathInFile());
-            }
-        }
-        return path -> {
-            OptionalLong index = NodePaths.parseIndex(NodePaths.name(path));
-            return unusual.contains(path)
-                    || (index.isPresent()
-                            && source.hasIteration(index.getAsLong())
-                            && source.iteration(index.getAsLong()).pathInFile().equals(path));
-        };
-    }
-
-    private void mergeChildren(Group from, Group to, Predicate<String> isIteration) {
-        for (String name : TreeCopy.read(from::childNames)) {
-            if (isIteration.test(NodePaths.join(from.path(), name))) {
-                continue;
-            }
-            try {
-                Node child = TreeCopy.read(() -> from.child(name));
-                Group parent = placeFor(child, to);
-                Node existing = parent.find(name).orElse(null);
-                if (child instanceof Group group && !(existing instanceof Dataset)) {
-                    Map<String, Attribute> attributes = TreeCopy.read(group::attributes);
-                    Group copy = existing != null ? (Group) existing : parent.createGroup(name);
-                    mergeAttributes(group, attributes, copy);
-                    mergeChildren(group, copy, isIteration);
-                } else if (existing == null) {
-                    trees.copyDataset((Dataset) child, parent, true);
-                    copiedDatasets.put(child.path(), (Dataset) child);
-                } else if (!(child instanceof Dataset dataset && sameAsCopied(dataset))) {
-                    findings.leftOut(
-                            child.toString(),
-                            "it differs between the input's files, and the output has that of the first");
+    /** Takes out of a tree what the target has from an earlier file, and notes where the two differ. */
+    private void removeCopied(MutableTree tree, Group to) {
+        Map<String, Attribute> before = to.attributes();
+        tree.attributes.entrySet().removeAll(before.entrySet());
+        if (!oneContainer && target.encoding() != Encoding.FILE) {
+            for (String name : Sets.intersection(tree.attributes.keySet(), before.keySet())) {
+                String how =
+                        "the attribute " + name + " differs between the input's files, and the output keeps the last";
+                if (name.equals("date") || name.equals("dateOriginal")) {
+                    report.changed(tree.origin, how);
+                } else {
+                    report.leftOut(tree.origin, how + "; one file per iteration keeps them all");
                 }
-            } catch (TreeCopy.Unreadable e) {
-                findings.leftOut(from, name, e.reason());
-            } catch (UnsupportedFeatureException | MisuseException e) {
-                findings.leftOut(from, name, e);
+            }
+        }
+        for (String name : List.copyOf(tree.children.keySet())) {
+            MutableTree child = requireNonNull(tree.children.get(name));
+            Node existing = to.find(name).orElse(null);
+            if (child.type == null && existing instanceof Group group) {
+                removeCopied(child, group);
+            } else if (existing != null) {
+                tree.children.remove(name);
+                noteIfDifferent(child.origin);
             }
         }
     }
 
     /** Other readers take everything in /data for an iteration. */
-    private Group placeFor(Node child, Group to) {
-        if (standardizer == null || !to.path().equals(NodePaths.DATA)) {
-            return to;
+    private void moveAsideFromData(MutableTree root) {
+        MutableTree data = root.children.get(NodePaths.DATA);
+        if (data != null) {
+            data.children.forEach((name, child) -> {
+                report.changed(child.origin, "it is no iteration, and is moved to /" + ASIDE);
+                root.group(ASIDE).add(name, child);
+            });
+            data.children.clear();
         }
-        findings.changed(child.toString(), "it is no iteration, and is moved to /" + ASIDE);
-        return target.root().find(ASIDE).isPresent()
-                ? target.root().group(ASIDE)
-                : target.root().createGroup(ASIDE);
     }
 
-    private void mergeAttributes(Node from, Map<String, Attribute> attributes, Group to) {
-        Map<String, Attribute> before = to.attributes();
-        attributes.forEach((name, value) -> {
-            Attribute old = before.get(name);
-            if (value.equals(old)) {
-                return;
+    private void noteIfDifferent(Node node) {
+        Dataset copied = copiedDatasets.get(node.path());
+        try {
+            if (!(copied != null
+                    && node instanceof Dataset dataset
+                    && copied.attributes().equals(dataset.attributes())
+                    && ArrayDiff.areEqual(copied, dataset))) {
+                report.leftOut(node, "it differs between the input's files, and the output has that of the first");
             }
-            if (old != null && !oneContainer && target.encoding() != Encoding.FILE) {
-                String how =
-                        "the attribute " + name + " differs between the input's files, and the output keeps the last";
-                if (name.equals("date") || name.equals("dateOriginal")) {
-                    findings.changed(from.toString(), how);
-                } else {
-                    findings.leftOut(from.toString(), how + "; one file per iteration keeps them all");
-                }
-            }
-            trees.setAttribute(from, to, name, value);
-        });
-    }
-
-    private boolean sameAsCopied(Dataset dataset) {
-        Dataset copied = copiedDatasets.get(dataset.path());
-        return copied != null
-                && TreeCopy.read(() -> {
-                    boolean same = copied.type() == dataset.type()
-                            && copied.box().equals(dataset.box())
-                            && copied.attributes().equals(dataset.attributes());
-                    for (Box piece : dataset.box().split(1 << 16)) {
-                        same = same
-                                && copied.load(piece)
-                                        .buffer()
-                                        .equals(dataset.load(piece).buffer());
-                    }
-                    return same;
-                });
+        } catch (OpenPmdException e) {
+            report.leftOut(node, "", e);
+        }
     }
 
     /** The output keeps its root, so the new iterations' records must lie where that root says. */
     private void requireSameFolders(Map<String, Attribute> attributes) {
-        for (String name : List.of("meshesPath", "particlesPath")) {
+        for (String name : Rules.FOLDERS) {
             Attribute wanted = attributes.get(name);
             Attribute present = target.root().findAttribute(name).orElse(null);
             if (wanted != null && present == null) {

@@ -4,78 +4,85 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.StagedReplacement;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Durability;
-import io.openpmd4j.options.Options;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
-/** A hidden directory beside an output, in which it is built, and from which it is swapped in. Holds the writer's claim. */
+/** A hidden directory beside an output, in which it is built, and from which it is swapped in. Holds the output's lock. */
 public final class StagedOutput implements AutoCloseable {
     private final Location target;
-    private final WritableStorage storage;
-    private final Options options;
-    private final WritableStorage.Lock lock;
-    private final Path stage;
+    private final Path output;
     private final StagedReplacement swap;
+    private final Path staged;
+    private final WritableStorage.Lock lock;
 
-    public StagedOutput(Location target, Options options) {
+    private StagedOutput(Location target, Path output) {
         this.target = target;
-        this.options = options;
-        storage = target.output();
-        stage = target.stage();
+        this.output = output;
         swap = new StagedReplacement(target);
-        target.containersToReplace(options.overwrite());
-        storage.createDirectories(target.directory());
+        staged = swap.building().resolve(target.path().getFileName());
+        target.output().createDirectories(target.directory());
         lock = target.lock();
-        try {
-            clearStage();
-            target.containersToReplace(options.overwrite());
-            storage.createDirectories(swap.building());
-        } catch (OpenPmdException e) {
-            throw Cleanup.after(e, lock::close);
+    }
+
+    /** Has {@code writer} write a series at the path that it gets, and then puts that in the place of the target. */
+    public static void build(Location target, JobSettings settings, ConversionReport report, Consumer<Path> writer) {
+        boolean overwrite = settings.outputOptions.overwrite();
+        target.containersToReplace(overwrite);
+        try (StagedOutput stage = new StagedOutput(target, settings.output)) {
+            // Clearing may bring back an output that a killed job had moved aside.
+            stage.clear();
+            target.containersToReplace(overwrite);
+            target.output().createDirectories(stage.swap.building());
+            report.showPlaces(stage::placeInOutput);
+            try {
+                writer.accept(stage.staged);
+            } catch (TreeCopy.Unreadable e) {
+                throw e.reason();
+            } catch (OpenPmdException e) {
+                throw stage.unstaged(e);
+            }
+            stage.swap.replace(target.containersToReplace(overwrite));
+            if (settings.outputOptions.durability() == Durability.SYNC) {
+                target.output().syncDirectory(target.directory());
+            }
         }
     }
 
-    /** The series to write. */
-    public Path path() {
-        return swap.building().resolve(target.path().getFileName());
-    }
-
-    /** Replaces the old output, if there is one, and puts it back if that fails. */
-    public void swapIn() {
-        swap.replace(target.containersToReplace(options.overwrite()));
-        if (options.durability() == Durability.SYNC) {
-            storage.syncDirectory(target.directory());
-        }
-    }
-
-    private void clearStage() {
+    private void clear() {
         swap.recover();
-        storage.deleteTree(stage);
+        target.output().deleteTree(target.stage());
     }
 
-    /** Rewrites an error about the staged series as one about the output, whose old state the failure has not touched. */
-    public static OpenPmdException unstaged(OpenPmdException error, Path staged, Path output) {
-        if (!error.place().startsWith(staged.getParent().toString())) {
+    /** Returns a place in the staged series as that in the output; any other stays as it is. */
+    private String placeInOutput(String place) {
+        if (place.startsWith(staged.toString())) {
+            return output + place.substring(staged.toString().length());
+        }
+        return place.startsWith(swap.building().toString()) ? output.toString() : place;
+    }
+
+    /** Makes an error about the staged series one about the output, without the list of safe iterations, since none is kept. */
+    private OpenPmdException unstaged(OpenPmdException error) {
+        String place = placeInOutput(error.place());
+        if (place.equals(error.place())) {
             return error;
-        }
-        String place = error.place().startsWith(staged.toString())
-                ? output + error.place().substring(staged.toString().length())
-                : output.toString();
-        if (error instanceof UnsupportedFeatureException) {
+        } else if (error instanceof UnsupportedFeatureException) {
             return new UnsupportedFeatureException(error.reason(), error).at(place);
+        } else if (error instanceof MisuseException) {
+            return new MisuseException(error.reason(), error).at(place);
         }
-        return (error instanceof MisuseException
-                        ? new MisuseException(error.reason(), error)
-                        : new StorageException(error.reason(), error))
-                .at(place);
+        return new StorageException(error.reason(), error).at(place);
     }
 
     @Override
     public void close() {
-        new Cleanup().run(this::clearStage).run(lock::close).finish();
+        new Cleanup().run(this::clear).run(lock::close).finish();
     }
 }

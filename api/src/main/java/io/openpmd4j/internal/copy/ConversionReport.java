@@ -7,73 +7,85 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.backend.ProblemLog;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
-/** What a conversion left out or changed. */
+/** What a conversion or a merge has done so far: how much it has copied, and what it has left out or changed. */
 public final class ConversionReport {
+    public long iterations;
+    public long bytes;
     private final ProblemLog log = new ProblemLog();
 
-    private final boolean shared;
+    /** The errors behind entries of the log, in the form in which a series lists them. */
+    private final ProblemLog causes = new ProblemLog();
 
-    public ConversionReport() {
-        this(false);
-    }
+    private final boolean shared;
+    private UnaryOperator<String> shownPlace = place -> place;
 
     /** With {@code shared}, damage is thrown: what one of several writers alone left out would read as zeros. */
     public ConversionReport(boolean shared) {
         this.shared = shared;
     }
 
-    public void addAll(List<Problem> problems) {
+    /** Adds the result of a scheduler's task. */
+    public void add(long copiedBytes, List<Problem> problems) {
+        bytes += copiedBytes;
         problems.forEach(log);
     }
 
-    public void leftOut(String place, String why) {
-        log.accept(Problem.error(place, "left out: " + why));
+    public void leftOut(Object place, String why) {
+        log.accept(Problem.error(place.toString(), "left out: " + why));
     }
 
-    /** Notes what an error stopped; its message may repeat the place. */
+    /** Notes that {@code what} of a node cannot be read; if that is empty, the node itself. */
     public void leftOut(Node node, String what, OpenPmdException cause) {
         if (shared && (cause instanceof DamagedDataException || cause instanceof StorageException)) {
             throw cause;
         }
-        String why = cause.getMessage().replace(node + ": ", "");
-        // The place of a child goes on from its parent's after a comma or a slash.
-        for (String joint : List.of("/", ", ", ", /")) {
-            why = why.replace(node + joint + what + ": ", "");
-        }
-        leftOut(node.toString(), what.isEmpty() ? why : what + ": " + why);
+        leftOut(node, explain(node, what, cause));
     }
 
-    /** Notes what standardizing could not mend. */
-    public void notStandard(String place, String why) {
-        log.accept(Problem.error(place, "cannot be standardized without inventing data: " + why));
+    /** Notes what standardizing could not fix. */
+    public void notStandard(Object place, String why) {
+        log.accept(Problem.error(place.toString(), "cannot be standardized without inventing data: " + why));
     }
 
-    public void changed(String place, String how) {
-        log.accept(Problem.warning(place, how));
+    public void notStandard(Node node, OpenPmdException cause) {
+        notStandard(node, explain(node, "", cause));
+    }
+
+    public void changed(Object place, String how) {
+        log.accept(Problem.warning(place.toString(), how));
     }
 
     /** Adds the damage that a series has reported without throwing, and the options that it ignores. */
     public void addFrom(Series series) {
-        List<Problem> known = log.list();
+        Set<Problem> known = Set.copyOf(causes.list());
         for (Problem problem : series.problems()) {
-            boolean matters = problem.severity() == Problem.Severity.ERROR
-                    || problem.path().equals("options");
-            if (matters && known.stream().noneMatch(other -> other.message().contains(problem.message()))) {
+            if ((problem.severity() == Problem.Severity.ERROR || problem.path().equals("options"))
+                    && !known.contains(problem)) {
                 log.accept(problem);
             }
         }
     }
 
-    /** Returns the findings, with the output under its own name rather than its staged one. */
-    public List<Problem> list(Path written, Path output) {
+    /** Sets how {@link #problems} shows a place, for an output that is written under another name than its own. */
+    public void showPlaces(UnaryOperator<String> shown) {
+        shownPlace = shown;
+    }
+
+    public List<Problem> problems() {
         return log.list().stream()
-                .map(problem -> new Problem(
-                        problem.severity(),
-                        problem.path().replace(written.toString(), output.toString()),
-                        problem.message().replace(written.toString(), output.toString())))
+                .map(problem -> new Problem(problem.severity(), shownPlace.apply(problem.path()), problem.message()))
                 .toList();
+    }
+
+    /** Returns an error's reason, after {@code what} failed or else after the place below the node at which it did. */
+    private String explain(Node node, String what, OpenPmdException cause) {
+        causes.accept(Problem.error(cause.place(), cause.reason()));
+        OpenPmdException placed = cause.at(node.toString());
+        String subject = !what.isEmpty() || placed.place().equals(node.toString()) ? what : placed.place();
+        return subject.isEmpty() ? placed.reason() : subject + ": " + placed.reason();
     }
 }

@@ -5,12 +5,11 @@ import io.openpmd4j.Group;
 import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata of a plain tree in memory, to be changed and then written. The arrays stay in the source until then. */
@@ -30,23 +29,23 @@ public final class MutableTree {
     }
 
     /** Reads a node and the wanted ones below it; those that cannot be read are left out and noted. */
-    public static MutableTree read(Node node, Predicate<String> wanted, ConversionReport findings) {
-        MutableTree outline = new MutableTree(node);
-        outline.attributes.putAll(TreeCopy.read(node::attributes));
+    public static MutableTree read(Node node, Predicate<String> wanted, ConversionReport report) {
+        MutableTree tree = new MutableTree(node);
+        tree.attributes.putAll(TreeCopy.read(node::attributes));
         if (!(node instanceof Group group)) {
-            outline.type = TreeCopy.read(((Dataset) node)::type);
-            return outline;
+            tree.type = TreeCopy.read(((Dataset) node)::type);
+            return tree;
         }
         for (String name : TreeCopy.read(group::childNames)) {
             try {
                 if (TreeCopy.read(() -> wanted.test(NodePaths.join(group.path(), name)))) {
-                    outline.children.put(name, read(TreeCopy.read(() -> group.child(name)), wanted, findings));
+                    tree.children.put(name, read(TreeCopy.read(() -> group.child(name)), wanted, report));
                 }
             } catch (TreeCopy.Unreadable e) {
-                findings.leftOut(group, name, e.reason());
+                report.leftOut(group, name, e.reason());
             }
         }
-        return outline;
+        return tree;
     }
 
     @Nullable
@@ -89,29 +88,13 @@ public final class MutableTree {
         }
     }
 
-    /** Writes this group's attributes and children, as {@link TreeCopy#copyChildren} would. */
-    public void write(Group to, TreeCopy trees, ConversionReport findings, boolean careful) {
-        writeAttributes(to, trees);
-        children.forEach((name, child) -> {
-            try {
-                if (child.type == null) {
-                    child.write(to.createGroup(name), trees, findings, careful);
-                } else {
-                    child.writeAttributes(
-                            trees.copyValues((Dataset) child.origin, to, name, child.type, careful), trees);
-                }
-            } catch (TreeCopy.Unreadable e) {
-                if (e.isHalfCopied()) {
-                    throw e;
-                }
-                findings.leftOut(child.origin, "", e.reason());
-            } catch (UnsupportedFeatureException | MisuseException e) {
-                findings.leftOut(child.origin, "", e);
-            }
-        });
+    /** Returns this node and all below it, parents first. */
+    public Stream<MutableTree> walk() {
+        return Stream.concat(Stream.of(this), children.values().stream().flatMap(MutableTree::walk));
     }
 
-    private void writeAttributes(Node to, TreeCopy trees) {
-        attributes.forEach((name, value) -> trees.setAttribute(origin, to, name, value));
+    /** Returns the datasets whose values this tree would copy. */
+    public Stream<Dataset> datasets() {
+        return walk().filter(node -> node.type != null).map(node -> (Dataset) node.origin);
     }
 }

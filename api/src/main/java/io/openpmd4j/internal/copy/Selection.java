@@ -1,9 +1,11 @@
 package io.openpmd4j.internal.copy;
 
+import com.google.common.collect.Lists;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,8 +52,16 @@ public final class Selection {
         return path -> path.isEmpty() || folders.contains(path) || wants(iteration.group(), path, usualPaths);
     }
 
+    /** Refuses a series of which no iteration is wanted. */
+    public void requireAnyIteration(Series source) {
+        if (source.iterations().stream().noneMatch(this::wants)) {
+            String present = Messages.indices(Lists.transform(source.iterations(), Iteration::index));
+            throw new MisuseException("no iteration is selected; there are: " + present).at(source.toString());
+        }
+    }
+
     /** Refuses an included pattern that matched nothing, and notes such an excluded one: they are usually typing errors. */
-    public void requireAllMatched(Series source, ConversionReport findings) {
+    public void requireAllMatched(Series source, ConversionReport report) {
         for (String pattern : includes.keySet()) {
             if (!matched.contains(pattern)) {
                 throw new MisuseException("nothing matches the included pattern " + pattern).at(source.toString());
@@ -59,7 +69,7 @@ public final class Selection {
         }
         for (String pattern : excludes.keySet()) {
             if (!matched.contains(pattern)) {
-                findings.changed(source.toString(), "nothing matches the excluded pattern " + pattern);
+                report.changed(source, "nothing matches the excluded pattern " + pattern);
             }
         }
     }
@@ -76,16 +86,15 @@ public final class Selection {
     }
 
     private boolean matches(Map<String, Pattern> patterns, String path, Map<String, String> usualPaths) {
-        List<String> spellings = new ArrayList<>(List.of(path));
+        List<String> names = new ArrayList<>(List.of(path));
         usualPaths.forEach((stored, usual) -> {
             if (stored.isEmpty() || (path + "/").startsWith(stored + "/")) {
-                spellings.add(usual + (stored.isEmpty() ? "/" : "") + path.substring(stored.length()));
+                names.add(usual + (stored.isEmpty() ? "/" : "") + path.substring(stored.length()));
             }
         });
         boolean any = false;
         for (Map.Entry<String, Pattern> pattern : patterns.entrySet()) {
-            if (spellings.stream()
-                    .anyMatch(spelling -> pattern.getValue().matcher(spelling).matches())) {
+            if (names.stream().anyMatch(name -> pattern.getValue().matcher(name).matches())) {
                 matched.add(pattern.getKey());
                 any = true;
             }

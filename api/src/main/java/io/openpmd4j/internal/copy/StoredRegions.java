@@ -9,7 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the stored blocks of a dataset into fewer boxes, so that a copy follows the source's chunks and keeps its holes. */
+/** Joins the stored blocks of a dataset into fewer boxes, so that a copy reads whole chunks and keeps the holes. */
 public final class StoredRegions {
     private StoredRegions() {}
 

@@ -17,27 +17,24 @@ import io.openpmd4j.internal.tree.NodePaths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Copies plain trees. What cannot be read, or is refused by the target, is left out and noted; the rest goes on. */
+/** Writes trees that were read from another series, and copies their arrays. What cannot be read, or is refused by the target, is left out and noted; the rest goes on. */
 public final class TreeCopy {
     /** Up to this size a dataset is loaded whole before its copy is created. */
     private static final int SMALL_BYTES = 64 << 10;
 
     private static final int PIECE_BYTES = 8 << 20;
 
-    private final ConversionReport findings;
+    private final ConversionReport report;
 
     /** By a dataset's path, the blocks that this writer copies; null if it is the only one. */
     private final @Nullable Map<String, List<Block>> share;
 
-    private long bytes;
-
     /** A failure of the source, as opposed to one of the target. */
     public static final class Unreadable extends RuntimeException {
-        /** Whether a part of the failed dataset is in the target already. */
+        /** Whether some of the failed dataset is in the target already. */
         private final boolean halfCopied;
 
         Unreadable(OpenPmdException reason, boolean halfCopied) {
@@ -45,21 +42,13 @@ public final class TreeCopy {
             this.halfCopied = halfCopied;
         }
 
-        boolean isHalfCopied() {
-            return halfCopied;
-        }
-
         public OpenPmdException reason() {
             return (OpenPmdException) requireNonNull(getCause());
         }
     }
 
-    public TreeCopy(ConversionReport findings) {
-        this(findings, null);
-    }
-
-    public TreeCopy(ConversionReport findings, @Nullable Map<String, List<Block>> share) {
-        this.findings = findings;
+    public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share) {
+        this.report = report;
         this.share = share;
     }
 
@@ -71,72 +60,57 @@ public final class TreeCopy {
         }
     }
 
-    public long bytes() {
-        return bytes;
+    /** Returns the group at a path below another, creating what is missing. */
+    public static Group obtainGroup(Group top, String path) {
+        if (path.isEmpty()) {
+            return top;
+        }
+        Group parent = obtainGroup(top, NodePaths.parent(path));
+        String name = NodePaths.name(path);
+        // The name "." finds the parent, and must reach createGroup to be refused.
+        return !name.equals(".") && parent.find(name).isPresent() ? parent.group(name) : parent.createGroup(name);
     }
 
-    public void resetBytes(long value) {
-        bytes = value;
-    }
-
-    public void copyAttributes(Node from, Node to, Predicate<String> wanted) {
-        for (Map.Entry<String, Attribute> attribute : read(from::attributes).entrySet()) {
-            if (wanted.test(attribute.getKey())) {
-                setAttribute(from, to, attribute.getKey(), attribute.getValue());
+    /** Sets attributes that were read at {@code from}. */
+    public void setAttributes(Node from, Map<String, Attribute> attributes, Node to) {
+        attributes.forEach((name, value) -> {
+            try {
+                to.setAttribute(name, value);
+            } catch (UnsupportedFeatureException | MisuseException e) {
+                report.leftOut(from, "the attribute " + name + ": " + e.reason());
             }
-        }
-    }
-
-    public void setAttribute(Node from, Node to, String name, Attribute value) {
-        try {
-            to.setAttribute(name, value);
-        } catch (UnsupportedFeatureException | MisuseException e) {
-            findings.leftOut(
-                    from.toString(),
-                    "the attribute " + name + ": " + e.getMessage().replace(to + ": ", ""));
-        }
+        });
     }
 
     /**
-     * Copies the wanted nodes below a group.
+     * Adds the attributes and the children of a tree to a group.
      *
      * @param careful whether to read each dataset through first, so that none is left half copied
-     * @throws Unreadable if the group cannot be listed, or a dataset fails half-way
+     * @throws Unreadable if a dataset fails half-way
      */
-    public void copyChildren(Group from, Group to, Predicate<String> wanted, boolean careful) {
-        for (String name : read(from::childNames)) {
+    public void write(MutableTree tree, Group to, boolean careful) {
+        setAttributes(tree.origin, tree.attributes, to);
+        tree.children.forEach((name, child) -> {
             try {
-                if (read(() -> wanted.test(NodePaths.join(from.path(), name)))) {
-                    copyChild(read(() -> from.child(name)), to, wanted, careful);
+                if (child.type == null) {
+                    write(child, obtainGroup(to, name), careful);
+                } else {
+                    Dataset copy = copyValues((Dataset) child.origin, to, name, child.type, careful);
+                    setAttributes(child.origin, child.attributes, copy);
                 }
             } catch (Unreadable e) {
                 if (e.halfCopied) {
                     throw e;
                 }
-                findings.leftOut(from, name, e.reason());
+                report.leftOut(child.origin, "", e.reason());
             } catch (UnsupportedFeatureException | MisuseException e) {
-                findings.leftOut(from, name, e);
+                report.leftOut(child.origin, e.reason());
             }
-        }
-    }
-
-    private void copyChild(Node child, Group parent, Predicate<String> wanted, boolean careful) {
-        read(child::attributes);
-        if (child instanceof Group group) {
-            Group copy = parent.createGroup(group.name());
-            copyAttributes(group, copy, name -> true);
-            copyChildren(group, copy, wanted, careful);
-        } else {
-            copyDataset((Dataset) child, parent, careful);
-        }
-    }
-
-    public void copyDataset(Dataset from, Group parent, boolean careful) {
-        copyAttributes(from, copyValues(from, parent, from.name(), read(from::type), careful), name -> true);
+        });
     }
 
     /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */
-    Dataset copyValues(Dataset from, Group parent, String name, DataType wanted, boolean careful) {
+    private Dataset copyValues(Dataset from, Group parent, String name, DataType wanted, boolean careful) {
         DataType type = read(from::type);
         Box whole = from.box();
         List<Block> own = share == null ? null : share.get(from.path());
@@ -154,27 +128,23 @@ public final class TreeCopy {
                 to.store(regions.get(i), widened(loaded.get(i), wanted));
             } else if (wanted != type) {
                 for (Box piece : regions.get(i).split(SMALL_BYTES)) {
-                    to.store(piece, widened(loadHalfWay(from, piece), wanted));
+                    Values values = Values.allocate(type, piece.count());
+                    load(from, piece, values, true);
+                    to.store(piece, widened(values, wanted));
                 }
             } else {
-                to.storeInPlace(regions.get(i), (piece, buffer) -> {
-                    try {
-                        from.loadInto(piece, buffer);
-                    } catch (OpenPmdException e) {
-                        throw new Unreadable(e, true);
-                    }
-                });
+                to.storeInPlace(regions.get(i), (piece, buffer) -> load(from, piece, buffer, true));
             }
-            bytes += regions.get(i).count() * type.size();
+            report.bytes += regions.get(i).count() * type.size();
         }
         return to;
     }
 
-    private static Values loadHalfWay(Dataset from, Box piece) {
+    private static void load(Dataset from, Box piece, Object into, boolean halfCopied) {
         try {
-            return from.load(piece);
+            from.loadInto(piece, into);
         } catch (OpenPmdException e) {
-            throw new Unreadable(e, true);
+            throw new Unreadable(e, halfCopied);
         }
     }
 
@@ -199,12 +169,7 @@ public final class TreeCopy {
                 Math.min(dataset.box().count(), PIECE_BYTES / dataset.type().size());
         Values scratch = Values.allocate(dataset.type(), pieceCount);
         for (Box region : regions) {
-            for (Box piece : region.split(pieceCount)) {
-                read(() -> {
-                    dataset.loadInto(piece, scratch);
-                    return piece;
-                });
-            }
+            region.split(pieceCount).forEach(piece -> load(dataset, piece, scratch, false));
         }
     }
 }

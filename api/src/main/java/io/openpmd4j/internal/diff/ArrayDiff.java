@@ -1,6 +1,8 @@
 package io.openpmd4j.internal.diff;
 
+import io.openpmd4j.Dataset;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.Window;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,13 +14,22 @@ import java.util.Optional;
  * Compares two arrays of one shape. A region is halved, along the edges of stored blocks where there are any, until it
  * fits the windows or holds no block. Chunks are thus decoded about once, and a sparse array costs what it stores.
  */
-final class ArrayDiff {
+public final class ArrayDiff {
     private final Tolerance tolerance;
     private final Window leftWindow = new Window();
     private final Window rightWindow = new Window();
 
     ArrayDiff(Tolerance tolerance) {
         this.tolerance = tolerance;
+    }
+
+    /** Returns whether two datasets have the same type, shape and elements. */
+    public static boolean areEqual(Dataset left, Dataset right) {
+        return left.type() == right.type()
+                && left.box().equals(right.box())
+                && new ArrayDiff(Tolerance.NONE)
+                        .compare(Elements.of(left), Elements.of(right))
+                        .isEmpty();
     }
 
     /** Describes the difference, if there is one. */
@@ -90,12 +101,7 @@ final class ArrayDiff {
         }
 
         private void note(Box region, ByteBuffer a, ByteBuffer b, int index, long different) {
-            long[] position = region.offset();
-            long rest = index;
-            for (int axis = position.length - 1; axis >= 0; axis--) {
-                position[axis] += rest % region.extent(axis);
-                rest /= region.extent(axis);
-            }
+            long[] position = PlainTrees.positionOf(index, region);
             if (count == 0 || Arrays.compare(position, first) < 0) {
                 first = position;
                 firstValues = TreeDiff.sides(left.format(a, index), right.format(b, index));

@@ -6,8 +6,10 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.Window;
+import io.openpmd4j.internal.schema.ConstantLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -19,20 +21,22 @@ import org.jspecify.annotations.Nullable;
  * @param background the one element that stands wherever nothing is stored
  */
 record Elements(DataType type, Box shape, @Nullable Dataset dataset, ByteBuffer background) {
+    static Elements of(Dataset dataset) {
+        ByteBuffer zero = ByteBuffer.allocate(dataset.type().size()).order(ByteOrder.LITTLE_ENDIAN);
+        return new Elements(dataset.type(), dataset.box(), dataset, zero);
+    }
+
     /** Returns null for a group that is no well-formed constant. */
-    static @Nullable Elements of(Node node) {
+    static @Nullable Elements ofNode(Node node) {
         if (node instanceof Dataset dataset) {
-            ByteBuffer zero = ByteBuffer.allocate(dataset.type().size()).order(ByteOrder.LITTLE_ENDIAN);
-            return new Elements(dataset.type(), dataset.box(), dataset, zero);
+            return of(dataset);
         }
         Box shape = PlainTrees.isConstant(node) ? PlainTrees.shapeOf(node) : null;
         if (shape == null) {
             return null;
         }
-        Attribute value = node.attribute("value");
-        return value.count() == 1 && value.type() != DataType.STRING
-                ? new Elements(value.type(), shape, null, value.bytes())
-                : null;
+        Attribute value = node.attribute(ConstantLayout.VALUE);
+        return ConstantLayout.isOneNumber(value) ? new Elements(value.type(), shape, null, value.bytes()) : null;
     }
 
     boolean isConstant() {
@@ -47,14 +51,12 @@ record Elements(DataType type, Box shape, @Nullable Dataset dataset, ByteBuffer 
         if (dataset != null) {
             return window.load(dataset, box);
         }
-        ByteBuffer room = window.room(type, box.count()).put(0, background, 0, type.size());
-        for (int filled = type.size(); filled < room.limit(); filled *= 2) {
-            room.put(filled, room, 0, Math.min(filled, room.limit() - filled));
-        }
+        ByteBuffer room = window.room(type, box.count());
+        Slab.ofBytes(type, box, room).fill(box, background);
         return room;
     }
 
-    /** Spells one of the elements that {@link #load} gave. */
+    /** Formats one of the elements that {@link #load} gave. */
     String format(ByteBuffer elements, int index) {
         return Attribute.ofBytes(type, elements.slice(index * type.size(), type.size()))
                 .withShape()

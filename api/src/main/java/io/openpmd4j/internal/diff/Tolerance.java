@@ -24,7 +24,7 @@ public record Tolerance(boolean exact, double absolute, double relative) {
         return compare(leftType, left, rightType, right, index, false);
     }
 
-    /** As {@link #accepts}, but a float32 also equals the float64 that its decimal spelling is read as. */
+    /** As {@link #accepts}, but a float32 also equals the float64 that its decimal form is read as. */
     boolean acceptsAsText(DataType leftType, ByteBuffer left, DataType rightType, ByteBuffer right, int index) {
         return compare(leftType, left, rightType, right, index, true);
     }
@@ -70,8 +70,8 @@ public record Tolerance(boolean exact, double absolute, double relative) {
             return Double.compare(x, y) == 0;
         }
         return isNear(x, y)
-                || (asText && a == DataType.FLOAT32 && b == DataType.FLOAT64 && spells(x, y))
-                || (asText && b == DataType.FLOAT32 && a == DataType.FLOAT64 && spells(y, x));
+                || (asText && a == DataType.FLOAT32 && b == DataType.FLOAT64 && isDecimalFormOf(x, y))
+                || (asText && b == DataType.FLOAT32 && a == DataType.FLOAT64 && isDecimalFormOf(y, x));
     }
 
     private boolean isNear(double x, double y) {
@@ -82,7 +82,7 @@ public record Tolerance(boolean exact, double absolute, double relative) {
     }
 
     /** Returns whether {@code wide} is {@code narrow} in few digits, which are yet enough to identify it. */
-    private static boolean spells(double narrow, double wide) {
+    private static boolean isDecimalFormOf(double narrow, double wide) {
         if (!Double.isFinite(narrow) || (float) wide != narrow) {
             return false;
         }

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.diff;
 
+import com.google.common.collect.Sets;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
@@ -9,6 +10,8 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.validate.Diff;
@@ -18,24 +21,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** One run of a {@link Diff}. A difference is reported at the left series' node, if that exists. */
 public final class TreeDiff {
-    private static final Set<String> LAYOUT =
-            Set.of("iterationEncoding", "iterationFormat", "basePath", "snapshot", "closed");
+    private static final Set<String> LAYOUT = Sets.union(Rules.LAYOUT, Set.of("snapshot", "closed"));
     private static final int MAX_SHOWN_CHARACTERS = 200;
 
-    private final ProblemSink findings;
+    private final ProblemSink problems;
     private final Tolerance tolerance;
     private final boolean strictTypes;
     private final Set<String> ignored;
     private final ArrayDiff arrays;
 
     /** The trees being compared: two iterations, or two roots without the paths that are iterations. */
-    private record Scope(boolean inIteration, Set<String> leftSkipped, Set<String> rightSkipped) {}
+    private record Scope(boolean inIteration, Predicate<String> leftSkipped, Predicate<String> rightSkipped) {}
 
-    public TreeDiff(ProblemSink findings, Tolerance tolerance, boolean strictTypes, Set<String> ignored) {
-        this.findings = findings;
+    public TreeDiff(ProblemSink problems, Tolerance tolerance, boolean strictTypes, Set<String> ignored) {
+        this.problems = problems;
         this.tolerance = tolerance;
         this.strictTypes = strictTypes;
         this.ignored = ignored;
@@ -43,9 +46,9 @@ public final class TreeDiff {
     }
 
     public void compare(Series left, Series right) {
-        boolean perFile = PlainTrees.hasRootPerIteration(left) && PlainTrees.hasRootPerIteration(right);
+        boolean perFile = PlainTrees.hasFilePerIteration(left) && PlainTrees.hasFilePerIteration(right);
         if (!perFile) {
-            findings.attempt(
+            problems.attempt(
                     left,
                     () -> compareRoots(
                             left.root(),
@@ -55,39 +58,39 @@ public final class TreeDiff {
         for (Iteration iteration : left.iterations()) {
             if (right.hasIteration(iteration.index())) {
                 Iteration other = right.iteration(iteration.index());
-                findings.attempt(iteration, () -> compareIterations(iteration, other, perFile));
+                problems.attempt(iteration, () -> compareIterations(iteration, other, perFile));
             } else {
-                findings.error(iteration, "is only on the left");
+                problems.error(iteration, "is only on the left");
             }
         }
         for (Iteration iteration : right.iterations()) {
             if (!left.hasIteration(iteration.index())) {
-                findings.error(iteration, "is only on the right");
+                problems.error(iteration, "is only on the right");
             }
         }
         for (Series series : List.of(left, right)) {
-            findings.addNotedBy(series, noted -> noted.severity() == Problem.Severity.ERROR);
+            problems.addNotedBy(series, noted -> noted.severity() == Problem.Severity.ERROR);
         }
     }
 
     private void compareIterations(Iteration left, Iteration right, boolean withRoots) {
         if (withRoots) {
             compareRoots(
-                    left.root(), right.root(), new Scope(false, Set.of(left.pathInFile()), Set.of(right.pathInFile())));
+                    left.root(), right.root(), new Scope(false, left.pathInFile()::equals, right.pathInFile()::equals));
         }
-        compareNodes(left.group(), right.group(), new Scope(true, Set.of(), Set.of()));
+        compareNodes(left.group(), right.group(), new Scope(true, path -> false, path -> false));
     }
 
     private void compareRoots(Group left, Group right, Scope scope) {
         // A root that is an iteration is compared as one.
-        if (!(scope.leftSkipped().contains("") && scope.rightSkipped().contains(""))) {
+        if (!(scope.leftSkipped().test("") && scope.rightSkipped().test(""))) {
             compareNodes(left, right, scope);
         }
     }
 
     private void compareNodes(Node left, Node right, Scope scope) {
-        Elements leftElements = Elements.of(left);
-        Elements rightElements = Elements.of(right);
+        Elements leftElements = Elements.ofNode(left);
+        Elements rightElements = Elements.ofNode(right);
         boolean bothArrays = leftElements != null && rightElements != null;
         compareAttributes(left, right, scope, bothArrays);
         if (leftElements != null && rightElements != null) {
@@ -95,7 +98,7 @@ public final class TreeDiff {
         } else if (left instanceof Group leftGroup && right instanceof Group rightGroup) {
             compareChildren(leftGroup, rightGroup, scope);
         } else {
-            findings.error(left, "is " + kind(left) + " on the left and " + kind(right) + " on the right");
+            problems.error(left, "is " + kind(left) + " on the left and " + kind(right) + " on the right");
         }
     }
 
@@ -103,26 +106,26 @@ public final class TreeDiff {
         Set<String> leftNames = childNames(left, scope.leftSkipped());
         Set<String> rightNames = childNames(right, scope.rightSkipped());
         for (String name : leftNames) {
-            findings.attempt(PlainTrees.placeOf(left, name, scope.inIteration()), () -> {
+            problems.attempt(PlainTrees.placeOf(left, name, scope.inIteration()), () -> {
                 Node child = left.child(name);
                 if (rightNames.contains(name)) {
                     compareNodes(child, right.child(name), scope);
                 } else if (matters(child, scope, scope.leftSkipped())) {
-                    findings.error(child, "is only on the left");
+                    problems.error(child, "is only on the left");
                 }
             });
         }
         for (String name : rightNames) {
-            findings.attempt(PlainTrees.placeOf(right, name, scope.inIteration()), () -> {
+            problems.attempt(PlainTrees.placeOf(right, name, scope.inIteration()), () -> {
                 if (!leftNames.contains(name) && matters(right.child(name), scope, scope.rightSkipped())) {
-                    findings.error(right.child(name), "is only on the right");
+                    problems.error(right.child(name), "is only on the right");
                 }
             });
         }
     }
 
     /** Returns whether a node's absence on the other side is a difference. */
-    private boolean matters(Node node, Scope scope, Set<String> skipped) {
+    private boolean matters(Node node, Scope scope, Predicate<String> skipped) {
         if (!(node instanceof Group group)
                 || (strictTypes && group.childNames().isEmpty())
                 || group.attributes().keySet().stream().anyMatch(name -> !isIgnored(group, name, scope))) {
@@ -141,18 +144,18 @@ public final class TreeDiff {
             Attribute b = rightValues.get(name);
             boolean describesConstant = bothArrays
                     && (left instanceof Group || right instanceof Group)
-                    && (name.equals("value") || name.equals("shape"));
+                    && ConstantLayout.ATTRIBUTES.contains(name);
             if (isIgnored(left, name, scope) || isIgnored(right, name, scope)) {
                 continue;
             }
             if (a == null || b == null) {
                 if (!describesConstant) {
-                    findings.error(left, "the attribute " + name + " is only on the " + (a == null ? "right" : "left"));
+                    problems.error(left, "the attribute " + name + " is only on the " + (a == null ? "right" : "left"));
                 }
             } else if (!describesConstant && !haveSameValue(a, b)) {
-                findings.error(left, "the attribute " + name + " is " + sides(shown(a), shown(b)));
+                problems.error(left, "the attribute " + name + " is " + sides(shown(a), shown(b)));
             } else if (strictTypes && !a.describe().equals(b.describe())) {
-                findings.error(left, "the attribute " + name + " is " + sides(a.describe(), b.describe()));
+                problems.error(left, "the attribute " + name + " is " + sides(a.describe(), b.describe()));
             }
         }
     }
@@ -181,7 +184,7 @@ public final class TreeDiff {
 
     private void compareArrays(Node place, Elements left, Elements right) {
         if (!left.shape().equals(right.shape())) {
-            findings.error(
+            problems.error(
                     place,
                     "its shape is "
                             + sides(
@@ -192,16 +195,16 @@ public final class TreeDiff {
         // The type of a constant is that of an attribute, which some formats do not keep.
         boolean typesCount = strictTypes || (tolerance.exact() && !left.isConstant() && !right.isConstant());
         if (typesCount && left.type() != right.type()) {
-            findings.error(
+            problems.error(
                     place,
                     "its type is " + sides(left.type().toString(), right.type().toString()));
         }
-        arrays.compare(left, right).ifPresent(difference -> findings.error(place, difference));
+        arrays.compare(left, right).ifPresent(difference -> problems.error(place, difference));
     }
 
-    private static Set<String> childNames(Group group, Set<String> skipped) {
-        Set<String> names = new LinkedHashSet<>(skipped.contains(group.path()) ? List.of() : group.childNames());
-        names.removeIf(name -> skipped.contains(NodePaths.join(group.path(), name)));
+    private static Set<String> childNames(Group group, Predicate<String> skipped) {
+        Set<String> names = new LinkedHashSet<>(skipped.test(group.path()) ? List.of() : group.childNames());
+        names.removeIf(name -> skipped.test(NodePaths.join(group.path(), name)));
         return names;
     }
 

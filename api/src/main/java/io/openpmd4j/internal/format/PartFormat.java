@@ -7,8 +7,9 @@ import java.util.Map;
 
 /**
  * How a format lets several processes write one iteration. Each writes a part into a hidden directory that all share.
- * One party then plans their assembly, all help with it, and that party's {@link ContainerWriter#adopt} takes the result.
- * No step may send the bulk of the data through one process.
+ * One process then plans their assembly, which gives at most one assembly step for each part. The steps run in any
+ * processes, and then the planner's {@link ContainerWriter#adopt} takes the result.
+ * Nothing may send the bulk of the data through one process.
  */
 public interface PartFormat {
     /** Stores the boxes of one process' parts. Calls come one at a time; after a failure only {@link #close} does. */
@@ -16,7 +17,7 @@ public interface PartFormat {
         /** As {@link ContainerWriter#write}. The rows of a growable dataset will be moved along the first axis. */
         void write(Draft draft, List<Piece> pieces);
 
-        /** Lets other processes read a part, synced if {@link FormatContext#sync}, and returns what the planner must know. */
+        /** Lets other processes read a part, synced if {@link FormatContext#sync}, and returns its block list for the planner. */
         byte[] finish(Draft draft);
 
         /** Forgets a part that was published or is discarded, and deletes what only it needed. */
@@ -34,11 +35,11 @@ public interface PartFormat {
      * @param blockList what {@link Writer#finish} returned
      * @param firstRows for the path of each dataset that was growable, where this part's rows start
      */
-    record Part(String writer, byte[] blockList, Map<String, Long> firstRows) {}
+    record FinishedPart(String writer, byte[] blockList, Map<String, Long> firstRows) {}
 
     /** A plan for making one iteration of parts. */
     interface Assembly {
-        /** Returns, for each part, the work that must be done before adoption; an empty array if there is none. */
+        /** Returns, for each part, the serialized assembly step to run before adoption; an empty array if there is none. */
         List<byte[]> steps();
     }
 
@@ -50,8 +51,8 @@ public interface PartFormat {
      *
      * @param joined the tree of the whole iteration, in which no dataset is growable
      */
-    Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts);
+    Assembly plan(FormatContext context, Path directory, Draft joined, List<FinishedPart> parts);
 
-    /** Does one of {@link Assembly#steps}, in any process. Doing it again, or twice at once, is harmless. */
+    /** Runs one of {@link Assembly#steps}, in any process. Doing it again, or twice at once, is harmless. */
     void run(FormatContext context, Path directory, byte[] step);
 }

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.inspect;
 
+import com.google.common.collect.Lists;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
@@ -13,44 +14,62 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.locate.FilePattern;
 import io.openpmd4j.internal.schema.AttributeForm;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the parts of a plain tree apart. */
+/** What the jobs on whole series need to know about the layout of a plain tree. */
 public final class PlainTrees {
     private PlainTrees() {}
 
-    /** Returns whether each iteration has a file, and so a root, of its own. */
-    public static boolean hasRootPerIteration(Series series) {
+    /** Returns whether a series was opened by a pattern, so that each iteration has a file and a root of its own. */
+    public static boolean hasFilePerIteration(Series series) {
         return FilePattern.parse(series.path()) != null;
     }
 
-    /** Returns the paths below {@link Series#root} that are iterations. */
-    public static Set<String> iterationPaths(Series series) {
-        List<Iteration> iterations = series.iterations();
-        Set<String> paths = new HashSet<>();
-        boolean perFile = hasRootPerIteration(series);
-        for (int i = iterations.size() - 1; i >= 0; i--) {
+    /** Returns the test for the paths below {@link Series#root} that are iterations. */
+    public static Predicate<String> iterationPaths(Series series) {
+        boolean perFile = hasFilePerIteration(series);
+        // One file may hold millions of iterations, so the paths of the form data/<index> are not kept.
+        Set<String> kept = new HashSet<>();
+        for (Iteration iteration : Lists.reverse(series.iterations())) {
             try {
-                paths.add(iterations.get(i).pathInFile());
-                if (perFile
-                        && series.root().find(iterations.get(i).pathInFile()).isPresent()) {
+                String path = iteration.pathInFile();
+                if (perFile || !path.equals(NodePaths.DATA + "/" + Long.toUnsignedString(iteration.index()))) {
+                    kept.add(path);
+                }
+                if (perFile && series.root().find(path).isPresent()) {
                     break;
                 }
             } catch (DamagedDataException | UnsupportedFeatureException | StorageException reportedWithTheIteration) {
                 // The older files may still be readable.
             }
         }
-        return paths;
+        LongFunction<String> pathOf = index ->
+                !perFile && series.hasIteration(index) ? series.iteration(index).pathInFile() : "";
+        return path -> kept.contains(path)
+                || NodePaths.parseIndex(NodePaths.name(path)).stream()
+                        .mapToObj(pathOf)
+                        .anyMatch(path::equals);
+    }
+
+    /**
+     * Returns the names of a node's attributes that belong to its file. Where the iteration is /data itself, as in the
+     * variable encoding, {@code snapshot} holds its index. Anywhere else that is an attribute like any other.
+     */
+    public static Set<String> encodingAttributes(Node node) {
+        return node instanceof Iteration iteration && iteration.pathInFile().equals(NodePaths.DATA)
+                ? Set.of("snapshot")
+                : Set.of();
     }
 
     /** Returns whether a node is a group that stands for a constant component. */
     public static boolean isConstant(Node node) {
-        return node instanceof Group group
-                && group.findAttribute("value").isPresent()
-                && group.childNames().isEmpty();
+        return node instanceof Group group && ConstantLayout.isConstant(group.attributes(), group::childNames);
     }
 
     /** Returns the shape of a dataset, or that which a constant states; null if there is no valid one. */
@@ -58,12 +77,23 @@ public final class PlainTrees {
         if (node instanceof Dataset dataset) {
             return dataset.box();
         }
-        Attribute shape = node.findAttribute("shape").orElse(null);
+        Attribute shape = node.findAttribute(ConstantLayout.SHAPE).orElse(null);
         try {
             return shape != null && AttributeForm.SIZES.fitsByValue(shape) ? Box.whole(shape.asLongs()) : null;
         } catch (MisuseException tooLarge) {
             return null;
         }
+    }
+
+    /** Returns the coordinates of the element that has a row-major index in a box. */
+    public static long[] positionOf(long index, Box box) {
+        long[] position = box.offset();
+        long rest = index;
+        for (int axis = position.length - 1; axis >= 0; axis--) {
+            position[axis] += rest % box.extent(axis);
+            rest /= box.extent(axis);
+        }
+        return position;
     }
 
     /** Names a child in a message without parsing it. */

@@ -2,6 +2,7 @@ package io.openpmd4j.internal.inspect;
 
 import io.openpmd4j.Series;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -16,7 +17,7 @@ public final class ProblemSink {
     private static final int REMEMBERED_FAILURES = 4096;
 
     private final Consumer<Problem> target;
-    private final Set<String> failures = new HashSet<>();
+    private final Set<Problem> failures = new HashSet<>();
 
     public ProblemSink(Consumer<Problem> target) {
         this.target = target;
@@ -30,27 +31,24 @@ public final class ProblemSink {
         target.accept(Problem.warning(place.toString(), message));
     }
 
-    /** Runs a step; if the data fails it, that is a finding and the run goes on. */
+    /** Runs a step; if the data fails it, that is reported as an error, once, and the run goes on. */
     public void attempt(Object place, Runnable step) {
         try {
             step.run();
         } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
-            String message = e.getMessage();
-            if (failures.size() < REMEMBERED_FAILURES ? failures.add(message) : !failures.contains(message)) {
-                String prefix = place + ": ";
-                error(place, message.startsWith(prefix) ? message.substring(prefix.length()) : message);
+            Problem failure = Problem.error(e.place(), e.reason());
+            if (failures.size() < REMEMBERED_FAILURES ? failures.add(failure) : !failures.contains(failure)) {
+                OpenPmdException placed = e.at(place.toString());
+                error(placed.place(), placed.reason());
             }
         }
     }
 
     /** Adds the chosen problems that a series has noted itself, such as an attribute that it had to leave out. */
     public void addNotedBy(Series series, Predicate<Problem> wanted) {
-        for (Problem problem : series.problems()) {
-            boolean known = failures.contains(problem.path() + ": " + problem.message())
-                    || failures.contains(problem.message());
-            if (!known && wanted.test(problem)) {
-                target.accept(problem);
-            }
-        }
+        series.problems().stream()
+                .filter(problem -> !failures.contains(problem))
+                .filter(wanted)
+                .forEach(target);
     }
 }

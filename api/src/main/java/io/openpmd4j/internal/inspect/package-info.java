@@ -1,4 +1,4 @@
-/** What checking and comparing share: reading a series in bounded memory, and turning failures into problems. */
+/** What the jobs on whole series share: the layout of a plain tree, reading a series in bounded memory, and turning failures into problems. */
 @NullMarked
 package io.openpmd4j.internal.inspect;
 

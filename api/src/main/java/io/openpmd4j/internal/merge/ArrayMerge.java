@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.merge;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
@@ -11,12 +9,14 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.StoredRegions;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.schema.ConstantLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -26,40 +26,35 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds one array from parts whose places are known. Where parts overlap, their values must agree.
+ * Builds one array from inputs whose places are known. Where inputs overlap, their values must agree.
  *
- * <p>If every part declares the whole array, a zero gives way to another value: HDF5 and Zarr do not record which
+ * <p>If every input declares the whole array, a zero gives way to another value: HDF5 and Zarr do not record which
  * elements of a block were written.
  */
 final class ArrayMerge {
     private static final int PIECE_BYTES = 8 << 20;
 
-    private final List<Part> parts;
+    private final List<Input> inputs;
     private final DataType type;
     private final Box shape;
     private final boolean zeroGivesWay;
 
-    /** What is stored, at its place in the merged array, and beside each region its part. */
+    /** What is stored, at its place in the merged array, and beside each region its input. */
     private final List<Block> regions = new ArrayList<>();
 
-    private final List<Part> owners = new ArrayList<>();
-    private long bytes;
+    private final List<Input> owners = new ArrayList<>();
 
     /** One input's dataset or constant, and the box of the merged array that all of it takes. */
-    record Part(Node node, DataType type, @Nullable Attribute constant, Box place) {
-        static Part of(Node node, Box place) {
+    record Input(Node node, DataType type, @Nullable Attribute constant, Box place) {
+        static Input of(Node node, Box place) {
             if (node instanceof Dataset dataset) {
                 Attribute constant = node instanceof Component component
                         ? component.constant().orElse(null)
                         : null;
-                return new Part(node, dataset.type(), constant, place);
+                return new Input(node, dataset.type(), constant, place);
             }
-            Attribute value = node.attribute("value");
-            if (value.count() != 1 || value.type() == DataType.STRING) {
-                throw new DamagedDataException("the constant value is " + value.describe() + ", not one number")
-                        .at(node.toString());
-            }
-            return new Part(node, value.type(), value.withShape(), place);
+            Attribute value = ConstantLayout.value(node.attributes(), node.toString());
+            return new Input(node, value.type(), value, place);
         }
 
         void load(Box region, ByteBuffer into) {
@@ -77,47 +72,43 @@ final class ArrayMerge {
         }
     }
 
-    ArrayMerge(List<Part> parts) {
-        this.parts = parts;
-        Part first = parts.get(0);
+    ArrayMerge(List<Input> inputs) {
+        this.inputs = inputs;
+        Input first = inputs.get(0);
         type = first.type();
         long[] extent = new long[first.place().rank()];
-        for (Part part : parts) {
-            if (part.type() != type || part.place().rank() != extent.length) {
-                throw new MisuseException("it is " + part.type() + " of rank "
-                                + part.place().rank() + ", but " + type + " of rank " + extent.length + " in "
+        for (Input input : inputs) {
+            if (input.type() != type || input.place().rank() != extent.length) {
+                throw new MisuseException("it is " + input.type() + " of rank "
+                                + input.place().rank() + ", but " + type + " of rank " + extent.length + " in "
                                 + first.node())
-                        .at(part.node().toString());
+                        .at(input.node().toString());
             }
-            Arrays.setAll(extent, axis -> Math.max(extent[axis], part.place().end(axis)));
-            List<Block> blocks = part.constant() != null
-                    ? List.of(new Block(Box.whole(part.place().extent())))
-                    : ((Dataset) part.node()).blocks();
+            Arrays.setAll(extent, axis -> Math.max(extent[axis], input.place().end(axis)));
+            List<Block> blocks = input.constant() != null
+                    ? List.of(new Block(Box.whole(input.place().extent())))
+                    : ((Dataset) input.node()).blocks();
             for (Box region : StoredRegions.merge(blocks, Long.MAX_VALUE)) {
-                regions.add(new Block(part.shifted(region, 1)));
-                owners.add(part);
+                regions.add(new Block(input.shifted(region, 1)));
+                owners.add(input);
             }
         }
         shape = Box.whole(extent);
-        zeroGivesWay = parts.stream()
-                .allMatch(part -> part.constant() == null && part.place().equals(shape));
+        zeroGivesWay = inputs.stream()
+                .allMatch(input -> input.constant() == null && input.place().equals(shape));
     }
 
-    long bytes() {
-        return bytes;
-    }
-
-    /** Stores a constant if the parts are one and the same and leave no hole, and otherwise a dataset. */
-    Node store(Group parent, String name) {
+    /** Stores a constant if the inputs are one and the same and leave no hole, and otherwise a dataset. */
+    Node store(Group parent, String name, ConversionReport report) {
         List<Block> covered = BoxIndex.withoutOverlaps(regions);
         long count = covered.stream().mapToLong(block -> block.box().count()).sum();
-        Attribute constant = parts.get(0).constant();
+        Attribute constant = inputs.get(0).constant();
         if (constant != null
                 && count == shape.count()
-                && parts.stream().allMatch(part -> constant.equals(part.constant()))) {
+                && inputs.stream().allMatch(input -> constant.equals(input.constant()))) {
             Group group = parent.createGroup(name);
-            group.setAttribute("value", constant);
-            group.setAttribute("shape", Attribute.of(DataType.UINT64, shape.extent()));
+            group.setAttribute(ConstantLayout.VALUE, constant);
+            group.setAttribute(ConstantLayout.SHAPE, ConstantLayout.shape(shape.extent()));
             return group;
         }
         Dataset merged = parent.createDataset(name, type, shape.extent());
@@ -125,7 +116,7 @@ final class ArrayMerge {
         for (Box region : StoredRegions.merge(covered, PIECE_BYTES / type.size())) {
             merged.storeInPlace(region, (piece, buffer) -> fill(piece, buffer.slice(), index.meeting(piece)));
         }
-        bytes = count * type.size();
+        report.bytes += count * type.size();
         return merged;
     }
 
@@ -188,33 +179,26 @@ final class ArrayMerge {
     }
 
     private MisuseException conflict(Box piece, int flatIndex, ByteBuffer merged, int position, List<Integer> meeting) {
-        long[] cell = piece.offset();
-        long rest = flatIndex;
-        for (int axis = cell.length - 1; axis >= 0; axis--) {
-            cell[axis] += rest % piece.extent(axis);
-            rest /= piece.extent(axis);
-        }
+        long[] cell = PlainTrees.positionOf(flatIndex, piece);
         long[] ones = new long[cell.length];
         Arrays.fill(ones, 1);
         Box element = Box.of(cell, ones);
         String earlier = format(merged.slice(flatIndex * type.size(), type.size()));
-        Part rival = null;
-        for (int other : meeting) {
-            if (rival == null
-                    && regions.get(other).box().contains(element)
-                    && valueOf(owners.get(other), element).equals(earlier)) {
-                rival = owners.get(other);
-            }
-        }
-        Part part = owners.get(position);
-        return new MisuseException("the merged element " + Arrays.toString(cell) + " is " + valueOf(part, element)
-                        + ", but " + earlier + " in " + requireNonNull(rival).node())
-                .at(part.node().toString());
+        Input rival = meeting.stream()
+                .filter(other -> regions.get(other).box().contains(element))
+                .map(owners::get)
+                .filter(other -> valueOf(other, element).equals(earlier))
+                .findFirst()
+                .orElseThrow();
+        Input input = owners.get(position);
+        return new MisuseException("the merged element " + Arrays.toString(cell) + " is " + valueOf(input, element)
+                        + ", but " + earlier + " in " + rival.node())
+                .at(input.node().toString());
     }
 
-    private String valueOf(Part part, Box element) {
+    private String valueOf(Input input, Box element) {
         ByteBuffer value = ByteBuffer.allocate(type.size()).order(ByteOrder.LITTLE_ENDIAN);
-        part.load(element, value);
+        input.load(element, value);
         return format(value);
     }
 

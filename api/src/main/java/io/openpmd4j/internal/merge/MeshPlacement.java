@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Places the ranks' parts of a mesh on the smallest grid that holds them all, by their {@code gridGlobalOffset}. */
+/** Places the inputs' pieces of a mesh on the smallest grid that holds them all, by their {@code gridGlobalOffset}. */
 final class MeshPlacement {
     static final String OFFSET = "gridGlobalOffset";
 

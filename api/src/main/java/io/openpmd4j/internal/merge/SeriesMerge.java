@@ -1,90 +1,95 @@
 package io.openpmd4j.internal.merge;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
-import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.conversion.JobSettings;
+import io.openpmd4j.internal.conversion.PathOverlap;
 import io.openpmd4j.internal.conversion.RootCopy;
+import io.openpmd4j.internal.conversion.StagedOutput;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
-import io.openpmd4j.internal.locate.FilePattern;
+import io.openpmd4j.internal.diff.ArrayDiff;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.resource.Cleanup;
-import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.NodePaths;
-import java.util.Arrays;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.LongConsumer;
-import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
-/** Merges the roots and the iterations of several open series into another. */
-public final class SeriesMerge {
-    /** The target has its own layout, and takes the first input's word for when and where the run was. */
-    private static final Set<String> PER_RANK =
-            Set.of("basePath", "iterationEncoding", "iterationFormat", "date", "machine");
+/** One run of a merge: opens the inputs, and merges their roots and their iterations into a staged output. */
+public final class SeriesMerge implements AutoCloseable {
+    /** The inputs may differ in these. The target has its own layout, and the first input's date and machine. */
+    private static final Set<String> PER_RANK = Sets.union(Rules.LAYOUT, Set.of("date", "machine"));
 
-    private final List<Series> sources;
-    private final Series target;
-    private final TreeCopy trees;
-    private final RootCopy root;
-    private final TreeMerge merge;
+    private final JobSettings settings;
+    private final List<Series> sources = new ArrayList<>();
+    private final ConversionReport report = new ConversionReport(false);
 
-    public SeriesMerge(List<Series> sources, Series target, ConversionReport findings) {
-        this.sources = sources;
-        this.target = target;
-        trees = new TreeCopy(findings);
-        root = new RootCopy(sources.get(0), target, trees, findings, null);
-        merge = new TreeMerge(trees);
+    private SeriesMerge(JobSettings settings) {
+        this.settings = settings;
     }
 
-    public long bytes() {
-        return merge.bytes();
-    }
-
-    /** Returns the number of iterations. */
-    public long run(LongPredicate wanted, LongConsumer progress) {
-        long[] indices = commonIndices(wanted);
-        boolean manyRoots = sources.stream().anyMatch(source -> FilePattern.parse(source.path()) != null);
-        for (long index : indices) {
-            List<Iteration> parts =
-                    sources.stream().map(source -> source.iteration(index)).toList();
-            Iteration merged = target.createIteration(index);
-            try {
-                if (manyRoots || index == indices[0]) {
-                    mergeRoots(parts);
-                }
-                merge.run(parts, merged);
-            } catch (RuntimeException e) {
-                throw Cleanup.after(e, merged::discard);
-            }
-            merged.commit();
-            progress.accept(index);
+    public static ConversionReport run(JobSettings settings) {
+        Location target = Locator.toWrite(settings.output, settings.outputOptions);
+        try (SeriesMerge merge = new SeriesMerge(settings)) {
+            settings.inputs.forEach(input -> merge.sources.add(Series.open(input, settings.inputOptions)));
+            PathOverlap.requireApart(settings, target);
+            StagedOutput.build(target, settings, merge.report, merge::write);
+            return merge.report;
         }
-        return indices.length;
     }
 
-    /** An iteration that one rank lacks would look whole in the output, with a part of its particles missing. */
-    private long[] commonIndices(LongPredicate wanted) {
+    private void write(Path path) {
+        Series first = sources.get(0);
+        Selection selection = settings.newSelection();
         for (Series source : sources) {
-            requireIn(source, sources.get(0), wanted);
-            requireIn(sources.get(0), source, wanted);
+            requireIn(source, first, selection);
+            requireIn(first, source, selection);
         }
-        long[] all =
-                sources.get(0).iterations().stream().mapToLong(Iteration::index).toArray();
-        long[] indices = Arrays.stream(all).filter(wanted).toArray();
-        if (indices.length == 0) {
-            throw new MisuseException("no iteration is selected; there are: " + new IndexSet(all))
-                    .at(sources.get(0).toString());
+        selection.requireAnyIteration(first);
+        boolean manyRoots = sources.stream().anyMatch(PlainTrees::hasFilePerIteration);
+        Series target =
+                Series.create(path, settings.outputOptions.withPlainTree(true).withFlushOnExit(false));
+        try (target) {
+            RootCopy root = new RootCopy(first, target, report, null);
+            for (Iteration iteration : Iterables.filter(first.iterations(), selection::wants)) {
+                long index = iteration.index();
+                List<Iteration> inputs =
+                        sources.stream().map(source -> source.iteration(index)).toList();
+                try (Iteration merged = target.createIteration(index)) {
+                    if (manyRoots || report.iterations == 0) {
+                        root.copy(iteration);
+                        mergeOtherRoots(inputs, target.root());
+                    }
+                    new TreeMerge(inputs, report).writeTo(merged);
+                    merged.commit();
+                }
+                report.iterations++;
+                settings.progress.accept(index);
+            }
         }
-        return indices;
+        sources.forEach(report::addFrom);
+        report.addFrom(target);
     }
 
-    private static void requireIn(Series series, Series model, LongPredicate wanted) {
+    /** An iteration that one rank lacks would look whole in the output, with some of its particles missing. */
+    private static void requireIn(Series series, Series model, Selection selection) {
         for (Iteration iteration : model.iterations()) {
-            if (wanted.test(iteration.index()) && !series.hasIteration(iteration.index())) {
+            if (selection.wants(iteration) && !series.hasIteration(iteration.index())) {
                 throw new MisuseException("it lacks iteration " + Long.toUnsignedString(iteration.index()) + ", which "
                                 + model + " has; select the iterations that all inputs have")
                         .at(series.toString());
@@ -92,20 +97,19 @@ public final class SeriesMerge {
         }
     }
 
-    private void mergeRoots(List<Iteration> parts) {
-        Iteration first = parts.get(0);
-        root.copy(first);
-        // A rank without particles may have no particlesPath.
-        List<Group> roots = parts.stream().map(Iteration::root).toList();
-        TreeMerge.agreedAttributes(roots, PER_RANK).forEach((name, value) -> {
-            if (roots.get(0).findAttribute(name).isEmpty()) {
-                trees.setAttribute(roots.get(0), target.root(), name, value);
-            }
-        });
-        for (Iteration part : parts.subList(1, parts.size())) {
-            for (String name : part.root().childNames()) {
-                if (!part.pathInFile().isEmpty() && !holds(name, part.pathInFile())) {
-                    requireRepeated(part.root().child(name), roots.get(0));
+    /** Adds the attributes that the first input's root lacks: a rank without particles may have no particlesPath. */
+    private void mergeOtherRoots(List<Iteration> inputs, Group target) {
+        Group first = inputs.get(0).root();
+        Map<String, Attribute> added =
+                TreeMerge.agreedAttributes(inputs.stream().map(Iteration::root).toList(), PER_RANK);
+        added.keySet().removeAll(first.attributes().keySet());
+        new TreeCopy(report, null).setAttributes(first, added, target);
+        for (Iteration input : inputs.subList(1, inputs.size())) {
+            for (String name : input.root().childNames()) {
+                if (!input.pathInFile().isEmpty() && !holds(name, input.pathInFile())) {
+                    Node child = input.root().child(name);
+                    (child instanceof Group group ? group.walk() : Stream.of(child))
+                            .forEach(node -> requireRepeated(node, first));
                 }
             }
         }
@@ -121,22 +125,19 @@ public final class SeriesMerge {
     /** What lies outside the iterations is copied from the first input, so the others may only repeat it. */
     private static void requireRepeated(Node node, Group firstRoot) {
         Node model = firstRoot.find(node.path()).orElse(null);
-        boolean same = model != null
-                && model.getClass() == node.getClass()
-                && model.attributes().entrySet().containsAll(node.attributes().entrySet());
-        if (same && node instanceof Dataset dataset && model instanceof Dataset other) {
-            same = dataset.type() == other.type() && dataset.box().equals(other.box());
-            for (Box piece : dataset.box().split(1 << 16)) {
-                same = same
-                        && dataset.load(piece).buffer().equals(other.load(piece).buffer());
-            }
-        }
-        if (!same) {
+        if (model == null
+                || model.getClass() != node.getClass()
+                || !model.attributes().entrySet().containsAll(node.attributes().entrySet())
+                || (node instanceof Dataset dataset && !ArrayDiff.areEqual(dataset, (Dataset) model))) {
             throw new MisuseException("it lies outside the iterations, and is absent or different in the first input")
                     .at(node.toString());
         }
-        if (node instanceof Group group) {
-            group.childNames().forEach(name -> requireRepeated(group.child(name), firstRoot));
-        }
+    }
+
+    @Override
+    public void close() {
+        Cleanup cleanup = new Cleanup();
+        sources.forEach(series -> cleanup.run(series::close));
+        cleanup.finish();
     }
 }

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.merge;
 
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
@@ -10,10 +12,17 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Patch;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.TreeCopy;
+import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.parts.JoinRules;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.PatchLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -23,47 +32,46 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Merges the ranks' parts of one iteration: decides where each array goes, and that the attributes agree. */
+/** Merges what the inputs have of one iteration: decides where each array goes, and that the attributes agree. */
 final class TreeMerge {
-    private static final Set<String> OF_CONSTANTS = Set.of("value", "shape");
 
     /** Attributes of a BeamPhysics species that add up. */
     private static final Set<String> TOTALS = Set.of("numParticles", "totalCharge", "chargeLive");
 
-    private final TreeCopy trees;
-    private long bytes;
+    private final List<Iteration> iterations;
+    private final ConversionReport report;
+    private final Map<String, List<Mesh>> meshesByPath = new HashMap<>();
+    private final Map<String, Map<ParticleSpecies, Group>> speciesByPath = new HashMap<>();
 
     /** One input's node in a concatenation, and the number of rows that each array below it has. */
     private record Run(Node node, long rows) {}
 
-    TreeMerge(TreeCopy trees) {
-        this.trees = trees;
-    }
-
-    long bytes() {
-        return bytes;
-    }
-
-    void run(List<Iteration> parts, Iteration target) {
-        Map<String, List<Mesh>> meshes = new HashMap<>();
-        Map<String, Map<ParticleSpecies, Group>> species = new HashMap<>();
-        for (Iteration part : parts) {
-            for (Mesh mesh : part.meshes()) {
-                meshes.computeIfAbsent(mesh.path(), path -> new ArrayList<>()).add(mesh);
+    TreeMerge(List<Iteration> iterations, ConversionReport report) {
+        this.iterations = iterations;
+        this.report = report;
+        for (Iteration input : iterations) {
+            for (Mesh mesh : input.meshes()) {
+                meshesByPath
+                        .computeIfAbsent(mesh.path(), path -> new ArrayList<>())
+                        .add(mesh);
             }
-            for (ParticleSpecies one : part.species()) {
-                species.computeIfAbsent(one.path(), path -> new LinkedHashMap<>())
-                        .put(one, part.group().group(one.path()));
+            for (ParticleSpecies species : input.species()) {
+                Group group = input.group().group(species.path());
+                speciesByPath
+                        .computeIfAbsent(species.path(), path -> new LinkedHashMap<>())
+                        .put(species, group);
             }
         }
-        List<Group> groups = parts.stream().map(Iteration::group).toList();
-        if (species.containsKey("")) {
-            mergeSpecies(species.get(""), target.group());
+    }
+
+    void writeTo(Iteration target) {
+        if (speciesByPath.containsKey("")) {
+            mergeSpecies(speciesByPath.get(""), target.group());
         } else {
-            // The number of a step belongs to a variable-based file, not to the iteration.
-            setAttributes(groups, target, Set.of("snapshot"));
-            mergeChildren(groups, target.group(), meshes, species);
+            setAttributes(iterations, target, Set.of());
+            mergeChildren(iterations.stream().map(Iteration::group).toList(), target.group());
         }
     }
 
@@ -72,10 +80,11 @@ final class TreeMerge {
         Map<String, Attribute> agreed = new LinkedHashMap<>();
         Map<String, Node> origins = new HashMap<>();
         for (Node node : nodes) {
+            Set<String> skipped = Sets.union(ignored, PlainTrees.encodingAttributes(node));
             node.attributes().forEach((name, value) -> {
-                Attribute known = ignored.contains(name) ? null : agreed.putIfAbsent(name, value);
+                Attribute known = skipped.contains(name) ? null : agreed.putIfAbsent(name, value);
                 origins.putIfAbsent(name, node);
-                if (known != null && !sameValue(known, value)) {
+                if (known != null && !JoinRules.agree(known, value)) {
                     throw new MisuseException("the attribute " + name + " is " + value + ", but " + known + " in "
                                     + origins.get(name))
                             .at(node.toString());
@@ -85,93 +94,86 @@ final class TreeMerge {
         return agreed;
     }
 
-    /** Backends differ in whether they keep a list of one, and in the width of their integers. */
-    private static boolean sameValue(Attribute a, Attribute b) {
-        if (a.type().isInteger() && b.type().isInteger()) {
-            return Arrays.equals(a.asLongs(), b.asLongs());
+    private void mergeChildren(List<? extends Node> groups, Group target) {
+        Map<String, List<Node>> children = new LinkedHashMap<>();
+        for (Node node : groups) {
+            Group group = (Group) node;
+            group.childNames()
+                    .forEach(name -> children.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(group.child(name)));
         }
-        return a.withShape(a.count()).equals(b.withShape(b.count()));
-    }
-
-    private void mergeChildren(
-            List<Group> groups,
-            Group target,
-            Map<String, List<Mesh>> meshes,
-            Map<String, Map<ParticleSpecies, Group>> species) {
-        for (List<Node> nodes : childrenByName(groups)) {
-            Node first = nodes.get(0);
-            if (meshes.containsKey(first.path())) {
-                mergeMesh(meshes.get(first.path()), target);
-            } else if (species.containsKey(first.path())) {
-                mergeSpecies(species.get(first.path()), target.createGroup(first.name()));
-            } else if (agreed(nodes, "kind", node -> node instanceof Group ? "group" : "dataset")
-                    .equals("group")) {
-                Group merged = target.createGroup(first.name());
-                setAttributes(nodes, merged, Set.of());
-                mergeChildren(nodes.stream().map(Group.class::cast).toList(), merged, meshes, species);
+        children.forEach((name, nodes) -> {
+            String path = nodes.get(0).path();
+            if (meshesByPath.containsKey(path)) {
+                mergeMesh(meshesByPath.get(path), target);
+            } else if (speciesByPath.containsKey(path)) {
+                mergeSpecies(speciesByPath.get(path), target.createGroup(name));
+            } else if (allAre(nodes, Group.class::isInstance, "group", "dataset")) {
+                mergeChildren(nodes, createGroup(nodes, target, name));
             } else {
                 Box shape = agreed(nodes, "shape", node -> ((Dataset) node).box());
-                List<ArrayMerge.Part> parts = nodes.stream()
-                        .map(node -> ArrayMerge.Part.of(node, shape))
+                List<ArrayMerge.Input> arrays = nodes.stream()
+                        .map(node -> ArrayMerge.Input.of(node, shape))
                         .toList();
-                setAttributes(nodes, store(parts, target, first.name()), Set.of());
+                setAttributes(nodes, store(arrays, target, name), Set.of());
             }
-        }
+        });
     }
 
     private void mergeMesh(List<Mesh> meshes, Group parent) {
         String name = meshes.get(0).name();
         MeshPlacement placement = new MeshPlacement(meshes);
-        Map<String, List<ArrayMerge.Part>> components = new LinkedHashMap<>();
+        Map<String, List<ArrayMerge.Input>> components = new LinkedHashMap<>();
         for (Mesh mesh : meshes) {
             for (Component component : mesh.components()) {
                 components
                         .computeIfAbsent(component.name(), key -> new ArrayList<>())
-                        .add(ArrayMerge.Part.of(component, placement.place(mesh, component)));
+                        .add(ArrayMerge.Input.of(component, placement.place(mesh, component)));
             }
         }
         Node merged;
-        if (agreed(meshes, "kind", mesh -> mesh.isScalar() ? "scalar" : "vector")
-                .equals("scalar")) {
+        if (allAre(meshes, Mesh::isScalar, "scalar", "vector")) {
             merged = store(components.values().iterator().next(), parent, name);
         } else {
             Group group = parent.createGroup(name);
-            components.forEach((component, parts) -> setAttributes(
-                    parts.stream().map(ArrayMerge.Part::node).toList(), store(parts, group, component), OF_CONSTANTS));
+            components.forEach((component, inputs) -> setAttributes(
+                    inputs.stream().map(ArrayMerge.Input::node).toList(),
+                    store(inputs, group, component),
+                    ConstantLayout.ATTRIBUTES));
             merged = group;
         }
-        setAttributes(meshes, merged, Set.of("value", "shape", MeshPlacement.OFFSET));
+        setAttributes(meshes, merged, Sets.union(ConstantLayout.ATTRIBUTES, Set.of(MeshPlacement.OFFSET)));
         placement.offset().ifPresent(offset -> merged.setAttribute(MeshPlacement.OFFSET, offset));
     }
 
-    private void mergeSpecies(Map<ParticleSpecies, Group> parts, Group target) {
-        List<Group> groups = List.copyOf(parts.values());
+    private void mergeSpecies(Map<ParticleSpecies, Group> inputs, Group target) {
+        List<Group> groups = List.copyOf(inputs.values());
         setAttributes(groups, target, TOTALS);
         TOTALS.forEach(name -> setTotal(groups, name, target));
         // A rank without particles need not declare their records.
-        boolean anyParticles = parts.keySet().stream().anyMatch(species -> species.count() > 0);
+        boolean anyParticles = inputs.keySet().stream().anyMatch(species -> species.count() > 0);
         List<Run> runs = new ArrayList<>();
-        parts.forEach((species, group) -> {
+        inputs.forEach((species, group) -> {
             if (species.count() > 0 || (!anyParticles && !species.recordNames().isEmpty())) {
                 runs.add(new Run(group, species.count()));
             }
         });
         concatenateChildren(runs, target, RecordFinder.PATCHES);
-        mergePatches(parts, target);
+        mergePatches(inputs, target);
     }
 
-    private void mergePatches(Map<ParticleSpecies, Group> parts, Group target) {
+    private void mergePatches(Map<ParticleSpecies, Group> inputs, Group target) {
         List<Run> runs = new ArrayList<>();
-        List<Long> firsts = new ArrayList<>();
+        List<long[]> starts = new ArrayList<>();
         ParticleSpecies without = null;
         long before = 0;
-        for (Map.Entry<ParticleSpecies, Group> part : parts.entrySet()) {
-            ParticleSpecies species = part.getKey();
-            long shift = before;
-            int known = firsts.size();
-            species.patches().forEach(patch -> firsts.add(patch.first() + shift));
-            if (firsts.size() > known) {
-                runs.add(new Run(part.getValue().child(RecordFinder.PATCHES), firsts.size() - known));
+        for (Map.Entry<ParticleSpecies, Group> input : inputs.entrySet()) {
+            ParticleSpecies species = input.getKey();
+            long[] own = species.patches().stream().mapToLong(Patch::first).toArray();
+            if (own.length > 0) {
+                JoinRules.shiftPatchStarts(LongBuffer.wrap(own), before);
+                starts.add(own);
+                runs.add(new Run(input.getValue().child(RecordFinder.PATCHES), own.length));
             } else if (species.count() > 0) {
                 without = species;
             }
@@ -184,14 +186,15 @@ final class TreeMerge {
                             + runs.get(0).node())
                     .at(without.toString());
         }
-        String first = "numParticlesOffset";
-        Group merged = target.createGroup(RecordFinder.PATCHES);
-        setAttributes(runs.stream().map(Run::node).toList(), merged, Set.of());
-        concatenateChildren(runs, merged, first);
-        Dataset starts = merged.createDataset(first, DataType.UINT64, firsts.size());
-        starts.store(firsts.stream().mapToLong(Long::longValue).toArray());
-        setAttributes(
-                runs.stream().map(run -> ((Group) run.node()).child(first)).toList(), starts, OF_CONSTANTS);
+        List<Group> groups = runs.stream().map(run -> (Group) run.node()).toList();
+        Group merged = createGroup(groups, target, RecordFinder.PATCHES);
+        concatenateChildren(runs, merged, PatchLayout.START);
+        long[] all = Longs.concat(starts.toArray(long[][]::new));
+        Dataset stored = merged.createDataset(PatchLayout.START, DataType.UINT64, all.length);
+        stored.store(all);
+        List<Node> records =
+                groups.stream().map(group -> group.child(PatchLayout.START)).toList();
+        setAttributes(records, stored, ConstantLayout.ATTRIBUTES);
     }
 
     private void concatenateChildren(List<Run> runs, Group target, String skipped) {
@@ -209,18 +212,16 @@ final class TreeMerge {
                     .map(run -> new Run(((Group) run.node()).child(name), run.rows()))
                     .toList();
             List<Node> nodes = children.stream().map(Run::node).toList();
-            if (agreed(nodes, "kind", node -> isArray(node) ? "array" : "group").equals("array")) {
-                setAttributes(nodes, store(endToEnd(children), target, name), OF_CONSTANTS);
+            if (allAre(nodes, node -> node instanceof Dataset || PlainTrees.isConstant(node), "array", "group")) {
+                setAttributes(nodes, store(endToEnd(children), target, name), ConstantLayout.ATTRIBUTES);
             } else {
-                Group merged = target.createGroup(name);
-                setAttributes(nodes, merged, Set.of());
-                concatenateChildren(children, merged, "");
+                concatenateChildren(children, createGroup(nodes, target, name), "");
             }
         }
     }
 
-    private static List<ArrayMerge.Part> endToEnd(List<Run> runs) {
-        List<ArrayMerge.Part> parts = new ArrayList<>();
+    private static List<ArrayMerge.Input> endToEnd(List<Run> runs) {
+        List<ArrayMerge.Input> inputs = new ArrayList<>();
         long before = 0;
         for (Run run : runs) {
             Box shape = run.node() instanceof Dataset dataset ? dataset.box() : Box.whole(run.rows());
@@ -229,34 +230,30 @@ final class TreeMerge {
                                 + run.rows() + " entries beside it")
                         .at(run.node().toString());
             }
-            if (!parts.isEmpty()
-                    && !parts.get(0).place().withRange(0, 0, run.rows()).equals(shape)) {
+            if (!inputs.isEmpty()
+                    && !inputs.get(0).place().withRange(0, 0, run.rows()).equals(shape)) {
                 throw new MisuseException("its rows differ in shape from those of "
                                 + runs.get(0).node())
                         .at(run.node().toString());
             }
-            parts.add(ArrayMerge.Part.of(run.node(), shape.withRange(0, before, run.rows())));
+            inputs.add(ArrayMerge.Input.of(run.node(), shape.withRange(0, before, run.rows())));
             before += run.rows();
         }
-        return parts;
+        return inputs;
     }
 
-    private static boolean isArray(Node node) {
-        return !(node instanceof Group group)
-                || (group.findAttribute("value").isPresent()
-                        && group.childNames().isEmpty());
+    private Node store(List<ArrayMerge.Input> arrays, Group parent, String name) {
+        return new ArrayMerge(arrays).store(parent, name, report);
     }
 
-    private Node store(List<ArrayMerge.Part> parts, Group parent, String name) {
-        ArrayMerge array = new ArrayMerge(parts);
-        Node stored = array.store(parent, name);
-        bytes += array.bytes();
-        return stored;
+    private Group createGroup(List<? extends Node> nodes, Group parent, String name) {
+        Group merged = parent.createGroup(name);
+        setAttributes(nodes, merged, Set.of());
+        return merged;
     }
 
     private void setAttributes(List<? extends Node> nodes, Node target, Set<String> ignored) {
-        agreedAttributes(nodes, ignored)
-                .forEach((name, value) -> trees.setAttribute(nodes.get(0), target, name, value));
+        new TreeCopy(report, null).setAttributes(nodes.get(0), agreedAttributes(nodes, ignored), target);
     }
 
     private static void setTotal(List<Group> groups, String name, Group target) {
@@ -275,14 +272,9 @@ final class TreeMerge {
         }
     }
 
-    private static Iterable<List<Node>> childrenByName(List<Group> groups) {
-        Map<String, List<Node>> children = new LinkedHashMap<>();
-        for (Group group : groups) {
-            for (String name : group.childNames()) {
-                children.computeIfAbsent(name, key -> new ArrayList<>()).add(group.child(name));
-            }
-        }
-        return children.values();
+    /** Returns whether the nodes are of the first of two kinds. They must all be of the same. */
+    private static <N extends Node> boolean allAre(List<N> nodes, Predicate<N> test, String kind, String otherKind) {
+        return agreed(nodes, "kind", node -> test.test(node) ? kind : otherKind).equals(kind);
     }
 
     private static <N extends Node, T> T agreed(List<N> nodes, String what, Function<N, T> property) {

@@ -13,6 +13,9 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.PatchLayout;
+import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
@@ -32,17 +35,18 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The tree of an iteration, made of its parts one after another. It is their union, and what several parts have must be
- * the same in all, with one exception: the rows of a growable dataset are each part's own, and follow each other.
+ * The tree of an iteration, made of its parts one after another. It is their union, and what several parts have must
+ * agree, with one exception: each part has its own rows of a growable dataset, and these are concatenated.
  */
 public final class JoinedTree {
-    private static final String SHAPE = "shape";
+
     private static final int MAX_SHOWN_CHARACTERS = 80;
 
+    private final Path series;
     private final Scope scope;
     private final String noun;
     private final Draft tree;
-    private final List<PartFormat.Part> parts = new ArrayList<>();
+    private final List<PartFormat.FinishedPart> parts = new ArrayList<>();
     private final Map<String, Attribute> folders = new LinkedHashMap<>();
     private final List<Task> patches = new ArrayList<>();
 
@@ -52,7 +56,8 @@ public final class JoinedTree {
     private final Set<String> particlesStoredWhole = new HashSet<>();
 
     /** @param noun what the writer of a part is called in messages */
-    public JoinedTree(long index, String noun) {
+    public JoinedTree(Path series, long index, String noun) {
+        this.series = series;
         scope = Scope.iteration(index);
         this.noun = noun;
         tree = Draft.ofIteration(index);
@@ -61,23 +66,17 @@ public final class JoinedTree {
     /** Adds the next part, or refuses it if it contradicts those before. */
     public void add(Manifest part) {
         Map<String, Long> firstRows = new HashMap<>();
-        Set<String> ownConstants = new HashSet<>();
-        for (SpeciesCount species : part.species()) {
-            if (species.own()) {
-                for (DraftNode component : componentsOf(part.tree(), species.path())) {
-                    if (!component.isDataset()) {
-                        ownConstants.add(component.path());
-                    }
-                }
-            }
-        }
+        Set<DraftNode> ownComponents = new HashSet<>();
+        part.species().stream()
+                .filter(SpeciesCount::own)
+                .forEach(species -> ownComponents.addAll(componentsOf(part.tree(), species.path())));
         for (DraftNode node : Manifest.nodesBelow(part.tree().top())) {
             DraftNode earlier = parts.isEmpty() ? null : tree.find(node.path());
             if (earlier != null && earlier.isDataset() != node.isDataset()) {
                 throw conflict(node, "it", kindOf(node), kindOf(earlier));
             }
             DraftNode joined = tree.obtain(node.path());
-            addAttributes(node, joined, ownConstants.contains(node.path()));
+            addAttributes(node, joined, !node.isDataset() && ownComponents.contains(node));
             if (node.isDataset()) {
                 addDataset(node, joined, firstRows);
             }
@@ -85,10 +84,10 @@ public final class JoinedTree {
         addPatches(part, firstRows);
         part.species().forEach(species -> addSpecies(part, species));
         part.folders().forEach(folders::putIfAbsent);
-        parts.add(new PartFormat.Part(part.writer(), part.blockList(), firstRows));
+        parts.add(new PartFormat.FinishedPart(part.writer(), part.blockList(), firstRows));
     }
 
-    /** Refuses what the container cannot hold, and then plans the assembly. No part may follow. */
+    /** Refuses what the container cannot hold, and then plans the assembly. No part may be added after this. */
     public PartFormat.Assembly plan(PartFormat format, FormatContext context, Path directory, Limits limits) {
         for (DraftNode node : Manifest.nodesBelow(tree.top())) {
             if (node.isDataset()) {
@@ -137,10 +136,9 @@ public final class JoinedTree {
     private void addAttributes(DraftNode node, DraftNode joined, boolean ownConstant) {
         node.attributes().forEach((name, value) -> {
             Attribute earlier = joined.attributes().putIfAbsent(name, value);
-            if (earlier != null && ownConstant && name.equals(SHAPE) && earlier.count() == 1) {
-                long rows = earlier.asLong() + value.asLong();
-                joined.attributes().put(name, Attribute.of(DataType.UINT64, new long[] {rows}));
-            } else if (earlier != null && !earlier.equals(value)) {
+            if (earlier != null && ownConstant && name.equals(ConstantLayout.SHAPE) && earlier.count() == 1) {
+                joined.attributes().put(name, ConstantLayout.shape(earlier.asLong() + value.asLong()));
+            } else if (earlier != null && !JoinRules.agree(earlier, value)) {
                 throw conflict(node, "the attribute " + name, describe(value), describe(earlier));
             }
         });
@@ -172,11 +170,9 @@ public final class JoinedTree {
         for (Manifest.Rows rows : part.patches()) {
             DataType type = tree.obtain(rows.path()).spec().type();
             ByteBuffer values = ByteBuffer.wrap(rows.values()).order(ByteOrder.LITTLE_ENDIAN);
-            if (type == DataType.UINT64 && rows.path().endsWith(PartStore.PATCHES + "numParticlesOffset")) {
+            if (type == DataType.UINT64 && rows.path().endsWith("/" + RecordFinder.PATCHES + "/" + PatchLayout.START)) {
                 long before = particles.getOrDefault(NodePaths.parent(NodePaths.parent(rows.path())), 0L);
-                for (int at = 0; at < values.limit(); at += Long.BYTES) {
-                    values.putLong(at, values.getLong(at) + before);
-                }
+                JoinRules.shiftPatchStarts(values.asLongBuffer(), before);
             }
             Box box = rows.box();
             Box placed = box.withRange(0, box.offset(0) + firstRows.getOrDefault(rows.path(), 0L), box.extent(0));
@@ -189,7 +185,8 @@ public final class JoinedTree {
         for (DraftNode component : componentsOf(tree, species.path())) {
             long rows = component.isDataset()
                     ? component.spec().shape().count()
-                    : requireNonNull(component.attributes().get(SHAPE)).asLong();
+                    : requireNonNull(component.attributes().get(ConstantLayout.SHAPE))
+                            .asLong();
             if (rows != total) {
                 throw new MisuseException("up to " + current() + " it has " + rows
                                 + " particles, but the species has " + total + "; every " + noun
@@ -206,10 +203,9 @@ public final class JoinedTree {
 
     private static List<DraftNode> componentsOf(Draft draft, String species) {
         List<DraftNode> components = Manifest.nodesBelow(draft.obtain(species));
-        components.removeIf(node -> (node.path() + "/").startsWith(species + PartStore.PATCHES)
-                || !(node.isDataset()
-                        || (node.attributes().containsKey("value")
-                                && node.attributes().containsKey(SHAPE))));
+        components.removeIf(node -> (node.path() + "/").startsWith(species + "/" + RecordFinder.PATCHES + "/")
+                || !ConstantLayout.isComponent(node)
+                || !(node.isDataset() || node.attributes().containsKey(ConstantLayout.SHAPE)));
         return components;
     }
 
@@ -258,7 +254,6 @@ public final class JoinedTree {
     }
 
     private String place(DraftNode node) {
-        return "iteration " + Long.toUnsignedString(scope.index())
-                + (node.path().isEmpty() ? "" : ", " + node.path());
+        return scope.describe(series, node.path());
     }
 }

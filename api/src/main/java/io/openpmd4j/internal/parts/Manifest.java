@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * All that is known of a finished part, which is everything but its bulk data. It is spelled in the order of its
+ * All that is known of a finished part, which is everything but its bulk data. It is serialized in the order of its
  * components, and the tree as a list of nodes, parents first.
  *
  * @param writer the name of its files in the shared directory
@@ -36,23 +36,19 @@ public record Manifest(
 
     public byte[] toBytes() {
         WireOutput out = new WireOutput().text(writer);
-        List<DraftNode> nodes = nodesBelow(tree.top());
-        out.number(nodes.size());
-        for (DraftNode node : nodes) {
+        out.list(nodesBelow(tree.top()), node -> {
             write(node.attributes(), out.text(node.path()));
             out.flag(node.isDataset());
             if (node.isDataset()) {
                 out.spec(node.spec());
             }
-        }
+        });
         write(folders, out);
-        out.number(species.size());
-        species.forEach(one -> out.text(one.path()).number(one.count()).flag(one.own()));
-        out.number(patches.size());
-        patches.forEach(rows -> out.text(rows.path()).box(rows.box()).bytes(rows.values()));
-        out.number(storedWhole.size());
-        storedWhole.forEach(out::text);
-        return out.bytes(blockList).toBytes();
+        return out.list(species, one -> out.text(one.path()).number(one.count()).flag(one.own()))
+                .list(patches, rows -> out.text(rows.path()).box(rows.box()).bytes(rows.values()))
+                .list(storedWhole, out::text)
+                .bytes(blockList)
+                .toBytes();
     }
 
     public static Manifest of(byte[] bytes) {
@@ -68,19 +64,9 @@ public record Manifest(
         }
         Map<String, Attribute> folders = new LinkedHashMap<>();
         read(in, folders);
-        List<SpeciesCount> species = new ArrayList<>();
-        for (int left = in.count(); left > 0; left--) {
-            species.add(new SpeciesCount(in.path(), in.number(), in.flag()));
-        }
-        List<Rows> patches = new ArrayList<>();
-        for (int left = in.count(); left > 0; left--) {
-            patches.add(new Rows(in.path(), in.box(), in.bytes()));
-        }
-        List<String> storedWhole = new ArrayList<>();
-        for (int left = in.count(); left > 0; left--) {
-            storedWhole.add(in.path());
-        }
-        return new Manifest(writer, tree, folders, species, patches, storedWhole, in.bytes());
+        List<SpeciesCount> species = in.list(() -> new SpeciesCount(in.path(), in.number(), in.flag()));
+        List<Rows> patches = in.list(() -> new Rows(in.path(), in.box(), in.bytes()));
+        return new Manifest(writer, tree, folders, species, patches, in.list(in::path), in.bytes());
     }
 
     /** Returns a node and all below it, parents first. */

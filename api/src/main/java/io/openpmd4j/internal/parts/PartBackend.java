@@ -20,7 +20,7 @@ public abstract class PartBackend implements Backend {
     private final SeriesInfo info;
     private final Limits limits;
 
-    /** What the holder of the claim has found or decided, and the other writers go by. */
+    /** What the writer that holds the lock has found or decided, and has told the others. */
     public record SeriesInfo(Encoding encoding, String iterationFormat, IndexSet iterations, Set<String> keptPaths) {
         public static SeriesInfo of(Backend backend) {
             return new SeriesInfo(
@@ -28,7 +28,7 @@ public abstract class PartBackend implements Backend {
         }
     }
 
-    /** Stands for the one claim of all writers, which its holder gives up when the backend is closed. */
+    /** Does nothing: all writers share one lock, which its holder releases when its backend is closed. */
     private static final class SharedLock implements WritableStorage.Lock {
         @Override
         public boolean enforced() {

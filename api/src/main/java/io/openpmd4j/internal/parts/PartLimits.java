@@ -5,7 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.tree.DatasetSpec;
 
-/** A container's limits for the writer of a part. On rank 0 a join in the background asks them beside the frontend. */
+/** A container's limits for the writer of a part. They are synchronized because, on rank 0, a join in the background may use them at the same time as the frontend. */
 public final class PartLimits implements Limits {
     private final Limits limits;
     private final boolean ownsRoot;

@@ -12,7 +12,8 @@ import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.resource.Cleanup;
-import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.PatchLayout;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import java.nio.ByteBuffer;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one process' tasks into parts: the boxes go to the format at once, and all else into a {@link Manifest}. */
 public final class PartStore implements AutoCloseable {
-    static final String PATCHES = "/" + RecordFinder.PATCHES + "/";
 
     private final PartFormat format;
     private final FormatContext context;
@@ -81,7 +81,7 @@ public final class PartStore implements AutoCloseable {
     public Manifest finish(Draft draft) {
         OpenPart part = partOf(draft);
         Map<String, Attribute> folders = new LinkedHashMap<>(drafts.root.top().attributes());
-        folders.keySet().retainAll(List.of("meshesPath", "particlesPath"));
+        folders.keySet().retainAll(Rules.FOLDERS);
         List<SpeciesCount> counted = species.remove(draft.index());
         return new Manifest(
                 part.output().name(),
@@ -112,7 +112,7 @@ public final class PartStore implements AutoCloseable {
             String path = piece.dataset().path();
             DatasetSpec spec = piece.dataset().spec();
             Slab data = piece.data();
-            if (spec.growable() && path.contains(PATCHES)) {
+            if (spec.growable() && PatchLayout.contains(path)) {
                 byte[] values = new byte[(int) data.byteCount()];
                 data.get(0, (int) data.box().count(), ByteBuffer.wrap(values));
                 part.patches().add(new Manifest.Rows(path, data.box(), values));

@@ -49,7 +49,7 @@ public record SharedDirectory(
     private static final String PART = "part.";
     private static final String DONE = "done.";
 
-    /** Creates the directory, for the holder of the series' claim. */
+    /** Creates the directory, for the holder of the series' lock. */
     public static SharedDirectory create(OpenSeries series, Options options, long index) {
         Backend backend = series.backend();
         SharedDirectory shared = new SharedDirectory(
@@ -114,7 +114,7 @@ public record SharedDirectory(
                             + Messages.list(present.stream().sorted().toList()))
                     .at(place());
         }
-        JoinedTree tree = new JoinedTree(index, "part");
+        JoinedTree tree = new JoinedTree(Path.of(series), index, "part");
         try {
             for (int number = 0; number < count; number++) {
                 tree.add(Manifest.of(MessageFile.read(storage, directory.resolve(PART + number), 0)));
@@ -134,7 +134,7 @@ public record SharedDirectory(
         }
     }
 
-    /** Does one of an assembly's chores, and leaves a file to say so. */
+    /** Runs one assembly step, and leaves a file to say so. */
     public void run(int number, byte[] step) {
         Location location = locate();
         FormatContext context = new FormatContext(location.storage(), overrule(Options.defaults()), problem -> {});
@@ -145,7 +145,7 @@ public record SharedDirectory(
         location.output().rename(done, directory.resolve(DONE + number));
     }
 
-    /** Refuses to go on after a runner that has left out a chore, whose values would read as zero. */
+    /** Refuses to go on after a runner that has left out an assembly step, whose values would read as zero. */
     public void requireDone(int count) {
         Location location = locate();
         long done = location.storage().list(existing(location)).stream()

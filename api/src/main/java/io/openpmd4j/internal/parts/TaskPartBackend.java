@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * One attempt of a task at a numbered part. Its files have a name of their own, and it counts from the moment at which
- * its manifest is renamed into place, until that of another attempt is.
+ * One attempt of a task at a numbered part. Its files have a name of their own. It ends by renaming its manifest
+ * to {@code part.<number>}, so of several attempts the last to do that is the one that gets published.
  */
 final class TaskPartBackend extends PartBackend {
     private final Path manifest;

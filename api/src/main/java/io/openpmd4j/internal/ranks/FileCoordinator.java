@@ -20,7 +20,7 @@ import java.util.function.ObjIntConsumer;
 
 /**
  * The numbered rounds in which the ranks of a run act together. In round k every other rank posts {@code k.<rank>},
- * which names the step that it is taking, and waits; rank 0 gathers them and posts its answer {@code k.0}. A message is
+ * which names the action that it is taking, and waits; rank 0 gathers them and posts its answer {@code k.0}. A message is
  * deleted by its author once it is known to have been read. The first failure ends the run for all.
  */
 final class FileCoordinator {
@@ -38,7 +38,9 @@ final class FileCoordinator {
     private final Duration timeout;
     private long round;
     private boolean allPosted;
-    private boolean failed;
+
+    /** Whether this rank posts no more messages: the run has failed, or the rank is waiting for an answer. */
+    private boolean stopped;
 
     FileCoordinator(WritableStorage storage, Path directory, Rank rank, Duration timeout) {
         this.storage = storage;
@@ -51,13 +53,13 @@ final class FileCoordinator {
         return directory;
     }
 
-    /** Waits, on rank 0, until all have taken this step, and hands over their messages in the order of the ranks. */
-    void gather(String step, ObjIntConsumer<byte[]> reader) {
+    /** Waits, on rank 0, until all have taken this action, and hands over their messages in the order of the ranks. */
+    void gather(String action, ObjIntConsumer<byte[]> reader) {
         RankWait wait = new RankWait(timeout);
         for (int other = 1; other < rank.count(); other++) {
             while (storage.kind(messageFile(round, other)) == Kind.ABSENT) {
                 if (!wait.pause()) {
-                    failNamingMissingRanks(wait, step);
+                    failNamingMissingRanks(wait, action);
                 }
             }
         }
@@ -67,16 +69,16 @@ final class FileCoordinator {
             WireInput message = new WireInput(MessageFile.read(storage, messageFile(round, other), 0));
             String taken = message.text();
             if (taken.equals(FAILED)) {
-                throw new StorageException(message.text());
-            } else if (!taken.equals(step)) {
-                throw new MisuseException("rank 0 is about to " + step + ", but rank " + other + " to " + taken);
+                throw failureIn(message);
+            } else if (!taken.equals(action)) {
+                throw new MisuseException("rank 0 is about to " + action + ", but rank " + other + " to " + taken);
             }
             reader.accept(message.bytes(), other);
         }
     }
 
-    void gather(String step) {
-        gather(step, (message, other) -> {});
+    void gather(String action) {
+        gather(action, (message, other) -> {});
     }
 
     /** Ends the round, on rank 0, with one answer for all or one for each. */
@@ -90,40 +92,42 @@ final class FileCoordinator {
         allPosted = false;
     }
 
-    /** Takes a step, on any other rank, and returns the answer. */
-    byte[] ask(String step, byte[] content) {
-        post(List.of(new WireOutput().text(step).bytes(content).toBytes()));
-        // From here on rank 0 may be reading the message, so no word of a failure replaces it.
-        failed = true;
+    /** Takes an action, on any other rank, and returns the answer. */
+    byte[] ask(String action, byte[] content) {
+        post(List.of(new WireOutput().text(action).bytes(content).toBytes()));
+        // Rank 0 may be reading this message from now on, so if this rank fails, fail() must not replace it.
+        // The rank counts as stopped until a good answer comes.
+        stopped = true;
         RankWait wait = new RankWait(timeout);
         while (storage.kind(messageFile(round, 0)) == Kind.ABSENT) {
-            if (step.equals(CLOSE) && storage.kind(directory) == Kind.ABSENT) {
+            if (action.equals(CLOSE) && storage.kind(directory) == Kind.ABSENT) {
                 return NOTHING;
             }
             if (!wait.pause()) {
-                failNamingMissingRanks(wait, step);
+                failNamingMissingRanks(wait, action);
             }
         }
         WireInput answer = new WireInput(MessageFile.read(storage, messageFile(round, 0), rank.number()));
         storage.delete(messageFile(round, rank.number()));
         if (!answer.flag()) {
-            throw new StorageException(answer.text());
+            throw failureIn(answer);
         }
-        failed = false;
+        stopped = false;
         round++;
         return answer.bytes();
     }
 
     /** Tells the other ranks, if it can, of this one's failure, so that they need not wait for their timeout. */
     void fail(Throwable failure) {
-        if (failed) {
+        if (stopped) {
             return;
         }
-        failed = true;
-        String reason = failure instanceof OpenPmdException ? failure.getMessage() : failure.toString();
+        stopped = true;
+        String reason = failure instanceof OpenPmdException known ? known.reason() : failure.toString();
         WireOutput message = rank.number() == 0
                 ? new WireOutput().flag(false).text("rank 0 reports: " + reason)
                 : new WireOutput().text(FAILED).text("rank " + rank.number() + " failed: " + reason);
+        message.text(failure instanceof OpenPmdException known ? known.place() : "");
         try {
             post(List.of(message.toBytes()));
         } catch (OpenPmdException e) {
@@ -131,9 +135,13 @@ final class FileCoordinator {
         }
     }
 
+    private static StorageException failureIn(WireInput message) {
+        return new StorageException(message.text()).at(message.text());
+    }
+
     /** Waits, on any other rank, until rank 0 has closed the series, which it shows by removing the directory. */
     void leave() {
-        if (!failed) {
+        if (!stopped) {
             ask(CLOSE, NOTHING);
         }
     }
@@ -141,14 +149,14 @@ final class FileCoordinator {
     /** Ends the run on rank 0. After a failure the directory stays, unless every rank has read why. */
     void end(Runnable closeSeries) {
         try {
-            if (!failed) {
+            if (!stopped) {
                 gather(CLOSE);
             }
         } catch (RuntimeException e) {
             fail(e);
             throw e;
         } finally {
-            close(closeSeries, !failed || allHaveRead());
+            close(closeSeries, !stopped || allHaveRead());
         }
     }
 
@@ -156,7 +164,7 @@ final class FileCoordinator {
         try {
             try {
                 if (removable) {
-                    // While the claim holds, no other writer is deleting the same files.
+                    // While the lock is held, no other writer is deleting the same files.
                     storage.list(directory).forEach(name -> storage.deleteTree(directory.resolve(name)));
                 }
             } finally {
@@ -184,16 +192,16 @@ final class FileCoordinator {
         return allPosted;
     }
 
-    private void failNamingMissingRanks(RankWait wait, String step) {
+    private void failNamingMissingRanks(RankWait wait, String action) {
         Set<String> names = new HashSet<>(storage.list(directory));
         // Those who have read an answer have taken their messages back.
         if (storage.kind(messageFile(round, 0)) == Kind.ABSENT) {
-            wait.failNamingMissingRanks(rank.count(), other -> names.contains(round + "." + other), step);
+            wait.failNamingMissingRanks(rank.count(), other -> names.contains(round + "." + other), action);
         }
     }
 
     private void post(List<byte[]> messages) {
-        Path draft = directory.resolve(round + "." + rank.number() + (failed ? ".failure" : ".new"));
+        Path draft = directory.resolve(round + "." + rank.number() + (stopped ? ".failure" : ".new"));
         MessageFile.post(storage, draft, messageFile(round, rank.number()), messages);
     }
 

@@ -61,17 +61,17 @@ final class LeaderBackend extends RankBackend {
 
     /** Adds the tasks that build the iteration, and leaves the last round to be answered. */
     private void assemble(Draft draft, List<Task> tasks) {
-        JoinedTree tree = new JoinedTree(draft.index(), "rank");
+        JoinedTree tree = new JoinedTree(path(), draft.index(), "rank");
         tree.add(store.finish(draft));
-        coordinator.gather(commitStep(draft), (manifest, rank) -> tree.add(Manifest.of(manifest)));
+        coordinator.gather(commitAction(draft), (manifest, rank) -> tree.add(Manifest.of(manifest)));
         PartFormat.Assembly assembly = tree.plan(format, context, coordinator.directory(), limits());
         List<byte[]> steps = assembly.steps();
         if (steps.stream().anyMatch(step -> step.length > 0)) {
             coordinator.answer(steps.stream()
                     .map(step -> new WireOutput().bytes(step).toBytes())
                     .toList());
-            run(steps.get(0));
-            coordinator.gather(assemblyStep(draft));
+            runAssemblyStep(steps.get(0));
+            coordinator.gather(assembleAction(draft));
         }
         tree.foldersInUse().forEach((name, value) -> {
             if (rootAttributes.add(name)) {
@@ -83,8 +83,8 @@ final class LeaderBackend extends RankBackend {
     }
 
     @Override
-    void truncate(String step, long index) {
-        coordinator.gather(step);
+    void truncate(String action, long index) {
+        coordinator.gather(action);
         series.backend().truncateAfter(index);
         coordinator.answer(List.of(FileCoordinator.NOTHING));
     }
@@ -93,7 +93,7 @@ final class LeaderBackend extends RankBackend {
     public void close() {
         new Cleanup()
                 .run(store::close)
-                .run(() -> coordinator.end(series::close))
+                .run(() -> inSeries(() -> coordinator.end(series::close)))
                 .finish();
     }
 }

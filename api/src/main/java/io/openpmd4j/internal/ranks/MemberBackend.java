@@ -37,10 +37,10 @@ final class MemberBackend extends RankBackend {
     void publish(List<Task> rootChanges, List<Draft> commits) {
         for (Draft draft : commits) {
             byte[] answer =
-                    coordinator.ask(commitStep(draft), store.finish(draft).toBytes());
+                    coordinator.ask(commitAction(draft), store.finish(draft).toBytes());
             if (answer.length > 0) {
-                run(new WireInput(answer).bytes());
-                coordinator.ask(assemblyStep(draft), FileCoordinator.NOTHING);
+                runAssemblyStep(new WireInput(answer).bytes());
+                coordinator.ask(assembleAction(draft), FileCoordinator.NOTHING);
             }
             readerBehind = true;
             iterations().add(draft.index());
@@ -49,9 +49,9 @@ final class MemberBackend extends RankBackend {
     }
 
     @Override
-    void truncate(String step, long index) {
+    void truncate(String action, long index) {
         closeReader();
-        coordinator.ask(step, FileCoordinator.NOTHING);
+        coordinator.ask(action, FileCoordinator.NOTHING);
         iterations().removeAfter(index);
     }
 
@@ -68,7 +68,7 @@ final class MemberBackend extends RankBackend {
         new Cleanup()
                 .run(this::closeReader)
                 .run(store::close)
-                .run(coordinator::leave)
+                .run(() -> inSeries(coordinator::leave))
                 .finish();
     }
 }

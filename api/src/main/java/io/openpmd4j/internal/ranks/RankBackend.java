@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.ranks;
 
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.backend.SpeciesCount;
@@ -17,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** One of the ranks of a run. Opening, each commit, truncating and closing are {@link FileCoordinator} that all ranks take part in. */
+/** One of the ranks of a run. Opening, each commit, truncating and closing are rounds of the {@link FileCoordinator}, which need all ranks. */
 abstract class RankBackend extends PartBackend {
     final FileCoordinator coordinator;
     final PartFormat format;
@@ -41,17 +42,17 @@ abstract class RankBackend extends PartBackend {
     /** Stores a batch's changes to the root, and publishes its commits. */
     abstract void publish(List<Task> rootChanges, List<Draft> commits);
 
-    abstract void truncate(String step, long index);
+    abstract void truncate(String action, long index);
 
-    static String commitStep(Draft draft) {
+    static String commitAction(Draft draft) {
         return "commit iteration " + Long.toUnsignedString(draft.index());
     }
 
-    static String assemblyStep(Draft draft) {
+    static String assembleAction(Draft draft) {
         return "assemble iteration " + Long.toUnsignedString(draft.index());
     }
 
-    final void run(byte[] step) {
+    final void runAssemblyStep(byte[] step) {
         if (step.length > 0) {
             format.run(context, coordinator.directory(), step);
         }
@@ -91,12 +92,22 @@ abstract class RankBackend extends PartBackend {
         together(() -> truncate("truncate after iteration " + Long.toUnsignedString(index), index));
     }
 
-    private void together(Runnable work) {
+    /** Runs a round. If that fails, the other ranks are told. */
+    private void together(Runnable round) {
         try {
-            work.run();
+            inSeries(round);
         } catch (RuntimeException | Error e) {
             coordinator.fail(e);
             throw e;
+        }
+    }
+
+    /** Gives the series as the place of an error that has none, such as a timeout. */
+    final void inSeries(Runnable work) {
+        try {
+            work.run();
+        } catch (OpenPmdException e) {
+            throw e.place().isEmpty() ? e.at(path().toString()) : e;
         }
     }
 }

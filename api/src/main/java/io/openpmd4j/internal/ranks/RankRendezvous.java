@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Brings the ranks of one run to a directory that no earlier run has used, without clocks.
  *
- * <p>Rank 0 holds the claim and empties the series' hidden directory. Every other rank keeps an empty file there, named
+ * <p>Rank 0 holds the lock and empties the series' hidden directory. Every other rank keeps an empty file there, named
  * {@code hello.<job>.<count>.<rank>.<random>}, and puts it back if it goes; so those that rank 0 then finds come from
  * live processes. Its {@code welcome} repeats each name with that of the new directory, and a rank believes only a
  * welcome that has its own random name.
  */
 final class RankRendezvous {
-    static final String STEP = "open the series";
+    static final String ACTION = "open the series";
 
     private static final String WELCOME = "welcome";
     private static final int CLEARING_ATTEMPTS = 3;
@@ -54,7 +54,7 @@ final class RankRendezvous {
         Map<Integer, String> present = hellos(true);
         for (; present.size() < rank.count() - 1; present = hellos(true)) {
             if (!wait.pause()) {
-                wait.failNamingMissingRanks(rank.count(), present::containsKey, STEP);
+                wait.failNamingMissingRanks(rank.count(), present::containsKey, ACTION);
             }
         }
         String run = MessageFile.uniqueName();
@@ -70,7 +70,7 @@ final class RankRendezvous {
         return parts.resolve(run);
     }
 
-    /** Deletes the files of the muster, once every rank has been heard from in the run's directory. */
+    /** Deletes the files of the rendezvous, once every rank has been heard from in the run's directory. */
     void removeFiles() {
         hellos(false).values().forEach(name -> storage.delete(parts.resolve(name)));
         storage.delete(parts.resolve(WELCOME));
@@ -88,9 +88,9 @@ final class RankRendezvous {
             boolean greeted = greet(parts.resolve(hello));
             if (!wait.pause()) {
                 if (!greeted) {
-                    throw wait.timedOut(List.of("0"), rank.count(), STEP);
+                    throw wait.timedOut(List.of("0"), rank.count(), ACTION);
                 }
-                wait.failNamingMissingRanks(rank.count(), hellos(false)::containsKey, STEP);
+                wait.failNamingMissingRanks(rank.count(), hellos(false)::containsKey, ACTION);
             }
         }
     }

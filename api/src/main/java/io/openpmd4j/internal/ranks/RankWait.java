@@ -32,7 +32,7 @@ final class RankWait {
      * Ends a wait whose time is up by naming the ranks that are missing. If all but rank 0 are known to be there, that
      * one is given the same time again, once, since the last of them may only just have come.
      */
-    void failNamingMissingRanks(int count, IntPredicate present, String step) {
+    void failNamingMissingRanks(int count, IntPredicate present, String action) {
         List<String> missing = new ArrayList<>();
         for (int rank = 1; rank < count; rank++) {
             if (!present.test(rank)) {
@@ -44,13 +44,13 @@ final class RankWait {
             timeout = timeout.multipliedBy(2);
             return;
         }
-        throw timedOut(missing.isEmpty() ? List.of("0") : missing, count, step);
+        throw timedOut(missing.isEmpty() ? List.of("0") : missing, count, action);
     }
 
-    StorageException timedOut(List<String> missing, int count, String step) {
+    StorageException timedOut(List<String> missing, int count, String action) {
         String seconds =
                 BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
         return new StorageException("timed out after " + seconds + " s waiting for rank"
-                + (missing.size() > 1 ? "s " : " ") + Messages.list(missing) + " of " + count + " to " + step);
+                + (missing.size() > 1 ? "s " : " ") + Messages.list(missing) + " of " + count + " to " + action);
     }
 }

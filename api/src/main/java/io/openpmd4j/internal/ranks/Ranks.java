@@ -20,7 +20,6 @@ import io.openpmd4j.internal.wire.WireOutput;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +76,7 @@ public final class Ranks {
         RankRendezvous rendezvous = rendezvousOn(locked.output());
         coordinator =
                 new FileCoordinator(locked.output(), rendezvous.gatherRanks(), options.rank(), options.rankTimeout());
-        coordinator.gather(RankRendezvous.STEP);
+        coordinator.gather(RankRendezvous.ACTION);
         rendezvous.removeFiles();
     }
 
@@ -85,12 +84,9 @@ public final class Ranks {
         MeteredStorage storage = new MeteredStorage(location.storage());
         FileCoordinator joined =
                 new FileCoordinator(storage, rendezvousOn(storage).answer(), options.rank(), options.rankTimeout());
-        WireInput in = new WireInput(joined.ask(RankRendezvous.STEP, FileCoordinator.NOTHING));
+        WireInput in = new WireInput(joined.ask(RankRendezvous.ACTION, FileCoordinator.NOTHING));
         boolean continued = in.flag();
-        Set<String> kept = new HashSet<>();
-        for (int left = in.count(); left > 0; left--) {
-            kept.add(in.text());
-        }
+        Set<String> kept = Set.copyOf(in.list(in::text));
         var info = new PartBackend.SeriesInfo(Encoding.valueOf(in.text()), in.text(), new IndexSet(in.numbers()), kept);
         ProblemLog problems = new ProblemLog();
         return new MemberBackend(location.through(storage), new FormatContext(storage, options, problems), info, joined)
@@ -103,11 +99,10 @@ public final class Ranks {
 
     private static byte[] describe(OpenSeries series) {
         Backend backend = series.backend();
-        WireOutput out = new WireOutput()
-                .flag(series.continued())
-                .number(backend.keptPaths().size());
-        backend.keptPaths().forEach(out::text);
-        return out.text(backend.encoding().name())
+        WireOutput out = new WireOutput();
+        return out.flag(series.continued())
+                .list(backend.keptPaths(), out::text)
+                .text(backend.encoding().name())
                 .text(backend.iterationFormat())
                 .numbers(backend.iterations().toArray())
                 .toBytes();

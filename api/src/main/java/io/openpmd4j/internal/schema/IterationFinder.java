@@ -241,7 +241,7 @@ public final class IterationFinder {
                         groups.add(path);
                     }
                 } catch (DamagedDataException | UnsupportedFeatureException e) {
-                    tree.tolerate(path, "was passed over in the search for the series: " + e.getMessage());
+                    tree.tolerate(path, "was passed over in the search for the series: " + e.reason());
                 }
             }
         }

@@ -68,14 +68,7 @@ public final class RecordFinder {
 
     /** Returns whether a node is a component: a dataset, or a group that stands for a constant one. */
     public static boolean isComponent(Tree tree, String path) {
-        Tree.Kind kind = tree.kind(path);
-        return kind == Tree.Kind.DATASET || (kind == Tree.Kind.GROUP && isConstant(tree, path));
-    }
-
-    /** A group with children is a record, even with a {@code value} that an earlier step left on it. */
-    private static boolean isConstant(Tree tree, String group) {
-        return tree.attributes(group).containsKey("value")
-                && tree.childNames(group).isEmpty();
+        return tree.kind(path) == Tree.Kind.DATASET || ConstantLayout.isConstant(tree, path);
     }
 
     /** Returns the names of a record's components; for a scalar record, the empty name alone. */
@@ -85,15 +78,7 @@ public final class RecordFinder {
 
     /** Returns the one element that a constant component repeats, as a scalar. */
     public static Attribute constantValue(Tree tree, String path) {
-        Attribute value = tree.attributes(path).get("value");
-        if (value == null) {
-            throw new DamagedDataException("the component has neither data nor a constant value").at("/" + path);
-        }
-        if (value.count() != 1 || value.type() == DataType.STRING) {
-            throw new DamagedDataException("the constant value is " + value.describe() + ", not one number")
-                    .at("/" + path);
-        }
-        return value.withShape();
+        return ConstantLayout.value(tree.attributes(path), "/" + path);
     }
 
     /** Returns the shape of a constant component of a mesh, from a sibling if it states none. */
@@ -181,7 +166,7 @@ public final class RecordFinder {
     }
 
     private static @Nullable Box statedShape(Tree tree, String path) {
-        Attribute shape = tree.attributes(path).get("shape");
+        Attribute shape = tree.attributes(path).get(ConstantLayout.SHAPE);
         if (shape == null || shape.count() == 0) {
             return null;
         }

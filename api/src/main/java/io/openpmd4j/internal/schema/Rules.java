@@ -16,17 +16,20 @@ import static io.openpmd4j.internal.schema.Rule.recommended;
 import static io.openpmd4j.internal.schema.Rule.required;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Grid;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The attributes of each kind of node, for what one file declares.
  *
- * @param draft whether it follows the 2.0 draft rather than 1.x
+ * @param draft whether it declares the 2.0 draft rather than 1.x
  * @param edPic whether the ED-PIC extension applies
  * @param beamPhysics whether the draft's BeamPhysics extension applies
  */
@@ -54,7 +57,7 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     public static final List<Rule> RECORD = List.of(required("unitDimension", DOUBLES));
 
     public static final List<Rule> PARTICLE_RECORD = List.of(required("timeOffset", REAL));
-    public static final List<Rule> CONSTANT = List.of(required("shape", SIZES));
+    public static final List<Rule> CONSTANT = List.of(required(ConstantLayout.SHAPE, SIZES));
     public static final List<Rule> MESH_COMPONENT = List.of(required("position", REALS));
 
     public static final List<Rule> FIELD_MAP = List.of(
@@ -91,8 +94,31 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     public static final List<String> PIC_RECORDS = List.of("momentum", "charge", "mass", "weighting");
 
     /** The value that ED-PIC fixes for every entry of these attributes of the record {@code weighting}. */
-    public static final Map<String, Integer> PIC_WEIGHTING =
+    private static final Map<String, Integer> PIC_WEIGHTING =
             ImmutableMap.of("unitSI", 1, "weightingPower", 1, "macroWeighted", 1, "unitDimension", 0);
+
+    /** The root's attributes that say how the iterations are laid out. Each writer has values of its own for them. */
+    public static final Set<String> LAYOUT = Set.of("basePath", "iterationEncoding", "iterationFormat");
+
+    /** The root's attributes that name the groups of meshes and of species. */
+    public static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_]+");
+
+    /** Returns whether a record or a component may have a name. */
+    public static boolean isValidName(String name) {
+        return NAME.matcher(name).matches();
+    }
+
+    /** Returns the attributes of the record {@code weighting} that break ED-PIC, with the values that it fixes. */
+    public static Map<String, Integer> brokenInWeighting(Map<String, Attribute> attributes) {
+        return Maps.filterEntries(PIC_WEIGHTING, fixed -> {
+            Attribute value = attributes.get(fixed.getKey());
+            return value != null
+                    && REALS.fitsByValue(value)
+                    && Arrays.stream(value.asDoubles()).anyMatch(number -> number != fixed.getValue());
+        });
+    }
 
     /** Returns the rules that the attributes of a series call for. */
     public static Rules declaredBy(Map<String, Attribute> series) {

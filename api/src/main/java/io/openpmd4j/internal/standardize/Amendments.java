@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.standardize;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
@@ -8,6 +10,7 @@ import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.schema.ReferenceCompatibility;
 import io.openpmd4j.internal.schema.Rule;
+import io.openpmd4j.internal.schema.Rules;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -35,13 +38,13 @@ final class Amendments {
 
     void report(MutableTree node, String change) {
         if (reported.size() >= MAX_REMEMBERED || reported.add(change)) {
-            conversion.changed(node.origin.toString(), change);
+            conversion.changed(node.origin, change);
         }
     }
 
     /** Reports, as an error, a value that the standard demands and that nothing in the input suggests. */
     void reportInvented(MutableTree node, String what) {
-        conversion.notStandard(node.origin.toString(), what);
+        conversion.notStandard(node.origin, what);
     }
 
     /** Runs a step that asks what the input means. If that is unclear, the node stays as it is, with an error. */
@@ -49,7 +52,7 @@ final class Amendments {
         try {
             step.run();
         } catch (DamagedDataException | UnsupportedFeatureException e) {
-            conversion.notStandard(node.origin.toString(), e.getMessage().replace(node.origin + ": ", ""));
+            conversion.notStandard(node.origin, e);
         }
     }
 
@@ -71,12 +74,15 @@ final class Amendments {
         }
     }
 
-    /** Makes an attribute say what it was read as. One that says so already stays, for {@link #conform} to see to. */
+    /**
+     * Stores the value that the lenient reader takes an attribute to have, such as a default for a missing one, so that
+     * strict readers get the same. An attribute that has this value already stays, and {@link #conform} fixes its type.
+     */
     void normalize(MutableTree node, String name, Attribute meaning) {
         Attribute stored = node.attributes.get(name);
         if (stored == null) {
             report(node, name + " is missing; " + meaning + " is written");
-        } else if (saysTheSame(stored, meaning)) {
+        } else if (haveSameValue(stored, meaning)) {
             return;
         } else {
             setAside(node, name);
@@ -139,11 +145,8 @@ final class Amendments {
     /** Renames the children whose names the standard does not allow. */
     void fixNames(MutableTree parent) {
         for (Map.Entry<String, MutableTree> child : List.copyOf(parent.children.entrySet())) {
-            if (!child.getKey().matches("[A-Za-z0-9_]+")) {
-                String name = child.getKey();
-                MutableTree node = child.getValue();
-                parent.children.remove(name);
-                addNamed(parent, name, node);
+            if (!Rules.isValidName(child.getKey())) {
+                addNamed(parent, child.getKey(), requireNonNull(parent.children.remove(child.getKey())));
             }
         }
     }
@@ -165,7 +168,7 @@ final class Amendments {
         return Attribute.of(texts).withShape(value.shape());
     }
 
-    private static boolean saysTheSame(Attribute stored, Attribute meaning) {
+    private static boolean haveSameValue(Attribute stored, Attribute meaning) {
         if (stored.rank() > 1) {
             return false;
         }

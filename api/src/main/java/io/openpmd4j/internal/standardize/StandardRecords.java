@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
-import io.openpmd4j.Dataset;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleRecord;
 import io.openpmd4j.ParticleSpecies;
@@ -14,6 +13,8 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.schema.AttributeForm;
+import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.PatchLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.ReferenceCompatibility;
 import io.openpmd4j.internal.schema.Rule;
@@ -22,9 +23,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Makes the outlines of meshes and species say, in the standard's way, what their typed views read from them. */
+/** Rewrites the trees of meshes and species so that they store, in the standard's way, what the lenient reader finds in them. */
 final class StandardRecords {
     private static final Rules VERSION_1 = new Rules(false, false, false);
     private static final List<Rule> UNIT = List.of(Rule.required("unitSI", AttributeForm.DOUBLE));
@@ -38,15 +38,15 @@ final class StandardRecords {
         this.amend = amend;
     }
 
-    /** Mends a mesh, and returns it by its name; or its components as scalar meshes, if they differ in shape. */
+    /** Fixes a mesh, and returns it by its name; or its components as scalar meshes, if they differ in shape. */
     Map<String, MutableTree> fixMesh(Mesh mesh, MutableTree node) {
         boolean fortran = Rule.texts(node.attributes.get("dataOrder")).stream()
                 .anyMatch(order -> order.trim().equals("F"));
         normalizeGrid(mesh, node, fortran);
         Map<Component, MutableTree> components = fixRecord(mesh, node);
-        components.forEach((component, part) -> {
-            amend.normalize(part, "position", ordered(component.position(), fortran));
-            amend.conform(part, Rules.MESH_COMPONENT);
+        components.forEach((component, child) -> {
+            amend.normalize(child, "position", ordered(component.position(), fortran));
+            amend.conform(child, Rules.MESH_COMPONENT);
         });
         amend.conform(node, VERSION_1.mesh());
         amend.conform(node, GRID_UNIT);
@@ -55,20 +55,20 @@ final class StandardRecords {
         }
         amend.report(node, "the components of " + mesh.name() + " differ in shape, so each becomes a scalar mesh");
         Map<String, MutableTree> scalars = new LinkedHashMap<>();
-        node.children.forEach((name, part) -> {
-            node.attributes.forEach(part.attributes::putIfAbsent);
-            scalars.put(mesh.name() + "_" + name, part);
+        node.children.forEach((name, child) -> {
+            node.attributes.forEach(child.attributes::putIfAbsent);
+            scalars.put(mesh.name() + "_" + name, child);
         });
         return scalars;
     }
 
     void fixSpecies(ParticleSpecies species, MutableTree node) {
         for (ParticleRecord record : species.records()) {
-            MutableTree outline = node.children.get(record.name());
-            if (outline != null) {
-                amend.attempt(outline, () -> {
-                    fixRecord(record, outline);
-                    amend.conform(outline, Rules.PARTICLE_RECORD);
+            MutableTree stored = node.children.get(record.name());
+            if (stored != null) {
+                amend.attempt(stored, () -> {
+                    fixRecord(record, stored);
+                    amend.conform(stored, Rules.PARTICLE_RECORD);
                 });
             }
         }
@@ -122,21 +122,21 @@ final class StandardRecords {
         }
     }
 
-    /** Returns the components that are in the outline. */
+    /** Returns the components that are in the tree. */
     private Map<Component, MutableTree> fixRecord(BaseRecord record, MutableTree node) {
         Map<Component, MutableTree> components = new LinkedHashMap<>();
         for (Component component : record.components()) {
-            MutableTree part = node.find(component.name());
-            if (part != null) {
-                amend.attempt(part, () -> {
-                    fixComponent(component, part);
-                    components.put(component, part);
+            MutableTree child = node.find(component.name());
+            if (child != null) {
+                amend.attempt(child, () -> {
+                    fixComponent(component, child);
+                    components.put(component, child);
                 });
             }
         }
         if (!node.children.isEmpty()) {
             // Other readers would take the record for a constant.
-            amend.setAside(node, "value");
+            amend.setAside(node, ConstantLayout.VALUE);
             amend.fixNames(node);
         }
         boolean stated = node.attributes.containsKey("unitDimension");
@@ -157,9 +157,10 @@ final class StandardRecords {
     }
 
     private void makeConstant(MutableTree node, Attribute value, long... shape) {
-        node.attributes.put("value", ReferenceCompatibility.of(value).withShape());
-        amend.normalize(node, "shape", Attribute.of(DataType.UINT64, shape));
-        node.attributes.put("shape", Attribute.of(DataType.UINT64, shape));
+        node.attributes.put(
+                ConstantLayout.VALUE, ReferenceCompatibility.of(value).withShape());
+        amend.normalize(node, ConstantLayout.SHAPE, ConstantLayout.shape(shape));
+        node.attributes.put(ConstantLayout.SHAPE, ConstantLayout.shape(shape));
     }
 
     /** An offset that is not stored is zero. */
@@ -180,8 +181,8 @@ final class StandardRecords {
         for (String axis : position.children.isEmpty() ? List.of("") : position.children.keySet()) {
             if (axis.isEmpty() ? !stored : !offset.children.containsKey(axis)) {
                 Map<String, Attribute> zero = offset.group(axis).attributes;
-                zero.put("value", Attribute.of(0.0));
-                zero.put("shape", Attribute.of(DataType.UINT64, new long[] {count}));
+                zero.put(ConstantLayout.VALUE, Attribute.of(0.0));
+                zero.put(ConstantLayout.SHAPE, ConstantLayout.shape(count));
                 zero.put("unitSI", Attribute.of(1.0));
                 amend.report(species, "positionOffset lacks components of position; constant zeros are written");
             }
@@ -189,25 +190,23 @@ final class StandardRecords {
     }
 
     private void fixPatches(MutableTree patches) {
-        long count = patches.children.values().stream()
-                .flatMap(record -> Stream.concat(Stream.of(record), record.children.values().stream()))
-                .filter(part -> part.type != null)
-                .mapToLong(part -> ((Dataset) part.origin).box().count())
+        long count = patches.datasets()
+                .mapToLong(dataset -> dataset.box().count())
                 .findFirst()
                 .orElse(1);
         patches.children.forEach((name, record) -> {
-            boolean counts = name.startsWith("numParticles");
-            supply(record, "unitDimension", name.equals("offset") || name.equals("extent") ? LENGTH : NO_DIMENSION);
+            boolean counts = name.startsWith(PatchLayout.COUNT);
+            supply(record, "unitDimension", PatchLayout.BOUNDS.contains(name) ? LENGTH : NO_DIMENSION);
             amend.conform(record, Rules.RECORD);
-            for (MutableTree part : record.children.isEmpty() ? List.of(record) : record.children.values()) {
-                supply(part, "unitSI", Attribute.of(1.0));
-                amend.conform(part, UNIT);
-                Attribute value = part.attributes.get("value");
-                if (part.type != null && counts) {
-                    amend.retype(part, DataType.UINT64);
-                } else if (part.type == null && value != null && AttributeForm.REAL.fitsByValue(value)) {
+            for (MutableTree child : record.children.isEmpty() ? List.of(record) : record.children.values()) {
+                supply(child, "unitSI", Attribute.of(1.0));
+                amend.conform(child, UNIT);
+                Attribute value = child.attributes.get(ConstantLayout.VALUE);
+                if (child.type != null && counts) {
+                    amend.retype(child, DataType.UINT64);
+                } else if (child.type == null && value != null && AttributeForm.REAL.fitsByValue(value)) {
                     boolean whole = counts && AttributeForm.SIZES.fitsByValue(value);
-                    makeConstant(part, whole ? AttributeForm.SIZES.cast(value) : value, count);
+                    makeConstant(child, whole ? AttributeForm.SIZES.cast(value) : value, count);
                 }
             }
         });

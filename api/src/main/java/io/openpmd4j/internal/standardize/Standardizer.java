@@ -20,13 +20,11 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +34,7 @@ public final class Standardizer {
     private static final String EXTENSIONS = "openPMDextension";
 
     private final Series source;
-    private final ConversionReport conversion;
+
     private final Amendments amend;
     private final StandardRecords records;
     /** The groups that every iteration gets; null if the series has no such records. */
@@ -44,13 +42,13 @@ public final class Standardizer {
 
     private final @Nullable String speciesFolder;
     private final long otherExtensions;
-    /** Whether ED-PIC is declared, and every iteration so far has lived up to it. */
+    /** Whether ED-PIC is declared, and every iteration so far has met its requirements. */
     private boolean edPic;
 
-    public Standardizer(Series source, ConversionReport conversion) {
+    public Standardizer(Series source, ConversionReport report) {
         this.source = source;
-        this.conversion = conversion;
-        amend = new Amendments(conversion);
+
+        amend = new Amendments(report);
         records = new StandardRecords(amend);
         Map<String, Attribute> root = source.group().attributes();
         String meshes = folder(root.get("meshesPath"), "meshes", Iteration::meshes);
@@ -97,24 +95,23 @@ public final class Standardizer {
         return Attribute.of(DataType.UINT32, otherExtensions | (edPic ? 1 : 0));
     }
 
-    /** Returns the wanted parts of an iteration in their standard form. */
-    public MutableTree iteration(Iteration iteration, Predicate<String> wanted) {
-        MutableTree top = MutableTree.read(iteration.group(), wanted, conversion);
+    /** Brings the tree that was read from an iteration into its standard form. */
+    public void iteration(Iteration iteration, MutableTree top) {
         if (iteration.pathInFile().equals(source.group().path())) {
             Rules.ROOT.forEach(rule -> top.attributes.remove(rule.name()));
             top.attributes.remove(EXTENSIONS);
         }
-        Map<String, MutableTree> meshes = new LinkedHashMap<>();
+        MutableTree meshes = new MutableTree(iteration);
         Map<String, MutableTree> species = new LinkedHashMap<>();
         amend.attempt(top, () -> takeMeshes(iteration, top, meshes));
         amend.attempt(top, () -> takeSpecies(iteration, top, species));
         List<MutableTree> folders = new ArrayList<>();
         if (meshFolder != null) {
             MutableTree folder = top.group(meshFolder);
-            meshes.forEach((name, mesh) -> amend.addNamed(folder, name, mesh));
-            if (!meshes.isEmpty()) {
+            meshes.children.forEach((name, mesh) -> amend.addNamed(folder, name, mesh));
+            if (!meshes.children.isEmpty()) {
                 demandEdPic(folder, Rules.PIC_MESHES);
-                meshes.values().forEach(mesh -> demandEdPic(mesh, Rules.PIC_MESH));
+                meshes.children.values().forEach(mesh -> demandEdPic(mesh, Rules.PIC_MESH));
             }
             folders.add(folder);
         }
@@ -135,10 +132,9 @@ public final class Standardizer {
         }
         amend.makeAttributesPortable(top);
         folders.forEach(amend::makePortable);
-        return top;
     }
 
-    private void takeMeshes(Iteration iteration, MutableTree top, Map<String, MutableTree> taken) {
+    private void takeMeshes(Iteration iteration, MutableTree top, MutableTree taken) {
         for (Mesh mesh : meshFolder == null ? List.<Mesh>of() : iteration.meshes()) {
             MutableTree node = top.find(mesh.path());
             if (node == null || meshFolder == null) {
@@ -146,17 +142,12 @@ public final class Standardizer {
             }
             Map<String, MutableTree> fixed = new LinkedHashMap<>(Map.of(mesh.name(), node));
             amend.attempt(node, () -> {
-                Map<String, MutableTree> parts = records.fixMesh(mesh, node);
+                Map<String, MutableTree> result = records.fixMesh(mesh, node);
                 fixed.clear();
-                fixed.putAll(parts);
+                fixed.putAll(result);
             });
             top.remove(mesh.path());
-            fixed.forEach((name, part) -> {
-                String free = name;
-                while (taken.putIfAbsent(free, part) != null) {
-                    free += "_";
-                }
-            });
+            fixed.forEach(taken::add);
             String oldFolder = NodePaths.parent(mesh.path());
             if (!oldFolder.equals(meshFolder)) {
                 amend.report(top, "the meshes are moved to " + meshFolder + "/");
@@ -208,14 +199,8 @@ public final class Standardizer {
             dropEdPic(species, "one of the records " + String.join(", ", Rules.PIC_RECORDS) + " is missing");
             return;
         }
-        Rules.PIC_WEIGHTING.forEach((name, expected) -> {
-            Attribute value = weighting.attributes.get(name);
-            if (value != null
-                    && AttributeForm.REALS.fitsByValue(value)
-                    && Arrays.stream(value.asDoubles()).anyMatch(number -> number != expected)) {
-                dropEdPic(weighting, name + " is not " + expected);
-            }
-        });
+        Rules.brokenInWeighting(weighting.attributes)
+                .forEach((name, fixed) -> dropEdPic(weighting, name + " is not " + fixed));
     }
 
     private void demandEdPic(MutableTree node, List<Rule> rules) {
@@ -230,7 +215,10 @@ public final class Standardizer {
         }
     }
 
-    /** Claiming less invents nothing, and the extension's attributes all stay. */
+    /**
+     * Stops declaring ED-PIC, since the input lacks something that it requires. That makes the output valid without
+     * inventing a value. The attributes of the extension that are there are still copied.
+     */
     private void dropEdPic(MutableTree node, String why) {
         if (edPic) {
             edPic = false;

@@ -52,13 +52,14 @@ public final class MessageFile {
         try (ReadableFile file = storage.openToRead(path)) {
             ByteBuffer start = file.read(0, HEADER_BYTES + ENTRY_BYTES);
             if (start.getInt() != VERSION) {
-                throw new UnsupportedFeatureException(path + " comes from another version of this library");
+                throw new UnsupportedFeatureException("it comes from another version of this library")
+                        .at(path.toString());
             }
             ByteBuffer entry =
                     start.getInt() == 1 ? start : file.read(HEADER_BYTES + (long) ENTRY_BYTES * reader, ENTRY_BYTES);
             byte[] message = file.read(entry.getLong(), entry.getInt()).array();
             if (entry.getInt() != checksum(message)) {
-                throw new DamagedDataException(path + " does not match its checksum");
+                throw new DamagedDataException("it does not match its checksum").at(path.toString());
             }
             return message;
         }

@@ -11,8 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Reads what {@link WireOutput} spells. */
+/** Reads what {@link WireOutput} writes. */
 public final class WireInput {
     private final byte[] in;
     private int position;
@@ -75,6 +76,14 @@ public final class WireInput {
         return path;
     }
 
+    public <T> List<T> list(Supplier<T> reader) {
+        List<T> items = new ArrayList<>();
+        for (int left = count(); left > 0; left--) {
+            items.add(reader.get());
+        }
+        return items;
+    }
+
     public Box box() {
         return Box.of(numbers(), numbers());
     }
@@ -93,11 +102,7 @@ public final class WireInput {
         if (type != DataType.STRING) {
             return Attribute.ofBytes(type, ByteBuffer.wrap(bytes())).withShape(numbers());
         }
-        List<byte[]> texts = new ArrayList<>();
-        for (int left = count(); left > 0; left--) {
-            texts.add(bytes());
-        }
-        return Attribute.ofTextBytes(texts).withShape(numbers());
+        return Attribute.ofTextBytes(list(this::bytes)).withShape(numbers());
     }
 
     private <E extends Enum<E>> E constant(Class<E> type) {

@@ -8,13 +8,14 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
+import java.util.Collection;
+import java.util.function.Consumer;
 
 /**
- * Spells what the writers of one series tell each other, for {@link WireInput}. Nothing so spelled outlives a run.
+ * Serializes what the writers of one series tell each other, for {@link WireInput}. These bytes never outlive a run.
  *
  * <p>A number takes seven bits in each byte, lowest first, with the top bit set on all bytes but the last. Bytes, texts
- * and lists follow their length.
+ * and lists start with their length.
  */
 public final class WireOutput {
     private final ByteSink out = new ByteSink(256);
@@ -50,6 +51,12 @@ public final class WireOutput {
         return bytes(value.getBytes(StandardCharsets.UTF_8));
     }
 
+    public <T> WireOutput list(Collection<T> items, Consumer<T> writer) {
+        number(items.size());
+        items.forEach(writer);
+        return this;
+    }
+
     public WireOutput box(Box box) {
         return numbers(box.offset()).numbers(box.extent());
     }
@@ -68,9 +75,7 @@ public final class WireOutput {
     public WireOutput attribute(Attribute value) {
         text(value.type().name());
         if (value.type() == DataType.STRING) {
-            List<byte[]> texts = value.textBytes();
-            number(texts.size());
-            texts.forEach(this::bytes);
+            list(value.textBytes(), this::bytes);
         } else {
             ByteBuffer numbers = value.bytes();
             byte[] copy = new byte[numbers.remaining()];

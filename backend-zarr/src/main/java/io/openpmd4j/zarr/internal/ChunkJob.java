@@ -30,7 +30,7 @@ import java.util.UUID;
  * @param layers the later covers the earlier, and only the first may be a whole chunk
  */
 record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layers) {
-    static byte[] toChore(List<ChunkJob> jobs) {
+    static byte[] toAssemblyStep(List<ChunkJob> jobs) {
         if (jobs.isEmpty()) {
             return new byte[0];
         }

@@ -31,7 +31,12 @@ final class ChunkPlan implements PartFormat.Assembly {
 
     private record Source(int part, Fragment fragment) {}
 
-    ChunkPlan(WritableStorage storage, Layouts layouts, Path directory, Draft joined, List<PartFormat.Part> parts) {
+    ChunkPlan(
+            WritableStorage storage,
+            Layouts layouts,
+            Path directory,
+            Draft joined,
+            List<PartFormat.FinishedPart> parts) {
         this.storage = storage;
         top = directory.resolve(JOINED);
         storage.createDirectory(top);
@@ -56,13 +61,13 @@ final class ChunkPlan implements PartFormat.Assembly {
 
     @Override
     public List<byte[]> steps() {
-        return jobs.stream().map(ChunkJob::toChore).toList();
+        return jobs.stream().map(ChunkJob::toAssemblyStep).toList();
     }
 
-    private static Map<String, List<Source>> sourcesOf(List<PartFormat.Part> parts) {
+    private static Map<String, List<Source>> sourcesOf(List<PartFormat.FinishedPart> parts) {
         Map<String, List<Source>> byDataset = new LinkedHashMap<>();
         for (int number = 0; number < parts.size(); number++) {
-            PartFormat.Part part = parts.get(number);
+            PartFormat.FinishedPart part = parts.get(number);
             WireInput in = new WireInput(part.blockList());
             for (int datasets = in.count(); datasets > 0; datasets--) {
                 String path = in.path();

@@ -23,7 +23,7 @@ import java.util.Map;
 
 /**
  * Stores one process' parts as {@link Fragment}s, in a directory of its own: {@code <part>.<serial>} for each finished
- * chunk, and {@code <part>.raw} for all else. A receipt lists each dataset's path with its fragments, oldest first.
+ * chunk, and {@code <part>.raw} for all else. A part's block list has each dataset's path with its fragments, oldest first.
  */
 final class FragmentWriter implements PartFormat.Writer {
     private final FormatContext context;

@@ -21,7 +21,7 @@ final class ZarrParts implements PartFormat {
     }
 
     @Override
-    public Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts) {
+    public Assembly plan(FormatContext context, Path directory, Draft joined, List<FinishedPart> parts) {
         return new ChunkPlan(context.output(), layouts, directory, joined, parts);
     }
 

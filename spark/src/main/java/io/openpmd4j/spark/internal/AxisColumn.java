@@ -11,7 +11,7 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row's index along one axis, or a coordinate that follows from it.
+ * A row's index along one axis, or a coordinate that is computed from it.
  *
  * @param coordinate rises or falls with the index; null for the index itself
  */

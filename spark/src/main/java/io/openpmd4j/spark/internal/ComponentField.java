@@ -85,7 +85,7 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
             for (ComponentField other : all) {
                 if (field.collidesWith(other)) {
                     throw new MisuseException("the columns " + fields[other.ordinal].name() + " and " + fields[i].name()
-                            + " claim the same place in the record " + field.recordName + "; drop or rename one");
+                            + "  need the same place in the record " + field.recordName + "; drop or rename one");
                 }
             }
             all.add(field);

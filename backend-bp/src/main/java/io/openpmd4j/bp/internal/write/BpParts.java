@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * BP5 from several processes. Each fills a subfile of its own, which is renamed into the container, and only metadata is
- * joined. A receipt lists each dataset's path with the box, position, length and extremes of its blocks.
+ * joined. A part's block list has each dataset's path with the box, position, length and extremes of its blocks.
  */
 public final class BpParts implements PartFormat {
     /** One part's file in the shared directory, and its blocks by the path of their dataset, at their final offsets. */
@@ -42,9 +42,9 @@ public final class BpParts implements PartFormat {
     }
 
     @Override
-    public Assembly plan(FormatContext context, Path directory, Draft joined, List<Part> parts) {
+    public Assembly plan(FormatContext context, Path directory, Draft joined, List<FinishedPart> parts) {
         List<Share> shares = new ArrayList<>(parts.size());
-        for (Part part : parts) {
+        for (FinishedPart part : parts) {
             Map<String, List<StoredBlock>> byDataset = new LinkedHashMap<>();
             WireInput in = new WireInput(part.blockList());
             for (int datasets = in.count(); datasets > 0; datasets--) {
@@ -78,7 +78,7 @@ public final class BpParts implements PartFormat {
 
     @Override
     public void run(FormatContext context, Path directory, byte[] step) {
-        throw new UnsupportedOperationException("a plan in BP has no chores");
+        throw new UnsupportedOperationException("a plan in BP has no assembly steps");
     }
 
     private static List<StoredBlock> readBlocks(WireInput in, long firstRow, boolean compressed) {

@@ -48,7 +48,7 @@ public final class CheckCommand implements Subcommand {
             check.run(problem -> print(problem, console));
             console.println(
                     series + ": " + HumanFormat.count(errors, "error") + ", " + HumanFormat.count(warnings, "warning"));
-            return errors == 0 ? ExitStatus.DONE : ExitStatus.FINDINGS;
+            return errors == 0 ? ExitStatus.DONE : ExitStatus.PROBLEMS;
         }
     }
 

@@ -91,18 +91,18 @@ public final class ConvertCommand implements Subcommand {
         }
         Options options = withRank(output.parse());
         Conversion conversion = Conversion.of(both.get(0), both.get(1))
-                .inputOptions(Options.parse(inputOptions))
-                .outputOptions(options)
-                .append(append)
-                .standardize(standardize)
-                .progress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
+                .withInputOptions(Options.parse(inputOptions))
+                .withOutputOptions(options)
+                .withAppend(append)
+                .withInclude(includes.toArray(String[]::new))
+                .withExclude(excludes.toArray(String[]::new))
+                .withStandardize(standardize)
+                .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         if (iterations != null) {
-            conversion.iterations(IndexRanges.parse(iterations));
+            conversion = conversion.withIterations(IndexRanges.parse(iterations));
         }
-        includes.forEach(conversion::include);
-        excludes.forEach(conversion::exclude);
-        follow.timeout().ifPresent(conversion::follow);
-        Conversion.Result result = conversion.run();
+        Conversion.Result result =
+                follow.timeout().map(conversion::withFollow).orElse(conversion).run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
                 + HumanFormat.bytes(result.bytes()) + " of arrays"
                 + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));

@@ -58,6 +58,6 @@ public final class DiffCommand implements Subcommand {
             });
         }
         console.println(HumanFormat.count(differences, "difference"));
-        return differences == 0 ? ExitStatus.DONE : ExitStatus.FINDINGS;
+        return differences == 0 ? ExitStatus.DONE : ExitStatus.PROBLEMS;
     }
 }

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -112,7 +111,7 @@ public final class ListCommand implements Subcommand {
                         .toList());
     }
 
-    /** Iterations that follow each other with the same records are shown once. */
+    /** Consecutive iterations with the same records are shown once. */
     private static void printIterations(Iterable<Listing> listings, boolean live, Console console) {
         List<List<String>> shown = null;
         List<String> alike = new ArrayList<>();
@@ -203,13 +202,10 @@ public final class ListCommand implements Subcommand {
         out.writeEndObject();
     }
 
-    /** The series has noted most failures itself, with a more exact place. */
+    /** The series has noted most failures itself. */
     private List<Problem> problems(Series series) {
-        List<Problem> noted = series.problems();
-        Set<String> causes = noted.stream().map(Problem::message).collect(Collectors.toSet());
-        return Stream.concat(
-                        noted.stream(),
-                        failures.stream().filter(failure -> causes.stream().noneMatch(failure.message()::endsWith)))
+        return Stream.concat(series.problems().stream(), failures.stream())
+                .distinct()
                 .toList();
     }
 

@@ -48,11 +48,11 @@ public final class MergeCommand implements Subcommand {
             throw new MisuseException("merge needs --output OUT; see openpmd merge --help");
         }
         Merge merge = Merge.of(inputs, target)
-                .inputOptions(Options.parse(inputOptions))
-                .outputOptions(output.parse())
-                .progress(index -> console.progress("merged iteration " + Long.toUnsignedString(index)));
+                .withInputOptions(Options.parse(inputOptions))
+                .withOutputOptions(output.parse())
+                .withProgress(index -> console.progress("merged iteration " + Long.toUnsignedString(index)));
         if (iterations != null) {
-            merge.iterations(IndexRanges.parse(iterations));
+            merge = merge.withIterations(IndexRanges.parse(iterations));
         }
         Conversion.Result result = merge.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "

@@ -59,7 +59,7 @@ public final class PlotCommand implements Subcommand {
 
     /** Returns a title's last part, such as {@code iteration 100, t = 177 ps}. */
     public static String when(Iteration iteration) {
-        return "iteration " + iteration.name() + ", t = " + Scale.spell(Timeline.seconds(iteration), "s");
+        return "iteration " + iteration.name() + ", t = " + Scale.format(Timeline.seconds(iteration), "s");
     }
 
     private Picture draw(Series series, Console console) {
@@ -100,7 +100,7 @@ public final class PlotCommand implements Subcommand {
             }
             double middle = axis.coordinate(axis.length() / 2);
             boolean roundingOnly = Math.abs(middle) < 1e-9 * Math.abs(axis.spacing());
-            title.add(axis.label() + " = " + Scale.spell(roundingOnly ? 0 : middle, axis.unit()));
+            title.add(axis.label() + " = " + Scale.format(roundingOnly ? 0 : middle, axis.unit()));
             field = field.slice(axis.label(), axis.length() / 2);
         }
         long most = field.axes().size() == 1 ? LINE_SAMPLES : MAP_SAMPLES;

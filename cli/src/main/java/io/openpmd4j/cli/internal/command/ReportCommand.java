@@ -56,7 +56,7 @@ public final class ReportCommand implements Subcommand {
 
     private final List<Problem> problems = new ArrayList<>();
 
-    private record Column(String title, String field, DoubleFunction<String> words) {
+    private record Column(String title, String field, DoubleFunction<String> format) {
         static Column bytes(String title, String field) {
             return new Column(title, field, bytes -> HumanFormat.bytes((long) bytes));
         }
@@ -98,11 +98,11 @@ public final class ReportCommand implements Subcommand {
         console.printTable("", rows);
         boolean complete = checkRanks(entries);
         int status = console.report(problems);
-        return complete ? status : ExitStatus.FINDINGS;
+        return complete ? status : ExitStatus.PROBLEMS;
     }
 
     private static String highest(Column column, DoubleSummaryStatistics values) {
-        return column.words().apply(values.getMax());
+        return column.format().apply(values.getMax());
     }
 
     private static String imbalance(DoubleSummaryStatistics values) {

@@ -83,7 +83,7 @@ public final class StatsCommand implements Subcommand {
         try {
             measurement.run();
         } catch (OpenPmdException e) {
-            problems.add(new Problem(Problem.Severity.ERROR, path, String.valueOf(e.getMessage())));
+            problems.add(Problem.error(path, e.at(path).reason()));
         }
     }
 
@@ -105,7 +105,7 @@ public final class StatsCommand implements Subcommand {
             }
             rows.add(row(
                     path,
-                    figures.stream().map(StatsCommand::spell).toList(),
+                    figures.stream().map(StatsCommand::format).toList(),
                     figures.get(0).unit()));
         });
         if (!rows.isEmpty()) {
@@ -124,7 +124,7 @@ public final class StatsCommand implements Subcommand {
                         .computeIfAbsent(figure.name().substring(0, dot), name -> new ArrayList<>())
                         .add(figure);
             } else {
-                singles.add(List.of(figure.name(), spell(figure), figure.unit()));
+                singles.add(List.of(figure.name(), format(figure), figure.unit()));
             }
         }
         console.println("");
@@ -134,7 +134,7 @@ public final class StatsCommand implements Subcommand {
             List<List<String>> rows = new ArrayList<>(List.of(row("", OF_QUANTITY, "unit")));
             byQuantity.forEach((name, four) -> rows.add(row(
                     name,
-                    four.stream().map(StatsCommand::spell).toList(),
+                    four.stream().map(StatsCommand::format).toList(),
                     four.get(0).unit())));
             console.println("");
             console.printTable("  ", rows);
@@ -148,7 +148,7 @@ public final class StatsCommand implements Subcommand {
         return row;
     }
 
-    private static String spell(Figure figure) {
+    private static String format(Figure figure) {
         return isCount(figure) ? Long.toString((long) figure.value()) : HumanFormat.number(figure.value());
     }
 

@@ -57,7 +57,7 @@ public final class DemoCommand implements Subcommand {
         List<Problem> problems = new ArrayList<>();
         for (String name : List.of("two_stream.zarr", "two_stream.bp5")) {
             Conversion.Result result = Conversion.of(written, directory.resolve(name))
-                    .outputOptions(replacing)
+                    .withOutputOptions(replacing)
                     .run();
             console.println("Converted " + HumanFormat.count(result.iterations(), "iteration") + " to "
                     + directory.resolve(name));
@@ -90,7 +90,7 @@ public final class DemoCommand implements Subcommand {
             console.println("");
             console.println("Drew this phase space into " + path);
         } catch (UnsupportedFeatureException e) {
-            problems.add(new Problem(Problem.Severity.WARNING, path.toString(), String.valueOf(e.getMessage())));
+            problems.add(Problem.warning(path.toString(), e.reason()));
         }
     }
 

@@ -25,7 +25,7 @@ public final class ComponentPath {
                 && !names.get(2).equals("particlePatches")) {
             return component(iteration.species(names.get(1)).record(names.get(2)), names.subList(3, names.size()));
         }
-        // The file's own spelling, such as fields/E/x, must reach constants too.
+        // The file's own path, such as fields/E/x, must reach constants too.
         String stored = String.join("/", names);
         if (iteration.group().find(stored).isPresent()) {
             Optional<Component> component = Stream.concat(

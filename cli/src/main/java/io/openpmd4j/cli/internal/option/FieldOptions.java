@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 public final class FieldOptions {
     static final String NAMES = "--at, --index, --stride, --angle, --mode and --part";
 
-    private enum Part {
+    private enum ComplexPart {
         REAL,
         IMAGINARY
     }
@@ -37,7 +37,7 @@ public final class FieldOptions {
             names = "--part",
             paramLabel = "PART",
             description = "Of a complex field, real or imaginary. Default: the magnitude.")
-    private @Nullable Part part;
+    private @Nullable ComplexPart part;
 
     boolean isGiven() {
         return !positions.isEmpty()
@@ -51,7 +51,7 @@ public final class FieldOptions {
     Field applyTo(Field whole, List<DataSelection.Range> ranges) {
         Field field = angle == null ? whole : whole.atAngle(angle);
         field = mode == null ? field : field.mode(mode);
-        field = part == null ? field : part == Part.REAL ? field.real() : field.imaginary();
+        field = part == null ? field : part == ComplexPart.REAL ? field.real() : field.imaginary();
         for (Map.Entry<String, Double> position : positions.entrySet()) {
             field = field.sliceAt(position.getKey(), position.getValue());
         }

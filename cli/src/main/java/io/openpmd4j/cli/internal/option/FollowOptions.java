@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Whether, and how patiently, a command follows a running writer. */
+/** Whether a command follows a running writer, and its timeout. */
 public final class FollowOptions {
     @Option(names = "--follow", description = "Go on with each iteration that a running writer commits, until it ends.")
     private boolean follow;

@@ -136,7 +136,7 @@ public final class Console {
         }
     }
 
-    /** Spells out the characters that a terminal would obey, or that would reorder the line. */
+    /** Escapes the characters that a terminal would obey, or that would reorder the line. */
     public static String escape(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {

@@ -5,7 +5,7 @@ import io.openpmd4j.data.DataType;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Spells a table as comma-separated values, with a header, in which a spreadsheet finds no formula. */
+/** Formats a table as comma-separated values, with a header, in which a spreadsheet finds no formula. */
 public final class Csv {
     private static final int CHARACTERS_AT_ONCE = 1 << 16;
 

@@ -6,7 +6,7 @@ import java.util.List;
 public final class ExitStatus {
     public static final int DONE = 0;
     /** Done, but something differs, is invalid or damaged, or was left out. */
-    public static final int FINDINGS = 1;
+    public static final int PROBLEMS = 1;
 
     public static final int USAGE = 2;
     public static final int FAILED = 3;
@@ -14,6 +14,6 @@ public final class ExitStatus {
     private ExitStatus() {}
 
     public static int after(List<Problem> problems) {
-        return problems.stream().anyMatch(problem -> problem.severity() == Problem.Severity.ERROR) ? FINDINGS : DONE;
+        return problems.stream().anyMatch(problem -> problem.severity() == Problem.Severity.ERROR) ? PROBLEMS : DONE;
     }
 }

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** Spells quantities for people. */
+/** Formats quantities for people. */
 public final class HumanFormat {
     private HumanFormat() {}
 

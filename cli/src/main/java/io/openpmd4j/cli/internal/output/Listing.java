@@ -51,7 +51,7 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
         }
     }
 
-    /** Reads an iteration's metadata. A part that fails is noted in {@code problems}, and the rest is still listed. */
+    /** Reads an iteration's metadata. What fails is noted in {@code problems}, and the rest is still listed. */
     public static Optional<Listing> of(Iteration iteration, Set<Problem> problems) {
         List<Entry> entries = new ArrayList<>();
         double[] seconds = {Double.NaN};
@@ -117,7 +117,7 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
             step.run();
             return true;
         } catch (OpenPmdException e) {
-            problems.add(Problem.error(node.toString(), e.getMessage().replace(node + ": ", "")));
+            problems.add(Problem.error(e.place().isEmpty() ? node.toString() : e.place(), e.reason()));
             return false;
         }
     }

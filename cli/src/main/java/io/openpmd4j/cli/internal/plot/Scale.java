@@ -33,7 +33,7 @@ public record Scale(String label, double origin, double factor, double low, doub
         double step = base * Math.pow(10, Math.ceil(Math.log10((high - low) / base)));
         double origin = high - low < NARROW * Math.abs(low) ? step * Math.rint(low / step) : 0;
         Unit shown = Unit.suiting(Math.max(Math.abs(low - origin), Math.abs(high - origin)), unit);
-        String label = origin == 0 ? name : name + (origin < 0 ? " + " : " − ") + spell(Math.abs(origin), unit, 15);
+        String label = origin == 0 ? name : name + (origin < 0 ? " + " : " − ") + format(Math.abs(origin), unit, 15);
         return new Scale(
                 shown.symbol().isEmpty() ? label : label + " (" + shown.symbol() + ")",
                 origin,
@@ -42,9 +42,9 @@ public record Scale(String label, double origin, double factor, double low, doub
                 (high - origin) / shown.factor());
     }
 
-    /** Spells an SI value with four digits, such as {@code 177.3 ps}. */
-    public static String spell(double value, String unit) {
-        return spell(value, unit, 4);
+    /** Formats an SI value with four digits, such as {@code 177.3 ps}. */
+    public static String format(double value, String unit) {
+        return format(value, unit, 4);
     }
 
     static String digits(double value, int count) {
@@ -57,7 +57,7 @@ public record Scale(String label, double origin, double factor, double low, doub
         return (si - origin) / factor;
     }
 
-    private static String spell(double value, String unit, int digits) {
+    private static String format(double value, String unit, int digits) {
         if (!Double.isFinite(value)) {
             return String.valueOf(value);
         }
