@@ -34,9 +34,10 @@ import java.util.function.Consumer;
  * }
  * }</pre>
  *
- * <p>The iteration is the union of its parts. What several parts have must agree: an attribute in its value, and a dataset in its declaration,
- * of which each stores its own boxes; where they overlap, the higher part holds. A dataset that is declared with 0 rows,
- * as are those of a species without a count, instead takes each part's own rows, in the order of the parts. So do patches.
+ * <p>The iteration is the union of its parts. An attribute that several parts have must have the same value in all. A
+ * dataset must be declared alike, and each part stores its own boxes of it; where they overlap, the higher part holds. A
+ * dataset that is declared with 0 rows, as are those of a species without a count, instead takes each part's own rows, in
+ * the order of the parts. So do patches.
  */
 public final class SharedIteration implements AutoCloseable {
     private final SeriesState series;
@@ -174,12 +175,9 @@ public final class SharedIteration implements AutoCloseable {
                 try {
                     directory.delete();
                 } catch (OpenPmdException e) {
-                    series.opened
-                            .problems()
-                            .accept(Problem.warning(
-                                    directory.place(),
-                                    "parts are left behind: "
-                                            + e.at(directory.place()).reason()));
+                    String why =
+                            "parts are left behind: " + e.at(directory.place()).reason();
+                    series.opened.problems().accept(Problem.warning(directory.place(), why));
                 }
             }
         }

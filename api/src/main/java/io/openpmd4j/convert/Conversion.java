@@ -186,99 +186,63 @@ public final class Conversion {
         return "conversion of " + settings;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withInputOptions}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withInputOptions}, which returns a changed copy */
     @Deprecated
     public Conversion inputOptions(Options options) {
         settings.inputOptions = options;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withOutputOptions}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withOutputOptions}, which returns a changed copy */
     @Deprecated
     public Conversion outputOptions(Options options) {
         settings.outputOptions = options;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withIterations}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withIterations}, which returns a changed copy */
     @Deprecated
     public Conversion iterations(LongPredicate wanted) {
         settings.iterations = wanted;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withProgress}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withProgress}, which returns a changed copy */
     @Deprecated
     public Conversion progress(LongConsumer listener) {
         settings.progress = listener;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withInclude}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withInclude}, which returns a changed copy */
     @Deprecated
     public Conversion include(String pattern) {
         settings.includes = concat(settings.includes, pattern);
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withExclude}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withExclude}, which returns a changed copy */
     @Deprecated
     public Conversion exclude(String pattern) {
         settings.excludes = concat(settings.excludes, pattern);
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withStandardize}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withStandardize}, which returns a changed copy */
     @Deprecated
     public Conversion standardize(boolean value) {
         settings.standardize = value;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withAppend}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withAppend}, which returns a changed copy */
     @Deprecated
     public Conversion append(boolean value) {
         settings.append = value;
         return this;
     }
 
-    /**
-     * Changes this conversion in place.
-     *
-     * @deprecated use {@link #withFollow}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withFollow}, which returns a changed copy */
     @Deprecated
     public Conversion follow(Duration timeout) {
         settings.followTimeout = timeout;

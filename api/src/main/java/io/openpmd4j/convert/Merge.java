@@ -69,44 +69,28 @@ public final class Merge {
         return "merge of " + settings;
     }
 
-    /**
-     * Changes this merge in place.
-     *
-     * @deprecated use {@link #withInputOptions}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withInputOptions}, which returns a changed copy */
     @Deprecated
     public Merge inputOptions(Options options) {
         settings.inputOptions = options;
         return this;
     }
 
-    /**
-     * Changes this merge in place.
-     *
-     * @deprecated use {@link #withOutputOptions}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withOutputOptions}, which returns a changed copy */
     @Deprecated
     public Merge outputOptions(Options options) {
         settings.outputOptions = options;
         return this;
     }
 
-    /**
-     * Changes this merge in place.
-     *
-     * @deprecated use {@link #withIterations}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withIterations}, which returns a changed copy */
     @Deprecated
     public Merge iterations(LongPredicate wanted) {
         settings.iterations = wanted;
         return this;
     }
 
-    /**
-     * Changes this merge in place.
-     *
-     * @deprecated use {@link #withProgress}, which returns a changed copy
-     */
+    /** @deprecated changes this object; use {@link #withProgress}, which returns a changed copy */
     @Deprecated
     public Merge progress(LongConsumer listener) {
         settings.progress = listener;

@@ -41,7 +41,7 @@ public enum Balancer {
     BY_WRITER;
 
     /**
-     * A part of a reader's share.
+     * One item of a reader's share.
      *
      * @param node a {@link Dataset}, such as a mesh's {@link Component}, or a {@link ParticleSpecies}
      * @param box a region of the dataset, or a run of particles that stands for all of the species' components

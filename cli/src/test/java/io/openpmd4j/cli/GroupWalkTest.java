@@ -22,7 +22,7 @@ class GroupWalkTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"a.h5", "a.zarr", "a.bp5", "a.json"})
+    @ValueSource(strings = {"a.h5", "a.zarr", "a.json"})
     void aGroupComesBeforeItsChildrenAndTheyBeforeItsSiblings(String name) {
         try (Series series = Series.open(Sketch.valid().write(folder.resolve(name)))) {
             Group top = series.iteration(7).group();

@@ -107,7 +107,7 @@ class PathsTest {
         assertThat(result.err()).hasLineCount(1).contains("no file matches", "sim_%T.h5");
     }
 
-    /** In a JVM of its own, since the locale decides which file names Java can spell. */
+    /** In a JVM of its own, since the locale decides which file names Java can encode. */
     @Test
     void namesMayHaveSpacesAndAnyLetters() throws IOException {
         write("sim_%T.h5", 1, 2);

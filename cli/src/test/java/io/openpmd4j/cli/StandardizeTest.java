@@ -46,14 +46,14 @@ class StandardizeTest {
         DeviantFiles.unpack(inputs);
     }
 
-    static List<String> mendable() throws IOException {
+    static List<String> fixable() throws IOException {
         List<String> names = new ArrayList<>(DeviantFiles.hdf5Names());
         names.removeAll(List.of("no_position.h5", "base_path_to_nowhere.h5"));
         return names;
     }
 
     @ParameterizedTest
-    @MethodSource("mendable")
+    @MethodSource("fixable")
     void givesAValidSeriesWithTheSameMeaning(String name) {
         Path output = folder.resolve(name);
         standardize(inputs.resolve(name), output).succeeded();
@@ -76,7 +76,7 @@ class StandardizeTest {
     @Tag(Peers.TAG)
     void satisfiesTheValidatorAndOpenPmdApi() throws IOException {
         List<String> expected = new ArrayList<>(List.of("bare_patches.h5 7 particles/e patch records 4"));
-        for (String name : mendable()) {
+        for (String name : fixable()) {
             standardize(inputs.resolve(name), folder.resolve(name)).succeeded();
             expected.add(name + " errors 0");
             describe(

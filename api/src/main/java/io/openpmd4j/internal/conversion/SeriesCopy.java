@@ -1,11 +1,9 @@
 package io.openpmd4j.internal.conversion;
 
 import com.google.common.collect.Iterables;
-import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
@@ -158,19 +156,12 @@ final class SeriesCopy {
         trees.write(MutableTree.read(source.root(), around, report), target.root(), true);
         for (Iteration iteration : Iterables.filter(source.iterations(), selection::wants)) {
             report.iterations++;
-            MutableTree tree;
-            Group to;
-            try {
-                tree = MutableTree.read(iteration.group(), selection.within(iteration), report);
-                to = TreeCopy.obtainGroup(target.root(), iteration.pathInFile());
-            } catch (TreeCopy.Unreadable e) {
-                report.leftOut(iteration, "", e.reason());
-                continue;
-            } catch (UnsupportedFeatureException | MisuseException e) {
-                report.leftOut(iteration, e.reason());
-                continue;
-            }
-            trees.write(tree, to, true);
+            String path = iteration.pathInFile();
+            trees.attempt(source.root(), path, () -> {
+                MutableTree tree =
+                        MutableTree.read(iteration.group(), TreeCopy.read(() -> selection.within(iteration)), report);
+                trees.write(tree, TreeCopy.obtainGroup(target.root(), path), true);
+            });
         }
     }
 

@@ -71,15 +71,23 @@ public final class TreeCopy {
         return !name.equals(".") && parent.find(name).isPresent() ? parent.group(name) : parent.createGroup(name);
     }
 
+    /** Copies {@code what} of a node, or else notes why that is left out. What is half copied cannot be, and is thrown. */
+    public void attempt(Node node, String what, Runnable copying) {
+        try {
+            copying.run();
+        } catch (Unreadable e) {
+            if (e.halfCopied) {
+                throw e;
+            }
+            report.leftOut(node, what, e.reason());
+        } catch (UnsupportedFeatureException | MisuseException refusedByTarget) {
+            report.leftOut(node, what + ": " + refusedByTarget.reason());
+        }
+    }
+
     /** Sets attributes that were read at {@code from}. */
     public void setAttributes(Node from, Map<String, Attribute> attributes, Node to) {
-        attributes.forEach((name, value) -> {
-            try {
-                to.setAttribute(name, value);
-            } catch (UnsupportedFeatureException | MisuseException e) {
-                report.leftOut(from, "the attribute " + name + ": " + e.reason());
-            }
-        });
+        attributes.forEach((name, value) -> attempt(from, "the attribute " + name, () -> to.setAttribute(name, value)));
     }
 
     /**
@@ -90,23 +98,14 @@ public final class TreeCopy {
      */
     public void write(MutableTree tree, Group to, boolean careful) {
         setAttributes(tree.origin, tree.attributes, to);
-        tree.children.forEach((name, child) -> {
-            try {
-                if (child.type == null) {
-                    write(child, obtainGroup(to, name), careful);
-                } else {
-                    Dataset copy = copyValues((Dataset) child.origin, to, name, child.type, careful);
-                    setAttributes(child.origin, child.attributes, copy);
-                }
-            } catch (Unreadable e) {
-                if (e.halfCopied) {
-                    throw e;
-                }
-                report.leftOut(child.origin, "", e.reason());
-            } catch (UnsupportedFeatureException | MisuseException e) {
-                report.leftOut(child.origin, e.reason());
+        tree.children.forEach((name, child) -> attempt(tree.origin, name, () -> {
+            if (child.type == null) {
+                write(child, obtainGroup(to, name), careful);
+            } else {
+                Dataset copy = copyValues((Dataset) child.origin, to, name, child.type, careful);
+                setAttributes(child.origin, child.attributes, copy);
             }
-        });
+        }));
     }
 
     /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.diff;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.Dataset;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.inspect.PlainTrees;
@@ -25,11 +27,11 @@ public final class ArrayDiff {
 
     /** Returns whether two datasets have the same type, shape and elements. */
     public static boolean areEqual(Dataset left, Dataset right) {
-        return left.type() == right.type()
-                && left.box().equals(right.box())
-                && new ArrayDiff(Tolerance.NONE)
-                        .compare(Elements.of(left), Elements.of(right))
-                        .isEmpty();
+        Elements a = requireNonNull(Elements.of(left));
+        Elements b = requireNonNull(Elements.of(right));
+        return a.type() == b.type()
+                && a.shape().equals(b.shape())
+                && new ArrayDiff(Tolerance.NONE).compare(a, b).isEmpty();
     }
 
     /** Describes the difference, if there is one. */

@@ -21,15 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param background the one element that stands wherever nothing is stored
  */
 record Elements(DataType type, Box shape, @Nullable Dataset dataset, ByteBuffer background) {
-    static Elements of(Dataset dataset) {
-        ByteBuffer zero = ByteBuffer.allocate(dataset.type().size()).order(ByteOrder.LITTLE_ENDIAN);
-        return new Elements(dataset.type(), dataset.box(), dataset, zero);
-    }
-
     /** Returns null for a group that is no well-formed constant. */
-    static @Nullable Elements ofNode(Node node) {
+    static @Nullable Elements of(Node node) {
         if (node instanceof Dataset dataset) {
-            return of(dataset);
+            ByteBuffer zero = ByteBuffer.allocate(dataset.type().size()).order(ByteOrder.LITTLE_ENDIAN);
+            return new Elements(dataset.type(), dataset.box(), dataset, zero);
         }
         Box shape = PlainTrees.isConstant(node) ? PlainTrees.shapeOf(node) : null;
         if (shape == null) {

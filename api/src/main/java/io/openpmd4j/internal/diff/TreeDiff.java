@@ -89,8 +89,8 @@ public final class TreeDiff {
     }
 
     private void compareNodes(Node left, Node right, Scope scope) {
-        Elements leftElements = Elements.ofNode(left);
-        Elements rightElements = Elements.ofNode(right);
+        Elements leftElements = Elements.of(left);
+        Elements rightElements = Elements.of(right);
         boolean bothArrays = leftElements != null && rightElements != null;
         compareAttributes(left, right, scope, bothArrays);
         if (leftElements != null && rightElements != null) {

@@ -141,7 +141,7 @@ class EscapeTest {
         return messages.toString();
     }
 
-    /** Converts with findings, and checks every file that is opened and every directory that is made. */
+    /** Converts with problems, and checks every file that is opened and every directory that is made. */
     private Child convertConfined(Path input, String outputName) throws IOException {
         Path outputs = Files.createTempDirectory(home, "out");
         Queue<Path> read = new ConcurrentLinkedQueue<>();

@@ -17,9 +17,9 @@ import org.apache.spark.sql.vectorized.ColumnVector;
  * A component: as doubles in SI units, or in the narrowest type of Spark's that holds it.
  *
  * @param shape that of all rows, which the component must have
- * @param part of a complex element: 0 for the real one, 1 for the imaginary
+ * @param complexPart 0 for the real part of a complex element, 1 for the imaginary part
  */
-record StoredColumn(BaseRecord parent, Component component, Box shape, boolean si, int part) implements Column {
+record StoredColumn(BaseRecord parent, Component component, Box shape, boolean si, int complexPart) implements Column {
     @Override
     public DataType type() {
         if (si) {
@@ -85,7 +85,7 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
         }
         float[] parts = new float[values.count()];
         for (int i = 0; i < parts.length; i++) {
-            parts[i] = all[2 * i + part];
+            parts[i] = all[2 * i + complexPart];
         }
         return parts;
     }
@@ -96,7 +96,7 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
         double unit = si ? component.unitSI() : 1;
         if (stride > 1 || unit != 1) {
             for (int i = 0, count = values.count(); i < count; i++) {
-                all[i] = all[stride * i + part] * unit;
+                all[i] = all[stride * i + complexPart] * unit;
             }
         }
         return all;

@@ -7,6 +7,7 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.cli.internal.option.ComponentPath;
+import io.openpmd4j.cli.internal.option.DataSelection;
 import io.openpmd4j.cli.internal.option.IterationOption;
 import io.openpmd4j.cli.internal.option.SeriesArgument;
 import io.openpmd4j.cli.internal.output.Console;
@@ -14,7 +15,6 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.Problem;
 import java.util.Arrays;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
@@ -61,9 +61,7 @@ public final class DumpCommand implements Subcommand {
                 Dataset dataset = ComponentPath.resolve(chosen, path);
                 print(dataset.box(), si ? inSi(chosen, dataset) : dataset::load, console);
             }
-            return console.report(series.problems().stream()
-                    .filter(problem -> problem.severity() == Problem.Severity.ERROR)
-                    .toList());
+            return console.report(DataSelection.errorsOf(series));
         }
     }
 

@@ -20,7 +20,8 @@ public final class IterationOption {
 
     public Iteration in(Series series) {
         if (wanted == null) {
-            return series.lastIteration().orElseThrow(() -> new MisuseException(series + " has no iteration"));
+            return series.lastIteration()
+                    .orElseThrow(() -> new MisuseException("it has no iteration").at(series.toString()));
         }
         if (wanted.matches("[0-9]+")) {
             return series.iteration(IndexRanges.parseIndex(wanted));

@@ -61,7 +61,7 @@ public final class Reduction {
         return figures.isEmpty() ? history.names() : figures.stream().distinct().toList();
     }
 
-    /** Returns the histogram of the question's quantities. A range with both ends is also that of the bins. */
+    /** Returns the histogram of the selected quantities. A range with both ends is also that of the bins. */
     public Field histogram(DataSelection selection, Iteration iteration, Console console) {
         Particles particles = selection.particles(iteration);
         List<String> quantities = selection.particleOptions.quantities;
