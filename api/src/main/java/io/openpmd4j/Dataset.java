@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.Slab;
@@ -63,6 +64,13 @@ public sealed class Dataset extends Node permits Component {
         return held.constant() != null
                 ? List.of(new Block(held.shape()))
                 : tree.queryStored(path, view -> view.dataset(path).blocks());
+    }
+
+    /** Returns how the elements are stored: in which chunks, and through which codecs. */
+    public final DatasetLayout layout() {
+        return content().constant() != null
+                ? DatasetLayout.of(DatasetLayout.Kind.CONSTANT)
+                : tree.queryStored(path, view -> view.dataset(path).layout());
     }
 
     /** Loads all elements. */

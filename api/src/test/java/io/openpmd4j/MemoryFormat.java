@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
@@ -183,6 +184,11 @@ public final class MemoryFormat implements Format {
         @Override
         public List<Block> blocks() {
             return pieces.stream().map(piece -> new Block(piece.box())).toList();
+        }
+
+        @Override
+        public DatasetLayout layout() {
+            return DatasetLayout.of(DatasetLayout.Kind.BLOCKS);
         }
 
         @Override

@@ -127,7 +127,11 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..hdf5.internal.read", "..bp.internal.read", "..bp.internal.bp4", "..zarr.internal.read")
+                        "..hdf5.internal.read",
+                        "..hdf5.internal.structure",
+                        "..bp.internal.read",
+                        "..bp.internal.bp4",
+                        "..zarr.internal.read")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(WritableStorage.class, WritableFile.class)

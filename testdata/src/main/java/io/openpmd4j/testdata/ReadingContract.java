@@ -13,6 +13,7 @@ import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Storages;
@@ -189,6 +190,36 @@ public abstract class ReadingContract extends CrashContract {
         Mounts.Mount mount = Mounts.mount(directory, storage);
         try (mount) {
             return action.get();
+        }
+    }
+
+    @Test
+    public void aDatasetTellsHowItIsStored() {
+        List<Compression> compressions = new ArrayList<>(compressions());
+        compressions.add(Compression.NONE);
+        try (Series series = create();
+                Iteration iteration = series.createIteration(0)) {
+            for (int i = 0; i < compressions.size(); i++) {
+                DatasetOptions options =
+                        DatasetOptions.defaults().withChunks(4, 8).withCompression(compressions.get(i));
+                iteration
+                        .group()
+                        .createDataset("d" + i, DataType.FLOAT64, new long[] {8, 16}, options)
+                        .store(new double[128]);
+            }
+            iteration.commit();
+        }
+        try (Series series = open()) {
+            for (int i = 0; i < compressions.size(); i++) {
+                DatasetLayout layout =
+                        series.iteration(0).group().dataset("d" + i).layout();
+                assertThat(layout.codecs().isEmpty())
+                        .as(layout.toString())
+                        .isEqualTo(compressions.get(i).equals(Compression.NONE));
+                assertThat(layout.kind() == DatasetLayout.Kind.TEXT).isEqualTo(isText());
+                assertThat(layout.chunkShape())
+                        .isEqualTo(layout.kind() == DatasetLayout.Kind.CHUNKED ? new long[] {4, 8} : new long[0]);
+            }
         }
     }
 }

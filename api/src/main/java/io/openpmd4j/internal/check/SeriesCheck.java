@@ -14,6 +14,7 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.inspect.Window;
+import io.openpmd4j.internal.locate.Formats;
 import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -41,8 +42,9 @@ public final class SeriesCheck {
         this.problems = problems;
         this.readData = readData;
         this.demandEdPic = demandEdPic;
-        // The standard fixes the stored types for HDF5 alone. Valid writers of other formats cannot all keep them.
-        attributes = new AttributeCheck(problems, series.backend().equals("hdf5"));
+
+        attributes =
+                new AttributeCheck(problems, Formats.named(series.backend()).hasStandardTypes());
     }
 
     public void run() {

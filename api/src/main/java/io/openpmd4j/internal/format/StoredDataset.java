@@ -3,6 +3,7 @@ package io.openpmd4j.internal.format;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import java.util.List;
 
@@ -18,6 +19,8 @@ public non-sealed interface StoredDataset extends StoredNode {
      * fill value they cover the whole shape. Where two overlap, the later one holds.
      */
     List<Block> blocks();
+
+    DatasetLayout layout();
 
     /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */
     void read(Slab target);

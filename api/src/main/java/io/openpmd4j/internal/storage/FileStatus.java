@@ -34,6 +34,6 @@ public record FileStatus(Kind kind, long key, long size, long modified) {
     /** Returns a number that differs once the file was changed or replaced. */
     public long fingerprint() {
         long odd = 0x9e3779b97f4a7c15L;
-        return ((key * odd + size) * odd + modified) * odd + kind.ordinal();
+        return ((key * odd + size) * odd + modified) * odd + kind.name().hashCode();
     }
 }

@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -117,6 +118,11 @@ final class TextDataset implements StoredDataset {
             return List.of();
         }
         return WrittenRegions.of(shape, parse(data).nulls(), type.isComplex() ? 2 : 1);
+    }
+
+    @Override
+    public DatasetLayout layout() {
+        return DatasetLayout.of(DatasetLayout.Kind.TEXT);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Reads and writes a Zarr store as a tree. The layout is specified in {@code docs/zarr.md}. */
+/** The Zarr format. Its layout is specified in {@code docs/zarr.md}. */
 @NullMarked
 package io.openpmd4j.zarr.internal;
 

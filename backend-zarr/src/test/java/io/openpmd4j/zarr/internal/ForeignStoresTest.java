@@ -216,7 +216,10 @@ class ForeignStoresTest {
         WritableStorage denying = new ForwardingStorage(Storages.LOCAL) {
             @Override
             public Kind kind(Path path) {
-                return path.startsWith(forbidden) && !path.equals(forbidden) ? Kind.ABSENT : super.kind(path);
+                if (path.startsWith(forbidden) && !path.equals(forbidden)) {
+                    throw new StorageException("cannot look it up: permission denied").at(path.toString());
+                }
+                return super.kind(path);
             }
 
             @Override

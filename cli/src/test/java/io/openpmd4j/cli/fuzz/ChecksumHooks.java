@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
  * the parsers behind them from nearly every change.
  */
 public final class ChecksumHooks {
-    private static final String LOOKUP3 = "io.openpmd4j.hdf5.internal.read.Lookup3";
+    private static final String LOOKUP3 = "io.openpmd4j.hdf5.internal.structure.Lookup3";
 
     private ChecksumHooks() {}
 

@@ -83,6 +83,11 @@ public final class OperatorFrame {
         }
     }
 
+    /** Returns the name of the operator that made a frame, of which the first byte is enough. */
+    public static String nameOf(Bytes frame, StoredBlock.Packing packing) {
+        return nameOf(packing == StoredBlock.Packing.HEADLESS_BLOSC ? BLOSC : frame.u8(0));
+    }
+
     public static UnsupportedFeatureException unsupported(String operator) {
         return new UnsupportedFeatureException("the data is compressed with the ADIOS2 operator " + operator
                 + "; blosc and bzip2 are supported, so rewrite it with openpmd-pipe");
@@ -112,6 +117,9 @@ public final class OperatorFrame {
 
     private static String nameOf(int operator) {
         return switch (operator) {
+            case BLOSC -> "blosc";
+            case BZIP2 -> "bzip2";
+            case NULL -> "null";
             case 2 -> "libpressio";
             case 3 -> "mgard";
             case 4 -> "png";

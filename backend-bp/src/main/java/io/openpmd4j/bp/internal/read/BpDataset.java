@@ -10,6 +10,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Slab;
@@ -77,6 +78,21 @@ final class BpDataset implements StoredDataset {
             }
         }
         return blocks;
+    }
+
+    @Override
+    public DatasetLayout layout() {
+        for (StoredBlock block : variable.blocks()) {
+            if (block.packing() != StoredBlock.Packing.RAW) {
+                try (var lease = subfiles.borrow(block.subfile())) {
+                    String operator =
+                            OperatorFrame.nameOf(Bytes.read(lease.get(), block.position(), 1), block.packing());
+                    checkUnchanged.run();
+                    return DatasetLayout.of(DatasetLayout.Kind.BLOCKS, operator);
+                }
+            }
+        }
+        return DatasetLayout.of(DatasetLayout.Kind.BLOCKS);
     }
 
     @Override

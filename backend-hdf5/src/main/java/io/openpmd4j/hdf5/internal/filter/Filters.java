@@ -75,6 +75,21 @@ public final class Filters {
         return clientValue;
     }
 
+    public static String nameOf(int id) {
+        return switch (id) {
+            case DEFLATE -> "deflate";
+            case SHUFFLE -> "shuffle";
+            case FLETCHER32 -> "fletcher32";
+            case BZIP2 -> "bzip2";
+            case LZF -> "lzf";
+            case BLOSC -> "blosc";
+            case LZ4 -> "lz4";
+            case BITSHUFFLE -> "bitshuffle";
+            case ZSTD -> "zstd";
+            default -> describe(id);
+        };
+    }
+
     private static String describe(int id) {
         return switch (id) {
             case 4 -> "szip";

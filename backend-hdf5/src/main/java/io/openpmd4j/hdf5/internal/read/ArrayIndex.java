@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;

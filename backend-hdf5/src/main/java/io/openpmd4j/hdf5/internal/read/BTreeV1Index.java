@@ -1,5 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.BTreeV1;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

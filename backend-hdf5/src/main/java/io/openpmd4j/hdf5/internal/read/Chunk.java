@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,8 +2,10 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.codec.Codec;
@@ -56,6 +58,11 @@ final class ChunkedLayout implements Layout {
         boolean describesAll =
                 blocks.size() == geometry.cells().count() || (contents.fill().isZero() && blocks.size() < limit);
         return describesAll ? blocks : List.of(new Block(contents.shape()));
+    }
+
+    @Override
+    public DatasetLayout describe() {
+        return pipeline.layoutOf(grid);
     }
 
     @Override

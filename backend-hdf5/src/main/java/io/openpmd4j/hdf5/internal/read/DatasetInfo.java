@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.internal.bulk.RawArray;
 
 /** What a dataset holds, whichever layout stores it. */

@@ -2,6 +2,8 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import java.util.Arrays;
 
 /**

@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.hdf5.internal.structure.GlobalHeap;
 import io.openpmd4j.internal.array.ByteSwap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,6 +2,7 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,5 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+
 /**
  * The index of a dataset with one unlimited axis (section VII.D). jhdf misreads it if it has holes, or if that
  * axis is not the first.

@@ -1,6 +1,13 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.hdf5.internal.filter.Filters;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
+import io.openpmd4j.hdf5.internal.structure.SharedMessages;
+import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
 import java.nio.ByteOrder;
@@ -59,6 +66,14 @@ final class FilterChain {
 
     boolean isEmpty() {
         return filters.isEmpty();
+    }
+
+    DatasetLayout layoutOf(ChunkGrid grid) {
+        List<String> names = new ArrayList<>();
+        for (Filter filter : filters) {
+            names.add(Filters.nameOf(filter.id()));
+        }
+        return new DatasetLayout(DatasetLayout.Kind.CHUNKED, grid.chunkShape(), new long[0], names);
     }
 
     /** Returns whether any filter was applied to a chunk. */

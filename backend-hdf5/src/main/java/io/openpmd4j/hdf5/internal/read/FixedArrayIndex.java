@@ -1,5 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+
 /**
  * The index of a dataset with no unlimited axis (section VII.C). jhdf fails on it if a chunk was never written.
  *

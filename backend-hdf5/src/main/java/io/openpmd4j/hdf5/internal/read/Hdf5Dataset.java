@@ -4,8 +4,13 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
+import io.openpmd4j.hdf5.internal.structure.SharedMessages;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import java.util.List;
@@ -51,12 +56,17 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public List<Block> blocks() {
-        return shape().count() == 0 ? List.of() : layout().blocks();
+        return shape().count() == 0 ? List.of() : storage().blocks();
+    }
+
+    @Override
+    public DatasetLayout layout() {
+        return storage().describe();
     }
 
     @Override
     public void read(Slab target) {
-        layout().read(target);
+        storage().read(target);
     }
 
     private Datatype.Numeric element() {
@@ -75,7 +85,7 @@ final class Hdf5Dataset implements StoredDataset {
         return known;
     }
 
-    private Layout layout() {
+    private Layout storage() {
         Layout known = layout;
         if (known == null) {
             var contents = new DatasetInfo(

@@ -2,6 +2,9 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.Superblock;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;

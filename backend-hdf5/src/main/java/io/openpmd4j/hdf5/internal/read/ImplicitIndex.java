@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import java.util.function.Consumer;
 
 /** No index at all: every chunk is allocated, unfiltered, and follows the one numbered before it. */

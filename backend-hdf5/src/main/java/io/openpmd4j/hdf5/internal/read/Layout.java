@@ -2,6 +2,7 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.concurrent.Workers;
@@ -13,6 +14,10 @@ interface Layout {
     List<Block> blocks();
 
     void read(Slab target);
+
+    default DatasetLayout describe() {
+        return DatasetLayout.of(DatasetLayout.Kind.CONTIGUOUS);
+    }
 
     /** The elements lie in the object header; here they are little-endian already. */
     record Compact(Slab elements) implements Layout {
@@ -40,7 +45,7 @@ interface Layout {
     }
 
     /** Nothing was ever written. */
-    record Unallocated(Box shape, FillValue fill) implements Layout {
+    record Unallocated(Box shape, FillValue fill, DatasetLayout describe) implements Layout {
         @Override
         public List<Block> blocks() {
             return fill.isZero() ? List.of() : List.of(new Block(shape));

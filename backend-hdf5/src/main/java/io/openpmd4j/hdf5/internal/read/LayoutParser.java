@@ -1,6 +1,10 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Cursor;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.array.Slab;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -102,7 +106,8 @@ final class LayoutParser {
 
     private Layout contiguous(long address, long size) {
         if (address == Hdf5File.UNDEFINED) {
-            return new Layout.Unallocated(contents.shape(), contents.fill());
+            return new Layout.Unallocated(
+                    contents.shape(), contents.fill(), DatasetLayout.of(DatasetLayout.Kind.CONTIGUOUS));
         }
         requireSize(size);
         return new Layout.Contiguous(
@@ -158,10 +163,10 @@ final class LayoutParser {
     }
 
     private Layout chunked(ChunkGeometry geometry, int indexType, long address, int flags, Cursor settings) {
-        if (address == Hdf5File.UNDEFINED) {
-            return new Layout.Unallocated(contents.shape(), contents.fill());
-        }
         FilterChain pipeline = FilterChain.of(file, contents.header());
+        if (address == Hdf5File.UNDEFINED) {
+            return new Layout.Unallocated(contents.shape(), contents.fill(), pipeline.layoutOf(geometry.grid()));
+        }
         ChunkIndex index = switch (indexType) {
             case BTREE_V1 -> new BTreeV1Index(file, address, geometry);
             case BTREE_V2 -> new BTreeV2Index(file, address, geometry, !pipeline.isEmpty());

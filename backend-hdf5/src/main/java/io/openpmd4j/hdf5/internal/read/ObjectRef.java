@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.List;

@@ -1,11 +1,4 @@
-/**
- * Reads HDF5 files. Section numbers refer to the HDF5 File Format Specification, version 3.0. In the byte layouts,
- * {@code address} and {@code length} have the widths that the superblock gives, and all numbers are little-endian.
- *
- * <p>jhdf supplies the checksum. Its structure parsers are not used: they start SLF4J, which prints warnings in
- * a program without a logging provider, and they allocate and recurse as far as a damaged file tells them to. Each
- * class here names what else stood in the way.
- */
+/** Reads the groups, attributes and datasets of an HDF5 file, in the notation of the package {@code structure}. */
 @NullMarked
 package io.openpmd4j.hdf5.internal.read;
 

@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import com.google.common.math.IntMath;
-import io.openpmd4j.hdf5.internal.read.Lookup3;
+import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 

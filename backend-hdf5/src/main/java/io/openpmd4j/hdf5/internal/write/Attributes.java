@@ -6,7 +6,7 @@ import com.google.common.base.Utf8;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.bulk.RawArray;

@@ -2,7 +2,7 @@ package io.openpmd4j.hdf5.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkAssembler;

@@ -2,11 +2,11 @@ package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.hdf5.internal.read.AttributeMessages;
-import io.openpmd4j.hdf5.internal.read.Hdf5File;
-import io.openpmd4j.hdf5.internal.read.Message;
-import io.openpmd4j.hdf5.internal.read.ObjectHeader;
-import io.openpmd4j.hdf5.internal.read.Superblock;
+import io.openpmd4j.hdf5.internal.structure.AttributeMessages;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
+import io.openpmd4j.hdf5.internal.structure.Superblock;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.hdf5.internal.filter.Filters;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
 import io.openpmd4j.internal.memory.ByteSink;

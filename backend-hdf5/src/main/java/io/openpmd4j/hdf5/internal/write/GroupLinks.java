@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.hdf5.internal.read.Link;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Link;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

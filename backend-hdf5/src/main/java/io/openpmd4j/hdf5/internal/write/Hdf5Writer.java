@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Identities;

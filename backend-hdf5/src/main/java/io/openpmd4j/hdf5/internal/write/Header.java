@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.hdf5.internal.read.Lookup3;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Lookup3;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

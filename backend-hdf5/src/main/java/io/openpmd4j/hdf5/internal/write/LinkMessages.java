@@ -3,8 +3,8 @@ package io.openpmd4j.hdf5.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import io.openpmd4j.hdf5.internal.read.Link;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Link;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 
 /** Makes links, and puts them into a header in the layout that {@link Link} describes. */

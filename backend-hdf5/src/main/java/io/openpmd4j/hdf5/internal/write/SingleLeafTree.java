@@ -1,6 +1,6 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.hdf5.internal.read.Lookup3;
+import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.memory.ByteSink;
 
 /** Writes a version 2 B-tree (III.A.2) whose node size is chosen so that one leaf holds all records. */

@@ -1,6 +1,6 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.hdf5.internal.read.Lookup3;
+import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.storage.WritableFile;
 

@@ -3,7 +3,7 @@ package io.openpmd4j.hdf5.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.hdf5.internal.read.Link;
+import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;

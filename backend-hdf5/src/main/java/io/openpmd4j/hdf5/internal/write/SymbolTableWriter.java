@@ -1,8 +1,8 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.hdf5.internal.read.Link;
-import io.openpmd4j.hdf5.internal.read.Message;
+import io.openpmd4j.hdf5.internal.structure.Link;
+import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.format.ContainerReader;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.storage.ReadableFile;

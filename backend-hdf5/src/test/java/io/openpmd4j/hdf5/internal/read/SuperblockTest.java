@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.openpmd4j.zarr.internal.array;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
@@ -109,6 +110,22 @@ public final class ArrayLayout {
 
     public ChunkGrid grid() {
         return grid;
+    }
+
+    public DatasetLayout summary() {
+        CodecPipeline level = pipeline;
+        long[] chunkShape = grid.chunkShape();
+        List<String> names = new ArrayList<>(level.names());
+        for (Sharding sharding = level.sharding(); sharding != null; sharding = level.sharding()) {
+            chunkShape = sharding.grid().chunkShape();
+            level = sharding.inner();
+            names.addAll(0, level.names());
+        }
+        return new DatasetLayout(
+                DatasetLayout.Kind.CHUNKED,
+                chunkShape,
+                pipeline.sharding() == null ? new long[0] : grid.chunkShape(),
+                names);
     }
 
     /** Returns the path of a chunk below the array's directory, name by name. */

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param axes the order after all transpositions, those of enclosing shards included
  * @param byteOrder of the elements, if they are flat
+ * @param names those of the codecs
  */
 record CodecPipeline(
-        AxisOrder axes, ByteOrder byteOrder, @Nullable Sharding sharding, CodecChain codecs) {
+        AxisOrder axes, ByteOrder byteOrder, @Nullable Sharding sharding, CodecChain codecs, List<String> names) {
     private static final int MAX_CODECS = 16;
 
     /** Parses the member {@code codecs} of a Zarr 3 array, or of a shard's configuration. */
@@ -29,6 +30,7 @@ record CodecPipeline(
         ByteOrder byteOrder = null;
         Sharding sharding = null;
         List<Codec> codecs = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (Object entry : entries) {
             Members codec = Members.ofExtension(entry, "a codec");
             String name = codec.text("name");
@@ -45,6 +47,7 @@ record CodecPipeline(
                 }
                 default -> {
                     codecs.add(ByteCodecs.ofV3(codec, chunks.withAxes(axes)));
+                    names.add(name);
                     takesBytes = true;
                 }
             }
@@ -56,7 +59,7 @@ record CodecPipeline(
         if (byteOrder == null) {
             throw new DamagedDataException("the list of codecs has neither bytes nor sharding_indexed");
         }
-        return new CodecPipeline(axes, byteOrder, sharding, new CodecChain(codecs));
+        return new CodecPipeline(axes, byteOrder, sharding, new CodecChain(codecs), names);
     }
 
     /** Parses the members of a Zarr 2 array, whose {@code dtype} is valid. */
@@ -71,14 +74,18 @@ record CodecPipeline(
         metadata.get("order");
         AxisOrder axes = AxisOrder.of(chunks.shape().length, metadata.choice("order", "C", "F"));
         List<Codec> codecs = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (Object entry : entries) {
-            codecs.add(ByteCodecs.ofV2(Members.of(entry, "a compressor or filter"), chunks.withAxes(axes)));
+            Members codec = Members.of(entry, "a compressor or filter");
+            codecs.add(ByteCodecs.ofV2(codec, chunks.withAxes(axes)));
+            names.add(codec.text("id"));
         }
         return new CodecPipeline(
                 axes,
                 metadata.text("dtype").startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 null,
-                new CodecChain(codecs));
+                new CodecChain(codecs),
+                names);
     }
 
     private static ByteOrder byteOrder(Members configuration, int elementBytes) {

@@ -1,0 +1,86 @@
+package io.openpmd4j.zarr.internal.read;
+
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.zarr.internal.array.ArrayLayout;
+import io.openpmd4j.zarr.internal.array.BoxReader;
+import io.openpmd4j.zarr.internal.array.ChunkFiles;
+import io.openpmd4j.zarr.internal.array.ElementTypes;
+import io.openpmd4j.zarr.internal.document.NodeDocument;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A stored array. Its attributes, type and shape can be had even if its codecs are not supported. */
+final class ZarrArray implements StoredDataset {
+    private final StoreView view;
+    private final String path;
+    private final NodeDocument document;
+    private final @Nullable IterationStamp stamp;
+    private volatile @Nullable ArrayLayout layout;
+
+    ZarrArray(StoreView view, String path, NodeDocument document, @Nullable IterationStamp stamp) {
+        this.stamp = stamp;
+        this.view = view;
+        this.path = path;
+        this.document = document;
+    }
+
+    @Override
+    public Map<String, Attribute> attributes() {
+        return view.attributes(path, document);
+    }
+
+    @Override
+    public DataType type() {
+        return ElementTypes.of(document);
+    }
+
+    @Override
+    public Box shape() {
+        return ArrayLayout.shapeOf(document.members());
+    }
+
+    @Override
+    public List<Block> blocks() {
+        return IterationStamp.checked(stamp, () -> files().blocks(shape()));
+    }
+
+    @Override
+    public DatasetLayout layout() {
+        return parsed().summary();
+    }
+
+    @Override
+    public void read(Slab target) {
+        IterationStamp.checked(stamp, () -> {
+            new BoxReader(
+                            view.context,
+                            parsed(),
+                            shape(),
+                            List.of(view, path, stamp == null ? 0 : stamp.fingerprint()),
+                            target)
+                    .read(files());
+            return target;
+        });
+    }
+
+    private ChunkFiles files() {
+        return new ChunkFiles(view.context.storage(), document.file(), parsed());
+    }
+
+    private ArrayLayout parsed() {
+        ArrayLayout known = layout;
+        if (known == null) {
+            document.refuseExtensions();
+            known = view.layouts.of(document.zarrFormat(), document.members().asMap());
+            layout = known;
+        }
+        return known;
+    }
+}

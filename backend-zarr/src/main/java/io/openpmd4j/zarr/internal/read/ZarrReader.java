@@ -1,0 +1,42 @@
+package io.openpmd4j.zarr.internal.read;
+
+import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.zarr.internal.array.Layouts;
+import io.openpmd4j.zarr.internal.document.NodeDocument;
+import io.openpmd4j.zarr.internal.document.TypeTable;
+import java.nio.file.Path;
+
+/** An open store. It holds no file, and trusts no consolidated metadata, which goes stale as soon as anyone appends. */
+public final class ZarrReader implements ContainerReader {
+    private final FormatContext context;
+    private final Path store;
+    private final Layouts layouts = new Layouts();
+    private volatile ZarrGroup root;
+
+    public ZarrReader(FormatContext context, Path store) {
+        this.context = context;
+        this.store = store;
+        root = readRoot(context, store, layouts);
+    }
+
+    @Override
+    public StoredGroup root() {
+        return root;
+    }
+
+    @Override
+    public void refresh() {
+        root = readRoot(context, store, layouts);
+    }
+
+    @Override
+    public void close() {}
+
+    private static ZarrGroup readRoot(FormatContext context, Path store, Layouts layouts) {
+        NodeDocument document = NodeDocument.readRoot(context.storage(), store);
+        return new ZarrGroup(
+                new StoreView(context, layouts, TypeTable.isIn(document.attributes())), "", 0, document, null);
+    }
+}

@@ -1,0 +1,5 @@
+/** Shows a Zarr store as a tree. */
+@NullMarked
+package io.openpmd4j.zarr.internal.read;
+
+import org.jspecify.annotations.NullMarked;

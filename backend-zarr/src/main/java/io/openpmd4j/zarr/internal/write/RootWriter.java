@@ -1,0 +1,164 @@
+package io.openpmd4j.zarr.internal.write;
+
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.zarr.internal.document.Json;
+import io.openpmd4j.zarr.internal.document.Links;
+import io.openpmd4j.zarr.internal.document.Members;
+import io.openpmd4j.zarr.internal.document.NodeDocument;
+import io.openpmd4j.zarr.internal.document.TypeTable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes what lies outside the iterations, node by node: a new one by renaming its directory in, a changed one by
+ * replacing its document. Whatever else a stored document holds is kept, except consolidated metadata.
+ */
+final class RootWriter {
+    private final WriteContext context;
+    private final WritableStorage storage;
+    private final WorkArea work;
+    private final Path store;
+    private final Map<DraftNode, ArrayWriter> arrays = new HashMap<>();
+
+    RootWriter(WriteContext context, Path store) {
+        this.context = context;
+        this.storage = context.storage();
+        this.work = context.work();
+        this.store = store;
+    }
+
+    ArrayWriter array(DraftNode dataset) {
+        ArrayWriter array = arrays.get(dataset);
+        if (array == null) {
+            array = new ArrayWriter(context, dataset, newDirectory());
+            arrays.put(dataset, array);
+        }
+        return array;
+    }
+
+    /** Brings the store into being as a group that holds only the layout's version. */
+    void showEmptyStore() {
+        show(newDirectory(), store, NodeDocument.ofGroup(TypeTable.merge(new Members(Map.of()), Map.of(), false)));
+    }
+
+    void publish(Draft root) {
+        context.assembler().finish(arrays.values());
+        List<Runnable> jobs = new ArrayList<>();
+        for (ArrayWriter array : arrays.values()) {
+            array.addFinishing(jobs);
+        }
+        context.run(jobs, 0);
+        publish(root, root.top(), store);
+    }
+
+    /** Returns the directory of the group that iterations join, first adding it if it is missing. */
+    Path obtainData() {
+        Path data = store.resolve(NodePaths.DATA);
+        if (readData(storage, store) == null) {
+            show(newDirectory(), data, NodeDocument.ofGroup(Map.of()));
+        }
+        return data;
+    }
+
+    /** Returns the document of the group that iterations join; null if there is none yet. */
+    static @Nullable NodeDocument readData(WritableStorage storage, Path store) {
+        NodeDocument data = NodeDocument.read(storage, Links.refuse(storage, store.resolve(NodePaths.DATA)), 3);
+        if (data != null && data.isArray()) {
+            throw new UnsupportedFeatureException("/data is an array, so iterations cannot be added below it");
+        }
+        return data;
+    }
+
+    /** Rewrites a document without its consolidated metadata, which would hide every change from zarr-python. */
+    void dropConsolidated(NodeDocument document) {
+        if (document.isConsolidated()) {
+            work.replace(document.file(), Json.toBytes(document.members().asMap()));
+            work.syncDirectory(Staging.parentOf(document.file()));
+        }
+    }
+
+    private void publish(Draft root, DraftNode node, Path place) {
+        NodeDocument stored = NodeDocument.read(storage, place, 3);
+        Map<String, Object> document = document(root, node, stored);
+        ArrayWriter array = node.isDataset() ? array(node) : null;
+        if (stored == null && place.equals(store)) {
+            work.replace(place.resolve(NodeDocument.V3), Json.toBytes(document));
+            work.syncDirectory(place);
+        } else if (stored == null) {
+            show(array != null ? array.directory() : newDirectory(), place, document);
+        } else {
+            if (array != null) {
+                bringChunks(array, stored, place);
+            }
+            if (stored.isConsolidated() || !document.equals(stored.members().asMap())) {
+                work.replace(stored.file(), Json.toBytes(document));
+                work.syncDirectory(place);
+            }
+        }
+        if (array != null) {
+            array.shownAt(place);
+        }
+        for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
+            publish(root, child.getValue(), Links.refuse(storage, place.resolve(child.getKey())));
+        }
+    }
+
+    private Map<String, Object> document(Draft root, DraftNode node, @Nullable NodeDocument stored) {
+        Map<String, Object> document;
+        if (node.isDataset()) {
+            ArrayWriter array = array(node);
+            document = array.describe();
+            document.put("dimension_names", DimensionNames.of(root, node));
+        } else {
+            document = stored != null ? new LinkedHashMap<>(stored.members().asMap()) : NodeDocument.ofGroup(Map.of());
+        }
+        boolean holdsChars = node.isDataset() && node.spec().type() == DataType.CHAR;
+        Members attributes = stored != null ? stored.attributes() : new Members(Map.of());
+        // The root of a new store carries the layout's version even if it has no attribute.
+        boolean needsTable = holdsChars
+                || !node.attributes().isEmpty()
+                || (stored == null && node.path().isEmpty());
+        document.put(
+                "attributes",
+                needsTable ? TypeTable.merge(attributes, node.attributes(), holdsChars) : attributes.asMap());
+        return document;
+    }
+
+    /** Puts an array's chunks in place ahead of the document that points to them. It may have been an empty group. */
+    private void bringChunks(ArrayWriter array, NodeDocument stored, Path place) {
+        if (!array.directory().equals(place)) {
+            if (stored.isArray()) {
+                throw new MisuseException("the dataset " + place + " exists already");
+            }
+            for (String name : storage.list(array.directory())) {
+                storage.rename(array.directory().resolve(name), place.resolve(name));
+            }
+        }
+        work.syncDirectory(place);
+    }
+
+    private Path newDirectory() {
+        Path directory = work.newPath();
+        storage.createDirectory(directory);
+        return directory;
+    }
+
+    private void show(Path built, Path place, Map<String, Object> document) {
+        WorkArea.writeNew(storage, built.resolve(NodeDocument.V3), Json.toBytes(document), context.sync());
+        work.syncDirectory(built);
+        storage.rename(built, place);
+        work.syncDirectory(Staging.parentOf(place));
+    }
+}
