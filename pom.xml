@@ -36,6 +36,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- False in the modules that offer classes to users: they get Javadoc, and japicmp checks them. -->
     <api.none>true</api.none>
+    <javadoc.classPath>false</javadoc.classPath>
     <!-- Tests tagged "peer" run other implementations; the profile "peers" turns them on. -->
     <excludedGroups>peer</excludedGroups>
   </properties>
@@ -447,7 +448,7 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.classPath}</legacyMode>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

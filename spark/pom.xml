@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>io.openpmd4j.spark</module.name>
+    <!-- Spark's jars are no modules. -->
+    <javadoc.classPath>true</javadoc.classPath>
     <api.none>false</api.none>
     <bundle>${project.build.directory}/openpmd4j-spark-bundle.jar</bundle>
   </properties>

@@ -4,11 +4,8 @@ module io.openpmd4j.backend.hdf {
     requires transitive io.openpmd4j;
     requires com.github.luben.zstd_jni;
     requires com.google.common;
-    requires com.ning.compress.lzf;
     requires io.jhdf;
-    requires org.apache.commons.lang3;
     requires org.lz4.java;
-    requires org.slf4j;
 
     provides io.openpmd4j.internal.format.Format with
             io.openpmd4j.hdf5.internal.Hdf5Format;

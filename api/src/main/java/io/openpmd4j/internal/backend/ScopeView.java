@@ -36,7 +36,7 @@ public final class ScopeView implements Tree {
     private final long identity;
     private final Map<String, ParsedNode> nodes = new ConcurrentHashMap<>();
     private final AtomicLong bytes = new AtomicLong();
-    private volatile long kept;
+    private final AtomicLong kept = new AtomicLong();
     private volatile long reported;
 
     ScopeView(OpenContainer container, Scope scope, String prefix, ParsedNode top, long identity) {
@@ -164,12 +164,12 @@ public final class ScopeView implements Tree {
         long total = bytes.addAndGet(added);
         if (added > MAX_BYTES / 2) {
             // A large node, such as a dataset of many blocks, is costly to parse again; only the budget takes it.
-            kept += added;
-        } else if (total - kept > MAX_BYTES) {
+            kept.addAndGet(added);
+        } else if (total - kept.get() > MAX_BYTES) {
             nodes.entrySet()
                     .removeIf(entry -> !isAtOrAbove(entry.getValue(), latest)
                             && entry.getValue().node.footprint() <= MAX_BYTES / 2);
-            bytes.set(kept);
+            bytes.set(kept.get());
         }
         if (total > reported) {
             container.keep(this);

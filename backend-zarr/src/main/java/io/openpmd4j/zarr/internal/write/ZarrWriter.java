@@ -58,7 +58,7 @@ public final class ZarrWriter implements ContainerWriter {
         rootWriter = new RootWriter(context, store);
     }
 
-    /** @param hidden whether no reader sees the store before the writer is closed */
+    /** Starts a store; a {@code hidden} one is seen by no reader before the writer is closed. */
     public static ZarrWriter create(FormatContext series, Path store, boolean hidden) {
         boolean consolidate = Consolidation.isWanted(series.options());
         WritableStorage storage = series.output();
