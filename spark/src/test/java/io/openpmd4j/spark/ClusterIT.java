@@ -238,7 +238,8 @@ class ClusterIT {
             }
         }
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
-            if (entry.endsWith(".jar") && !entry.equals(bundle)) {
+            // The fixtures provide a storage, and cannot see its interface from there.
+            if (entry.endsWith(".jar") && !entry.equals(bundle) && !entry.contains("openpmd4j-testdata")) {
                 Files.createSymbolicLink(jars.resolve(Path.of(entry).getFileName()), Path.of(entry));
             }
         }
