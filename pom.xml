@@ -333,6 +333,10 @@
                 </file>
               </oldVersion>
               <parameter>
+                <!-- Internal classes move between releases. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <pattern>io\.openpmd4j\..*internal\..*</pattern>
+                </ignoreMissingClassesByRegularExpressions>
                 <excludes>
                   <exclude>*.internal</exclude>
                 </excludes>
