@@ -33,6 +33,14 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
         return path;
     }
 
+    /**
+     * Returns how many threads, the calling one included, may share work on this node: the series' option {@code threads}.
+     * It is 1 inside a callback that holds the series' lock, which other threads would wait for.
+     */
+    public final int threads() {
+        return Thread.holdsLock(tree.series.handler) ? 1 : tree.series.options.threads();
+    }
+
     /** Returns the attributes exactly as they are stored, with no defaults. */
     public final Map<String, Attribute> attributes() {
         return tree.query(path, view -> Collections.unmodifiableMap(new LinkedHashMap<>(view.attributes(path))));

@@ -2,13 +2,13 @@ package io.openpmd4j.analysis;
 
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,17 +34,36 @@ public final class BeamStatistics {
     private double weight;
     private double charge;
 
-    private record Pair(Column a, Column b, Moments moments) {
-        Pair(Column a, Column b) {
+    /** A quantity, or two, and their moments over all particles. */
+    private record Pair(Column a, @Nullable Column b, Moments moments) {
+        Pair(Column a, @Nullable Column b) {
             this(a, b, new Moments());
+        }
+
+        Moments momentsOf(Batch batch, Weights weights) {
+            return Moments.of(batch.values(a), b == null ? null : batch.values(b), weights);
         }
     }
 
-    BeamStatistics(Quantities quantities, Consumer<Consumer<Batch>> batches) {
+    /** The sums of one task. */
+    private static final class Sums {
+        final Moments[] moments;
+        long count;
+        long notFinite;
+        double weight;
+        double charge;
+
+        Sums(int pairs) {
+            moments = new Moments[pairs];
+            Arrays.setAll(moments, pair -> new Moments());
+        }
+    }
+
+    BeamStatistics(Quantities quantities, Particles particles) {
         this.quantities = quantities;
         for (String name : SUMMARISED) {
             if (quantities.has(name)) {
-                summaries.put(name, new Pair(quantities.get(name), quantities.get(name)));
+                summaries.put(name, new Pair(quantities.get(name), null));
             }
         }
         for (String plane : PLANES) {
@@ -58,51 +77,49 @@ public final class BeamStatistics {
                     && quantities.has("p" + plane)
                     && quantities.has("pz")) {
                 traceSpaces.put(plane, new Pair(quantities.get(plane), quantities.get(plane + "p")));
-                Column angle = quantities.get("p" + plane).with(quantities.get("pz"), "rad", Math::atan2);
-                angles.put(plane, new Pair(angle, angle));
+                Column angle = quantities.get("p" + plane).with(quantities.get("pz"), "rad", Operation.ANGLE);
+                angles.put(plane, new Pair(angle, null));
             }
         }
         List<Pair> pairs = Stream.of(summaries, phaseSpaces, traceSpaces, angles)
                 .flatMap(group -> group.values().stream())
                 .distinct()
                 .toList();
-        List<String> required = Stream.concat(
+        List<Column> required = Stream.concat(
                         Stream.of("w"), COORDINATES.stream().filter(quantities::has))
+                .map(quantities::get)
                 .toList();
-        boolean charged = quantities.has("charge");
-        batches.accept(batch -> {
-            dropNotFinite(batch, required);
-            double[] weights = batch.values("w");
-            count += batch.size();
-            weight += sum(weights, null, batch.size());
-            charge += charged ? sum(weights, batch.values("charge"), batch.size()) : 0;
-            for (Pair pair : pairs) {
-                pair.moments().add(batch.values(pair.a()), batch.values(pair.b()), weights, batch.size());
-            }
-        });
+        Column ofOne = quantities.has("charge") ? quantities.get("charge") : null;
+        particles.reduce(
+                () -> new Sums(pairs.size()),
+                (sums, batch) -> add(sums, batch, pairs, required, ofOne),
+                sums -> merge(sums, pairs));
     }
 
-    private void dropNotFinite(Batch batch, List<String> required) {
+    /** The first of the required columns is the weight. */
+    private static void add(Sums sums, Batch batch, List<Pair> pairs, List<Column> required, @Nullable Column charge) {
         int before = batch.size();
-        for (String name : required) {
-            double[] values = batch.values(name);
-            int i = 0;
-            while (i < batch.size() && Double.isFinite(values[i])) {
-                i++;
-            }
-            if (i < batch.size()) {
-                batch.retain(particle -> Double.isFinite(values[particle]));
-            }
+        for (Column column : required) {
+            batch.retain(column, -Double.MAX_VALUE, Double.MAX_VALUE);
         }
-        notFinite += before - batch.size();
+        Weights weights = Weights.of(batch.values(required.get(0)), batch.size());
+        sums.notFinite += before - batch.size();
+        sums.count += batch.size();
+        sums.weight += weights.total();
+        sums.charge += charge == null ? 0 : weights.sumOf(batch.values(charge));
+        for (int i = 0; i < pairs.size(); i++) {
+            sums.moments[i].merge(pairs.get(i).momentsOf(batch, weights));
+        }
     }
 
-    private static double sum(double[] weights, double @Nullable [] factors, int size) {
-        double sum = 0;
-        for (int i = 0; i < size; i++) {
-            sum += factors == null ? weights[i] : weights[i] * factors[i];
+    private void merge(Sums sums, List<Pair> pairs) {
+        count += sums.count;
+        notFinite += sums.notFinite;
+        weight += sums.weight;
+        charge += sums.charge;
+        for (int i = 0; i < pairs.size(); i++) {
+            pairs.get(i).moments().merge(sums.moments[i]);
         }
-        return sum;
     }
 
     /** Returns the number of macroparticles that count. */

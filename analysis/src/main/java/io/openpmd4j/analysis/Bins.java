@@ -12,12 +12,14 @@ public final class Bins {
     private final double minimum;
 
     private final double maximum;
+    private final double width;
 
     private Bins(String quantity, int count, double minimum, double maximum) {
         this.quantity = quantity;
         this.count = count;
         this.minimum = minimum;
         this.maximum = maximum;
+        width = (maximum - minimum) / count;
     }
 
     /** Returns bins that span all finite values, which takes one more pass over the particles. */
@@ -46,19 +48,28 @@ public final class Bins {
     }
 
     double width() {
-        return (maximum - minimum) / count;
+        return width;
     }
 
     double edge(long index) {
-        return index == count ? maximum : minimum + index * width();
+        return index == count ? maximum : minimum + index * width;
+    }
+
+    /** Adds this axis to row-major indices from {@code at} on. An index is -1 once a value lies in no bin. */
+    void locate(double[] values, int size, int[] indices, int at) {
+        for (int i = 0; i < size; i++) {
+            int bin = indexOf(values[i]);
+            int outer = indices[at + i];
+            indices[at + i] = (bin | outer) < 0 ? -1 : outer * count + bin;
+        }
     }
 
     /** Returns the bin of a value, or -1. */
-    int indexOf(double value) {
+    private int indexOf(double value) {
         if (!(value >= minimum && value <= maximum)) {
             return -1;
         }
-        int index = Math.min(count - 1, (int) ((value - minimum) / width()));
+        int index = Math.min(count - 1, (int) ((value - minimum) / width));
         // The quotient can be off by one next to an edge, and the edges decide.
         if (value < edge(index)) {
             return index - 1;

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.DoubleBinaryOperator;
 
 /** The recipe for one SI value per particle. A {@link Batch} computes each column once, however many others use it. */
 abstract sealed class Column {
@@ -38,38 +37,27 @@ abstract sealed class Column {
     abstract NavigableMap<Long, Bounds> bounds();
 
     final Column plus(Column other) {
-        return combine(unit, other, Monotony.ALWAYS, Double::sum);
+        return with(other, unit, Operation.SUM);
     }
 
     final Column times(Column other, String newUnit) {
-        return combine(newUnit, other, Monotony.ALWAYS, (a, b) -> a * b);
+        return with(other, newUnit, Operation.PRODUCT);
     }
 
     final Column over(Column other, String newUnit) {
-        return combine(newUnit, other, Monotony.IF_SECOND_POSITIVE, (a, b) -> a / b);
+        return with(other, newUnit, Operation.QUOTIENT);
     }
 
-    final Column with(Column other, String newUnit, DoubleBinaryOperator formula) {
-        return combine(newUnit, other, Monotony.NEVER, formula);
-    }
-
-    private Column combine(String newUnit, Column other, Monotony monotony, DoubleBinaryOperator formula) {
+    final Column with(Column other, String newUnit, Operation operation) {
         return this instanceof Constant a && other instanceof Constant b
-                ? new Constant(formula.applyAsDouble(a.value, b.value), newUnit)
-                : new Formula(newUnit, this, other, monotony, formula);
+                ? new Constant(operation.of(a.value, b.value), newUnit)
+                : new Formula(newUnit, this, other, operation);
     }
 
     private static NavigableMap<Long, Bounds> everywhere(Bounds bounds) {
         NavigableMap<Long, Bounds> runs = new TreeMap<>();
         runs.put(0L, bounds);
         return runs;
-    }
-
-    /** When a formula takes its extremes at the extremes of its inputs. Rounding is monotonic too, so they are exact. */
-    private enum Monotony {
-        ALWAYS,
-        IF_SECOND_POSITIVE,
-        NEVER
     }
 
     static final class Constant extends Column {
@@ -121,21 +109,20 @@ abstract sealed class Column {
     static final class Formula extends Column {
         final Column first;
         final Column second;
-        final DoubleBinaryOperator formula;
-        private final Monotony monotony;
+        final Operation operation;
 
-        private Formula(String unit, Column first, Column second, Monotony monotony, DoubleBinaryOperator formula) {
+        private Formula(String unit, Column first, Column second, Operation operation) {
             super(unit);
             this.first = first;
             this.second = second;
-            this.monotony = monotony;
-            this.formula = formula;
+            this.operation = operation;
         }
 
         @Override
         NavigableMap<Long, Bounds> bounds() {
             NavigableMap<Long, Bounds> runs = everywhere(Bounds.UNKNOWN);
-            if (monotony != Monotony.NEVER) {
+            // These take their extremes at those of their inputs. Rounding is monotonic too, so the bounds are exact.
+            if (operation == Operation.SUM || operation == Operation.PRODUCT || operation == Operation.QUOTIENT) {
                 NavigableMap<Long, Bounds> firsts = first.bounds();
                 NavigableMap<Long, Bounds> seconds = second.bounds();
                 TreeSet<Long> starts = new TreeSet<>(firsts.keySet());
@@ -154,14 +141,14 @@ abstract sealed class Column {
         private Bounds atCorners(Bounds a, Bounds b) {
             if (a.equals(Bounds.UNKNOWN)
                     || b.equals(Bounds.UNKNOWN)
-                    || (monotony == Monotony.IF_SECOND_POSITIVE && b.minimum() <= 0)) {
+                    || (operation == Operation.QUOTIENT && b.minimum() <= 0)) {
                 return Bounds.UNKNOWN;
             }
             return Bounds.around(
-                    formula.applyAsDouble(a.minimum(), b.minimum()),
-                    formula.applyAsDouble(a.minimum(), b.maximum()),
-                    formula.applyAsDouble(a.maximum(), b.minimum()),
-                    formula.applyAsDouble(a.maximum(), b.maximum()));
+                    operation.of(a.minimum(), b.minimum()),
+                    operation.of(a.minimum(), b.maximum()),
+                    operation.of(a.maximum(), b.minimum()),
+                    operation.of(a.maximum(), b.maximum()));
         }
     }
 }

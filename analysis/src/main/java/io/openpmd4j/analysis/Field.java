@@ -1,6 +1,5 @@
 package io.openpmd4j.analysis;
 
-import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.MeshSamples.ComplexPart;
 import io.openpmd4j.data.Box;
@@ -14,7 +13,10 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /**
  * Real SI values on a grid, with the coordinates of their axes.
@@ -36,7 +38,11 @@ public final class Field {
     private final List<Window> windows;
 
     /** The samples that are shown along one axis; a slice shows one, and hides the axis. */
-    private record Window(long first, long step, long count, boolean sliced) {}
+    private record Window(long first, long step, long count, boolean sliced) {
+        long countBefore(long sample) {
+            return sample <= first ? 0 : Math.min(count, (sample - first - 1) / step + 1);
+        }
+    }
 
     Field(Samples samples) {
         this.samples = samples;
@@ -64,10 +70,10 @@ public final class Field {
      * plane through the axis at the angle 0, where negative r is the far side of the axis.
      */
     public static Field of(Mesh mesh, String component) {
-        List<Component> stored = mesh.components();
+        List<String> names = mesh.componentNames();
         boolean hasModes = mesh.grid().geometry().equals(Grid.THETA_MODE)
-                && !stored.isEmpty()
-                && stored.get(0).box().rank() == 3;
+                && !names.isEmpty()
+                && mesh.component(names.get(0)).box().rank() == 3;
         return new Field(
                 hasModes
                         ? new ThetaPlane(mesh, component, 0, OptionalInt.empty())
@@ -181,37 +187,47 @@ public final class Field {
 
     /** Streams all values in row-major order. Each call gets an array, which is reused, and the count of its values. */
     public void forEachPiece(ObjIntConsumer<double[]> action) {
-        if (box().count() == 0) {
-            return;
-        }
-        // The largest piece for which the samples that it spans, skipped ones included, are no more than PIECE.
-        long shown = 1;
-        long spanned = 1;
-        for (int axis = windows.size() - 1; axis >= 0; axis--) {
-            Window window = windows.get(axis);
-            long count = Math.min(window.count(), (PIECE / spanned - 1) / window.step() + 1);
-            shown *= count;
-            spanned *= (count - 1) * window.step() + 1;
-            if (count < window.count()) {
-                break;
-            }
-        }
-        BiConsumer<Box, double[]> reader = samples.reader((int) spanned);
-        double[] values = new double[(int) spanned];
-        for (Box piece : box().split(shown)) {
-            Box span = span(piece);
-            reader.accept(span, values);
-            if (span.count() > piece.count()) {
-                thin(values, piece, span);
-            }
-            action.accept(values, (int) piece.count());
+        if (box().count() > 0) {
+            Box largest = largestPiece();
+            box().split(largest.count()).forEach(reader(largest, action));
         }
     }
 
-    /** Returns minimum, maximum, mean and rms, in one pass. Every sample counts alike, whatever its cell's volume. */
+    /**
+     * Returns minimum, maximum, mean and rms, in one pass over what is stored. Every sample counts alike, whatever its
+     * cell's volume. It uses the series' threads, and gives the same bits for any number of them.
+     */
     public Summary statistics() {
+        long count = box().count();
+        if (count == 0) {
+            return new Moments().summary();
+        }
+        if (samples.isUniform()) {
+            double[] value = new double[1];
+            samples.reader(1).accept(span(box().split(1).iterator().next()), value);
+            // Adding zero drops the sign of a zero, as the pass over stored values does.
+            return Moments.repeated(value[0] + 0.0, count).summary();
+        }
+        Box largest = largestPiece();
+        Supplier<Function<List<Box>, Moments>> workers = () -> {
+            FieldSums sums = new FieldSums(count);
+            Consumer<Box> reader = reader(largest, sums::add);
+            return parts -> {
+                parts.forEach(reader);
+                return sums.finish();
+            };
+        };
+        // Listing the blocks would cost a small field more than it can save.
+        List<Box> stored = count <= PIECE
+                ? List.of(box())
+                : samples.stored().stream()
+                        .map(this::shown)
+                        .filter(box -> box.count() > 0)
+                        .toList();
         Moments moments = new Moments();
-        forEachPiece((values, count) -> moments.add(values, values, null, count));
+        OrderedTasks.run(
+                samples.threads(), new GridGroups(new SparseCover(stored), largest.extent()), workers, moments::merge);
+        moments.merge(Moments.repeated(0, count - moments.size()));
         return moments.summary();
     }
 
@@ -262,6 +278,47 @@ public final class Field {
 
     private Box box() {
         return Box.whole(windows.stream().mapToLong(Window::count).toArray());
+    }
+
+    /** Returns the largest piece for which the samples that it spans, skipped ones included, are no more than PIECE. */
+    private Box largestPiece() {
+        long[] extent = new long[windows.size()];
+        Arrays.fill(extent, 1);
+        long spanned = 1;
+        for (int axis = windows.size() - 1; axis >= 0; axis--) {
+            Window window = windows.get(axis);
+            extent[axis] = Math.min(window.count(), (PIECE / spanned - 1) / window.step() + 1);
+            spanned *= (extent[axis] - 1) * window.step() + 1;
+            if (extent[axis] < window.count()) {
+                break;
+            }
+        }
+        return Box.whole(extent);
+    }
+
+    /** Returns what reads pieces and hands their values to an action. It serves one thread. */
+    private Consumer<Box> reader(Box largest, ObjIntConsumer<double[]> action) {
+        double[] values = new double[(int) span(largest).count()];
+        BiConsumer<Box, double[]> reader = samples.reader(values.length);
+        return piece -> {
+            Box span = span(piece);
+            reader.accept(span, values);
+            if (span.count() > piece.count()) {
+                thin(values, piece, span);
+            }
+            action.accept(values, (int) piece.count());
+        };
+    }
+
+    /** Returns the piece that shows samples of a box. */
+    private Box shown(Box stored) {
+        long[] offset = new long[windows.size()];
+        long[] extent = new long[windows.size()];
+        for (int axis = 0; axis < offset.length; axis++) {
+            offset[axis] = windows.get(axis).countBefore(stored.offset(axis));
+            extent[axis] = windows.get(axis).countBefore(stored.end(axis)) - offset[axis];
+        }
+        return Box.of(offset, extent);
     }
 
     private Box span(Box piece) {

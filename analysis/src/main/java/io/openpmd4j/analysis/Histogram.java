@@ -29,24 +29,50 @@ public final class Histogram {
         long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
         sums = ResultArrays.doubles(count, particles.toString(), "take fewer bins");
         field = new Field(new Sums(name, weights.unit(), particles.toString(), axes, sums));
-        particles.forEachBatch(batch -> add(batch, batch.values(weights)));
+        List<Column> columns =
+                bins.stream().map(each -> particles.column(each.quantity())).toList();
+        particles.reduceReusing(
+                () -> new Located(particles.taskCapacity())::cleared,
+                (located, batch) -> locate(batch, columns, weights, located),
+                this::add);
     }
 
-    private void add(Batch batch, double[] weights) {
-        Bins rows = bins.get(0);
-        Bins columns = bins.get(bins.size() - 1);
-        double[] rowValues = batch.values(rows.quantity());
-        double[] columnValues = batch.values(columns.quantity());
-        for (int i = 0; i < batch.size(); i++) {
-            int row = bins.size() == 1 ? 0 : rows.indexOf(rowValues[i]);
-            int column = columns.indexOf(columnValues[i]);
-            if (row >= 0 && column >= 0 && Double.isFinite(weights[i])) {
-                sums[row * columns.count() + column] += weights[i];
-                binned++;
-            } else {
-                missed++;
+    /** The bin, or -1, and the weight of each particle of a task. Unlike partial sums, this does not grow with the bins. */
+    private static final class Located {
+        final int[] bins;
+        final double[] weights;
+        int size;
+
+        Located(int capacity) {
+            bins = new int[capacity];
+            weights = new double[capacity];
+        }
+
+        Located cleared() {
+            size = 0;
+            return this;
+        }
+    }
+
+    private void locate(Batch batch, List<Column> columns, Column weights, Located located) {
+        Arrays.fill(located.bins, located.size, located.size + batch.size(), 0);
+        for (int axis = 0; axis < bins.size(); axis++) {
+            bins.get(axis).locate(batch.values(columns.get(axis)), batch.size(), located.bins, located.size);
+        }
+        System.arraycopy(batch.values(weights), 0, located.weights, located.size, batch.size());
+        located.size += batch.size();
+    }
+
+    private void add(Located located) {
+        int added = 0;
+        for (int i = 0; i < located.size; i++) {
+            if (located.bins[i] >= 0 && Double.isFinite(located.weights[i])) {
+                sums[located.bins[i]] += located.weights[i];
+                added++;
             }
         }
+        binned += added;
+        missed += located.size - added;
     }
 
     /** Returns the sum in each bin; of two quantities, row-major with the first as the slow axis. */

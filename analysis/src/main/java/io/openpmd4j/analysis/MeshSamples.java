@@ -3,11 +3,13 @@ package io.openpmd4j.analysis;
 import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -78,14 +80,36 @@ record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements 
     }
 
     @Override
+    public int threads() {
+        return mesh.threads();
+    }
+
+    @Override
+    public boolean isUniform() {
+        return component.constant().isPresent();
+    }
+
+    @Override
+    public List<Box> stored() {
+        if (!Double.isFinite(component.unitSI())) {
+            return Samples.super.stored();
+        }
+        try {
+            return component.blocks().stream().map(Block::box).toList();
+        } catch (UnsupportedFeatureException cannotBeListed) {
+            return Samples.super.stored();
+        }
+    }
+
+    @Override
     public BiConsumer<Box, double[]> reader(int capacity) {
         SiReader reader = new SiReader();
         if (!component.type().isComplex()) {
-            return (box, into) -> reader.read(component, box, into);
+            return (box, into) -> reader.read(component, box, into, 0);
         }
         double[] pairs = new double[2 * capacity];
         return (box, into) -> {
-            reader.read(component, box, pairs);
+            reader.read(component, box, pairs, 0);
             for (int i = 0; i < box.count(); i++) {
                 into[i] = part.of(pairs[2 * i], pairs[2 * i + 1]);
             }

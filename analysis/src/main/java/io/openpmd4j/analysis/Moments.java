@@ -3,17 +3,26 @@ package io.openpmd4j.analysis;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Weighted first and second moments of a pair of quantities (a, b), gathered batch by batch.
+ * Weighted first and second moments of a quantity a, or of a pair (a, b), taken for each block and then merged.
  *
- * <p>The sums are kept about the running mean, to which they are moved before each batch is added, so that no large
- * numbers cancel however far from zero the values lie.
+ * <p>The sums are kept about a centre near the mean, so that no large numbers cancel however far from zero the values
+ * lie.
  */
 final class Moments {
+    /** The values in a block: few enough for all quantities to stay in the processor's cache. It decides the rounding. */
+    static final int BLOCK = 1 << 11;
+
+    private static final int SAMPLES = 16;
+
+    /** A pass brings the centre some 15 digits closer to the mean. */
+    private static final int MAX_PASSES = 24;
+
     private long count;
     private long notFinite;
     private double minimum = Double.POSITIVE_INFINITY;
     private double maximum = Double.NEGATIVE_INFINITY;
     private double weight;
+    private double absoluteWeight;
     private double centreA;
     private double centreB;
     private double sumA;
@@ -22,60 +31,157 @@ final class Moments {
     private double sumAb;
     private double sumBb;
 
-    /** Adds the first {@code size} pairs, but for those with a value or a weight that is not finite. */
-    void add(double[] a, double[] b, double @Nullable [] weights, int size) {
-        recentre(a, b, weights, size);
-        double w0 = 0;
+    /** Returns the moments of one value that occurs many times, with the weight 1. */
+    static Moments repeated(double value, long times) {
+        Moments moments = new Moments();
+        if (!Double.isFinite(value)) {
+            moments.notFinite = times;
+        } else if (times > 0) {
+            moments.count = times;
+            moments.weight = (double) times;
+            moments.absoluteWeight = (double) times;
+            moments.minimum = value;
+            moments.maximum = value;
+            moments.centreA = value;
+        }
+        return moments;
+    }
+
+    /** Returns the moments of a block, but for the entries with a value or a weight that is not finite. */
+    static Moments of(double[] a, double @Nullable [] b, Weights weights) {
+        Moments all = summed(a, b, weights);
+        // Any NaN or infinity shows in the sums, so the usual block needs no test of each value.
+        if (Double.isFinite(all.sumAa) && Double.isFinite(all.sumBb)) {
+            return all;
+        }
+        double[] second = b == null ? a : b;
+        double[][] kept = new double[3][weights.size()];
+        int size = 0;
+        for (int i = 0; i < weights.size(); i++) {
+            if (Double.isFinite(a[i]) && Double.isFinite(second[i]) && Double.isFinite(weights.values()[i])) {
+                kept[0][size] = a[i];
+                kept[1][size] = second[i];
+                kept[2][size++] = weights.values()[i];
+            }
+        }
+        Moments finite = summed(kept[0], b == null ? null : kept[1], Weights.of(kept[2], size));
+        finite.notFinite = weights.size() - size;
+        return finite;
+    }
+
+    private static Moments summed(double[] a, double @Nullable [] b, Weights weights) {
+        Moments block = new Moments();
+        int size = weights.size();
+        if (size == 0) {
+            return block;
+        }
+        block.count = size;
+        block.weight = weights.total();
+        block.absoluteWeight = weights.absolute();
+        block.centreA = estimateMean(a, size);
+        block.centreB = b == null ? 0 : estimateMean(b, size);
+        int passes = 0;
+        do {
+            if (b == null) {
+                block.sum(a, weights.values(), size);
+            } else {
+                block.sum(a, b, weights.values(), size);
+            }
+        } while (++passes < MAX_PASSES && block.improveCentre());
+        return block;
+    }
+
+    private static double estimateMean(double[] values, int size) {
+        double offsets = 0;
+        for (int i = 0; i < SAMPLES; i++) {
+            offsets += values[(2 * i + 1) * size / (2 * SAMPLES)] - values[0];
+        }
+        return values[0] + offsets / SAMPLES;
+    }
+
+    /** Takes the mean for the centre if the sums would lose digits otherwise, and returns whether to sum again. */
+    private boolean improveCentre() {
+        if (Math.abs(weight) != absoluteWeight || !(isOff(centreA, sumA, sumAa) || isOff(centreB, sumB, sumBb))) {
+            return false;
+        }
+        centreA += sumA / weight;
+        centreB += sumB / weight;
+        return true;
+    }
+
+    private boolean isOff(double centre, double sum, double squares) {
+        double shift = sum / weight;
+        return Math.abs(shift * sum) > Math.abs(squares) / 4 && centre + shift != centre;
+    }
+
+    private void sum(double[] a, double[] weights, int size) {
+        double centre = centreA;
+        double low = a[0];
+        double high = a[0];
         double a1 = 0;
-        double b1 = 0;
         double aa = 0;
+        for (int i = 0; i < size; i++) {
+            double value = a[i];
+            double weighted = weights[i] * (value - centre);
+            a1 += weighted;
+            aa += weighted * (value - centre);
+            if (value < low) {
+                low = value;
+            }
+            if (value > high) {
+                high = value;
+            }
+        }
+        minimum = low;
+        maximum = high;
+        sumA = a1;
+        sumAa = aa;
+    }
+
+    private void sum(double[] a, double[] b, double[] weights, int size) {
+        sum(a, weights, size);
+        double first = centreA;
+        double second = centreB;
+        double b1 = 0;
         double ab = 0;
         double bb = 0;
         for (int i = 0; i < size; i++) {
-            double w = weights == null ? 1 : weights[i];
-            if (finite(a[i], b[i], w)) {
-                double da = a[i] - centreA;
-                double db = b[i] - centreB;
-                w0 += w;
-                a1 += w * da;
-                b1 += w * db;
-                aa += w * da * da;
-                ab += w * da * db;
-                bb += w * db * db;
-            }
+            double db = b[i] - second;
+            double weighted = weights[i] * db;
+            b1 += weighted;
+            ab += weighted * (a[i] - first);
+            bb += weighted * db;
         }
-        weight += w0;
-        sumA += a1;
-        sumB += b1;
-        sumAa += aa;
-        sumAb += ab;
-        sumBb += bb;
+        sumB = b1;
+        sumAb = ab;
+        sumBb = bb;
     }
 
-    /** Counts a batch, and moves the sums to the mean that they will have with it. */
-    private void recentre(double[] a, double[] b, double @Nullable [] weights, int size) {
-        double total = weight;
-        double pullA = sumA;
-        double pullB = sumB;
-        for (int i = 0; i < size; i++) {
-            double w = weights == null ? 1 : weights[i];
-            if (!finite(a[i], b[i], w)) {
-                notFinite++;
-                continue;
-            }
-            if (count++ == 0) {
-                centreA = a[i];
-                centreB = b[i];
-            }
-            minimum = a[i] < minimum ? a[i] : minimum;
-            maximum = a[i] > maximum ? a[i] : maximum;
-            total += w;
-            pullA += w * (a[i] - centreA);
-            pullB += w * (b[i] - centreB);
+    /** Adds other moments, whose centre moves on the way. */
+    void merge(Moments other) {
+        count += other.count;
+        notFinite += other.notFinite;
+        minimum = Math.min(minimum, other.minimum);
+        maximum = Math.max(maximum, other.maximum);
+        if (other.absoluteWeight == 0) {
+            return;
         }
-        if (total != 0) {
-            moveTo(centreA + pullA / total, centreB + pullB / total);
-        }
+        Moments heavy = absoluteWeight >= other.absoluteWeight ? this : other;
+        Moments light = absoluteWeight >= other.absoluteWeight ? other : this;
+        // The sum of the weights, unless their signs differ: then that may be near zero, and the mean far from all
+        // values.
+        double divisor = Math.copySign(absoluteWeight + other.absoluteWeight, weight + other.weight);
+        double a = heavy.centreA + (sumA + other.sumA + light.weight * (light.centreA - heavy.centreA)) / divisor;
+        double b = heavy.centreB + (sumB + other.sumB + light.weight * (light.centreB - heavy.centreB)) / divisor;
+        moveTo(a, b);
+        other.moveTo(a, b);
+        weight += other.weight;
+        absoluteWeight += other.absoluteWeight;
+        sumA += other.sumA;
+        sumB += other.sumB;
+        sumAa += other.sumAa;
+        sumAb += other.sumAb;
+        sumBb += other.sumBb;
     }
 
     private void moveTo(double a, double b) {
@@ -90,8 +196,9 @@ final class Moments {
         centreB = b;
     }
 
-    private static boolean finite(double a, double b, double weight) {
-        return Double.isFinite(a) && Double.isFinite(b) && Double.isFinite(weight);
+    /** Returns the number of entries, finite or not. */
+    long size() {
+        return count + notFinite;
     }
 
     /** Returns the statistics of a. */

@@ -8,9 +8,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /**
  * A selection of the particles of one species, and their physical quantities in SI units.
@@ -33,9 +35,14 @@ import java.util.function.LongFunction;
  * </ul>
  *
  * <p>A selection is an immutable view. All but {@link #load} and {@link #ids} work in a fixed amount of memory.
+ * Counts, statistics and histograms use the series' threads, and give the same bits for any number of them.
  */
 public final class Particles {
-    private static final int BATCH = 1 << 16;
+    /** The particles that are loaded at once. */
+    private static final int LOAD = 1 << 16;
+
+    /** The particles that a thread takes at once. It decides the rounding of sums. */
+    private static final int TASK = 1 << 18;
 
     private final Quantities quantities;
     private final Box window;
@@ -135,7 +142,7 @@ public final class Particles {
             return window.count();
         }
         long[] count = {0};
-        forEachBatch(batch -> count[0] += batch.size());
+        reduce(() -> new long[1], (part, batch) -> part[0] += batch.size(), part -> count[0] += part[0]);
         return count[0];
     }
 
@@ -163,28 +170,25 @@ public final class Particles {
 
     /** Streams the selected particles in their stored order. No batch is empty. */
     public void forEachBatch(Consumer<Batch> action) {
-        Batch batch = new Batch(quantities, (int) Math.min(BATCH, window.count()));
-        for (Box run : candidates()) {
-            for (Box box : run.split(BATCH)) {
-                batch.moveTo(box);
-                if (select(batch)) {
-                    action.accept(batch);
-                }
-            }
-        }
+        visit(candidates(), newBatch(LOAD), LOAD, action);
     }
 
     /** Returns the weighted statistics of one quantity, in one pass. */
     public Summary statistics(String quantity) {
         Column column = quantities.get(quantity);
         Moments moments = new Moments();
-        forEachBatch(batch -> moments.add(batch.values(column), batch.values(column), batch.values("w"), batch.size()));
+        Column weight = quantities.get("w");
+        reduce(
+                Moments::new,
+                (part, batch) -> part.merge(
+                        Moments.of(batch.values(column), null, Weights.of(batch.values(weight), batch.size()))),
+                moments::merge);
         return moments.summary();
     }
 
     /** Returns charge, means, spreads, emittances and Twiss parameters, in one pass. */
     public BeamStatistics statistics() {
-        return new BeamStatistics(quantities, this::forEachBatch);
+        return new BeamStatistics(quantities, this);
     }
 
     /** Returns the number of real particles in each bin of one quantity. */
@@ -219,6 +223,53 @@ public final class Particles {
         return place();
     }
 
+    /** Adds the blocks of each task to a new partial result, on all threads, and merges those in the stored order. */
+    <P> void reduce(Supplier<P> newPart, BiConsumer<P, Batch> add, Consumer<P> merge) {
+        reduceReusing(() -> newPart, add, merge);
+    }
+
+    /** As {@link #reduce}, with a supplier for each thread, which may hand out a partial result again. */
+    <P> void reduceReusing(Supplier<Supplier<P>> suppliers, BiConsumer<P, Batch> add, Consumer<P> merge) {
+        Supplier<Function<List<Box>, P>> workers = () -> {
+            Batch batch = newBatch(Moments.BLOCK);
+            Supplier<P> parts = suppliers.get();
+            return task -> {
+                P part = parts.get();
+                visit(task, batch, Moments.BLOCK, block -> add.accept(part, block));
+                return part;
+            };
+        };
+        OrderedTasks.run(
+                quantities.species.threads(), new GridGroups(candidates().iterator(), TASK), workers, merge);
+    }
+
+    /** Returns the most particles that one partial result gets. */
+    int taskCapacity() {
+        return (int) Math.min(TASK, window.count());
+    }
+
+    Column column(String quantity) {
+        return quantities.get(quantity);
+    }
+
+    private Batch newBatch(int size) {
+        return new Batch(quantities, (int) Math.min(size, window.count()), (int) Math.min(LOAD, window.count()));
+    }
+
+    /** Visits the selected particles of some runs, in batches that end at multiples of {@code size}. */
+    private void visit(List<Box> runs, Batch batch, int size, Consumer<Batch> action) {
+        for (GridGroups loads = new GridGroups(runs.iterator(), LOAD); loads.hasNext(); ) {
+            List<Box> load = loads.next();
+            for (GridGroups blocks = new GridGroups(load.iterator(), size); blocks.hasNext(); ) {
+                List<Box> block = blocks.next();
+                batch.moveTo(block, window.count() <= size ? block : load);
+                if (select(batch)) {
+                    action.accept(batch);
+                }
+            }
+        }
+    }
+
     private Histogram histogram(String name, Column weights, List<Bins> bins) {
         return new Histogram(
                 name,
@@ -230,15 +281,13 @@ public final class Particles {
     /** Applies the filters, and returns whether any particle is left. */
     private boolean select(Batch batch) {
         for (RangeFilter range : ranges) {
-            double[] values = batch.values(range.quantity());
-            batch.retain(i -> range.accepts(values[i]));
+            batch.retain(quantities.get(range.quantity()), range.minimum(), range.maximum());
             if (batch.size() == 0) {
                 return false;
             }
         }
         for (long[] wanted : idSets) {
-            long[] ids = batch.ids();
-            batch.retain(i -> Arrays.binarySearch(wanted, ids[i]) >= 0);
+            batch.retainIds(wanted);
         }
         return batch.size() > 0;
     }

@@ -122,20 +122,16 @@ final class Quantities {
         return switch (name) {
             case "x", "y", "z" -> column("position/" + name);
             case "r" ->
-                find("position/r") != null
-                        ? column("position/r")
-                        : column("x").with(column("y"), "m", Quantities::norm);
+                find("position/r") != null ? column("position/r") : column("x").with(column("y"), "m", Operation.NORM);
             case "t" -> column("time");
             case "px", "py", "pz" -> column("momentum/" + name.substring(1));
             case "p" -> totalMomentum();
             case "ux", "uy", "uz" -> normalised(column("p" + name.substring(1)));
-            case "vx", "vy", "vz" ->
-                column("p" + name.substring(1))
-                        .with(totalEnergy(), "m/s", (p, e) -> p * SPEED_OF_LIGHT * SPEED_OF_LIGHT / e);
+            case "vx", "vy", "vz" -> column("p" + name.substring(1)).with(totalEnergy(), "m/s", Operation.VELOCITY);
             case "xp", "yp" -> column("p" + name.charAt(0)).over(column("pz"), "");
             case "gamma" -> gamma();
             case "energy" -> totalEnergy();
-            case "kineticEnergy" -> column("p").with(column("mass"), "J", Quantities::kineticEnergy);
+            case "kineticEnergy" -> column("p").with(column("mass"), "J", Operation.KINETIC_ENERGY);
             case "w" -> weight();
             case "mass" ->
                 new Constant(
@@ -178,7 +174,7 @@ final class Quantities {
             return value;
         }
         Column w = column("weighting");
-        return value.over(power == 1 ? w : w.with(new Constant(power, ""), "", Math::pow), value.unit());
+        return value.over(power == 1 ? w : w.with(new Constant(power, ""), "", Operation.POWER), value.unit());
     }
 
     private Column stored(Component component, String unit) {
@@ -211,18 +207,19 @@ final class Quantities {
         }
         boolean isCharge = weight.unit().equals("C")
                 || species.findAttribute("speciesType").isPresent();
-        return isCharge && has("charge")
-                ? weight.with(column("charge"), "", (w, q) -> q == 0 ? w : w / Math.abs(q))
-                : weight;
+        return isCharge && has("charge") ? weight.with(column("charge"), "", Operation.PARTICLES) : weight;
     }
 
     private Column totalMomentum() throws Lacking {
-        if (!species.recordNames().contains("momentum")) {
+        if (species.findRecord("momentum").isEmpty()) {
             throw new Lacking("the species has no momentum");
         }
+        List<String> names = species.record("momentum").componentNames();
         Column total = new Constant(0, MOMENTUM);
-        for (String name : species.record("momentum").componentNames()) {
-            total = total.with(column(name.isEmpty() ? "momentum" : "momentum/" + name), MOMENTUM, Quantities::norm);
+        for (String name : names) {
+            Column next = column(name.isEmpty() ? "momentum" : "momentum/" + name);
+            // The first of several needs no root: the next step squares it.
+            total = names.size() > 1 && name.equals(names.get(0)) ? next : total.with(next, MOMENTUM, Operation.NORM);
         }
         return total;
     }
@@ -235,22 +232,11 @@ final class Quantities {
         if (isMassless()) {
             throw new Lacking("the species is massless");
         }
-        return column("p").with(column("mass"), "", (p, m) -> norm(1, p / (m * SPEED_OF_LIGHT)));
+        return column("p").with(column("mass"), "", Operation.GAMMA);
     }
 
     private Column totalEnergy() throws Lacking {
-        return column("p").with(column("mass"), "J", (p, m) -> SPEED_OF_LIGHT * norm(p, m * SPEED_OF_LIGHT));
-    }
-
-    /** E - mc², in a form that keeps its digits for slow particles. */
-    private static double kineticEnergy(double p, double mass) {
-        double mc = mass * SPEED_OF_LIGHT;
-        return p == 0 ? 0 : SPEED_OF_LIGHT * p * p / (norm(p, mc) + mc);
-    }
-
-    /** Math.hypot guards against an overflow that SI values are far from, at many times the cost. */
-    private static double norm(double a, double b) {
-        return Math.sqrt(a * a + b * b);
+        return column("p").with(column("mass"), "J", Operation.ENERGY);
     }
 
     private SpeciesType type(String wanted) throws Lacking {
@@ -266,10 +252,10 @@ final class Quantities {
 
     private @Nullable Component find(String path) {
         String recordName = recordOf(path);
-        if (!species.recordNames().contains(recordName) || path.endsWith("/")) {
+        ParticleRecord record = species.findRecord(recordName).orElse(null);
+        if (record == null || path.endsWith("/")) {
             return null;
         }
-        ParticleRecord record = species.record(recordName);
         String component = path.equals(recordName) ? "" : path.substring(recordName.length() + 1);
         return record.componentNames().contains(component) ? record.component(component) : null;
     }

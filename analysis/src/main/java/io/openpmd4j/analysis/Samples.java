@@ -15,6 +15,21 @@ interface Samples {
 
     List<Axis> axes();
 
+    /** Returns how many threads may read at once. */
+    default int threads() {
+        return 1;
+    }
+
+    /** Returns whether all samples are known to be equal. */
+    default boolean isUniform() {
+        return false;
+    }
+
+    /** Returns boxes outside which all samples are zero. */
+    default List<Box> stored() {
+        return List.of(Box.whole(axes().stream().mapToLong(Axis::length).toArray()));
+    }
+
     /** Returns what fills the start of an array with a box of up to {@code capacity} samples. It serves one thread. */
     BiConsumer<Box, double[]> reader(int capacity);
 }

@@ -1,51 +1,61 @@
 package io.openpmd4j.analysis;
 
+import com.google.common.primitives.UnsignedLong;
 import io.openpmd4j.Component;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import java.nio.DoubleBuffer;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.function.IntToLongFunction;
 
 /** Loads boxes of any element type as SI doubles or as exact integers, through buffers that it reuses. For one thread. */
 final class SiReader {
     private final Map<DataType, Values> buffers = new EnumMap<>(DataType.class);
+    private long[] widened = {};
 
-    /** Fills the start of {@code into}; a complex element takes two places. */
-    void read(Component component, Box box, double[] into) {
+    /** Fills {@code into} from the index {@code at} on; a complex element takes two places. */
+    void read(Component component, Box box, double[] into, int at) {
         DataType type = component.type();
         int count = (int) box.count() * (type.isComplex() ? 2 : 1);
         if (type.partType() == DataType.FLOAT64) {
-            component.loadInto(box, into);
+            component.loadInto(box, DoubleBuffer.wrap(into, at, count));
         } else if (type.partType() == DataType.FLOAT32) {
-            float[] floats = load(component, box).toFloats();
+            widen(load(component, box).toFloats(), into, at, count);
+        } else if (type.isInteger()) {
+            long[] longs = integers(load(component, box), count);
             for (int i = 0; i < count; i++) {
-                into[i] = floats[i];
-            }
-        } else if (type.isInteger() && type != DataType.UINT64) {
-            IntToLongFunction integers = integers(load(component, box));
-            for (int i = 0; i < count; i++) {
-                into[i] = (double) integers.applyAsLong(i);
+                into[at + i] = type == DataType.UINT64
+                        ? UnsignedLong.fromLongBits(longs[i]).doubleValue()
+                        : (double) longs[i];
             }
         } else {
-            System.arraycopy(component.load(box).toDoubles(), 0, into, 0, count);
+            System.arraycopy(component.load(box).toDoubles(), 0, into, at, count);
         }
         double unit = component.unitSI();
-        for (int i = 0; i < count && unit != 1; i++) {
-            into[i] *= unit;
+        if (unit != 1) {
+            scale(into, at, at + count, unit);
         }
     }
 
-    /** Fills the start of {@code into} with identifiers; a uint64 comes as its bits. */
-    void readIds(Component component, Box box, long[] into) {
+    private static void widen(float[] floats, double[] into, int at, int count) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = floats[i];
+        }
+    }
+
+    private static void scale(double[] values, int from, int to, double factor) {
+        for (int i = from; i < to; i++) {
+            values[i] *= factor;
+        }
+    }
+
+    /** Fills {@code into} with identifiers from the index {@code at} on; a uint64 comes as its bits. */
+    void readIds(Component component, Box box, long[] into, int at) {
         DataType type = component.type();
         if (type.isInteger()) {
-            IntToLongFunction integers = integers(load(component, box));
-            for (int i = 0; i < box.count(); i++) {
-                into[i] = integers.applyAsLong(i);
-            }
+            System.arraycopy(integers(load(component, box), (int) box.count()), 0, into, at, (int) box.count());
         } else if (type == DataType.FLOAT64 || type == DataType.FLOAT32) {
             double exactBelow = type == DataType.FLOAT64 ? 0x1p53 : 0x1p24;
             double[] stored = load(component, box).toDoubles();
@@ -55,7 +65,7 @@ final class SiReader {
                                     "the id " + stored[i] + " is stored as " + type + ", and is no exact integer")
                             .at(component.toString());
                 }
-                into[i] = (long) stored[i];
+                into[at + i] = (long) stored[i];
             }
         } else {
             throw new UnsupportedFeatureException("the ids are " + type + ", not integers").at(component.toString());
@@ -72,20 +82,31 @@ final class SiReader {
         return buffer;
     }
 
-    private static IntToLongFunction integers(Values values) {
+    /** Returns the first integers as longs, in an array that is reused. */
+    private long[] integers(Values values, int count) {
         int size = values.type().size();
-        long mask = values.type().isUnsigned() ? -1L >>> (Long.SIZE - Byte.SIZE * size) : -1L;
         if (size == Long.BYTES) {
-            long[] longs = values.toLongs();
-            return i -> longs[i];
-        } else if (size == Integer.BYTES) {
+            return values.toLongs();
+        }
+        long[] longs = widened.length < count ? new long[count] : widened;
+        widened = longs;
+        long mask = values.type().isUnsigned() ? -1L >>> (Long.SIZE - Byte.SIZE * size) : -1L;
+        if (size == Integer.BYTES) {
             int[] ints = values.toInts();
-            return i -> ints[i] & mask;
+            for (int i = 0; i < count; i++) {
+                longs[i] = ints[i] & mask;
+            }
         } else if (size == Short.BYTES) {
             short[] shorts = values.toShorts();
-            return i -> shorts[i] & mask;
+            for (int i = 0; i < count; i++) {
+                longs[i] = shorts[i] & mask;
+            }
+        } else {
+            byte[] bytes = values.toBytes();
+            for (int i = 0; i < count; i++) {
+                longs[i] = bytes[i] & mask;
+            }
         }
-        byte[] bytes = values.toBytes();
-        return i -> bytes[i] & mask;
+        return longs;
     }
 }

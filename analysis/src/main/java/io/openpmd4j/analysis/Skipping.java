@@ -29,6 +29,9 @@ final class Skipping {
 
     /** Returns the runs of particles in a window that may pass all filters. */
     static List<Box> candidates(Quantities quantities, Box window, List<RangeFilter> filters) {
+        if (filters.isEmpty()) {
+            return window.count() == 0 ? List.of() : List.of(window);
+        }
         RangeSet<Long> candidates = TreeRangeSet.create();
         candidates.add(Range.closedOpen(window.offset(0), window.end(0)));
         for (RangeFilter filter : filters) {
@@ -63,13 +66,14 @@ final class Skipping {
         List<Patch> excluded = patches.stream()
                 .filter(patch -> filter.excludes(bounds(patch, axis)))
                 .toList();
-        Batch sample = new Batch(quantities, 1);
+        Batch sample = new Batch(quantities, 1, 1);
         int samples = Math.min(SAMPLED_PATCHES, excluded.size());
         for (int i = 0; i < samples; i++) {
             Patch patch = excluded.get((int) ((long) i * (excluded.size() - 1) / Math.max(1, samples - 1)));
             Bounds stated = bounds(patch, axis);
             for (long index : new long[] {patch.first(), patch.first() + patch.count() - 1}) {
-                sample.moveTo(Box.of(index, 1));
+                List<Box> one = List.of(Box.of(index, 1));
+                sample.moveTo(one, one);
                 double position = sample.values(column)[0];
                 if (position < stated.minimum() || position > stated.maximum()) {
                     return List.of();

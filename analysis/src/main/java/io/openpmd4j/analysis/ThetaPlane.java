@@ -119,6 +119,11 @@ final class ThetaPlane implements Samples {
     }
 
     @Override
+    public int threads() {
+        return mesh.threads();
+    }
+
+    @Override
     public BiConsumer<Box, double[]> reader(int capacity) {
         SiReader reader = new SiReader();
         double[] plane = new double[capacity];
@@ -148,7 +153,7 @@ final class ThetaPlane implements Samples {
                     continue;
                 }
                 long[] offset = {index, side.offset(0), side.offset(1)};
-                reader.read(stored.get(term), Box.of(offset, new long[] {1, side.extent(0), side.extent(1)}), plane);
+                reader.read(stored.get(term), Box.of(offset, new long[] {1, side.extent(0), side.extent(1)}), plane, 0);
                 for (int row = 0; row < rows; row++) {
                     int target = firstRow + (far ? rows - 1 - row : row);
                     for (int column = 0; column < columns; column++) {

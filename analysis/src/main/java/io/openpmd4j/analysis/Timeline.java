@@ -1,11 +1,13 @@
 package io.openpmd4j.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import java.util.Collections;
@@ -15,8 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Queries that run through all iterations of a series.
@@ -30,17 +36,31 @@ import java.util.function.ObjIntConsumer;
  * <p>An iteration that lacks the mesh or the species gives NaN. It is an error if all do.
  */
 public final class Timeline {
+    /** The most iterations that a thread takes at once. */
+    private static final int TASK = 64;
+
     private final Series series;
     private final List<Iteration> iterations;
 
-    private Timeline(Series series) {
+    private final boolean parallel;
+
+    private Timeline(Series series, List<Iteration> iterations, boolean parallel) {
         this.series = series;
-        iterations = series.iterations();
+        this.iterations = iterations;
+        this.parallel = parallel;
     }
 
     /** Returns the timeline of the iterations that a series has now. */
     public static Timeline of(Series series) {
-        return new Timeline(series);
+        return new Timeline(series, series.iterations(), false);
+    }
+
+    /**
+     * Returns a timeline that measures several iterations at once, on the series' threads. The results are the same, but
+     * the functions given to {@link #ofMesh} and {@link #ofSpecies} must be thread-safe.
+     */
+    public Timeline inParallel() {
+        return new Timeline(series, iterations, true);
     }
 
     /** Returns the time of an iteration in seconds. */
@@ -72,7 +92,7 @@ public final class Timeline {
      * include the mesh's {@code timeOffset}.
      */
     public History probe(String mesh, String component, Map<String, Double> point) {
-        return ofMesh(mesh, stored -> {
+        return inParallel().ofMesh(mesh, stored -> {
             Field field = Field.of(stored, component);
             return List.of(new Figure(field.name(), field.valueAt(point), field.unit()));
         });
@@ -80,29 +100,25 @@ public final class Timeline {
 
     /** Returns figures of a mesh through time. The times include the mesh's {@code timeOffset}. */
     public History ofMesh(String name, Function<Mesh, List<Figure>> measure) {
-        double[] times = new double[iterations.size()];
-        History history = new History(indices(), times);
-        boolean found = false;
-        for (int row = 0; row < times.length; row++) {
+        IntFunction<Row> rows = row -> {
             Iteration iteration = iterations.get(row);
-            Optional<Mesh> mesh = named(iteration.meshes(), name);
-            times[row] = (iteration.time() + mesh.map(Mesh::timeOffset).orElse(0.0)) * iteration.timeUnitSI();
-            for (Figure figure : mesh.map(measure).orElse(List.of())) {
-                history.put(row, figure);
-            }
-            found |= mesh.isPresent();
-        }
-        requireFound(found, "mesh", name, Iteration::meshes);
-        return history;
+            Optional<Mesh> mesh = iteration.findMesh(name);
+            double time = (iteration.time() + mesh.map(Mesh::timeOffset).orElse(0.0)) * iteration.timeUnitSI();
+            return new Row(row, time, mesh.map(found -> requireNonNullElse(measure.apply(found), List.of())));
+        };
+        return history(rows, () -> notFound("mesh", name, Iteration::meshes));
     }
 
     /** Returns figures of a species through time, such as those of {@code particles.statistics().figures()}. */
     public History ofSpecies(String name, Function<Particles, List<Figure>> measure) {
-        double[] times = new double[iterations.size()];
-        History history = new History(indices(), times);
-        forEachSpecies(
-                name, times, (particles, row) -> measure.apply(particles).forEach(figure -> history.put(row, figure)));
-        return history;
+        IntFunction<Row> rows = row -> {
+            Iteration iteration = iterations.get(row);
+            return new Row(
+                    row,
+                    seconds(iteration),
+                    iteration.findSpecies(name).map(Particles::of).map(measure));
+        };
+        return history(rows, () -> notFound("species", name, Iteration::species));
     }
 
     /**
@@ -139,41 +155,66 @@ public final class Timeline {
         return Collections.unmodifiableMap(tracks);
     }
 
+    /** The time of an iteration, and its figures if it has the mesh or the species. */
+    private record Row(int index, double seconds, Optional<List<Figure>> figures) {}
+
+    /** Measures all iterations. It is an error if none has figures. */
+    private History history(IntFunction<Row> measure, Supplier<MisuseException> notFound) {
+        double[] times = new double[iterations.size()];
+        History history = new History(indices(), times);
+        int threads = parallel ? series.root().threads() : 1;
+        boolean[] found = {false};
+        Consumer<Row> add = row -> {
+            times[row.index()] = row.seconds();
+            row.figures().orElse(List.of()).forEach(figure -> history.put(row.index(), figure));
+            found[0] |= row.figures().isPresent();
+        };
+        // With fewer iterations than threads, these serve better inside each.
+        if (threads == 1 || times.length < threads) {
+            IntStream.range(0, times.length).mapToObj(measure).forEachOrdered(add);
+        } else {
+            int size = Math.max(1, Math.min(TASK, times.length / (8 * threads)));
+            Function<Box, List<Row>> worker = rows -> IntStream.range((int) rows.offset(0), (int) rows.end(0))
+                    .mapToObj(measure)
+                    .toList();
+            OrderedTasks.run(
+                    threads, Box.whole(times.length).split(size).iterator(), () -> worker, rows -> rows.forEach(add));
+        }
+        if (!found[0]) {
+            throw notFound.get();
+        }
+        return history;
+    }
+
     /** Fills in the times, and visits the species with its row wherever it exists. */
     private void forEachSpecies(String name, double[] times, ObjIntConsumer<Particles> action) {
         boolean found = false;
         for (int row = 0; row < times.length; row++) {
             Iteration iteration = iterations.get(row);
             times[row] = seconds(iteration);
-            Optional<Particles> particles = named(iteration.species(), name).map(Particles::of);
+            Optional<Particles> particles = iteration.findSpecies(name).map(Particles::of);
             if (particles.isPresent()) {
                 action.accept(particles.get(), row);
                 found = true;
             }
         }
-        requireFound(found, "species", name, Iteration::species);
+        if (!found) {
+            throw notFound("species", name, Iteration::species);
+        }
     }
 
     private long[] indices() {
         return iterations.stream().mapToLong(Iteration::index).toArray();
     }
 
-    private void requireFound(
-            boolean found, String kind, String name, Function<Iteration, List<? extends Node>> nodes) {
-        if (!found) {
-            String others = iterations.isEmpty()
-                    ? "there are no iterations"
-                    : "the last has "
-                            + nodes.apply(iterations.get(iterations.size() - 1)).stream()
-                                    .map(Node::name)
-                                    .toList();
-            throw new MisuseException("no iteration has the " + kind + " '" + name + "'; " + others)
-                    .at(series.toString());
-        }
-    }
-
-    private static <T extends Node> Optional<T> named(List<T> nodes, String name) {
-        return nodes.stream().filter(node -> node.name().equals(name)).findFirst();
+    private MisuseException notFound(String kind, String name, Function<Iteration, List<? extends Node>> nodes) {
+        String others = iterations.isEmpty()
+                ? "there are no iterations"
+                : "the last has "
+                        + nodes.apply(iterations.get(iterations.size() - 1)).stream()
+                                .map(Node::name)
+                                .toList();
+        return new MisuseException("no iteration has the " + kind + " '" + name + "'; " + others).at(series.toString());
     }
 
     /** Returns the series and its number of iterations. */

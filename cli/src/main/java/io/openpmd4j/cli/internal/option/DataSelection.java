@@ -135,7 +135,7 @@ public final class DataSelection {
         if (time != null || iteration.isGiven()) {
             throw new MisuseException("--history and --probe run through all iterations; drop --iteration and --time");
         }
-        Timeline timeline = Timeline.of(series);
+        Timeline timeline = Timeline.of(series).inParallel();
         if (isAboutField()) {
             return timeline.ofMesh(names().get(1), mesh -> {
                 Field field = field(mesh);
