@@ -98,17 +98,28 @@ public final class BeamStatistics {
 
     /** The first of the required columns is the weight. */
     private static void add(Sums sums, Batch batch, List<Pair> pairs, List<Column> required, @Nullable Column charge) {
-        int before = batch.size();
-        for (Column column : required) {
-            batch.retain(column, -Double.MAX_VALUE, Double.MAX_VALUE);
-        }
         Weights weights = Weights.of(batch.values(required.get(0)), batch.size());
-        sums.notFinite += before - batch.size();
+        Moments[] moments = new Moments[pairs.size()];
+        // The moments show any value that is not finite, which saves testing each in the usual block.
+        boolean finite = Double.isFinite(weights.absolute());
+        for (int i = 0; finite && i < moments.length; i++) {
+            moments[i] = pairs.get(i).momentsOf(batch, weights);
+            finite = moments[i].areAllFinite();
+        }
+        if (!finite) {
+            sums.notFinite += batch.size();
+            required.forEach(column -> batch.retain(column, -Double.MAX_VALUE, Double.MAX_VALUE));
+            sums.notFinite -= batch.size();
+            weights = Weights.of(batch.values(required.get(0)), batch.size());
+            for (int i = 0; i < moments.length; i++) {
+                moments[i] = pairs.get(i).momentsOf(batch, weights);
+            }
+        }
         sums.count += batch.size();
         sums.weight += weights.total();
         sums.charge += charge == null ? 0 : weights.sumOf(batch.values(charge));
-        for (int i = 0; i < pairs.size(); i++) {
-            sums.moments[i].merge(pairs.get(i).momentsOf(batch, weights));
+        for (int i = 0; i < moments.length; i++) {
+            sums.moments[i].merge(moments[i]);
         }
     }
 

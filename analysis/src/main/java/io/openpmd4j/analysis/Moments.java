@@ -196,6 +196,10 @@ final class Moments {
         centreB = b;
     }
 
+    boolean areAllFinite() {
+        return notFinite == 0;
+    }
+
     /** Returns the number of entries, finite or not. */
     long size() {
         return count + notFinite;

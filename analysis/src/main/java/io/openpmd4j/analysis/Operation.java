@@ -49,9 +49,7 @@ enum Operation {
     ANGLE {
         @Override
         void apply(double[] a, double[] b, double[] into, int size) {
-            for (int i = 0; i < size; i++) {
-                into[i] = Arctangent.of(a[i], b[i]);
-            }
+            Arctangent.of(a, b, into, size);
         }
     },
     /** Of a momentum and the total energy. */
