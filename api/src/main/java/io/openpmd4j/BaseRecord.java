@@ -48,10 +48,11 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Returns a component that must exist. */
     public final Component component(String name) {
-        List<String> names = componentNames();
-        if (names.contains(name)) {
+        if (tree.query(
+                path, view -> RecordFinder.isComponent(view, path) ? name.isEmpty() : Children.has(view, path, name))) {
             return new Component(this, NodePaths.join(path, name));
         }
+        List<String> names = componentNames();
         if (names.contains(SCALAR)) {
             throw tree.misuse(path, "there is no component '" + name + "'; the record is scalar");
         }

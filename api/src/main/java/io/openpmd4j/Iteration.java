@@ -116,7 +116,13 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns a mesh, if it exists. */
     public Optional<Mesh> findMesh(String name) {
-        return named(name, meshes());
+        return tree.query("", view -> {
+            SeriesLayout layout = layout(view);
+            String folder = RecordFinder.meshFolder(view, layout);
+            return folder != null && Children.has(view, folder, name) && RecordFinder.isMesh(view, layout, folder, name)
+                    ? Optional.of(new Mesh(tree, NodePaths.join(folder, name), layout.fieldMaps()))
+                    : Optional.empty();
+        });
     }
 
     /** Returns the particle species, without parsing their records. */
@@ -125,11 +131,7 @@ public final class Iteration extends Node implements AutoCloseable {
             List<ParticleSpecies> all = new ArrayList<>();
             for (Map.Entry<String, String> found :
                     RecordFinder.species(view, layout(view)).entrySet()) {
-                ParticleSpecies created = view instanceof DraftTree ? newSpecies.get(found.getKey()) : null;
-                all.add(
-                        created != null
-                                ? created
-                                : new ParticleSpecies(tree, found.getValue(), found.getKey(), OptionalLong.empty()));
+                all.add(speciesAt(view, found.getValue(), found.getKey()));
             }
             return all;
         });
@@ -144,7 +146,17 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns a particle species, if it exists. */
     public Optional<ParticleSpecies> findSpecies(String name) {
-        return named(name, species());
+        return tree.query("", view -> {
+            SeriesLayout layout = layout(view);
+            String folder = RecordFinder.speciesFolder(view, layout);
+            if (folder == null || folder.isEmpty() || RecordFinder.holdsRecords(view, folder)) {
+                return Optional.ofNullable(RecordFinder.species(view, layout).get(name))
+                        .map(found -> speciesAt(view, found, name));
+            }
+            return Children.has(view, folder, name)
+                    ? Optional.of(speciesAt(view, NodePaths.join(folder, name), name))
+                    : Optional.empty();
+        });
     }
 
     /** Creates a mesh on a grid. */
@@ -226,12 +238,8 @@ public final class Iteration extends Node implements AutoCloseable {
         return view instanceof ScopeView stored ? stored.layout() : RootDefaults.layout(seriesRoot);
     }
 
-    private static <T extends Node> Optional<T> named(String name, List<T> nodes) {
-        for (T node : nodes) {
-            if (node.name().equals(name)) {
-                return Optional.of(node);
-            }
-        }
-        return Optional.empty();
+    private ParticleSpecies speciesAt(Tree view, String speciesPath, String name) {
+        ParticleSpecies created = view instanceof DraftTree ? newSpecies.get(name) : null;
+        return created != null ? created : new ParticleSpecies(tree, speciesPath, name, OptionalLong.empty());
     }
 }

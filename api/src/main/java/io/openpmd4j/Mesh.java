@@ -54,14 +54,14 @@ public final class Mesh extends BaseRecord {
 
     /** Returns the grid, fitted to the rank of the data and in its axis order. */
     public Grid grid() {
-        List<Component> components = components();
-        Box shape = components.isEmpty()
+        List<String> names = componentNames();
+        Box shape = names.isEmpty()
                 ? Box.whole(
                         new long
                                 [findAttribute("axisLabels")
                                         .map(Attribute::count)
                                         .orElse(0)])
-                : components.get(0).box();
+                : component(names.get(0)).box();
         return tree.query(path, view -> GridFinder.grid(view, path, shape, fieldMap));
     }
 

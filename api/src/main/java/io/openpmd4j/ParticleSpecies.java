@@ -61,7 +61,8 @@ public final class ParticleSpecies extends Node {
 
     /** Returns a record, if it exists. */
     public Optional<ParticleRecord> findRecord(String recordName) {
-        return recordNames().contains(recordName)
+        return !recordName.equals(RecordFinder.PATCHES)
+                        && tree.query(path, view -> Children.has(view, path, recordName))
                 ? Optional.of(new ParticleRecord(this, NodePaths.join(path, recordName)))
                 : Optional.empty();
     }

@@ -9,10 +9,12 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.inspect.SmallLoads;
 import io.openpmd4j.internal.inspect.Window;
 import io.openpmd4j.internal.locate.Formats;
 import io.openpmd4j.internal.schema.Rule;
@@ -77,7 +79,7 @@ public final class SeriesCheck {
             }
             rules = checkRoot(top);
         }
-        boolean anyIteration = !series.iterations().isEmpty();
+        boolean anyIteration = series.lastIteration().isPresent();
         if (root.find(NodePaths.DATA).orElse(null) instanceof Group data) {
             for (String name : data.childNames()) {
                 if (NodePaths.parseIndex(name).isEmpty() && !isIteration.test(NodePaths.DATA)) {
@@ -211,8 +213,12 @@ public final class SeriesCheck {
 
     private void read(Dataset dataset) {
         int capacity = Window.capacity(dataset.type());
-        for (Block block : readData ? dataset.blocks() : List.<Block>of()) {
-            problems.attempt(dataset, () -> block.box().split(capacity).forEach(piece -> window.load(dataset, piece)));
-        }
+        List<Box> boxes = readData ? dataset.blocks().stream().map(Block::box).toList() : List.of();
+        SmallLoads.forEach(
+                dataset,
+                boxes,
+                (box, values) -> problems.attempt(dataset, values::get),
+                box -> problems.attempt(
+                        dataset, () -> box.split(capacity).forEach(piece -> window.load(dataset, piece))));
     }
 }

@@ -87,11 +87,15 @@ public final class Selection {
 
     private boolean matches(Map<String, Pattern> patterns, String path, Map<String, String> usualPaths) {
         List<String> names = new ArrayList<>(List.of(path));
-        usualPaths.forEach((stored, usual) -> {
-            if (stored.isEmpty() || (path + "/").startsWith(stored + "/")) {
+        for (String stored = path; ; stored = NodePaths.parent(stored)) {
+            String usual = usualPaths.get(stored);
+            if (usual != null) {
                 names.add(usual + (stored.isEmpty() ? "/" : "") + path.substring(stored.length()));
             }
-        });
+            if (stored.isEmpty()) {
+                break;
+            }
+        }
         boolean any = false;
         for (Map.Entry<String, Pattern> pattern : patterns.entrySet()) {
             if (names.stream().anyMatch(name -> pattern.getValue().matcher(name).matches())) {

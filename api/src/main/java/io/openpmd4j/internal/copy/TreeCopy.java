@@ -13,8 +13,12 @@ import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.inspect.SmallLoads;
+import io.openpmd4j.internal.inspect.Window;
 import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes trees that were read from another series, and copies their arrays. What cannot be read, or is refused by the target, is left out and noted; the rest goes on. */
 public final class TreeCopy {
     /** Up to this size a dataset is loaded whole before its copy is created. */
-    private static final int SMALL_BYTES = 64 << 10;
+    private static final int SMALL_BYTES = SmallLoads.SMALL_BYTES;
 
     private static final int PIECE_BYTES = 8 << 20;
 
@@ -53,10 +57,14 @@ public final class TreeCopy {
     }
 
     public static <T> T read(Supplier<T> reading) {
+        return read(reading, false);
+    }
+
+    private static <T> T read(Supplier<T> reading, boolean halfCopied) {
         try {
             return reading.get();
         } catch (OpenPmdException e) {
-            throw new Unreadable(e, false);
+            throw new Unreadable(e, halfCopied);
         }
     }
 
@@ -116,27 +124,38 @@ public final class TreeCopy {
         List<Box> regions = StoredRegions.merge(own != null ? own : read(from::blocks), PIECE_BYTES / type.size());
         // Other writers declare the dataset too, so a failure to load a share can never just leave it out.
         boolean small = share == null && whole.count() <= SMALL_BYTES / type.size();
-        List<Values> loaded =
-                small ? read(() -> regions.stream().map(from::load).toList()) : List.of();
-        if (careful && !small) {
+        Deque<Values> loaded = new ArrayDeque<>();
+        if (small) {
+            SmallLoads.forEach(
+                    from,
+                    regions,
+                    (box, values) -> loaded.add(read(values)),
+                    box -> loaded.add(read(() -> from.load(box))));
+        } else if (careful) {
             readThrough(from, regions);
         }
         Dataset to = parent.createDataset(name, wanted, whole.extent());
-        for (int i = 0; i < regions.size(); i++) {
-            if (small) {
-                to.store(regions.get(i), widened(loaded.get(i), wanted));
-            } else if (wanted != type) {
-                for (Box piece : regions.get(i).split(SMALL_BYTES)) {
-                    Values values = Values.allocate(type, piece.count());
-                    load(from, piece, values, true);
-                    to.store(piece, widened(values, wanted));
-                }
-            } else {
-                to.storeInPlace(regions.get(i), (piece, buffer) -> load(from, piece, buffer, true));
-            }
-            report.bytes += regions.get(i).count() * type.size();
+        if (small) {
+            regions.forEach(box -> to.store(box, widened(loaded.remove(), wanted)));
+        } else {
+            SmallLoads.forEach(
+                    from,
+                    regions,
+                    (box, values) -> to.store(box, widened(read(values, true), wanted)),
+                    box -> copyLarge(from, to, box));
         }
+        regions.forEach(box -> report.bytes += box.count() * type.size());
         return to;
+    }
+
+    private static void copyLarge(Dataset from, Dataset to, Box region) {
+        if (to.type() == from.type()) {
+            to.storeInPlace(region, (piece, buffer) -> load(from, piece, buffer, true));
+            return;
+        }
+        for (Box piece : region.split(SMALL_BYTES)) {
+            to.store(piece, widened(read(() -> from.load(piece), true), to.type()));
+        }
     }
 
     private static void load(Dataset from, Box piece, Object into, boolean halfCopied) {
@@ -164,11 +183,12 @@ public final class TreeCopy {
     }
 
     private static void readThrough(Dataset dataset, List<Box> regions) {
-        int pieceCount = (int)
-                Math.min(dataset.box().count(), PIECE_BYTES / dataset.type().size());
-        Values scratch = Values.allocate(dataset.type(), pieceCount);
-        for (Box region : regions) {
-            region.split(pieceCount).forEach(piece -> load(dataset, piece, scratch, false));
-        }
+        Window window = new Window();
+        SmallLoads.forEach(
+                dataset,
+                regions,
+                (box, values) -> read(values),
+                box -> box.split(Window.capacity(dataset.type()))
+                        .forEach(piece -> read(() -> window.load(dataset, piece))));
     }
 }

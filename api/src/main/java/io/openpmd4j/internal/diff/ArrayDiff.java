@@ -14,9 +14,12 @@ import java.util.Optional;
 
 /**
  * Compares two arrays of one shape. A region is halved, along the edges of stored blocks where there are any, until it
- * fits the windows or holds no block. Chunks are thus decoded about once, and a sparse array costs what it stores.
+ * fits the windows and is well filled, or holds no block. Chunks are thus decoded about once, and a sparse array costs what it stores.
  */
 public final class ArrayDiff {
+    /** Comparing this many elements costs about as much as one more load. */
+    private static final int ELEMENTS_PER_LOAD = 2048;
+
     private final Tolerance tolerance;
     private final Window leftWindow = new Window();
     private final Window rightWindow = new Window();
@@ -70,7 +73,8 @@ public final class ArrayDiff {
                 if (!same) {
                     note(region, left.background(), right.background(), 0, region.count());
                 }
-            } else if (region.count() <= Math.min(Window.capacity(left.type()), Window.capacity(right.type()))) {
+            } else if (region.count() <= Math.min(Window.capacity(left.type()), Window.capacity(right.type()))
+                    && !isSparse(region, blocks)) {
                 compareLoaded(region);
             } else {
                 for (Box half : halves(region, blocks)) {
@@ -110,6 +114,15 @@ public final class ArrayDiff {
             }
             count += different;
         }
+    }
+
+    /** Returns whether loading a region whole would cost far more than loading its blocks. */
+    private static boolean isSparse(Box region, List<Box> blocks) {
+        long worth = 0;
+        for (int i = 0; i < blocks.size() && worth < region.count(); i++) {
+            worth += 4 * blocks.get(i).intersection(region).count() + ELEMENTS_PER_LOAD;
+        }
+        return worth < region.count();
     }
 
     private static List<Box> halves(Box region, List<Box> blocks) {

@@ -24,23 +24,36 @@ public final class RecordFinder {
     /** Returns the path of each mesh by its name. */
     public static Map<String, String> meshes(Tree tree, SeriesLayout layout) {
         Map<String, String> meshes = new LinkedHashMap<>();
-        String folder = folder(tree, "meshesPath", layout.meshesPath(), List.of("meshes", "fields"));
+        String folder = meshFolder(tree, layout);
         if (folder != null) {
             for (String name : tree.childNames(folder)) {
-                String path = NodePaths.join(folder, name);
-                // Directly in the iteration, meshes stand among other things.
-                if (!folder.isEmpty() || layout.fieldMaps() || looksLikeMesh(tree, path)) {
-                    meshes.put(name, path);
+                if (isMesh(tree, layout, folder, name)) {
+                    meshes.put(name, NodePaths.join(folder, name));
                 }
             }
         }
         return meshes;
     }
 
+    /** Returns the group that holds the meshes, if there is one. */
+    public static @Nullable String meshFolder(Tree tree, SeriesLayout layout) {
+        return folder(tree, "meshesPath", layout.meshesPath(), List.of("meshes", "fields"));
+    }
+
+    /** Returns whether a child of that group is a mesh. Directly in the iteration, meshes stand among other things. */
+    public static boolean isMesh(Tree tree, SeriesLayout layout, String folder, String name) {
+        return !folder.isEmpty() || layout.fieldMaps() || looksLikeMesh(tree, name);
+    }
+
+    /** Returns the group that holds the species, or the records of the only one, if there is one. */
+    public static @Nullable String speciesFolder(Tree tree, SeriesLayout layout) {
+        return folder(tree, "particlesPath", layout.particlesPath(), List.of("particles"));
+    }
+
     /** Returns the path of each species by its name. */
     public static Map<String, String> species(Tree tree, SeriesLayout layout) {
         Map<String, String> species = new LinkedHashMap<>();
-        String folder = folder(tree, "particlesPath", layout.particlesPath(), List.of("particles"));
+        String folder = speciesFolder(tree, layout);
         if (folder == null) {
             return species;
         }
@@ -112,21 +125,22 @@ public final class RecordFinder {
 
     /** Returns the length of the stored components; failing those, the longest that a constant or the species states. */
     public static long particleCount(Tree tree, String species) {
-        List<String> records = recordNames(tree, species);
-        if (records.remove("position")) {
-            records.add(0, "position");
-        }
+        List<String> first =
+                tree.kind(NodePaths.join(species, "position")) == Tree.Kind.ABSENT ? List.of() : List.of("position");
         long longest = -1;
-        for (String name : records) {
-            String record = NodePaths.join(species, name);
-            for (String component : componentNames(tree, record)) {
-                String path = NodePaths.join(record, component);
-                if (tree.kind(path) == Tree.Kind.DATASET) {
-                    Box shape = tree.shape(path);
-                    return shape.rank() == 0 ? 1 : shape.extent(0);
+        // The other records are listed only if the position does not tell.
+        for (int round = 0; round < 2; round++) {
+            for (String name : round == 0 ? first : recordNames(tree, species)) {
+                String record = NodePaths.join(species, name);
+                for (String component : componentNames(tree, record)) {
+                    String path = NodePaths.join(record, component);
+                    if (tree.kind(path) == Tree.Kind.DATASET) {
+                        Box shape = tree.shape(path);
+                        return shape.rank() == 0 ? 1 : shape.extent(0);
+                    }
+                    Box stated = statedShape(tree, path);
+                    longest = stated == null ? longest : Math.max(longest, stated.count());
                 }
-                Box stated = statedShape(tree, path);
-                longest = stated == null ? longest : Math.max(longest, stated.count());
             }
         }
         double[] declared = longest < 0 ? new LenientAttributes(tree, species).numbers("numParticles") : new double[0];
@@ -205,10 +219,9 @@ public final class RecordFinder {
     }
 
     /** Tells a group of records from a group of species, one of which might be called {@code position}. */
-    private static boolean holdsRecords(Tree tree, String group) {
-        List<String> names = tree.childNames(group);
+    public static boolean holdsRecords(Tree tree, String group) {
         for (String record : List.of("position", "momentum")) {
-            if (names.contains(record)
+            if (tree.kind(NodePaths.join(group, record)) != Tree.Kind.ABSENT
                     && !tree.childNames(NodePaths.join(group, record)).contains("position")) {
                 return true;
             }
