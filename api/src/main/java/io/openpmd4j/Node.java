@@ -1,6 +1,7 @@
 package io.openpmd4j;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.schema.LenientAttributes;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.Collections;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * its iteration: if a restart writes the iteration again, it gives the old values or an error, never the new ones.
  */
 public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord, ParticleSpecies {
+    private static final int HEAP_PER_THREAD = 48 << 20;
+
     final ScopeHandle tree;
     final String path;
 
@@ -34,11 +37,12 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
     }
 
     /**
-     * Returns how many threads, the calling one included, may share work on this node: the series' option {@code threads}.
-     * It is 1 inside a callback that holds the series' lock, which other threads would wait for.
+     * Returns how many threads, the calling one included, may share work on this node: the series' option {@code threads},
+     * and at most one for each 48 MiB of heap. It is 1 inside a callback that holds the series' lock, which other threads would wait for.
      */
     public final int threads() {
-        return Thread.holdsLock(tree.series.handler) ? 1 : tree.series.options.threads();
+        long fitting = Math.max(1, MemoryBudget.heapShare(HEAP_PER_THREAD));
+        return Thread.holdsLock(tree.series.handler) ? 1 : (int) Math.min(fitting, tree.series.options.threads());
     }
 
     /** Returns the attributes exactly as they are stored, with no defaults. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Moments {
     /** The values in a block: few enough for all quantities to stay in the processor's cache. It decides the rounding. */
-    static final int BLOCK = 1 << 11;
+    static final int BLOCK = 1 << 13;
 
     private static final int SAMPLES = 16;
 

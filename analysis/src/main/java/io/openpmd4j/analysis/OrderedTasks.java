@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * and lets a result use the thread's buffers.
  */
 final class OrderedTasks<T, R> {
-    /** Several times the buffers of one thread. */
-    private static final long HEAP_PER_THREAD = 48 << 20;
 
     /** Inside a task, its share of the threads. */
     private static final ThreadLocal<Integer> SHARE = new ThreadLocal<>();
@@ -45,9 +43,9 @@ final class OrderedTasks<T, R> {
      */
     static <T, R> void run(int threads, Iterator<T> tasks, Supplier<Function<T, R>> workers, Consumer<R> merge) {
         Integer share = SHARE.get();
-        long allowed = share != null ? share : Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD;
+
         OrderedTasks<T, R> run =
-                new OrderedTasks<>((int) Math.max(1, Math.min(threads, allowed)), tasks, workers, merge);
+                new OrderedTasks<>(share == null ? threads : Math.min(threads, share), tasks, workers, merge);
         try {
             run.work();
         } finally {
