@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
@@ -85,6 +86,12 @@ public final class MemoryFormat implements Format {
     public List<String> repair(FormatContext context, Path path) {
         return List.of();
     }
+
+    /** The names that groups have listed, in all containers. */
+    static final AtomicLong LISTED = new AtomicLong();
+
+    /** The elements that datasets have loaded, in all containers. */
+    static final AtomicLong LOADED = new AtomicLong();
 
     static final class Container implements ContainerReader, ContainerWriter {
         /** The iterations of which anything has been parsed. */
@@ -170,6 +177,7 @@ public final class MemoryFormat implements Format {
             implements StoredGroup {
         @Override
         public List<String> childNames() {
+            LISTED.addAndGet(children.size());
             return List.copyOf(children.keySet());
         }
 
@@ -193,6 +201,7 @@ public final class MemoryFormat implements Format {
 
         @Override
         public void read(Slab target) {
+            LOADED.addAndGet(target.box().count());
             target.clear(target.box());
             for (Slab piece : pieces) {
                 Box shared = piece.box().intersection(target.box());

@@ -6,6 +6,7 @@ import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.tree.NodePaths;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -30,8 +31,26 @@ public final class MutableTree {
 
     /** Reads a node and the wanted ones below it; those that cannot be read are left out and noted. */
     public static MutableTree read(Node node, Predicate<String> wanted, ConversionReport report) {
+        return read(node, wanted, report, new HashMap<>());
+    }
+
+    /** Siblings mostly repeat their attributes, so a value equal to the latest of its name shares that one's memory. */
+    private static MutableTree read(
+            Node node,
+            Predicate<String> wanted,
+            ConversionReport report,
+            Map<String, Map.Entry<String, Attribute>> latest) {
         MutableTree tree = new MutableTree(node);
-        tree.attributes.putAll(TreeCopy.read(node::attributes));
+        TreeCopy.read(node::attributes).forEach((name, value) -> {
+            Map.Entry<String, Attribute> known = latest.get(name);
+            if (known == null
+                    || !known.getValue().equals(value)
+                    || known.getValue().isVariableLength() != value.isVariableLength()) {
+                known = Map.entry(known == null ? name : known.getKey(), value);
+                latest.put(name, known);
+            }
+            tree.attributes.put(known.getKey(), known.getValue());
+        });
         if (!(node instanceof Group group)) {
             tree.type = TreeCopy.read(((Dataset) node)::type);
             return tree;
@@ -39,7 +58,7 @@ public final class MutableTree {
         for (String name : TreeCopy.read(group::childNames)) {
             try {
                 if (TreeCopy.read(() -> wanted.test(NodePaths.join(group.path(), name)))) {
-                    tree.children.put(name, read(TreeCopy.read(() -> group.child(name)), wanted, report));
+                    tree.children.put(name, read(TreeCopy.read(() -> group.child(name)), wanted, report, latest));
                 }
             } catch (TreeCopy.Unreadable e) {
                 report.leftOut(group, name, e.reason());
