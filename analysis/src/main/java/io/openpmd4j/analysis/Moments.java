@@ -65,7 +65,7 @@ final class Moments {
             }
         }
         Moments finite = summed(kept[0], b == null ? null : kept[1], Weights.of(kept[2], size));
-        finite.notFinite = weights.size() - size;
+        finite.notFinite = (long) weights.size() - size;
         return finite;
     }
 

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
@@ -217,7 +219,7 @@ public final class SeriesCheck {
         SmallLoads.forEach(
                 dataset,
                 boxes,
-                (box, values) -> problems.attempt(dataset, values::get),
+                (box, values) -> problems.attempt(dataset, () -> requireNonNull(values.get())),
                 box -> problems.attempt(
                         dataset, () -> box.split(capacity).forEach(piece -> window.load(dataset, piece))));
     }
