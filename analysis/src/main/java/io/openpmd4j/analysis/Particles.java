@@ -1,5 +1,7 @@
 package io.openpmd4j.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.data.Box;
@@ -259,9 +261,9 @@ public final class Particles {
     /** Visits the selected particles of some runs, in batches that end at multiples of {@code size}. */
     private void visit(List<Box> runs, Batch batch, int size, Consumer<Batch> action) {
         for (GridGroups loads = new GridGroups(runs.iterator(), LOAD); loads.hasNext(); ) {
-            List<Box> load = loads.next();
+            List<Box> load = requireNonNull(loads.next());
             for (GridGroups blocks = new GridGroups(load.iterator(), size); blocks.hasNext(); ) {
-                List<Box> block = blocks.next();
+                List<Box> block = requireNonNull(blocks.next());
                 batch.moveTo(block, window.count() <= size ? block : load);
                 if (select(batch)) {
                     action.accept(batch);
