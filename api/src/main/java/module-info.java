@@ -5,6 +5,7 @@ module io.openpmd4j {
     requires com.fasterxml.jackson.dataformat.toml;
     requires com.google.common;
     requires java.management;
+    requires jdk.unsupported;
     requires transitive org.jspecify;
 
     // Each backend requires the codec libraries that its format uses.
@@ -45,6 +46,10 @@ module io.openpmd4j {
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.json,
+            io.openpmd4j.backend.zarr;
+    exports io.openpmd4j.internal.plan to
+            io.openpmd4j.backend.bp,
+            io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.resource to
             io.openpmd4j.backend.bp,

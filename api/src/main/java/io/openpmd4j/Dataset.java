@@ -7,8 +7,11 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.array.JavaArray;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.tree.DatasetSpec;
@@ -16,10 +19,16 @@ import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.Tree;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +37,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Every {@code array} parameter takes a flat, row-major primitive array or NIO buffer of the Java type that
  * {@link DataType} names, or {@link Values}; a {@code ByteBuffer} serves for any type. As with
  * {@link System#arraycopy}, the type is checked at the call, because it depends on the dataset. A buffer's remaining
- * elements are used, and its position stays.
+ * elements are used, and its position stays. A nested array such as {@code double[][]} serves too, and a {@link Source}
+ * describes a part of an array.
  */
 public sealed class Dataset extends Node permits Component {
+    /** What a load into memory of another form takes at a time. */
+    private static final int PIECE_BYTES = 4 << 20;
+
     private volatile @Nullable Content content;
 
     /** What the node holds; {@code constant} is set if one value stands for all elements. */
@@ -89,19 +102,18 @@ public sealed class Dataset extends Node permits Component {
     public final void loadInto(Box box, Object array) {
         Content held = content();
         requireInside(box, held.shape());
+        if (array instanceof Source || array instanceof Object[]) {
+            loadInto(held, sourceValues(held.type(), box, array));
+            return;
+        }
         Values values = view(held.type(), array);
         if (values.count() < box.count()) {
             throw tree.misuse(
                     path,
                     "the box " + box + " has " + box.count() + " elements, but the array holds " + values.count());
         }
-        if (values.buffer().isReadOnly()) {
-            throw tree.misuse(path, "a read-only buffer cannot be loaded into");
-        }
-        Task.ReadBox read = prepareLoad(held, box, values);
-        if (!read.outcome().isDone()) {
-            tree.series.handler.load(read);
-        }
+
+        loadInto(held, Slab.of(box, values));
         if (array instanceof boolean[] flags) {
             System.arraycopy(values.toBooleans(), 0, flags, 0, (int) box.count());
         }
@@ -113,7 +125,7 @@ public sealed class Dataset extends Node permits Component {
      */
     public final Supplier<Values> loadDeferred(Box box) {
         Values values = allocate(box);
-        Task.ReadBox read = prepareLoad(content(), box, values);
+        Task.ReadBox read = prepareLoad(content(), Slab.of(box, values));
         IoHandler handler = tree.series.handler;
         synchronized (handler) {
             tree.series.requireOpen();
@@ -127,6 +139,26 @@ public sealed class Dataset extends Node permits Component {
         };
     }
 
+    /** Loads a box of real numbers, and hands one to each item, in order. There must be as many items as elements. */
+    public final <T> void loadInto(Box box, Collection<? extends T> items, ObjDoubleConsumer<? super T> setter) {
+        Iterator<? extends T> next = itemsFor(box, items);
+        for (Box piece : box.split(PIECE_BYTES / Double.BYTES)) {
+            for (double value : load(piece).toDoubles()) {
+                setter.accept(next.next(), value);
+            }
+        }
+    }
+
+    /** Loads a box of integers, and hands one to each item, in order. There must be as many items as elements. */
+    public final <T> void loadLongsInto(Box box, Collection<? extends T> items, ObjLongConsumer<? super T> setter) {
+        Iterator<? extends T> next = itemsFor(box, items);
+        for (Box piece : box.split(PIECE_BYTES / Long.BYTES)) {
+            for (long value : load(piece).toLongs()) {
+                setter.accept(next.next(), value);
+            }
+        }
+    }
+
     /** Stores all elements. The array may be reused on return. */
     public final void store(Object array) {
         store(box(), array);
@@ -134,11 +166,12 @@ public sealed class Dataset extends Node permits Component {
 
     /** Stores a box. The array may be reused on return. */
     public final void store(Box box, Object array) {
+        Runnable copy;
         synchronized (tree.series.handler) {
-            Task.WriteBox write = prepareStore(box, array);
-            if (box.count() > 0) {
-                tree.series.handler.store(write);
-            }
+            copy = queue(prepareStore(box, array));
+        }
+        if (copy != null) {
+            copy.run();
         }
     }
 
@@ -212,6 +245,16 @@ public sealed class Dataset extends Node permits Component {
         store(box, (Object) array);
     }
 
+    /** Stores a box with one number from each item. For float32 each must be a {@code float}, so that nothing is rounded unasked. */
+    public final <T> void store(Box box, Collection<? extends T> items, ToDoubleFunction<? super T> number) {
+        storeItems(box, items, (ItemColumn<T> column, ByteBuffer room) -> column.putDoubles(number, room));
+    }
+
+    /** Stores a box with one integer from each item. Each must fit the dataset's type. */
+    public final <T> void storeLongs(Box box, Collection<? extends T> items, ToLongFunction<? super T> number) {
+        storeItems(box, items, (ItemColumn<T> column, ByteBuffer room) -> column.putLongs(number, room));
+    }
+
     /** Stores all elements as {@link #storeDeferred(Box, Object)} does. */
     public final void storeDeferred(Object array) {
         storeDeferred(box(), array);
@@ -233,34 +276,48 @@ public sealed class Dataset extends Node permits Component {
      */
     public final void storeInPlace(Box box, BiConsumer<Box, ByteBuffer> filler) {
         synchronized (tree.series.handler) {
-            DatasetSpec spec = writableSpec();
-            requireInside(box, spec.shape());
-            tree.series.handler.storeInPlace(tree.scope, path, spec.type(), box, true, filler);
+            DraftNode node = writableNode();
+            requireInside(box, node.spec().shape());
+            tree.series.handler.storeInPlace(tree.scope, node, box, true, filler);
         }
     }
 
     /** Grows the first axis by as many rows as the array holds, and stores them. The array may be reused on return. */
     public final void append(Object array) {
+        Runnable copy;
         synchronized (tree.series.handler) {
-            DatasetSpec spec = writableSpec();
-            Box shape = spec.shape();
-            Values values = view(spec.type(), array);
-            long row = shape.rank() == 0 ? 0 : shape.withRange(0, 0, 1).count();
-            if (row == 0 || values.count() % row != 0) {
-                throw tree.misuse(
-                        path,
-                        values.count() + " elements are no whole number of rows of " + Arrays.toString(shape.extent()));
+            DraftNode node = writableNode();
+            DataType type = node.spec().type();
+            BoxValues values;
+            if (array instanceof Source || array instanceof Object[]) {
+                values = sourceValues(
+                        type, rowsFor(node, placed(() -> sourceOf(array).count(type))), array);
+            } else {
+                Values flat = view(type, array);
+                values = Slab.of(rowsFor(node, flat.count()), flat);
             }
-            long rows = values.count() / row;
-            tree.resize(path, shape.withRange(0, 0, shape.extent(0) + rows).extent());
-            store(shape.withRange(0, shape.extent(0), rows), values);
+            growOver(values.box());
+            copy = queue(new Task.WriteBox(tree.scope, node, values));
         }
+        if (copy != null) {
+            copy.run();
+        }
+    }
+
+    /** Appends one number from each item, as {@link #store(Box, Collection, ToDoubleFunction)} takes them. */
+    public final <T> void append(Collection<? extends T> items, ToDoubleFunction<? super T> number) {
+        appendItems(items, (ItemColumn<T> column, ByteBuffer room) -> column.putDoubles(number, room));
+    }
+
+    /** Appends one integer from each item. Each must fit the dataset's type. */
+    public final <T> void appendLongs(Collection<? extends T> items, ToLongFunction<? super T> number) {
+        appendItems(items, (ItemColumn<T> column, ByteBuffer room) -> column.putLongs(number, room));
     }
 
     /** Grows a dataset that is resizable, or was declared with an extent of 0. New elements read as zero. */
     public final void resize(long... shape) {
         synchronized (tree.series.handler) {
-            writableSpec();
+            writableNode();
             tree.resize(path, shape);
         }
     }
@@ -294,9 +351,9 @@ public sealed class Dataset extends Node permits Component {
     }
 
     /** Returns the load as a task, which is done already if there is nothing to read. */
-    private Task.ReadBox prepareLoad(Content held, Box box, Values into) {
+    private Task.ReadBox prepareLoad(Content held, Slab slab) {
         tree.requireStored(path);
-        Slab slab = Slab.of(box, into);
+        Box box = slab.box();
         Task.ReadBox read = new Task.ReadBox(tree.scope, tree.identity(), path, slab, new CompletableFuture<>());
         if (held.constant() != null) {
             slab.fill(box, held.constant().bytes());
@@ -307,24 +364,128 @@ public sealed class Dataset extends Node permits Component {
         return read;
     }
 
+    private void loadInto(Content held, BoxValues target) {
+        if (target instanceof Slab slab) {
+            if (slab.isReadOnly()) {
+                throw tree.misuse(path, "a read-only buffer cannot be loaded into");
+            }
+            Task.ReadBox read = prepareLoad(held, slab);
+            if (!read.outcome().isDone()) {
+                tree.series.handler.load(read);
+            }
+            return;
+        }
+        for (Box piece : target.box().split(PIECE_BYTES / held.type().size())) {
+            try (PooledBuffer scratch =
+                    PooledBuffer.heap((int) piece.count() * held.type().size())) {
+                Slab slab = Slab.ofBytes(held.type(), piece, scratch.buffer());
+                loadInto(held, slab);
+                ((JavaArray) target).copyFrom(slab);
+            }
+        }
+    }
+
+    private <T> Iterator<? extends T> itemsFor(Box box, Collection<? extends T> items) {
+        requireInside(box, box());
+        if (items.size() != box.count() || type().isComplex()) {
+            throw tree.misuse(
+                    path,
+                    "the box " + box + " has " + box.count() + " " + type() + " elements, but there are " + items.size()
+                            + " items, with one real number each");
+        }
+        return items.iterator();
+    }
+
+    private <T> void storeItems(Box box, Collection<? extends T> items, BiConsumer<ItemColumn<T>, ByteBuffer> put) {
+        synchronized (tree.series.handler) {
+            DraftNode node = writableNode();
+            itemsFor(box, items);
+            ItemColumn<T> column = new ItemColumn<>(items, node.spec().type());
+            tree.series.handler.storeInPlace(
+                    tree.scope,
+                    node,
+                    box,
+                    false,
+                    (piece, room) -> placed(() -> {
+                        put.accept(column, room);
+                        return room;
+                    }));
+        }
+    }
+
+    /** The items are read before the dataset grows, so that one that fails leaves no rows of zeros. */
+    private <T> void appendItems(Collection<? extends T> items, BiConsumer<ItemColumn<T>, ByteBuffer> put) {
+        DataType type = type();
+        if ((long) items.size() * type.size() > Integer.MAX_VALUE - 8) {
+            throw tree.misuse(path, items.size() + " items are too many for one call; append them in parts");
+        }
+        try (PooledBuffer scratch = PooledBuffer.heap(items.size() * type.size())) {
+            append(placed(() -> {
+                put.accept(new ItemColumn<>(items, type), scratch.buffer());
+                return scratch.buffer().flip();
+            }));
+        }
+    }
+
+    /** Returns the rows that so many more elements would fill. */
+    private Box rowsFor(DraftNode node, long count) {
+        Box shape = node.spec().shape();
+        long row = shape.rank() == 0 ? 0 : shape.withRange(0, 0, 1).count();
+        if (row == 0 || count % row != 0) {
+            throw tree.misuse(
+                    path, count + " elements are no whole number of rows of " + Arrays.toString(shape.extent()));
+        }
+        return shape.withRange(0, shape.extent(0), count / row);
+    }
+
+    private void growOver(Box rows) {
+        long[] shape = rows.extent();
+        shape[0] = rows.end(0);
+        tree.resize(path, shape);
+    }
+
+    private @Nullable Runnable queue(Task.WriteBox write) {
+        return write.from().box().count() > 0 ? tree.series.handler.store(write) : null;
+    }
+
     private Task.WriteBox prepareStore(Box box, Object array) {
-        DatasetSpec spec = writableSpec();
+        DraftNode node = writableNode();
+        DatasetSpec spec = node.spec();
         requireInside(box, spec.shape());
+        if (array instanceof Source || array instanceof Object[]) {
+            return new Task.WriteBox(tree.scope, node, sourceValues(spec.type(), box, array));
+        }
         Values values = view(spec.type(), array);
         if (values.count() != box.count()) {
             throw tree.misuse(
                     path,
                     "the box " + box + " has " + box.count() + " elements, but the array holds " + values.count());
         }
-        return new Task.WriteBox(tree.scope, path, Slab.of(box, values));
+        return new Task.WriteBox(tree.scope, node, Slab.of(box, values));
     }
 
-    private DatasetSpec writableSpec() {
+    private BoxValues sourceValues(DataType type, Box box, Object array) {
+        return placed(() -> sourceOf(array).valuesOf(type, box));
+    }
+
+    private static Source sourceOf(Object array) {
+        return array instanceof Source source ? source : Source.of(array);
+    }
+
+    private <T> T placed(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (MisuseException e) {
+            throw e.at(toString());
+        }
+    }
+
+    private DraftNode writableNode() {
         DraftNode node = tree.writable(path);
         if (!node.isDataset()) {
             throw tree.misuse(path, "the component is constant, and takes no values");
         }
-        return node.spec();
+        return node;
     }
 
     private Values view(DataType type, Object array) {

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * written the answers come from its draft; afterwards, and in a series that is read, from the backend.
  */
 final class ScopeHandle {
+    private static final int NODE_BYTES = 400;
+
     final SeriesState series;
     final Scope scope;
     private final IoHandler handler;
@@ -39,6 +41,9 @@ final class ScopeHandle {
     private volatile boolean discarded;
     private volatile boolean touched;
     private volatile long identity;
+
+    /** Roughly the memory of the draft, which counts against the write buffer while its commit waits. */
+    private long treeBytes;
 
     private ScopeHandle(SeriesState series, Scope scope, @Nullable DraftTree writing) {
         this.series = series;
@@ -53,8 +58,9 @@ final class ScopeHandle {
 
     static ScopeHandle newIteration(SeriesState series, long index) {
         Scope scope = Scope.iteration(index);
-        series.handler.enqueue(new Task.CreateGroup(scope, ""));
-        return new ScopeHandle(series, scope, new DraftTree(Draft.ofIteration(index), Set.of()));
+        Draft draft = Draft.ofIteration(index);
+        series.handler.enqueue(new Task.Open(scope, draft));
+        return new ScopeHandle(series, scope, new DraftTree(draft, Set.of()));
     }
 
     /** The root of a series that is written; that of a continued one starts with the stored attributes. */
@@ -170,8 +176,11 @@ final class ScopeHandle {
             } catch (UnsupportedFeatureException e) {
                 throw e.at(place(path));
             }
-            handler.enqueue(new Task.CreateGroup(scope, path));
+            if (scope.isRoot()) {
+                handler.enqueue(new Task.CreateGroup(scope, path));
+            }
             draft(path).obtain(path);
+            treeBytes += NODE_BYTES;
             return path;
         }
     }
@@ -210,7 +219,16 @@ final class ScopeHandle {
             for (int axis = 0; axis < chunks.length && !growable; axis++) {
                 chunks[axis] = Math.min(chunks[axis], shape[axis]);
             }
-            declare(path, new DatasetSpec(type, whole, growable, chunks, options.compression()));
+            declare(
+                    path,
+                    new DatasetSpec(
+                            type,
+                            whole,
+                            growable,
+                            chunks,
+                            shardsOf(path, given, options, shape.length),
+                            options.compression()));
+            treeBytes += NODE_BYTES;
             return path;
         }
     }
@@ -252,7 +270,11 @@ final class ScopeHandle {
             } catch (UnsupportedFeatureException e) {
                 throw e.at(place(path));
             }
-            handler.enqueue(new Task.SetAttribute(scope, path, name, value));
+            if (scope.isRoot()) {
+                handler.enqueue(new Task.SetAttribute(scope, path, name, value));
+            } else if (series.options.batch() > 1) {
+                treeBytes += NODE_BYTES / 4 + IoHandler.sizeOf(value);
+            }
             node.attributes().put(name, value);
         }
     }
@@ -264,7 +286,7 @@ final class ScopeHandle {
         series.openIterations.remove(scope.index());
         if (commit) {
             series.committed.add(scope.index());
-            handler.commit(scope);
+            handler.commit(scope, treeBytes);
         } else {
             handler.discard(scope);
         }
@@ -295,6 +317,15 @@ final class ScopeHandle {
         return misuse(path, "there is no " + what + " '" + name + "'; there are: " + Messages.list(present));
     }
 
+    private long[] shardsOf(String path, DatasetOptions given, DatasetOptions options, int rank) {
+        long[] shards = options.shards();
+        if (shards.length != rank && given.shards().length > 0) {
+            throw misuse(
+                    path, "the shards " + Arrays.toString(shards) + " do not have the dataset's " + rank + " axes");
+        }
+        return shards.length == rank ? shards : new long[0];
+    }
+
     private void checkNameAmongAttributes(String path) {
         DraftNode parent = draft(path).find(NodePaths.parent(path));
         if (parent != null && parent.attributes().containsKey(NodePaths.name(path))) {
@@ -309,7 +340,9 @@ final class ScopeHandle {
         } catch (UnsupportedFeatureException e) {
             throw e.at(place(path));
         }
-        handler.enqueue(new Task.DeclareDataset(scope, path, spec));
+        if (scope.isRoot()) {
+            handler.enqueue(new Task.DeclareDataset(scope, path, spec));
+        }
         draft(path).obtain(path).declare(spec);
     }
 

@@ -7,6 +7,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.ContainerWriter;
@@ -113,10 +114,10 @@ public final class MemoryFormat implements Format {
         @Override
         public void write(Draft draft, List<Piece> written) {
             for (Piece piece : written) {
-                Slab lent = piece.data();
+                BoxValues lent = piece.data();
                 Slab copy = Slab.of(
                         lent.box(), Values.allocate(lent.type(), lent.box().count()));
-                lent.copyTo(lent.box(), copy);
+                lent.copyTo(copy);
                 pieces.computeIfAbsent(piece.dataset(), dataset -> new ArrayList<>())
                         .add(copy);
             }
@@ -206,7 +207,7 @@ public final class MemoryFormat implements Format {
             for (Slab piece : pieces) {
                 Box shared = piece.box().intersection(target.box());
                 if (shared.count() > 0) {
-                    piece.copyTo(shared, target);
+                    piece.copyTo(target);
                 }
             }
         }

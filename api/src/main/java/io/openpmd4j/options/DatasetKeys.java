@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code dataset} section: one object, or a list of {@code {select, cfg}}. */
 final class DatasetKeys {
-    static final List<String> COMMON = List.of("chunks", "compression", "resizable");
+    static final List<String> COMMON = List.of("chunks", "compression", "resizable", "shards");
 
     private final @Nullable BackendSettings backend;
     private final List<String> ignored;
@@ -65,6 +65,7 @@ final class DatasetKeys {
     private DatasetOptions with(DatasetOptions options, String name, OptionValue value, boolean isDefault) {
         return switch (name) {
             case "chunks" -> options.withChunks(chunks(value));
+            case "shards" -> options.withShards(chunks(value));
             case "compression" -> options.withCompression(Compression.parse(value.text()));
             case "resizable" -> options.withResizable(value.flag());
             default -> {

@@ -11,16 +11,24 @@ import org.jspecify.annotations.Nullable;
 /** How a dataset is stored. Immutable; whatever is left unset is taken from the options of the series. */
 public final class DatasetOptions implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null);
+    private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null, null);
 
     /** Null if unset. */
     private final @Nullable Compression compression;
     /** Null if unset. */
     private final long @Nullable [] chunks;
+
+    /** Null if unset. */
+    private final long @Nullable [] shards;
     /** Null if unset. */
     private final @Nullable Boolean resizable;
 
-    private DatasetOptions(@Nullable Compression compression, long @Nullable [] chunks, @Nullable Boolean resizable) {
+    private DatasetOptions(
+            @Nullable Compression compression,
+            long @Nullable [] chunks,
+            long @Nullable [] shards,
+            @Nullable Boolean resizable) {
+        this.shards = shards;
         this.compression = compression;
         this.chunks = chunks;
         this.resizable = resizable;
@@ -33,7 +41,7 @@ public final class DatasetOptions implements Serializable {
 
     /** Returns these options with a compression. */
     public DatasetOptions withCompression(Compression value) {
-        return new DatasetOptions(value, chunks, resizable);
+        return new DatasetOptions(value, chunks, shards, resizable);
     }
 
     /**
@@ -41,15 +49,21 @@ public final class DatasetOptions implements Serializable {
      * rank. With no argument the backend chooses.
      */
     public DatasetOptions withChunks(long... shape) {
-        if (Arrays.stream(shape).anyMatch(extent -> extent < 1)) {
-            throw new MisuseException("chunk extents must be positive, but are " + Arrays.toString(shape));
-        }
-        return new DatasetOptions(compression, shape.clone(), resizable);
+        return new DatasetOptions(compression, positive("chunk", shape), shards, resizable);
+    }
+
+    /**
+     * Returns these options with a shard shape: Zarr then stores the chunks of each such box in one file. It applies to the
+     * datasets of iterations that have the same rank, and is rounded up to whole chunks. The chunk shape itself turns shards
+     * off. With no argument there are shards wherever small chunks would make many files.
+     */
+    public DatasetOptions withShards(long... shape) {
+        return new DatasetOptions(compression, chunks, positive("shard", shape), resizable);
     }
 
     /** Returns these options with the dataset able to grow. A dataset declared with an extent of 0 always can. */
     public DatasetOptions withResizable(boolean value) {
-        return new DatasetOptions(compression, chunks, value);
+        return new DatasetOptions(compression, chunks, shards, value);
     }
 
     /** Returns these options, with what they leave unset taken from {@code fallback}. */
@@ -57,6 +71,7 @@ public final class DatasetOptions implements Serializable {
         return new DatasetOptions(
                 compression != null ? compression : fallback.compression,
                 chunks != null ? chunks : fallback.chunks,
+                shards != null ? shards : fallback.shards,
                 resizable != null ? resizable : fallback.resizable);
     }
 
@@ -68,6 +83,11 @@ public final class DatasetOptions implements Serializable {
     /** Returns the chunk shape; empty if the backend chooses. */
     public long[] chunks() {
         return chunks != null ? chunks.clone() : new long[0];
+    }
+
+    /** Returns the shard shape; empty if the backend chooses. */
+    public long[] shards() {
+        return shards != null ? shards.clone() : new long[0];
     }
 
     /** Returns whether the dataset was asked to be able to grow. */
@@ -91,8 +111,16 @@ public final class DatasetOptions implements Serializable {
         Map<String, @Nullable Object> set = new LinkedHashMap<>();
         set.put("compression", compression);
         set.put("chunks", chunks == null ? null : Arrays.toString(chunks));
+        set.put("shards", shards == null ? null : Arrays.toString(shards));
         set.put("resizable", resizable);
         set.values().removeIf(Objects::isNull);
         return set.toString();
+    }
+
+    private static long[] positive(String what, long[] shape) {
+        if (Arrays.stream(shape).anyMatch(extent -> extent < 1)) {
+            throw new MisuseException(what + " extents must be positive, but are " + Arrays.toString(shape));
+        }
+        return shape.clone();
     }
 }

@@ -33,6 +33,7 @@ final class OptionKeys {
             entry("encoding", (options, value) -> options.withEncoding(constant(Encoding.class, value))),
             entry("flush_on_exit", (options, value) -> options.withFlushOnExit(value.flag())),
             entry("iteration_encoding", (options, value) -> options.withEncoding(iterationEncoding(value))),
+            entry("mapping", (options, value) -> options.withMapping(value.flag())),
             entry("overwrite", (options, value) -> options.withOverwrite(value.flag())),
             entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
             entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),

@@ -42,6 +42,7 @@ public final class Options implements Serializable {
         int batch = 1;
         Durability durability = Durability.PROCESS;
         boolean flushOnExit = true;
+        boolean mapping = true;
         int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
         Rank rank = Rank.of(0, 1);
         long rankTimeoutMillis = 600_000;
@@ -62,6 +63,7 @@ public final class Options implements Serializable {
             all.put("batch", batch);
             all.put("durability", durability);
             all.put("flush_on_exit", flushOnExit);
+            all.put("mapping", mapping);
             all.put("threads", threads);
             all.put("rank", rank);
             all.put("rank_timeout", Duration.ofMillis(rankTimeoutMillis));
@@ -240,6 +242,21 @@ public final class Options implements Serializable {
     /** Returns whether waiting commits are flushed when the JVM shuts down; true by default. */
     public boolean flushOnExit() {
         return fields.flushOnExit;
+    }
+
+    /**
+     * Sets whether large uncompressed reads may map the file. They do so only for local pages that are in memory already, and
+     * unmap them at once. Turn it off on a network file system that serves mappings badly.
+     */
+    public Options withMapping(boolean allowed) {
+        Fields next = fields.copy();
+        next.mapping = allowed;
+        return new Options(next);
+    }
+
+    /** Returns whether reads may map files; true by default. */
+    public boolean mapping() {
+        return fields.mapping;
     }
 
     /** Bounds the threads that compress and move data, the calling one included. */

@@ -5,18 +5,18 @@ import io.openpmd4j.data.Box;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 
 /** Finds which of many boxes meet a region, by a tree of bounding boxes. */
 public final class BoxIndex {
     private final List<Box> boxes;
 
     /** Positions in {@link #boxes}. The middle of each range is the root of a tree over that range. */
-    private final Integer[] order;
+    private final int[] order;
 
     /** For each root, the box around its whole range. */
     private final Box[] bounds;
@@ -24,9 +24,12 @@ public final class BoxIndex {
     /** For each root, the highest position in its range, so that a box stored many times costs no more than others. */
     private final int[] latest;
 
+    /** Seeded, so that the same boxes are always cut into the same parts. */
+    private final SplittableRandom pivots = new SplittableRandom(1);
+
     public BoxIndex(List<Box> boxes) {
         this.boxes = boxes;
-        order = new Integer[boxes.size()];
+        order = new int[boxes.size()];
         Arrays.setAll(order, i -> i);
         bounds = new Box[boxes.size()];
         latest = new int[boxes.size()];
@@ -51,8 +54,11 @@ public final class BoxIndex {
 
     /** Returns, for the position of each box that a later one overlaps, the parts of it that stay visible. */
     public static Map<Integer, List<Box>> visibleParts(List<Box> boxes) {
-        BoxIndex index = new BoxIndex(boxes);
         Map<Integer, List<Box>> covered = new HashMap<>();
+        if (areInOrder(boxes)) {
+            return covered;
+        }
+        BoxIndex index = new BoxIndex(boxes);
         Deque<Box> open = new ArrayDeque<>();
         for (int i = 0; i < boxes.size(); i++) {
             for (Box part = boxes.get(i); part != null; part = open.poll()) {
@@ -74,6 +80,17 @@ public final class BoxIndex {
         collect(region, 0, order.length, found);
         found.sort(null);
         return found;
+    }
+
+    /** Returns whether each box ends before the next starts along the first axis, as appended ones do. */
+    private static boolean areInOrder(List<Box> boxes) {
+        for (int i = 1; i < boxes.size(); i++) {
+            if (boxes.get(i).rank() == 0
+                    || boxes.get(i).offset(0) < boxes.get(i - 1).end(0)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void collect(Box region, int from, int to, List<Integer> found) {
@@ -123,18 +140,42 @@ public final class BoxIndex {
                 splitAxis = axis;
             }
         }
-        if (widest > 0) {
-            int axis = splitAxis;
-            Arrays.sort(
-                    order, from, to, Comparator.comparingLong(i -> boxes.get(i).offset(axis)));
-        }
         int middle = (from + to) >>> 1;
+        if (widest > 0) {
+            partition(from, to, middle, splitAxis);
+        }
         bounds[middle] = Box.of(low, extent);
         for (int i = from; i < to; i++) {
             latest[middle] = Math.max(latest[middle], order[i]);
         }
         build(from, middle);
         build(middle + 1, to);
+    }
+
+    /** Moves the box that belongs at {@code middle} there, with none that starts later before it, and none earlier after it. */
+    private void partition(int from, int to, int middle, int axis) {
+        int low = from;
+        int high = to - 1;
+        while (low < high) {
+            long pivot = boxes.get(order[low + pivots.nextInt(high + 1 - low)]).offset(axis);
+            int left = low;
+            int right = high;
+            while (left <= right) {
+                while (boxes.get(order[left]).offset(axis) < pivot) {
+                    left++;
+                }
+                while (boxes.get(order[right]).offset(axis) > pivot) {
+                    right--;
+                }
+                if (left <= right) {
+                    int swapped = order[left];
+                    order[left++] = order[right];
+                    order[right--] = swapped;
+                }
+            }
+            low = middle > right ? left : low;
+            high = middle < left ? right : high;
+        }
     }
 
     private static boolean meet(Box a, Box b) {

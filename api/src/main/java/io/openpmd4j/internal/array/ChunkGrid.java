@@ -2,10 +2,13 @@ package io.openpmd4j.internal.array;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.memory.LongMap;
 import java.util.AbstractList;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Divides an array into equal chunks. A chunk is named by its box, which at the array's edge reaches beyond it. */
 public final class ChunkGrid {
@@ -27,7 +30,7 @@ public final class ChunkGrid {
             // Nothing says how far it will grow, and a chunk is stored whole however little it holds.
             chunk[axis] = shape[axis] == 0 ? Math.min(limit, 16384) : shape[axis];
         }
-        while (Arrays.stream(chunk).asDoubleStream().reduce(1, (a, b) -> a * b) > (double) limit) {
+        while (product(chunk) > (double) limit) {
             int cut = 0;
             for (int axis = 1; axis < chunk.length && chunk[0] <= 4; axis++) {
                 cut = chunk[axis] > chunk[cut] ? axis : cut;
@@ -35,6 +38,81 @@ public final class ChunkGrid {
             chunk[cut] = (chunk[cut] + 1) / 2;
         }
         return chunk;
+    }
+
+    /** Chooses a chunk of at most {@code targetBytes} that is one run of the row-major array. */
+    public static long[] chooseRun(long[] shape, int elementBytes, long targetBytes) {
+        long[] chunk = new long[shape.length];
+        long room = targetBytes / elementBytes;
+        for (int axis = chunk.length - 1; axis >= 0; axis--) {
+            chunk[axis] = Math.max(1, Math.min(shape[axis], room));
+            room /= Math.max(1, shape[axis]);
+        }
+        return chunk;
+    }
+
+    /** Returns how many chunks cover a shape. */
+    public static double countOver(long[] shape, long[] chunk) {
+        double count = 1;
+        for (int axis = 0; axis < shape.length; axis++) {
+            long along = (shape[axis] + chunk[axis] - 1) / chunk[axis];
+            count *= (double) along;
+        }
+        return count;
+    }
+
+    /** Multiplies extents, without overflow. */
+    public static double product(long[] extents) {
+        double product = 1;
+        for (long extent : extents) {
+            product *= (double) extent;
+        }
+        return product;
+    }
+
+    /** Returns the boxes that touch each chunk, in their own order, with the chunks in row-major order. */
+    public <T extends BoxValues> SortedMap<Box, List<T>> byChunk(List<T> values) {
+        SortedMap<Box, List<T>> byChunk = new TreeMap<>(Boxes::compare);
+        if (values.isEmpty()) {
+            return byChunk;
+        }
+        Box bounds = Boxes.around(values);
+        int rank = chunkShape.length;
+        LongMap numbers = new LongMap();
+        List<List<T>> lists = new ArrayList<>();
+        long[] cell = new long[rank];
+        for (T one : values) {
+            Box box = one.box();
+            for (int axis = 0; axis < rank; axis++) {
+                cell[axis] = box.offset(axis) / chunkShape[axis];
+            }
+            for (boolean more = true; more; more = advance(cell, box)) {
+                long key = 0;
+                for (int axis = 0; axis < rank; axis++) {
+                    key = key * bounds.end(axis) + cell[axis];
+                }
+                long number = numbers.get(key);
+                if (number == LongMap.NONE) {
+                    number = lists.size();
+                    numbers.put(key, number);
+                    lists.add(new ArrayList<>(1));
+                    byChunk.put(chunkAt(cell), lists.get((int) number));
+                }
+                lists.get((int) number).add(one);
+            }
+        }
+        return byChunk;
+    }
+
+    /** Moves to the next cell that a box touches; false after the last. */
+    private boolean advance(long[] cell, Box box) {
+        for (int axis = cell.length - 1; axis >= 0; axis--) {
+            if (++cell[axis] * chunkShape[axis] < box.end(axis)) {
+                return true;
+            }
+            cell[axis] = box.offset(axis) / chunkShape[axis];
+        }
+        return false;
     }
 
     public long[] chunkShape() {

@@ -6,22 +6,35 @@ import io.openpmd4j.data.Values;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** The elements of one box of a dataset, in memory and row-major. All copying is in bulk, run by run. */
-public final class Slab {
+/**
+ * The elements of one box of a dataset in a buffer, row-major. The rows may lie apart, as they do inside an array with
+ * guard cells. All copying is in bulk, run by run.
+ */
+public final class Slab implements BoxValues {
+    private static final int PATTERN_BYTES = 32 << 10;
+    private static final byte[] ZEROS = new byte[PATTERN_BYTES];
+
     private final DataType type;
     private final Box box;
     private final Buffer buffer;
 
-    private Slab(DataType type, Box box, Buffer buffer) {
+    /** Where the box starts in the buffer, and how far apart its neighbours along each axis are, in the buffer's units. */
+    private final int first;
+
+    private final int[] strides;
+
+    /** The same memory, if it is direct, little-endian and without gaps, so that the kernel can take it as it is. */
+    private final @Nullable ByteBuffer direct;
+
+    private Slab(DataType type, Box box, Buffer buffer, int first, int[] strides, @Nullable ByteBuffer direct) {
         this.type = type;
         this.box = box;
         this.buffer = buffer;
+        this.first = first;
+        this.strides = strides;
+        this.direct = direct;
     }
 
     /** Views the first {@code box.count()} of the values. */
@@ -29,116 +42,180 @@ public final class Slab {
         if (values.count() < box.count()) {
             throw new IllegalArgumentException(values.count() + " elements cannot fill " + box);
         }
-        return new Slab(values.type(), box, values.buffer());
+        return of(values.type(), box, values.buffer(), 0, box);
+    }
+
+    /**
+     * Views a box whose elements start at an index of a typed buffer.
+     *
+     * @param array has the extents of the row-major array of which the box is a part
+     */
+    public static Slab of(DataType type, Box box, Buffer buffer, int index, Box array) {
+        int[] strides = new int[box.rank()];
+        int unit = unitsPerElement(type, buffer);
+        // A stride overflows only where the box has one element along that axis.
+        for (int axis = strides.length - 1, stride = unit; axis >= 0; stride *= (int) array.extent(axis--)) {
+            strides[axis] = stride;
+        }
+        return new Slab(type, box, buffer, index * unit, strides, null);
     }
 
     /** Views little-endian bytes, from the buffer's position on, whatever order the buffer is set to. */
     public static Slab ofBytes(DataType type, Box box, ByteBuffer bytes) {
-        return of(box, view(type, bytes.slice(bytes.position(), Math.toIntExact(box.count() * type.size()))));
+        ByteBuffer own = bytes.slice(bytes.position(), Math.toIntExact(box.count() * type.size()))
+                .order(ByteOrder.LITTLE_ENDIAN);
+        Slab slab = of(type, box, typed(type, own), 0, box);
+        return own.isDirect() ? new Slab(type, box, slab.buffer, 0, slab.strides, own) : slab;
     }
 
+    /** Returns a view of a buffer's remaining bytes, in its own order, as the typed buffer that holds this type. */
+    public static Buffer typed(DataType type, ByteBuffer bytes) {
+        return switch (type.partType()) {
+            case FLOAT64 -> bytes.asDoubleBuffer();
+            case FLOAT32 -> bytes.asFloatBuffer();
+            case INT64, UINT64 -> bytes.asLongBuffer();
+            case INT32, UINT32 -> bytes.asIntBuffer();
+            case INT16, UINT16, FLOAT16 -> bytes.asShortBuffer();
+            default -> bytes.slice();
+        };
+    }
+
+    /** Sets a buffer's remaining bytes to zero; its position stays. A copy is fast before the JIT compiler has seen it. */
+    public static void zero(ByteBuffer bytes) {
+        for (int at = bytes.position(); at < bytes.limit(); at += ZEROS.length) {
+            bytes.put(at, ZEROS, 0, Math.min(ZEROS.length, bytes.limit() - at));
+        }
+    }
+
+    @Override
     public DataType type() {
         return type;
     }
 
+    @Override
     public Box box() {
         return box;
     }
 
-    public long byteCount() {
-        return box.count() * type.size();
+    public boolean isReadOnly() {
+        return buffer.isReadOnly();
     }
 
-    /** Returns a view of all elements, as the typed buffer that {@link Values#buffer} describes. */
+    /** Returns a view of all elements of a slab without gaps, as the typed buffer that {@link Values#buffer} describes. */
     public Buffer buffer() {
-        return buffer.slice(0, (int) box.count() * perElement());
+        return buffer.slice(first, (int) box.count() * unitsPerElement(type, buffer));
     }
 
-    /** Returns the same elements at another place, which must have as many. */
+    /** Returns the bytes of a region if the kernel can take them as they are; otherwise null. */
+    public @Nullable ByteBuffer directBytes(Box region) {
+        if (direct == null || !Boxes.isOneRun(region, box)) {
+            return null;
+        }
+        return direct.slice((int) Boxes.flatIndex(region, box) * type.size(), (int) region.count() * type.size());
+    }
+
+    /**
+     * Returns the same elements at another place. Axes of extent 1 aside, that has the same extents; for a slab without gaps it
+     * is enough that it has as many elements.
+     */
     public Slab movedTo(Box place) {
         if (place.count() != box.count()) {
             throw new IllegalArgumentException(place + " is not the size of " + box);
         }
-        return new Slab(type, place, buffer);
-    }
-
-    /** Copies {@code region}, which both slabs must contain, into {@code target}. */
-    public void copyTo(Box region, Slab target) {
-        Runs runs = new Runs(region, box, target.box);
-        while (runs.next()) {
-            copy(buffer, runs.first(), target.buffer, runs.second(), runs.length());
+        int[] moved = of(type, place, buffer, 0, place).strides;
+        int[] axes = Boxes.matchAxes(place, box);
+        for (int axis = 0; axes != null && axis < axes.length; axis++) {
+            moved[axis] = axes[axis] < 0 ? moved[axis] : strides[axes[axis]];
         }
+        return new Slab(type, place, buffer, first, moved, direct);
     }
 
-    /** Copies {@code count} elements, from the flat index {@code from}, to a buffer as little-endian; advances it. */
-    public void get(long from, int count, ByteBuffer into) {
-        int bytes = count * type.size();
-        copy(buffer, from, view(type, into.slice(into.position(), bytes)).buffer(), 0, count);
-        into.position(into.position() + bytes);
+    /** The whole buffer, for {@link #indexOf}. */
+    Buffer memory() {
+        return buffer;
     }
 
-    /** Sets {@code count} elements, from the flat index {@code to}, from little-endian bytes; advances the buffer. */
-    public void put(long to, int count, ByteBuffer from) {
-        int bytes = count * type.size();
-        copy(view(type, from.slice(from.position(), bytes)).buffer(), 0, buffer, to, count);
-        from.position(from.position() + bytes);
+    /** Returns where an element is in {@link #memory}. */
+    int indexOf(long[] point) {
+        int index = first;
+        for (int axis = 0; axis < strides.length; axis++) {
+            index += (int) (point[axis] - box.offset(axis)) * strides[axis];
+        }
+        return index;
     }
 
-    /** Copies {@code count} elements between flat indices of this slab and another of the same type. */
-    public void copyRun(long from, Slab target, long to, long count) {
-        copy(buffer, from, target.buffer, to, count);
+    /** Whether the elements of each row follow each other. */
+    boolean hasSolidRows() {
+        int last = strides.length - 1;
+        return last < 0 || box.extent(last) == 1 || strides[last] == unitsPerElement(type, buffer);
+    }
+
+    /** Returns a view of a region inside this slab. */
+    public Slab part(Box region) {
+        return new Slab(type, region, buffer, indexOf(region.offset()), strides, directBytes(region));
+    }
+
+    @Override
+    public void copyTo(Slab target) {
+        int from = first;
+        int to = target.first;
+        int[] extents = new int[strides.length];
+        for (int axis = 0; axis < extents.length; axis++) {
+            long start = Math.max(box.offset(axis), target.box.offset(axis));
+            long end = Math.min(box.end(axis), target.box.end(axis));
+            if (start >= end) {
+                return;
+            }
+            extents[axis] = (int) (end - start);
+            from += (int) (start - box.offset(axis)) * strides[axis];
+            to += (int) (start - target.box.offset(axis)) * target.strides[axis];
+        }
+        int run = unitsPerElement(type, buffer);
+        int rows = extents.length - 1;
+        while (rows >= 0 && (extents[rows] == 1 || (strides[rows] == run && target.strides[rows] == run))) {
+            run *= extents[rows--];
+        }
+        if (rows < 0) {
+            RowCopy.copy(buffer, from, 0, target.buffer, to, 0, 1, run);
+        } else {
+            copyAxis(0, rows, extents, from, target, to, run);
+        }
     }
 
     /** Sets every element of {@code region} to zero. */
     public void clear(Box region) {
-        fill(region, ByteBuffer.allocate(type.size()));
+        repeat(ByteBuffer.wrap(ZEROS), region);
     }
 
     /** Sets every element of {@code region} to the one whose little-endian bytes start at the buffer's position. */
     public void fill(Box region, ByteBuffer element) {
-        int patternCount = (int) Math.min(region.count(), 1024);
-        ByteBuffer repeated = ByteBuffer.allocate(patternCount * type.size());
-        for (int i = 0; i < patternCount; i++) {
-            repeated.put(i * type.size(), element, element.position(), type.size());
+        int size = type.size();
+        ByteBuffer pattern = ByteBuffer.allocate((int) Math.min(PATTERN_BYTES, Math.max(1, region.count()) * size));
+        pattern.put(0, element, element.position(), size);
+        for (int filled = size; filled < pattern.limit(); filled *= 2) {
+            pattern.put(filled, pattern, 0, Math.min(filled, pattern.limit() - filled));
         }
-        Buffer pattern = view(type, repeated).buffer();
-        Runs runs = new Runs(region, box, box);
-        while (runs.next()) {
-            for (long done = 0; done < runs.length(); done += patternCount) {
-                copy(pattern, 0, buffer, runs.first() + done, Math.min(patternCount, runs.length() - done));
-            }
+        repeat(pattern, region);
+    }
+
+    private void repeat(ByteBuffer pattern, Box region) {
+        Buffer elements = typed(type, pattern.order(ByteOrder.LITTLE_ENDIAN));
+        for (Box piece : region.split(pattern.limit() / type.size())) {
+            of(type, piece, elements, 0, piece).copyTo(this);
         }
     }
 
-    private static Values view(DataType type, ByteBuffer slice) {
-        return Values.of(type, slice.order(ByteOrder.LITTLE_ENDIAN));
+    private void copyAxis(int axis, int rows, int[] extents, int from, Slab target, int to, int run) {
+        if (axis == rows) {
+            RowCopy.copy(buffer, from, strides[axis], target.buffer, to, target.strides[axis], extents[axis], run);
+            return;
+        }
+        for (int i = 0; i < extents[axis]; i++) {
+            copyAxis(axis + 1, rows, extents, from + i * strides[axis], target, to + i * target.strides[axis], run);
+        }
     }
 
-    private int perElement() {
+    private static int unitsPerElement(DataType type, Buffer buffer) {
         return buffer instanceof ByteBuffer ? type.size() : type.isComplex() ? 2 : 1;
-    }
-
-    private void copy(Buffer source, long fromElement, Buffer target, long toElement, long elements) {
-        int scale = perElement();
-        int from = (int) fromElement * scale;
-        int to = (int) toElement * scale;
-        int length = (int) elements * scale;
-        if (target instanceof DoubleBuffer doubles) {
-            if (length == 1) {
-                doubles.put(to, ((DoubleBuffer) source).get(from));
-            } else {
-                doubles.put(to, (DoubleBuffer) source, from, length);
-            }
-        } else if (target instanceof FloatBuffer floats) {
-            floats.put(to, (FloatBuffer) source, from, length);
-        } else if (target instanceof LongBuffer longs) {
-            longs.put(to, (LongBuffer) source, from, length);
-        } else if (target instanceof IntBuffer ints) {
-            ints.put(to, (IntBuffer) source, from, length);
-        } else if (target instanceof ShortBuffer shorts) {
-            shorts.put(to, (ShortBuffer) source, from, length);
-        } else {
-            ((ByteBuffer) target).put(to, (ByteBuffer) source, from, length);
-        }
     }
 }

@@ -2,17 +2,20 @@ package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.plan.ReadPlanner;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.tree.Draft;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,11 +55,10 @@ abstract class AbstractBackend implements Backend {
     @Override
     public void execute(List<Task> batch) {
         List<Task.ReadBox> reads = new ArrayList<>();
-        long bytes = 0;
+
         for (Task task : batch) {
             if (task instanceof Task.ReadBox read) {
                 reads.add(read);
-                bytes += read.into().byteCount();
             }
         }
         if (reads.size() < batch.size()) {
@@ -66,7 +68,11 @@ abstract class AbstractBackend implements Backend {
             }
             store(work);
         }
-        context.workers().forEach(reads, bytes, this::load);
+        if (reads.size() == 1) {
+            loadAlone(reads.get(0));
+        } else if (!reads.isEmpty()) {
+            loadTogether(reads);
+        }
     }
 
     private void adoptWhereDue(TaskReplay.Work work) {
@@ -81,22 +87,58 @@ abstract class AbstractBackend implements Backend {
         }
     }
 
-    private void load(Task.ReadBox read) {
+    private void loadTogether(List<Task.ReadBox> reads) {
+        Map<List<Object>, List<Task.ReadBox>> byDataset = new LinkedHashMap<>();
+        long bytes = 0;
+        for (Task.ReadBox read : reads) {
+            byDataset
+                    .computeIfAbsent(List.of(read.scope(), read.identity(), read.path()), key -> new ArrayList<>(1))
+                    .add(read);
+            bytes += read.into().byteCount();
+        }
+        context.workers().forEach(List.copyOf(byDataset.values()), bytes, together -> {
+            try {
+                load(together);
+            } catch (OpenPmdException e) {
+                // A damaged chunk must fail only the loads that touch it.
+                together.forEach(this::loadAlone);
+            }
+        });
+    }
+
+    private void loadAlone(Task.ReadBox read) {
         try {
-            read.outcome().complete(inspect(read.scope(), read.path(), view -> {
-                if (view.identity() != read.identity()) {
-                    throw Identities.rewritten();
-                }
-                StoredDataset dataset = view.dataset(read.path());
+            load(List.of(read));
+        } catch (OpenPmdException e) {
+            read.outcome().completeExceptionally(e);
+        }
+    }
+
+    /** Runs loads of one dataset. */
+    private void load(List<Task.ReadBox> reads) {
+        Task.ReadBox first = reads.get(0);
+        inspect(first.scope(), first.path(), view -> {
+            if (view.identity() != first.identity()) {
+                throw Identities.rewritten();
+            }
+            StoredDataset dataset = view.dataset(first.path());
+            List<Slab> targets = new ArrayList<>(reads.size());
+            for (Task.ReadBox read : reads) {
                 if (dataset.type() != read.into().type()
                         || !dataset.shape().contains(read.into().box())) {
                     throw new DamagedDataException("the dataset was replaced while it was being read");
                 }
-                dataset.read(read.into());
-                return read.into();
-            }));
-        } catch (OpenPmdException e) {
-            read.outcome().completeExceptionally(e);
+                targets.add(read.into());
+            }
+            if (targets.size() == 1) {
+                dataset.read(first.into());
+            } else {
+                ReadPlanner.read(dataset, targets, context.workers());
+            }
+            return dataset;
+        });
+        for (Task.ReadBox read : reads) {
+            read.outcome().complete(read.into());
         }
     }
 }

@@ -193,7 +193,7 @@ final class FilePerIterationBackend extends AbstractBackend {
     private void publish(Draft draft, @Nullable List<Piece> pieces) {
         ContainerWriter writer = writerOf(draft);
         if (pieces != null) {
-            writer.write(draft, pieces);
+            writer.writeLast(draft, pieces);
         }
         repeatedRoot.writeTo(writer, drafts.root);
         writer.publish(drafts.root, true, List.of(draft));

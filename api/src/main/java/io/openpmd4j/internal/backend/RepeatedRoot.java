@@ -39,18 +39,18 @@ final class RepeatedRoot implements Limits {
                 Slab grown = Slab.of(
                         spec.shape(), Values.allocate(spec.type(), spec.shape().count()));
                 if (whole != null) {
-                    whole.copyTo(whole.box(), grown);
+                    whole.copyTo(grown);
                 }
                 whole = grown;
                 values.put(piece.dataset(), whole);
             }
-            piece.data().copyTo(piece.data().box(), whole);
+            piece.data().copyTo(whole);
         }
     }
 
     void writeTo(ContainerWriter writer, Draft root) {
         if (!values.isEmpty()) {
-            writer.write(
+            writer.writeLast(
                     root,
                     values.entrySet().stream()
                             .map(entry -> new Piece(entry.getKey(), entry.getValue()))

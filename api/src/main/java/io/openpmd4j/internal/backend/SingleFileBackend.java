@@ -9,6 +9,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.resource.Cleanup;
@@ -22,6 +23,8 @@ import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -196,7 +199,14 @@ final class SingleFileBackend extends AbstractBackend {
         ContainerWriter container = requireNonNull(writer);
         work.discards.forEach(container::discard);
 
-        work.writes.forEach(container::write);
+        Set<Draft> committing = new HashSet<>(work.commits);
+        for (Map.Entry<Draft, List<Piece>> write : work.writes.entrySet()) {
+            if (write.getKey().isRoot() || committing.contains(write.getKey())) {
+                container.writeLast(write.getKey(), write.getValue());
+            } else {
+                container.write(write.getKey(), write.getValue());
+            }
+        }
         boolean rootChanged = !work.rootChanges.isEmpty() || !started;
         if (rootChanged || !work.commits.isEmpty()) {
             requireInPlace();

@@ -48,7 +48,7 @@ public final class ChunkCache {
             DECODING_BYTES.acquireUninterruptibly(bytes);
             try (PooledBuffer scratch = PooledBuffer.heap(bytes)) {
                 decode.accept(scratch.buffer());
-                Slab.ofBytes(target.type(), chunk, scratch.buffer().clear()).copyTo(region, target);
+                Slab.ofBytes(target.type(), chunk, scratch.buffer().clear()).copyTo(target);
             } finally {
                 DECODING_BYTES.release(bytes);
             }
@@ -56,7 +56,7 @@ public final class ChunkCache {
         }
         ByteBuffer decoded = cache.get(key);
         if (decoded != null && decoded.capacity() == bytes) {
-            Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
+            Slab.ofBytes(target.type(), chunk, decoded).copyTo(target);
             return;
         }
         DECODING_BYTES.acquireUninterruptibly(bytes);
@@ -64,7 +64,7 @@ public final class ChunkCache {
             decoded = PooledBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
             decode.accept(decoded);
             cache.put(key, decoded.clear(), MemoryBudget.footprint(bytes));
-            Slab.ofBytes(target.type(), chunk, decoded).copyTo(region, target);
+            Slab.ofBytes(target.type(), chunk, decoded).copyTo(target);
         } finally {
             DECODING_BYTES.release(bytes);
         }

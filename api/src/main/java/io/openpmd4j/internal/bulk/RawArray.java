@@ -2,17 +2,14 @@ package io.openpmd4j.internal.bulk;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.array.ByteSwap;
-import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.memory.PooledBuffer;
-import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * An uncompressed row-major array in a file: a contiguous dataset, a chunk or a block.
@@ -20,12 +17,18 @@ import java.util.List;
  * @param position where its first element is
  * @param box the part of the dataset that it holds
  */
-public record RawArray(ReadableFile file, long position, Box box, ByteOrder order) {
+public record RawArray(long position, Box box, ByteOrder order) {
+    /** What lies under the values that are written to a span. */
+    public enum Background {
+        /** They cover all of it. */
+        NONE,
+        ZEROS,
+        /** What the file has there. */
+        STORED
+    }
 
-    private static final int PARALLEL_PIECE_BYTES = 1 << 20;
-
-    public RawArray(ReadableFile file, long position, Box box) {
-        this(file, position, box, ByteOrder.LITTLE_ENDIAN);
+    public RawArray(long position, Box box) {
+        this(position, box, ByteOrder.LITTLE_ENDIAN);
     }
 
     /**
@@ -33,144 +36,51 @@ public record RawArray(ReadableFile file, long position, Box box, ByteOrder orde
      * writes a fifth faster, which is worth a hole of a few percent.
      */
     public static long alignedStart(long end, long bytes) {
-        long unit = bytes >= 32L * PooledBuffer.TRANSFER_BYTES
-                ? PooledBuffer.TRANSFER_BYTES
-                : bytes >= 64 * PooledBuffer.PAGE_BYTES ? PooledBuffer.PAGE_BYTES : 1;
+        long unit = bytes >= 8 << 20 ? 256 << 10 : bytes >= 64 * PooledBuffer.PAGE_BYTES ? PooledBuffer.PAGE_BYTES : 1;
         return (end + unit - 1) & -unit;
     }
 
-    /** Writes the part of {@code source} that this array holds, on one thread: writes to one file take turns anyway. */
-    public void write(Slab source) {
-        Box region = box.intersection(source.box());
-        if (region.count() > 0) {
-            write(region, source);
-        }
+    /** Returns where a region's first element is in the file. */
+    public long positionOf(Box region, DataType type) {
+        return position + Boxes.flatIndex(region, box) * type.size();
     }
 
-    /** Reads the part of {@code target} that this array holds. */
-    public void read(Slab target, Workers workers) {
-        Box region = box.intersection(target.box());
-        if (region.count() == 0) {
+    /** Writes a span, which is one run of this array, in little-endian order and on the calling thread. */
+    public void write(WritableFile file, Box span, BoxValues values, Background background) {
+        DataType type = values.type();
+        int bytes = (int) Math.min(Integer.MAX_VALUE, span.count() * type.size());
+        if (bytes <= MergingFile.MAX_MERGED_BYTES
+                && background != Background.STORED
+                && file instanceof MergingFile merging) {
+            synchronized (merging) {
+                fill(merging.room(positionOf(span, type), bytes), span, values, background);
+            }
             return;
         }
-        int size = target.type().size();
-        int last = region.rank() - 1;
-        // A read across short rows moves the gaps as well.
-        boolean sieved = last > 0 && box.extent(last) <= file.requestCost() / size;
-        long bytes = (sieved ? region.count() / region.extent(last) * box.extent(last) : region.count()) * size;
-        if (bytes < 2 * PARALLEL_PIECE_BYTES || workers.threads() == 1) {
-            read(region, target);
+        ByteBuffer direct =
+                background == Background.NONE && values instanceof Slab slab ? slab.directBytes(span) : null;
+        if (direct != null) {
+            file.write(direct, positionOf(span, type));
             return;
         }
-        List<Box> pieces = new ArrayList<>();
-        region.split(Math.max(1, region.count() / (bytes / PARALLEL_PIECE_BYTES)))
-                .forEach(pieces::add);
-        workers.forEach(pieces, bytes, piece -> read(piece, target));
-    }
-
-    /** Reads {@code region}, which this array and the slab must contain, on the calling thread. */
-    public void read(Box region, Slab target) {
-        Runs runs = new Runs(region, box, target.box());
-        int size = target.type().size();
-        int capacity = PooledBuffer.TRANSFER_BYTES / size;
         try (PooledBuffer scratch = PooledBuffer.direct()) {
-            Slab window = Slab.ofBytes(target.type(), Box.of(0, capacity), scratch.buffer());
-            if (runs.length() > capacity / 2 || runs.length() == region.count()) {
-                while (runs.next()) {
-                    for (long done = 0; done < runs.length(); done += capacity) {
-                        int count = (int) Math.min(capacity, runs.length() - done);
-                        fetch(scratch.buffer(), runs.first() + done, count, target.type());
-                        window.copyRun(0, target, runs.second() + done, count);
-                    }
+            for (Box piece : span.split(PooledBuffer.TRANSFER_BYTES / type.size())) {
+                ByteBuffer window = scratch.buffer().clear().limit((int) piece.count() * type.size());
+                if (background == Background.STORED) {
+                    // What was reserved may still lie beyond the file's end.
+                    file.readSome(window, positionOf(piece, type));
+                    Slab.zero(window);
                 }
-                return;
-            }
-            Spans spans = new Spans(new Runs(region, box, target.box()), capacity, file.requestCost() / size);
-            while (spans.next()) {
-                fetch(scratch.buffer(), spans.start, (int) (spans.end - spans.start), target.type());
-                spans.scatter(runs, window, target);
+                fill(window.position(0), piece, values, background);
+                file.write(window, positionOf(piece, type));
             }
         }
     }
 
-    /**
-     * Gathers runs that one read can fetch. Its loops stand apart from the I/O, so that the JIT compiler finishes them
-     * in milliseconds.
-     */
-    private static final class Spans {
-        private final Runs ahead;
-        private final int capacity;
-        private final int maxGap;
-        private boolean more;
-        private int runCount;
-        long start;
-        long end;
-
-        Spans(Runs ahead, int capacity, int maxGap) {
-            this.ahead = ahead;
-            this.capacity = capacity;
-            this.maxGap = maxGap;
-            more = ahead.next();
+    private static void fill(ByteBuffer window, Box piece, BoxValues values, Background background) {
+        if (background == Background.ZEROS) {
+            Slab.zero(window);
         }
-
-        boolean next() {
-            start = ahead.first();
-            end = start;
-            runCount = 0;
-            while (more && ahead.first() - end <= maxGap && ahead.first() + ahead.length() - start <= capacity) {
-                end = ahead.first() + ahead.length();
-                runCount++;
-                more = ahead.next();
-            }
-            return runCount > 0;
-        }
-
-        void scatter(Runs runs, Slab window, Slab target) {
-            for (int run = 0; run < runCount && runs.next(); run++) {
-                window.copyRun(runs.first() - start, target, runs.second(), runs.length());
-            }
-        }
-    }
-
-    /** Writes {@code region}, which this array and the slab must contain, on the calling thread. */
-    public void write(Box region, Slab source) {
-        Runs runs = new Runs(region, box, source.box());
-        int capacity = PooledBuffer.TRANSFER_BYTES / source.type().size();
-        try (PooledBuffer scratch = PooledBuffer.direct()) {
-            Slab window = Slab.ofBytes(source.type(), Box.of(0, capacity), scratch.buffer());
-            long start = 0;
-            int held = 0;
-            while (runs.next()) {
-                for (long done = 0; done < runs.length(); ) {
-                    if (held == capacity || runs.first() + done != start + held) {
-                        send(scratch.buffer(), start, held, source.type());
-                        start = runs.first() + done;
-                        held = 0;
-                    }
-                    int count = (int) Math.min(capacity - held, runs.length() - done);
-                    source.copyRun(runs.second() + done, window, held, count);
-                    held += count;
-                    done += count;
-                }
-            }
-            send(scratch.buffer(), start, held, source.type());
-        }
-    }
-
-    private void fetch(ByteBuffer buffer, long element, int count, DataType type) {
-        file.read(buffer.clear().limit(count * type.size()), position + element * type.size());
-        if (order == ByteOrder.BIG_ENDIAN) {
-            ByteSwap.inPlace(buffer.flip(), type);
-        }
-    }
-
-    private void send(ByteBuffer buffer, long element, int count, DataType type) {
-        if (count > 0) {
-            buffer.clear().limit(count * type.size());
-            if (order == ByteOrder.BIG_ENDIAN) {
-                ByteSwap.inPlace(buffer, type);
-            }
-            ((WritableFile) file).write(buffer, position + element * type.size());
-        }
+        values.copyTo(Slab.ofBytes(values.type(), piece, window));
     }
 }

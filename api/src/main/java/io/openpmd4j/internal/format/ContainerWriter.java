@@ -20,6 +20,11 @@ public interface ContainerWriter extends AutoCloseable {
      */
     void write(Draft draft, List<Piece> pieces);
 
+    /** As {@link #write}, for the last boxes before the draft is published. A format that knows this can plan better. */
+    default void writeLast(Draft draft, List<Piece> pieces) {
+        write(draft, pieces);
+    }
+
     /**
      * Makes iterations visible, each whole or not at all, and forgets them. On return they survive the death of the
      * process and, if {@link FormatContext#sync}, power loss; data is then synced before whatever points to it, as few

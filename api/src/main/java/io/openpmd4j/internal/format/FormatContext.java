@@ -2,6 +2,7 @@ package io.openpmd4j.internal.format;
 
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.bulk.ChunkCache;
+import io.openpmd4j.internal.bulk.RawReader;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.WritableStorage;
@@ -28,5 +29,9 @@ public record FormatContext(
     /** The storage's writing side; only writers ask for it. */
     public WritableStorage output() {
         return storage.writable();
+    }
+
+    public RawReader rawReader() {
+        return new RawReader(workers, options.mapping());
     }
 }

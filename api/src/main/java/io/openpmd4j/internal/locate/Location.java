@@ -84,8 +84,10 @@ public record Location(
             leftovers.add(parts());
         }
         if (pattern == null) {
-            if (storage.kind(Staging.beside(path)) != Kind.ABSENT) {
-                leftovers.add(Staging.beside(path));
+            for (Path hidden : List.of(Staging.beside(path), Staging.spillBeside(path))) {
+                if (storage.kind(hidden) != Kind.ABSENT) {
+                    leftovers.add(hidden);
+                }
             }
             return leftovers;
         }

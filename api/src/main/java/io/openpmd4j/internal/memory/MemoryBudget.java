@@ -62,18 +62,30 @@ public final class MemoryBudget {
 
     /** Takes bytes if they fit once caches have given way. A quarter of the budget is always left to those. */
     public static boolean tryReserve(long bytes) {
+        boolean granted = tryReserveCharged(bytes);
+        if (granted) {
+            charge(bytes);
+        }
+        return granted;
+    }
+
+    /** As {@link #tryReserve}, for memory that is charged separately. */
+    public static boolean tryReserveCharged(long bytes) {
         for (long held = RESERVED.get(); held + bytes <= capacity - capacity / 4; held = RESERVED.get()) {
             if (RESERVED.compareAndSet(held, held + bytes)) {
-                charge(bytes);
                 return true;
             }
         }
         return false;
     }
 
+    public static void unreserveCharged(long bytes) {
+        RESERVED.addAndGet(-bytes);
+    }
+
     /** Gives back what {@link #tryReserve} has granted. */
     public static void unreserve(long bytes) {
-        RESERVED.addAndGet(-bytes);
+        unreserveCharged(bytes);
         release(bytes);
     }
 

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A little-endian buffer on loan from a small pool that the whole process shares. Its content is arbitrary. */
 public final class PooledBuffer implements AutoCloseable {
-    /** Small enough to stay in a core's cache between the system call and the copy. */
-    public static final int TRANSFER_BYTES = 256 << 10;
+    /** What one system call moves. The kernel takes less at a higher cost, and more falls out of the processor's caches. */
+    public static final int TRANSFER_BYTES = 1 << 20;
 
     public static final int PAGE_BYTES = 4096;
-    private static final int MAX_POOLED_DIRECT = 32;
+    private static final int MAX_POOLED_DIRECT = 16;
     private static final Deque<ByteBuffer> DIRECT = new ArrayDeque<>();
     private static final IdleBuffers HEAP = new IdleBuffers();
 
@@ -68,6 +68,16 @@ public final class PooledBuffer implements AutoCloseable {
         }
     }
 
+    /** As {@link #heap}, for data that could also go to the disk: null if the budget has no room. {@link #unreserve} ends the loan. */
+    public static @Nullable PooledBuffer tryReserve(int length) {
+        return MemoryBudget.tryReserveCharged(length) ? heap(length) : null;
+    }
+
+    public void unreserve(int length) {
+        MemoryBudget.unreserveCharged(length);
+        close();
+    }
+
     public ByteBuffer buffer() {
         return buffer;
     }
@@ -87,8 +97,8 @@ public final class PooledBuffer implements AutoCloseable {
 
     /** The heap buffers that nobody has on loan, the one returned last first. */
     private static final class IdleBuffers implements MemoryBudget.Cache {
-        private static final int MAX_COUNT = 64;
-        private static final int MAX_BYTES = 64 << 20;
+        private static final int MAX_COUNT = 512;
+        private static final int MAX_BYTES = 128 << 20;
 
         private final Deque<ByteBuffer> buffers = new ArrayDeque<>();
         private long bytes;

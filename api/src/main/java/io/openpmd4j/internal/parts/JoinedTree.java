@@ -92,7 +92,8 @@ public final class JoinedTree {
         for (DraftNode node : Manifest.nodesBelow(tree.top())) {
             if (node.isDataset()) {
                 DatasetSpec spec = node.spec();
-                node.declare(new DatasetSpec(spec.type(), spec.shape(), false, spec.chunks(), spec.compression()));
+                node.declare(new DatasetSpec(
+                        spec.type(), spec.shape(), false, spec.chunks(), spec.shards(), spec.compression()));
             }
             try {
                 check(node, limits);
@@ -103,18 +104,9 @@ public final class JoinedTree {
         return format.plan(context, directory, tree, parts);
     }
 
-    /** Returns the tasks that build the iteration, all but its commit: first all declarations, then the patches. */
+    /** Returns the tasks that build the iteration, all but its commit. */
     public List<Task> tasks() {
-        List<Task> tasks = new ArrayList<>();
-        for (DraftNode node : Manifest.nodesBelow(tree.top())) {
-            tasks.add(
-                    node.isDataset()
-                            ? new Task.DeclareDataset(scope, node.path(), node.spec())
-                            : new Task.CreateGroup(scope, node.path()));
-            node.attributes()
-                    .forEach((name, value) -> tasks.add(new Task.SetAttribute(scope, node.path(), name, value)));
-        }
-
+        List<Task> tasks = new ArrayList<>(List.of(new Task.Open(scope, tree)));
         tasks.addAll(patches);
         return tasks;
     }
@@ -155,7 +147,8 @@ public final class JoinedTree {
                 || spec.growable() != earlier.growable()
                 || !fixedAxes(spec).equals(fixedAxes(earlier))
                 || !spec.compression().equals(earlier.compression())
-                || !Arrays.equals(spec.chunks(), earlier.chunks())) {
+                || !Arrays.equals(spec.chunks(), earlier.chunks())
+                || !Arrays.equals(spec.shards(), earlier.shards())) {
             throw conflict(node, "it", kindOf(node), kindOf(joined));
         }
         if (spec.growable()) {
@@ -176,7 +169,7 @@ public final class JoinedTree {
             }
             Box box = rows.box();
             Box placed = box.withRange(0, box.offset(0) + firstRows.getOrDefault(rows.path(), 0L), box.extent(0));
-            patches.add(new Task.WriteBox(scope, rows.path(), Slab.ofBytes(type, placed, values)));
+            patches.add(new Task.WriteBox(scope, tree.obtain(rows.path()), Slab.ofBytes(type, placed, values)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.parts;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.SpeciesCount;
@@ -111,10 +112,10 @@ public final class PartStore implements AutoCloseable {
         for (Piece piece : pieces) {
             String path = piece.dataset().path();
             DatasetSpec spec = piece.dataset().spec();
-            Slab data = piece.data();
+            BoxValues data = piece.data();
             if (spec.growable() && PatchLayout.contains(path)) {
                 byte[] values = new byte[(int) data.byteCount()];
-                data.get(0, (int) data.box().count(), ByteBuffer.wrap(values));
+                data.copyTo(Slab.ofBytes(data.type(), data.box(), ByteBuffer.wrap(values)));
                 part.patches().add(new Manifest.Rows(path, data.box(), values));
                 continue;
             }

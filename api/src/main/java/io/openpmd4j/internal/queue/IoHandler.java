@@ -11,9 +11,11 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Options;
@@ -37,8 +39,6 @@ public final class IoHandler {
     /** From this size on a copy costs more than a flush does, and there is enough to share between threads. */
     private static final int UNBUFFERED_BYTES = 4 << 20;
 
-    private static final byte[] ZEROS = new byte[32 << 10];
-
     private final TaskRunner backend;
     private final AtomicLong flushes = new AtomicLong();
     private final AtomicLong ioNanos = new AtomicLong();
@@ -57,8 +57,10 @@ public final class IoHandler {
         waitsForDisk = !options.background();
         batch = options.batch();
         long capacity = waitsForDisk ? options.bufferBytes() : options.bufferBytes() / 2;
-        queue = new TaskQueue(capacity);
-        spare = new TaskQueue(capacity);
+        // Whoever chooses a size gets it, whatever the budget.
+        boolean budgeted = options.bufferBytes() == Options.defaults().bufferBytes();
+        queue = new TaskQueue(capacity, budgeted);
+        spare = new TaskQueue(capacity, budgeted);
     }
 
     /** Throws if an earlier flush has failed, since what the backend holds is unknown from then on. */
@@ -86,9 +88,13 @@ public final class IoHandler {
         queue.add(task, extra);
     }
 
-    /** Queues a copy of a box. One that is large, or does not fit, is written at once, straight from the caller's memory. */
-    public synchronized void store(Task.WriteBox write) {
-        Slab from = write.from();
+    /**
+     * Queues a copy of a box. One that is large is written at once, straight from the caller's memory.
+     *
+     * @return the copying, if it is still to do. The caller runs it next, best outside the lock, so that threads copy side by side
+     */
+    public synchronized @Nullable Runnable store(Task.WriteBox write) {
+        BoxValues from = write.from();
         boolean large = batch == 1 && from.byteCount() >= UNBUFFERED_BYTES;
         if (waitsForDisk && (large || !queue.hasRoomFor(from.byteCount()))) {
             requireUsable();
@@ -96,16 +102,16 @@ public final class IoHandler {
             flush();
         } else if (from.byteCount() <= queue.largestPiece()) {
             makeRoom(from.byteCount());
-            queue.add(queue.copyOf(write), 0);
+            return queue.addCopy(write);
         } else {
             storeInPlace(
                     write.scope(),
-                    write.path(),
-                    from.type(),
+                    write.dataset(),
                     from.box(),
                     false,
-                    (piece, bytes) -> from.copyTo(piece, Slab.ofBytes(from.type(), piece, bytes)));
+                    (piece, bytes) -> from.copyTo(Slab.ofBytes(from.type(), piece, bytes)));
         }
+        return null;
     }
 
     /** Queues a box whose memory stays the caller's until the next flush or commit returns. */
@@ -116,7 +122,8 @@ public final class IoHandler {
 
     /** Lets {@code filler} write a box into the buffer, in as many pieces as the buffer's size demands. */
     public synchronized void storeInPlace(
-            Scope scope, String path, DataType type, Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
+            Scope scope, DraftNode dataset, Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
+        DataType type = dataset.spec().type();
         int most = queue.largestPiece() / type.size();
         // Pieces of a power of two tend to end where chunks do, and leave no sliver.
         for (Box piece : box.split(box.count() <= most ? most : Integer.highestOneBit(most))) {
@@ -125,10 +132,7 @@ public final class IoHandler {
             ByteBuffer room = queue.reserve(length);
             Slab slab = Slab.ofBytes(type, piece, room);
             if (zeroed) {
-                // Unlike a loop that fills, a copy is fast before the JIT compiler has seen it.
-                for (int done = 0; done < length; done += ZEROS.length) {
-                    room.put(done, ZEROS, 0, Math.min(ZEROS.length, length - done));
-                }
+                Slab.zero(room);
             }
             filling = true;
             try {
@@ -136,15 +140,15 @@ public final class IoHandler {
             } finally {
                 filling = false;
             }
-            queue.add(new Task.WriteBox(scope, path, slab), 0);
+            queue.add(new Task.WriteBox(scope, dataset, slab), 0);
         }
     }
 
-    /** Ends an iteration, and flushes unless the batch has room for more. */
-    public synchronized void commit(Scope scope) {
+    /** Ends an iteration whose tree takes so much memory, and flushes unless the batch has room for more. */
+    public synchronized void commit(Scope scope, long treeBytes) {
         requireUsable();
-        queue.add(new Task.Commit(scope), 0);
-        boolean due = queue.commits() >= batch;
+        queue.add(new Task.Commit(scope), treeBytes);
+        boolean due = queue.commits() >= batch || !queue.hasRoomFor(0);
         if ((due && (waitsForDisk || queue.hasLoads())) || !queue.endLoans()) {
             flush();
         } else if (due) {
@@ -212,12 +216,15 @@ public final class IoHandler {
 
     /** Flushes for the last time. A failure that a call has thrown already is not thrown again. */
     public synchronized void finish() {
-        if (!failureReported) {
-            flush();
+        try {
+            if (!failureReported) {
+                flush();
+            }
+        } finally {
+            awaitDraining();
+            queue.clear(true);
+            spare.clear(true);
         }
-        awaitDraining();
-        queue = new TaskQueue(0);
-        spare = queue;
     }
 
     public synchronized IoStatistics statistics(MeteredStorage storage) {
@@ -275,9 +282,10 @@ public final class IoHandler {
         List<Task> tasks = full.tasks();
         flushes.incrementAndGet();
         try {
+            full.awaitCopies();
             guarded(() -> backend.execute(tasks), tasks);
         } finally {
-            full.clear();
+            full.clear(false);
         }
     }
 
@@ -323,7 +331,8 @@ public final class IoHandler {
         }
     }
 
-    private static long sizeOf(Attribute value) {
+    /** Returns roughly what an attribute takes in memory beyond a task. */
+    public static long sizeOf(Attribute value) {
         if (value.type() != DataType.STRING) {
             return (long) value.count() * value.type().size();
         }

@@ -1,30 +1,46 @@
 package io.openpmd4j.internal.queue;
 
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.tree.Scope;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Tasks that wait for a flush, with the write buffer that holds their copied values. Not thread-safe. */
 final class TaskQueue {
-    /** Roughly what a task and its share of the draft take on the heap. */
+    /** Roughly what a task, or a node or an attribute of a draft, takes on the heap. */
     static final int TASK_BYTES = 160;
 
+    /** Every queue may hold this much without asking the budget, and then asks for as much at a time. */
+    private static final int GRANT_BYTES = 256 << 10;
+
+    /** A smaller copy is over sooner than another thread could make use of the lock. */
+    private static final int MIN_UNLOCKED_COPY_BYTES = 8 << 10;
+
     private final int capacity;
-    private List<Task> tasks = new ArrayList<>();
+    private final boolean budgeted;
+    private final WriteBuffer buffer = new WriteBuffer();
     private final Set<Task> lent = Collections.newSetFromMap(new IdentityHashMap<>());
-    private ByteBuffer memory = ByteBuffer.allocate(0);
+    private final Semaphore copiesDone = new Semaphore(0);
+    private List<Task> tasks = new ArrayList<>();
+    private int copiesStarted;
     private long bytes;
+    private long valueBytes;
+    private long granted;
     private int commits;
     private boolean loads;
 
-    TaskQueue(long capacity) {
+    /** @param budgeted whether the queue counts as full once the memory budget has no more room for it */
+    TaskQueue(long capacity, boolean budgeted) {
         this.capacity = (int) capacity;
+        this.budgeted = budgeted;
     }
 
     List<Task> tasks() {
@@ -43,8 +59,20 @@ final class TaskQueue {
         return loads;
     }
 
-    boolean hasRoomFor(long valueBytes) {
-        return bytes + TASK_BYTES + valueBytes <= capacity;
+    boolean hasRoomFor(long moreBytes) {
+        if (bytes + TASK_BYTES + moreBytes > capacity) {
+            return false;
+        }
+        long heap = bytes - valueBytes + Math.max(valueBytes + moreBytes, buffer.footprint());
+        if (!budgeted || heap <= granted + GRANT_BYTES) {
+            return true;
+        }
+        // The rest of the budget is for what a flush must keep of this batch.
+        if (heap > MemoryBudget.capacity() / 4 || !MemoryBudget.tryReserveCharged(heap - granted)) {
+            return false;
+        }
+        granted = heap;
+        return true;
     }
 
     /** The most bytes of values that one task can hold. */
@@ -65,39 +93,53 @@ final class TaskQueue {
         add(write, 0);
     }
 
-    /** Takes room in the write buffer, which grows only as far as it is needed. */
-    ByteBuffer reserve(int length) {
-        int aligned = (length + 7) & -8;
-        if (memory.remaining() < aligned) {
-            // Queued tasks keep the old block alive until they have run.
-            memory = ByteBuffer.allocate((int) Math.max(
-                    aligned, Math.min(capacity, Math.max(4096, 2L * memory.capacity()))));
+    /** Adds a copy of a write. The caller must run what is returned, if anything, and need hold no lock for it. */
+    @Nullable
+    Runnable addCopy(Task.WriteBox write) {
+        BoxValues from = write.from();
+        if (from.byteCount() < MIN_UNLOCKED_COPY_BYTES) {
+            add(copyOf(write), 0);
+            return null;
         }
-        ByteBuffer room = memory.slice(memory.position(), length).order(ByteOrder.LITTLE_ENDIAN);
-        memory.position(memory.position() + aligned);
-        bytes += length;
-        return room;
+        Slab room = roomFor(from);
+        add(new Task.WriteBox(write.scope(), write.dataset(), room), 0);
+        copiesStarted++;
+        return () -> {
+            try {
+                from.copyTo(room);
+            } finally {
+                copiesDone.release();
+            }
+        };
     }
 
-    Task.WriteBox copyOf(Task.WriteBox write) {
-        Slab from = write.from();
-        Slab copy = Slab.ofBytes(from.type(), from.box(), reserve((int) from.byteCount()));
-        from.copyRun(0, copy, 0, from.box().count());
-        return new Task.WriteBox(write.scope(), write.path(), copy);
+    /** Waits until the values of all tasks are in the buffer. */
+    void awaitCopies() {
+        copiesDone.acquireUninterruptibly(copiesStarted);
+        copiesStarted = 0;
+    }
+
+    /** Takes room in the write buffer. */
+    ByteBuffer reserve(int length) {
+        ByteBuffer room = buffer.reserve(length);
+        bytes += length;
+        valueBytes += length;
+        return room;
     }
 
     /** Copies all lent memory into the buffer, if it fits, and returns whether none is lent any more. */
     boolean endLoans() {
+        if (lent.isEmpty()) {
+            return true;
+        }
         long needed = 0;
         for (Task write : lent) {
             needed += ((Task.WriteBox) write).from().byteCount();
         }
-        if (needed > 0 && !hasRoomFor(needed)) {
+        if (!hasRoomFor(needed)) {
             return false;
         }
-        if (needed > 0) {
-            tasks.replaceAll(task -> lent.remove(task) ? copyOf((Task.WriteBox) task) : task);
-        }
+        tasks.replaceAll(task -> lent.remove(task) ? copyOf((Task.WriteBox) task) : task);
         return true;
     }
 
@@ -108,12 +150,29 @@ final class TaskQueue {
         }
     }
 
-    void clear() {
+    /** Empties the queue; after the {@code last} time it holds no memory. */
+    void clear(boolean last) {
+        awaitCopies();
         tasks = new ArrayList<>();
-        lent.clear();
-        memory.clear();
+        if (!lent.isEmpty()) {
+            lent.clear();
+        }
+        buffer.clear(!budgeted && !last);
+        MemoryBudget.unreserveCharged(granted);
+        granted = 0;
         bytes = 0;
+        valueBytes = 0;
         commits = 0;
         loads = false;
+    }
+
+    private Slab roomFor(BoxValues values) {
+        return Slab.ofBytes(values.type(), values.box(), reserve((int) values.byteCount()));
+    }
+
+    private Task.WriteBox copyOf(Task.WriteBox write) {
+        Slab room = roomFor(write.from());
+        write.from().copyTo(room);
+        return new Task.WriteBox(write.scope(), write.dataset(), room);
     }
 }

@@ -1,8 +1,11 @@
 package io.openpmd4j.internal.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,8 +15,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Builds the trees that are being written a second time, from the tasks. The frontend has its own, which callers go on
- * changing while a batch is written in the background.
+ * Sorts a batch of tasks by what the containers must do. It builds the root's tree a second time, since callers go on
+ * changing theirs while a batch is written in the background.
  */
 public final class TaskReplay {
     public final Draft root = Draft.ofRoot();
@@ -24,62 +27,68 @@ public final class TaskReplay {
         public final List<Draft> discards = new ArrayList<>();
         public final Map<Draft, List<Piece>> writes = new LinkedHashMap<>();
         public final List<Draft> commits = new ArrayList<>();
+
         /** The paths of the root's nodes that changed. */
         public final Set<String> rootChanges = new HashSet<>();
+
+        private List<Piece> writesOf(Draft draft) {
+            List<Piece> pieces = writes.get(draft);
+            if (pieces == null) {
+                pieces = new ArrayList<>();
+                writes.put(draft, pieces);
+            }
+            return pieces;
+        }
     }
 
     public boolean anyOpen() {
         return !open.isEmpty();
     }
 
-    /** Applies all metadata first, so that each dataset has its latest shape when its boxes are written. */
     public Work apply(List<Task> batch) {
         Work work = new Work();
-        Draft draft = root;
+        Scope latest = null;
+        List<Piece> pieces = List.of();
         for (Task task : batch) {
+            long index = task.scope().index();
             if (task instanceof Task.ReadBox) {
                 continue;
             }
             if (task.scope().isRoot()) {
-                draft = root;
-            } else if (draft == root || draft.index() != task.scope().index()) {
-                draft = open.computeIfAbsent(task.scope().index(), Draft::ofIteration);
-            }
-            if (task instanceof Task.Commit || task instanceof Task.Discard) {
-                open.remove(draft.index());
-                if (task instanceof Task.Commit) {
-                    work.commits.add(draft);
-                } else {
-                    work.writes.remove(draft);
-                    work.discards.add(draft);
+                work.rootChanges.add(changeRoot(task, work).path());
+            } else if (task instanceof Task.WriteBox write) {
+                if (latest == null || latest.index() != index) {
+                    latest = task.scope();
+                    pieces = work.writesOf(requireNonNull(open.get(index)));
                 }
-                draft = root;
-
+                pieces.add(new Piece(write.dataset(), write.from()));
+            } else if (task instanceof Task.Open opening) {
+                open.put(index, opening.draft());
+                latest = null;
+            } else if (task instanceof Task.Commit) {
+                work.commits.add(requireNonNull(open.remove(index)));
             } else {
-                DraftNode changed = change(draft, task, work);
-                if (draft == root) {
-                    work.rootChanges.add(changed.path());
-                }
+                Draft discarded = requireNonNull(open.remove(index));
+                work.writes.remove(discarded);
+                work.discards.add(discarded);
             }
         }
         return work;
     }
 
-    private static DraftNode change(Draft draft, Task task, Work work) {
+    private DraftNode changeRoot(Task task, Work work) {
         DraftNode node;
         if (task instanceof Task.SetAttribute set) {
-            node = draft.obtain(set.path());
+            node = root.obtain(set.path());
             node.attributes().put(set.name(), set.value());
         } else if (task instanceof Task.DeclareDataset declare) {
-            node = draft.obtain(declare.path());
+            node = root.obtain(declare.path());
             node.declare(declare.spec());
         } else if (task instanceof Task.WriteBox write) {
-            node = draft.obtain(write.path());
-            work.writes.computeIfAbsent(draft, key -> new ArrayList<>()).add(new Piece(node, write.from()));
-        } else if (task instanceof Task.CreateGroup create) {
-            node = draft.obtain(create.path());
+            node = root.obtain(write.dataset().path());
+            work.writesOf(root).add(new Piece(node, write.from()));
         } else {
-            throw new IllegalArgumentException(task + " changes no node");
+            node = root.obtain(((Task.CreateGroup) task).path());
         }
         return node;
     }

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * The attributes of each kind of node, for what one file declares.
@@ -103,11 +102,14 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     /** The root's attributes that name the groups of meshes and of species. */
     public static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_]+");
-
     /** Returns whether a record or a component may have a name. */
     public static boolean isValidName(String name) {
-        return NAME.matcher(name).matches();
+        boolean valid = !name.isEmpty();
+        for (int i = 0; valid && i < name.length(); i++) {
+            char letter = name.charAt(i);
+            valid = letter < 128 && (letter == '_' || Character.isLetterOrDigit(letter));
+        }
+        return valid;
     }
 
     /** Returns the attributes of the record {@code weighting} that break ED-PIC, with the values that it fixes. */

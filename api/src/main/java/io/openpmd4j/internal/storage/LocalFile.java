@@ -2,19 +2,26 @@ package io.openpmd4j.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file on the local file system.
@@ -28,20 +35,60 @@ final class LocalFile implements WritableFile {
     /** The JDK copies a heap buffer through a direct one of the same size, which it then keeps for the thread. */
     private static final int MAX_HEAP_TRANSFER = 256 << 10;
 
-    private static final ExecutorService CALLING_THREAD = MoreExecutors.newDirectExecutorService();
+    private static final ExecutorService CALLING_THREAD = new CallingThread();
 
     private final Path path;
     private final AsynchronousFileChannel channel;
 
-    private LocalFile(Path path, AsynchronousFileChannel channel) {
+    /** The key of the file as it was opened; null if it is never mapped. Windows could not rename or cut a mapped file. */
+    private final @Nullable Object key;
+
+    /** A second channel, opened on need, since only this kind maps. An interrupt may close it. */
+    private @Nullable FileChannel mappable;
+
+    /** Guava's direct executor service would cost a fresh JVM several milliseconds. */
+    private static final class CallingThread extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return false;
+        }
+    }
+
+    private LocalFile(Path path, @Nullable Object key, AsynchronousFileChannel channel) {
+        this.key = key;
         this.path = path;
         this.channel = channel;
     }
 
     static LocalFile open(Path path, Set<StandardOpenOption> options) {
         try {
+            Object key = WINDOWS || options.contains(StandardOpenOption.WRITE) ? null : keyOf(path);
             // On Windows the executor would have to run a completion loop, so the default pool serves there.
-            return new LocalFile(path, AsynchronousFileChannel.open(path, options, WINDOWS ? null : CALLING_THREAD));
+            return new LocalFile(
+                    path, key, AsynchronousFileChannel.open(path, options, WINDOWS ? null : CALLING_THREAD));
         } catch (IOException e) {
             throw NioStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
         }
@@ -76,6 +123,42 @@ final class LocalFile implements WritableFile {
             into.limit(limit);
         }
         return into.position() - start;
+    }
+
+    @Override
+    public boolean readMapped(long position, int length, Consumer<ByteBuffer> reader) {
+        FileChannel mapping = key == null || Thread.currentThread().isInterrupted() ? null : mappable();
+        return mapping != null && Mapping.read(mapping, position, length, reader);
+    }
+
+    /** Returns null if the path no longer leads to this file. */
+    private synchronized @Nullable FileChannel mappable() {
+        if ((mappable == null || !mappable.isOpen()) && channel.isOpen()) {
+            mappable = null;
+            try {
+                FileChannel second = FileChannel.open(path);
+                if (isStillAtItsPath()) {
+                    mappable = second;
+                } else {
+                    second.close();
+                }
+            } catch (IOException goneMeanwhile) {
+                return null;
+            }
+        }
+        return mappable;
+    }
+
+    private boolean isStillAtItsPath() {
+        try {
+            return Objects.equals(keyOf(path), key);
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    private static @Nullable Object keyOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     }
 
     @Override
@@ -116,8 +199,9 @@ final class LocalFile implements WritableFile {
     }
 
     @Override
-    public void close() {
-        try {
+    public synchronized void close() {
+        FileChannel second = mappable;
+        try (second) {
             channel.close();
         } catch (IOException e) {
             throw NioStorage.failure("close", path, e);
@@ -131,7 +215,13 @@ final class LocalFile implements WritableFile {
 
     private int await(String action, Future<Integer> transfer) {
         try {
-            return requireNonNull(Uninterruptibles.getUninterruptibly(transfer));
+            return requireNonNull(
+                    transfer.isDone() && !Thread.currentThread().isInterrupted()
+                            ? transfer.get()
+                            : Uninterruptibles.getUninterruptibly(transfer));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return await(action, transfer);
         } catch (ExecutionException e) {
             throw NioStorage.failure(action, path, Objects.requireNonNullElse(e.getCause(), e));
         }

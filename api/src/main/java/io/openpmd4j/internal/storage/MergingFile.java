@@ -1,18 +1,29 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins small writes that follow each other in a file into one system call. Whatever reads, sizes or syncs the file
  * drains it first; {@link #close} does not, so that giving up after an error writes nothing more.
  */
 public final class MergingFile implements WritableFile {
-    private static final int CAPACITY = 128 << 10;
+    /** A larger write is worth a system call of its own. */
+    public static final int MAX_MERGED_BYTES = 128 << 10;
+
+    private static final int MAX_PARKED_BYTES = 16 << 10;
 
     private final WritableFile file;
-    private ByteBuffer pending = ByteBuffer.allocate(8 << 10);
+
+    /** On loan only while something waits, since thousands of files may be open. */
+    private @Nullable PooledBuffer pending;
+
     private long pendingPosition;
+
+    /** What waits while no buffer is on loan. */
+    private @Nullable ByteBuffer parked;
 
     public MergingFile(WritableFile file) {
         this.file = file;
@@ -20,35 +31,59 @@ public final class MergingFile implements WritableFile {
 
     /** Hands the waiting bytes to the operating system. Call it before writing anything that points to them. */
     public synchronized void drain() {
-        if (pending.position() > 0) {
-            try {
-                file.write(pending.flip(), pendingPosition);
-            } finally {
-                pending.clear();
+        unpark();
+        PooledBuffer waiting = pending;
+        if (waiting != null) {
+            pending = null;
+            try (waiting) {
+                file.write(waiting.buffer().flip(), pendingPosition);
             }
         }
     }
 
-    @Override
-    public void write(ByteBuffer from, long position) {
-        if (from.remaining() > CAPACITY / 4) {
+    /** Gives the buffer back, for a pause in writing. A few bytes go on waiting, and more are written. */
+    public synchronized void park() {
+        PooledBuffer waiting = pending;
+        if (waiting != null && waiting.buffer().position() <= MAX_PARKED_BYTES) {
+            pending = null;
+            try (waiting) {
+                parked = ByteBuffer.allocate(waiting.buffer().position())
+                        .put(waiting.buffer().flip())
+                        .flip();
+            }
+        } else if (waiting != null) {
             drain();
-            file.write(from, position);
-        } else {
-            merge(from, position);
         }
     }
 
-    private synchronized void merge(ByteBuffer from, long position) {
-        if (position != pendingPosition + pending.position() || pending.position() + from.remaining() > CAPACITY) {
+    /** Returns the place of a small write, for the caller to fill while it holds this object's lock. */
+    public ByteBuffer room(long position, int length) {
+        unpark();
+        if (pending != null
+                && (position != pendingPosition + pending.buffer().position()
+                        || length > pending.buffer().remaining())) {
             drain();
+        }
+        if (pending == null) {
+            pending = PooledBuffer.direct();
             pendingPosition = position;
         }
-        if (from.remaining() > pending.remaining()) {
-            int needed = pending.position() + from.remaining();
-            pending = ByteBuffer.allocate(Math.min(CAPACITY, 2 * needed)).put(pending.flip());
+        ByteBuffer all = pending.buffer();
+        ByteBuffer room = all.slice(all.position(), length);
+        all.position(all.position() + length);
+        return room;
+    }
+
+    @Override
+    public void write(ByteBuffer from, long position) {
+        if (from.remaining() > MAX_MERGED_BYTES) {
+            drain();
+            file.write(from, position);
+        } else {
+            synchronized (this) {
+                room(position, from.remaining()).put(from);
+            }
         }
-        pending.put(from);
     }
 
     @Override
@@ -81,7 +116,20 @@ public final class MergingFile implements WritableFile {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (pending != null) {
+            pending.close();
+            pending = null;
+        }
+        parked = null;
         file.close();
+    }
+
+    private void unpark() {
+        if (parked != null) {
+            pending = PooledBuffer.direct();
+            pending.buffer().put(parked);
+            parked = null;
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.storage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Counts the bytes and the syncs of one series. */
 public final class MeteredStorage extends ForwardingStorage {
@@ -40,6 +41,13 @@ public final class MeteredStorage extends ForwardingStorage {
                 int count = super.readSome(into, position);
                 bytesRead.addAndGet(count);
                 return count;
+            }
+
+            @Override
+            public boolean readMapped(long position, int length, Consumer<ByteBuffer> reader) {
+                boolean mapped = file.readMapped(position, length, reader);
+                bytesRead.addAndGet(mapped ? length : 0);
+                return mapped;
             }
 
             @Override

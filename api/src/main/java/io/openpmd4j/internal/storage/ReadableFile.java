@@ -5,6 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /** An open file, read by position from any number of threads. Interrupts do not disturb it. */
 public interface ReadableFile extends AutoCloseable {
@@ -18,6 +19,14 @@ public interface ReadableFile extends AutoCloseable {
     /** Returns what one more request costs, as the bytes that could be read in that time. Smaller gaps are read across. */
     default int requestCost() {
         return 4096;
+    }
+
+    /**
+     * Shows a range to {@code reader} in place, for the length of the call, if that is faster than reading it. Returns whether
+     * it did; if not, whatever the reader has taken so far is worthless, and the caller reads the range instead.
+     */
+    default boolean readMapped(long position, int length, Consumer<ByteBuffer> reader) {
+        return false;
     }
 
     @Override

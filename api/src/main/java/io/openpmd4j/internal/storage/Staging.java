@@ -14,6 +14,11 @@ public final class Staging {
         return target.resolveSibling("." + target.getFileName() + SUFFIX);
     }
 
+    /** Returns the hidden name of the file in which a container's writer keeps what does not fit in memory. */
+    public static Path spillBeside(Path container) {
+        return container.resolveSibling("." + container.getFileName() + ".spill");
+    }
+
     /** Returns whether a name is that of a staged file whose target passes the test, or of a format's hidden file beside one. */
     public static boolean isStaged(String name, Predicate<String> isTarget) {
         int end = name.indexOf(SUFFIX);

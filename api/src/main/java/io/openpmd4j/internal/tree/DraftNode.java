@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** A group or a dataset of a {@link Draft}. Compared by identity. Formats only read it. */
 public final class DraftNode {
     private final String path;
-    private final Map<String, Attribute> attributes = new LinkedHashMap<>();
-    private final Map<String, DraftNode> children = new LinkedHashMap<>();
-    private @Nullable DatasetSpec spec;
+    private final Map<String, Attribute> attributes = new AttributeTable();
+    private Map<String, DraftNode> children = Map.of();
+    private volatile @Nullable DatasetSpec spec;
 
     DraftNode(String path) {
         this.path = path;
@@ -48,6 +48,9 @@ public final class DraftNode {
     }
 
     void addChild(DraftNode child) {
+        if (children.isEmpty()) {
+            children = new LinkedHashMap<>();
+        }
         children.put(NodePaths.name(child.path), child);
     }
 }

@@ -94,6 +94,7 @@ public final class WireInput {
                 box(),
                 flag(),
                 numbers(),
+                numbers(),
                 new Compression(constant(Compression.Algorithm.class), (int) number(), flag()));
     }
 

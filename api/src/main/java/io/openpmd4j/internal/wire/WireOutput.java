@@ -67,6 +67,7 @@ public final class WireOutput {
                 .box(spec.shape())
                 .flag(spec.growable())
                 .numbers(spec.chunks())
+                .numbers(spec.shards())
                 .text(compression.algorithm().name())
                 .number(compression.level())
                 .flag(compression.shuffle());

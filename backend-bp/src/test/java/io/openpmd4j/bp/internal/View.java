@@ -90,9 +90,9 @@ public final class View {
             Values values = dataset.load();
             ByteBuffer bytes =
                     ByteBuffer.allocate(values.count() * dataset.type().size());
-            Slab.of(dataset.box(), values).get(0, values.count(), bytes);
+            Slab.of(dataset.box(), values).copyTo(Slab.ofBytes(dataset.type(), dataset.box(), bytes));
             CRC32 crc = new CRC32();
-            crc.update(bytes.flip());
+            crc.update(bytes);
             lines.add(path + " " + dataset.type() + Arrays.toString(dataset.shape()) + " "
                     + Long.toHexString(crc.getValue()));
         }

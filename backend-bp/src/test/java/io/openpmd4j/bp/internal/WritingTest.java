@@ -163,7 +163,7 @@ class WritingTest {
                     }
                     double[] values = random.doubles(box.count(), 1, 2).toArray();
                     dataset.store(box, values);
-                    Slab.of(box, Values.of(DataType.FLOAT64, values)).copyTo(box, model);
+                    Slab.of(box, Values.of(DataType.FLOAT64, values)).copyTo(model);
                     series.flush();
                 }
                 iteration.commit();

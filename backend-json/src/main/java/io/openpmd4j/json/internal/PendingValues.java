@@ -31,7 +31,7 @@ final class PendingValues {
             byte[] grown = new byte[size];
             if (shape.count() > 0) {
                 Slab.ofBytes(type, shape, ByteBuffer.wrap(bytes))
-                        .copyTo(shape, Slab.ofBytes(type, current, ByteBuffer.wrap(grown)));
+                        .copyTo(Slab.ofBytes(type, current, ByteBuffer.wrap(grown)));
             }
             bytes = grown;
         } else if (size > bytes.length) {

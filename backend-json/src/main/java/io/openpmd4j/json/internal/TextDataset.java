@@ -131,7 +131,7 @@ final class TextDataset implements StoredDataset {
             document.warn(path, "is a template, which has no values; it reads as zeros");
             target.clear(target.box());
         } else {
-            parse(data).values().copyTo(target.box(), target);
+            parse(data).values().copyTo(target);
         }
     }
 

@@ -86,7 +86,7 @@ final class TextWriter implements ContainerWriter {
         for (Piece piece : pieces) {
             DatasetSpec spec = piece.dataset().spec();
             Slab whole = Slab.ofBytes(spec.type(), spec.shape(), valuesOf(draft, piece.dataset()));
-            piece.data().copyTo(piece.data().box(), whole);
+            piece.data().copyTo(whole);
         }
     }
 

@@ -107,7 +107,7 @@ final class Stores {
 
     static byte[] cut(DataType type, Box shape, byte[] whole, Box box) {
         byte[] part = new byte[(int) box.count() * type.size()];
-        Slab.ofBytes(type, shape, ByteBuffer.wrap(whole)).copyTo(box, Slab.ofBytes(type, box, ByteBuffer.wrap(part)));
+        Slab.ofBytes(type, shape, ByteBuffer.wrap(whole)).copyTo(Slab.ofBytes(type, box, ByteBuffer.wrap(part)));
         return part;
     }
 
@@ -141,7 +141,7 @@ final class Stores {
             byte[] fromBlocks = new byte[expected.length];
             for (Block block : array.blocks()) {
                 Slab.ofBytes(type, block.box(), ByteBuffer.wrap(read(array, block.box())))
-                        .copyTo(block.box(), Slab.ofBytes(type, shape, ByteBuffer.wrap(fromBlocks)));
+                        .copyTo(Slab.ofBytes(type, shape, ByteBuffer.wrap(fromBlocks)));
             }
             assertThat(fromBlocks).as("the blocks of %s", name).isEqualTo(expected);
         }

@@ -355,7 +355,7 @@ class WrittenStoresTest {
                     bytes[at] = (byte) random.nextInt(type == DataType.BOOL ? 2 : 8);
                 }
                 Slab slab = Slab.ofBytes(type, box, ByteBuffer.wrap(bytes));
-                slab.copyTo(box, Slab.ofBytes(type, shape, ByteBuffer.wrap(expected)));
+                slab.copyTo(Slab.ofBytes(type, shape, ByteBuffer.wrap(expected)));
                 pieces.add(new Piece(array, slab));
             }
             writer.write(draft, pieces);

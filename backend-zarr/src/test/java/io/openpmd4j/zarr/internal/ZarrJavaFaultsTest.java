@@ -13,11 +13,15 @@ import dev.zarr.zarrjava.ZarrException;
 import dev.zarr.zarrjava.core.Array;
 import dev.zarr.zarrjava.v3.Group;
 import dev.zarr.zarrjava.v3.codec.core.ZstdCodec;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.io.IOException;
@@ -190,5 +194,26 @@ class ZarrJavaFaultsTest {
 
     private static byte[] theirs(OneArray array) throws IOException, ZarrException {
         return Elements.littleEndian(Array.open(array.directory()).read());
+    }
+
+    @Test
+    void readsEveryRawChunkOfBytesFromTheStartOfItsShard() throws IOException, ZarrException {
+        Path store = directory.resolve("s.zarr");
+        try (Series series = Series.create(store);
+                Iteration iteration = series.createIteration(0)) {
+            iteration
+                    .group()
+                    .createDataset(
+                            "a",
+                            DataType.UINT8,
+                            new long[] {4},
+                            DatasetOptions.defaults().withChunks(2).withShards(4))
+                    .store(ELEMENTS);
+            iteration.commit();
+        }
+        Array theirs = Array.open(store.resolve("data/0/a"));
+        assertThat(Elements.littleEndian(theirs.read(new long[] {2}, new int[] {2})))
+                .containsExactly(3, 4);
+        assertThat(Elements.littleEndian(theirs.read())).containsExactly(1, 2, 1, 2);
     }
 }

@@ -12,7 +12,10 @@ import dev.zarr.zarrjava.v3.Array;
 import dev.zarr.zarrjava.v3.Group;
 import dev.zarr.zarrjava.v3.Node;
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
@@ -109,9 +112,34 @@ final class ZarrJavaOracle {
             // We keep the stored byte of a bool, and Zarr-Java gives true for any byte but 0.
             elements[i] = (byte) (elements[i] == 0 ? 0 : 1);
         }
-        assertThat(Arrays.mismatch(elements, Elements.littleEndian(theirs.read())))
+        boolean rawBytesInShards = ours.type().size() == 1
+                && ours.layout().shardShape().length > 0
+                && ours.layout().codecs().isEmpty();
+        assertThat(Arrays.mismatch(
+                        elements,
+                        rawBytesInShards ? readHalfShards(theirs, ours) : Elements.littleEndian(theirs.read())))
                 .as("the first byte of %s that differs", directory)
                 .isEqualTo(-1);
+    }
+
+    /** Gets around the fault that {@link ZarrJavaFaultsTest#readsEveryRawChunkOfBytesFromTheStartOfItsShard} pins. */
+    private static byte[] readHalfShards(Array theirs, StoredDataset ours) throws ZarrException {
+        byte[] all = new byte[(int) ours.shape().count()];
+        Slab whole = Slab.ofBytes(ours.type(), ours.shape(), ByteBuffer.wrap(all));
+        for (Box shard : new ChunkGrid(ours.layout().shardShape()).chunksOf(ours.shape())) {
+            for (Box box : shard.intersection(ours.shape()).split(shard.count() / 2)) {
+                Slab.ofBytes(
+                                ours.type(),
+                                box,
+                                ByteBuffer.wrap(Elements.littleEndian(theirs.read(
+                                        box.offset(),
+                                        Arrays.stream(box.extent())
+                                                .mapToInt(Math::toIntExact)
+                                                .toArray()))))
+                        .copyTo(whole);
+            }
+        }
+        return all;
     }
 
     /** Shows Zarr-Java the same chunks under an integer type. A complex128 becomes two int64, along one more axis. */

@@ -6,68 +6,71 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers the attributes in a file, so that a step holds only those that differ and names those that it lacks. */
 public final class AttributeChanges {
-    private final Map<String, Map<String, Stored>> byOwner = new HashMap<>();
+    private final Map<String, Stored> byOwner = new HashMap<>();
+
+    /** By owner, the attributes that are in the file with an unknown value. */
+    private final Map<String, Set<String>> assumed = new HashMap<>();
 
     private static final class Stored {
-        final String name;
-
-        @Nullable
-        Attribute value;
-
+        Map<String, Attribute> attributes = Map.of();
         long checksum;
-
-        Stored(String name) {
-            this.name = name;
-        }
     }
 
     /** Notes an attribute that is in the file with an unknown value. */
     public void assume(String name) {
         if (FlatNames.subjectStart(name) == 0) {
-            byOwner.computeIfAbsent(FlatNames.ownerOf(name), owner -> new HashMap<>())
-                    .put(NodePaths.name(name), new Stored(name));
+            assumed.computeIfAbsent(FlatNames.ownerOf(name), owner -> new HashSet<>())
+                    .add(NodePaths.name(name));
         }
     }
 
-    /** Adds to a step what makes {@code attributes} those of a node, and returns their share of the checksum. */
-    public long update(String owner, Map<String, Attribute> attributes, StepContent step) {
-        Map<String, Stored> stored = byOwner.get(owner);
+    /**
+     * Reports what makes {@code attributes} those of a node, and returns their share of the checksum.
+     *
+     * @param attributes are kept, and must not change
+     * @param changes takes each flat name with its new value, or with null if it is gone
+     */
+    public long update(
+            String owner, Map<String, Attribute> attributes, BiConsumer<String, @Nullable Attribute> changes) {
+        Stored stored = byOwner.get(owner);
         if (stored == null) {
-            stored = new HashMap<>();
+            stored = new Stored();
             byOwner.put(owner, stored);
         }
-        long checksum = 0;
+        int kept = 0;
         for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
-            Stored old = stored.get(attribute.getKey());
-            if (old == null) {
-                old = new Stored(owner + "/" + attribute.getKey());
-                stored.put(attribute.getKey(), old);
+            Attribute old = stored.attributes.get(attribute.getKey());
+            kept += old == null ? 0 : 1;
+            if (!attribute.getValue().equals(old)) {
+                String name = owner + "/" + attribute.getKey();
+                stored.checksum += checksum(name, attribute.getValue()) - (old == null ? 0 : checksum(name, old));
+                changes.accept(name, attribute.getValue());
             }
-            if (!attribute.getValue().equals(old.value)) {
-                old.value = attribute.getValue();
-                old.checksum = checksum(old.name, attribute.getValue());
-                step.define(old.name, attribute.getValue());
-            }
-            checksum += old.checksum;
         }
-        if (stored.size() > attributes.size()) {
-            for (Iterator<Map.Entry<String, Stored>> all = stored.entrySet().iterator(); all.hasNext(); ) {
-                Map.Entry<String, Stored> old = all.next();
+        if (kept < stored.attributes.size()) {
+            for (Map.Entry<String, Attribute> old : stored.attributes.entrySet()) {
                 if (!attributes.containsKey(old.getKey())) {
-                    step.attributes().put(old.getValue().name, Optional.empty());
-                    all.remove();
+                    stored.checksum -= checksum(owner + "/" + old.getKey(), old.getValue());
+                    changes.accept(owner + "/" + old.getKey(), null);
                 }
             }
         }
-        return checksum;
+        Set<String> unknown = assumed.isEmpty() ? null : assumed.remove(owner);
+        if (unknown != null) {
+            unknown.removeAll(attributes.keySet());
+            unknown.forEach(name -> changes.accept(owner + "/" + name, null));
+        }
+        stored.attributes = attributes;
+        return stored.checksum;
     }
 
     /** Sums up attributes under their flat names. A reader that has lost a step learns from it whether that matters. */

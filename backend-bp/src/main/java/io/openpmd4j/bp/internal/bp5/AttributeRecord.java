@@ -10,9 +10,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +28,9 @@ import java.util.function.Predicate;
  */
 public final class AttributeRecord {
     private static final String STRUCT = "GenericAttributes";
-    private static final int ENTRY = 24;
-    private static final int SCALAR_TAG = 48;
-    private static final int LIST_TAG = 66;
+    static final int ENTRY = 24;
+    static final int SCALAR_TAG = 48;
+    static final int LIST_TAG = 66;
 
     private final Bytes body;
     private long decodedBytes;
@@ -153,70 +151,6 @@ public final class AttributeRecord {
                     throw new DamagedDataException("attribute " + name + ": " + e.reason(), e);
                 }
             }
-        }
-    }
-
-    /** Makes a record; an empty value deletes the attribute for this library's reader. */
-    public static byte[] write(
-            Map<String, Optional<Attribute>> definitions, Collection<String> groupMarkers, int step) {
-        List<Map.Entry<String, Attribute>> numbers = new ArrayList<>(definitions.size());
-        List<Map.Entry<String, Attribute>> texts = new ArrayList<>();
-        List<String> absent = new ArrayList<>();
-        for (Map.Entry<String, Optional<Attribute>> definition : definitions.entrySet()) {
-            String name = definition.getKey();
-            Attribute value = definition.getValue().orElse(null);
-            if (value == null) {
-                absent.add(name);
-                continue;
-            }
-            (value.type() == DataType.STRING ? texts : numbers).add(Map.entry(name, value));
-            if (value.type() == DataType.BOOL) {
-                numbers.add(Map.entry(FlatNames.BOOLEAN + name, Attribute.of(DataType.UINT8, 1L)));
-            }
-            if (value.rank() > 1) {
-                numbers.add(Map.entry(FlatNames.SHAPE + name, Attribute.of(DataType.UINT64, value.shape())));
-            }
-        }
-        Attribute stepNumber = Attribute.of(DataType.UINT64, (long) step);
-        for (String marker : groupMarkers) {
-            numbers.add(Map.entry(marker, stepNumber));
-        }
-        if (!absent.isEmpty()) {
-            texts.add(Map.entry(FlatNames.ABSENT, Attribute.of(absent)));
-        }
-        ByteSink body = new ByteSink(64 + 112 * (numbers.size() + texts.size()));
-        body.skip(32);
-        writeList(body, 0, numbers);
-        writeList(body, 16, texts);
-        return Layout.DESCRIPTION.recordOf(body);
-    }
-
-    private static void writeList(ByteSink body, int at, List<Map.Entry<String, Attribute>> attributes) {
-        body.setU64(at, attributes.size());
-        body.setU64(at + 8, attributes.isEmpty() ? 0 : body.align(8));
-        int entry = body.skip((long) ENTRY * attributes.size());
-        for (Map.Entry<String, Attribute> attribute : attributes) {
-            writeEntry(body, entry, attribute.getKey(), attribute.getValue());
-            entry += ENTRY;
-        }
-    }
-
-    private static void writeEntry(ByteSink body, int entry, String name, Attribute value) {
-        body.setU64(entry, body.size());
-        body.u8((value.rank() == 0 ? SCALAR_TAG : LIST_TAG) + TypeCodes.bp5(value.type()))
-                .terminated(name);
-        body.setU64(entry + 16, body.align(8));
-        if (value.type() == DataType.STRING) {
-            body.setU64(entry + 8, value.count());
-            int pointer = body.skip(8L * value.count());
-            for (byte[] text : value.textBytes()) {
-                body.setU64(pointer, body.size());
-                body.bytes(text).skip(1);
-                pointer += 8;
-            }
-        } else {
-            body.setU64(entry + 8, (long) value.count() * value.type().size());
-            body.bytes(value.bytes());
         }
     }
 }

@@ -9,6 +9,7 @@ import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.memory.ByteSink;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -47,17 +48,26 @@ public final class Bp5Step implements Step {
         }
     }
 
-    /** Writes a step whose attributes all come from the first writer. */
-    public static void write(List<VariableRecord> writers, byte[] attributes, ByteSink out) {
-        int start = out.skip(8);
+    /** Returns the parts of a step whose attributes all come from the first writer. */
+    public static List<ByteBuffer> partsOf(List<VariableRecord> writers, List<ByteBuffer> attributes) {
+        ByteSink sizes = new ByteSink(8 + 16 * writers.size());
+        sizes.skip(8);
+        List<ByteBuffer> parts = new ArrayList<>();
+        long length = 16L * writers.size();
         for (VariableRecord writer : writers) {
-            out.u64(writer.bytes().length());
+            sizes.u64(writer.bytes().length());
+            length += writer.bytes().length();
+            parts.add(writer.bytes().buffer());
         }
-        out.u64(attributes.length).skip(8L * (writers.size() - 1));
-        for (VariableRecord writer : writers) {
-            out.bytes(writer.bytes().buffer());
+        long attributeBytes = 0;
+        for (ByteBuffer part : attributes) {
+            attributeBytes += part.remaining();
         }
-        out.bytes(attributes).setU64(start, out.size() - start - 8);
+        sizes.u64(attributeBytes).skip(8L * (writers.size() - 1));
+        sizes.setU64(0, length + attributeBytes);
+        parts.add(0, sizes.view());
+        parts.addAll(attributes);
+        return parts;
     }
 
     @Override

@@ -36,13 +36,12 @@ record FfsStruct(String name, int size, List<Field> fields) {
     record Description(byte[] id, byte[] bytes) {
         /** Makes a record, padded to a multiple of 8 because ADIOS2 misreads any other. */
         byte[] recordOf(ByteSink body) {
-            int length = body.align(8);
-            return new ByteSink(RECORD_HEADER + length)
-                    .bytes(id)
-                    .u64(length)
-                    .u32(0)
-                    .bytes(body.view())
-                    .toArray();
+            return headerOf(body.align(8)).bytes(body.view()).toArray();
+        }
+
+        /** Starts a record whose body has this length. */
+        ByteSink headerOf(long length) {
+            return new ByteSink(64).bytes(id).u64(length).u32(0);
         }
     }
 

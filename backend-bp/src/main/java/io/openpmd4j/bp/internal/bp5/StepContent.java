@@ -4,6 +4,7 @@ import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Encoding;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,11 +21,15 @@ import java.util.function.Predicate;
  * @param attributes by flat name; an empty value deletes one
  * @param groups the markers of the group table, which get the step's number as their value
  * @param writers the variable records, in the order of the writers' ranks
+ * @param encoded more attributes, which can no longer be replaced or moved to another step
  */
 public record StepContent(
-        Map<String, Optional<Attribute>> attributes, Set<String> groups, List<VariableRecord> writers) {
+        Map<String, Optional<Attribute>> attributes,
+        Set<String> groups,
+        List<VariableRecord> writers,
+        AttributeEncoder encoded) {
     public StepContent() {
-        this(new LinkedHashMap<>(), new LinkedHashSet<>(), new ArrayList<>());
+        this(new LinkedHashMap<>(), new LinkedHashSet<>(), new ArrayList<>(), new AttributeEncoder());
     }
 
     /** Returns the part of a stored step whose names are accepted. */
@@ -45,6 +50,14 @@ public record StepContent(
 
     public void define(String name, Attribute value) {
         attributes.put(name, Optional.of(value));
+    }
+
+    /** Returns the attribute record; see {@link AttributeEncoder#finish}. It can be called once. */
+    public List<ByteBuffer> attributeRecord(int step) {
+        for (Map.Entry<String, Optional<Attribute>> definition : attributes.entrySet()) {
+            encoded.accept(definition.getKey(), definition.getValue().orElse(null));
+        }
+        return encoded.finish(groups, step);
     }
 
     /** Adds the content of an earlier step, where this one does not replace it. */

@@ -28,8 +28,9 @@ public final class MinMax {
         return !type.isComplex() && type != DataType.CHAR;
     }
 
-    /** Looks at {@code count} elements, at least one, from a flat index. */
-    public static byte[] of(Slab slab, int from, int count) {
+    /** Looks at a slab without gaps, which has at least one element. */
+    public static byte[] of(Slab slab) {
+        int count = (int) slab.box().count();
         DataType type = slab.type();
         if (!exist(type)) {
             return StoredBlock.NO_MIN_MAX;
@@ -37,13 +38,13 @@ public final class MinMax {
         ByteBuffer result = ByteBuffer.allocate(2 * type.size()).order(ByteOrder.LITTLE_ENDIAN);
         Buffer buffer = slab.buffer();
         if (buffer instanceof DoubleBuffer doubles) {
-            ofDoubles(doubles, from, count, result);
+            ofDoubles(doubles, count, result);
         } else if (buffer instanceof FloatBuffer floats) {
-            ofFloats(floats, from, count, result);
+            ofFloats(floats, count, result);
         } else if (type == DataType.LONG_DOUBLE) {
-            ofLongDoubles(((ByteBuffer) buffer).slice(16 * from, 16 * count), result);
+            ofLongDoubles(((ByteBuffer) buffer).slice(), result);
         } else {
-            ofIntegers(buffer, type, from, count, result);
+            ofIntegers(buffer, type, count, result);
         }
         return result.array();
     }
@@ -57,7 +58,7 @@ public final class MinMax {
         for (byte[] part : parts) {
             all.put(part);
         }
-        return of(Slab.ofBytes(type, Box.whole(2L * parts.length), all.flip()), 0, 2 * parts.length);
+        return of(Slab.ofBytes(type, Box.whole(2L * parts.length), all.flip()));
     }
 
     /** Describes a region, with bounds that are rounded outwards where a double cannot hold them. */
@@ -78,15 +79,15 @@ public final class MinMax {
         return type == DataType.LONG_DOUBLE || (type.isInteger() && Math.abs(value) >= FIRST_INEXACT);
     }
 
-    private static void ofDoubles(DoubleBuffer buffer, int from, int count, ByteBuffer result) {
+    private static void ofDoubles(DoubleBuffer buffer, int count, ByteBuffer result) {
         double[] bounds = {Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
         if (buffer.hasArray()) {
-            widen(bounds, buffer.array(), buffer.arrayOffset() + from, count);
+            widen(bounds, buffer.array(), buffer.arrayOffset(), count);
         } else {
             double[] window = new double[Math.min(count, WINDOW)];
             for (int done = 0; done < count; done += WINDOW) {
                 int length = Math.min(WINDOW, count - done);
-                buffer.get(from + done, window, 0, length);
+                buffer.get(done, window, 0, length);
                 widen(bounds, window, 0, length);
             }
         }
@@ -110,15 +111,15 @@ public final class MinMax {
         bounds[1] = maximum;
     }
 
-    private static void ofFloats(FloatBuffer buffer, int from, int count, ByteBuffer result) {
+    private static void ofFloats(FloatBuffer buffer, int count, ByteBuffer result) {
         float[] bounds = {Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY};
         if (buffer.hasArray()) {
-            widen(bounds, buffer.array(), buffer.arrayOffset() + from, count);
+            widen(bounds, buffer.array(), buffer.arrayOffset(), count);
         } else {
             float[] window = new float[Math.min(count, WINDOW)];
             for (int done = 0; done < count; done += WINDOW) {
                 int length = Math.min(WINDOW, count - done);
-                buffer.get(from + done, window, 0, length);
+                buffer.get(done, window, 0, length);
                 widen(bounds, window, 0, length);
             }
         }
@@ -154,12 +155,12 @@ public final class MinMax {
         result.put(elements.slice(16 * lowest, 16)).put(elements.slice(16 * highest, 16));
     }
 
-    private static void ofIntegers(Buffer buffer, DataType type, int from, int count, ByteBuffer result) {
+    private static void ofIntegers(Buffer buffer, DataType type, int count, ByteBuffer result) {
         // With the top bit flipped, unsigned numbers compare as signed ones do.
         long flip = type.isUnsigned() ? -1L << (8 * type.size() - 1) : 0;
         long minimum = Long.MAX_VALUE;
         long maximum = Long.MIN_VALUE;
-        for (int i = from; i < from + count; i++) {
+        for (int i = 0; i < count; i++) {
             long value = signed(buffer, i) ^ flip;
             if (value < minimum) {
                 minimum = value;

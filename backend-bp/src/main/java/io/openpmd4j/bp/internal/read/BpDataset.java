@@ -13,6 +13,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.BoxIndex;
+import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.format.FormatContext;
@@ -116,7 +117,7 @@ final class BpDataset implements StoredDataset {
         boolean covered = false;
         long count = 0;
         for (StoredBlock block : meeting(target.box())) {
-            long shared = block.box().intersection(target.box()).count();
+            long shared = Boxes.sharedCount(block.box(), target.box());
             if (shared == target.box().count()) {
                 touched.clear();
                 covered = true;
@@ -126,33 +127,65 @@ final class BpDataset implements StoredDataset {
                 count += shared;
             }
         }
-        boolean disjoint = touched.size() > 1
-                && !covered
-                && BoxIndex.visibleParts(StoredBlock.boxesOf(touched)).isEmpty();
+        boolean disjoint = touched.size() < 2
+                || (!covered
+                        && BoxIndex.visibleParts(StoredBlock.boxesOf(touched)).isEmpty());
         if (!covered && !(disjoint && count == target.box().count())) {
             target.clear(target.box());
         }
         if (disjoint) {
-            long bytes = touched.get(0).packing() == StoredBlock.Packing.RAW ? target.byteCount() : Long.MAX_VALUE;
-            context.workers().forEach(touched, bytes, block -> read(block, target));
+            read(touched, target);
         } else {
             for (StoredBlock block : touched) {
-                read(block, target);
+                read(List.of(block), target);
             }
         }
     }
 
-    private void read(StoredBlock block, Slab target) {
-        try (var lease = subfiles.borrow(block.subfile())) {
-            if (block.packing() == StoredBlock.Packing.RAW) {
-                new RawArray(lease.get(), block.position(), block.box()).read(target, context.workers());
-            } else {
-                BlockKey key = new BlockKey(subfiles, block.subfile(), block.position());
-                context.chunkCache().read(key, block.box(), variable.shape(), target, raw -> {
-                    Bytes frame = Bytes.read(lease.get(), block.position(), block.length());
-                    OperatorFrame.decode(frame, block.packing(), raw);
-                });
+    /** Reads blocks that do not overlap: the raw ones of each subfile together, and the compressed ones side by side. */
+    private void read(List<StoredBlock> blocks, Slab target) {
+        List<StoredBlock> compressed = new ArrayList<>();
+        List<List<StoredBlock>> bySubfile = new ArrayList<>(1);
+        List<StoredBlock> latest = List.of();
+        for (StoredBlock block : blocks) {
+            if (block.packing() != StoredBlock.Packing.RAW) {
+                compressed.add(block);
+                continue;
             }
+            // The blocks of a writer follow each other.
+            if (latest.isEmpty() || latest.get(0).subfile() != block.subfile()) {
+                latest = new ArrayList<>();
+                bySubfile.add(latest);
+            }
+            latest.add(block);
+        }
+        if (bySubfile.size() == 1) {
+            readRaw(bySubfile.get(0), target);
+        } else {
+            context.workers().forEach(bySubfile, target.byteCount(), together -> readRaw(together, target));
+        }
+        if (!compressed.isEmpty()) {
+            context.workers().forEach(compressed, Long.MAX_VALUE, block -> readCompressed(block, target));
+        }
+    }
+
+    private void readRaw(List<StoredBlock> blocks, Slab target) {
+        List<RawArray> arrays = new ArrayList<>(blocks.size());
+        for (StoredBlock block : blocks) {
+            arrays.add(new RawArray(block.position(), block.box()));
+        }
+        try (var lease = subfiles.borrow(blocks.get(0).subfile())) {
+            context.rawReader().read(lease.get(), arrays, target);
+        }
+    }
+
+    private void readCompressed(StoredBlock block, Slab target) {
+        try (var lease = subfiles.borrow(block.subfile())) {
+            BlockKey key = new BlockKey(subfiles, block.subfile(), block.position());
+            context.chunkCache().read(key, block.box(), variable.shape(), target, raw -> {
+                Bytes frame = Bytes.read(lease.get(), block.position(), block.length());
+                OperatorFrame.decode(frame, block.packing(), raw);
+            });
         }
     }
 

@@ -15,7 +15,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +95,7 @@ public final class BpParts implements PartFormat {
     private static final class SubfileWriter implements Writer {
         private final FormatContext context;
         private final Path path;
-        private final Map<Draft, Map<DraftNode, List<StoredBlock>>> written = new HashMap<>();
+        private @Nullable BlockWriter blocks;
         private @Nullable DataFile data;
 
         SubfileWriter(FormatContext context, Path path) {
@@ -106,28 +105,23 @@ public final class BpParts implements PartFormat {
 
         @Override
         public void write(Draft draft, List<Piece> pieces) {
-            if (data == null) {
-                data = new DataFile(context.output().create(path), 0, 0, context);
+            if (blocks == null) {
+                data = new DataFile(context.output().create(path), 0, 0);
+                blocks = new BlockWriter(context, data, path);
             }
-            Map<DraftNode, List<StoredBlock>> blocks = written.computeIfAbsent(draft, key -> new LinkedHashMap<>());
-            List<List<StoredBlock>> stored = data.write(pieces);
-            for (int i = 0; i < pieces.size(); i++) {
-                blocks.computeIfAbsent(pieces.get(i).dataset(), key -> new ArrayList<>(1))
-                        .addAll(stored.get(i));
-            }
+            blocks.write(draft, pieces, false);
         }
 
         @Override
         public byte[] finish(Draft draft) {
-            Map<DraftNode, List<StoredBlock>> byDataset = written.getOrDefault(draft, Map.of());
+            Map<DraftNode, List<StoredBlock>> byDataset = blocks == null ? Map.of() : blocks.finish(draft);
             if (data != null) {
-                data.removeOverlaps(byDataset);
                 data.flush(context.sync());
             }
             WireOutput out = new WireOutput().number(byDataset.size());
-            byDataset.forEach((dataset, blocks) -> {
-                out.text(dataset.path()).number(blocks.size());
-                for (StoredBlock block : blocks) {
+            byDataset.forEach((dataset, stored) -> {
+                out.text(dataset.path()).number(stored.size());
+                for (StoredBlock block : stored) {
                     out.box(block.box())
                             .number(block.position())
                             .number(block.length())
@@ -139,13 +133,18 @@ public final class BpParts implements PartFormat {
 
         @Override
         public void forget(Draft draft) {
-            written.remove(draft);
+            if (blocks != null) {
+                blocks.discard(draft);
+            }
         }
 
         @Override
         public void close() {
-            if (data != null) {
-                data.close();
+            BlockWriter waiting = blocks;
+            try (waiting) {
+                if (data != null) {
+                    data.close();
+                }
             }
         }
     }

@@ -19,11 +19,9 @@ import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +41,7 @@ public final class BpWriter implements ContainerWriter {
     private final boolean live;
     private final DataFile data;
     private final StepLog log;
-    private final Map<Draft, Map<DraftNode, List<StoredBlock>>> written = new HashMap<>();
+    private final BlockWriter blocks;
     private final PartSubfiles partSubfiles;
     private StepBuilder builder;
 
@@ -71,6 +69,7 @@ public final class BpWriter implements ContainerWriter {
         this.data = data;
         this.log = log;
         this.builder = builder;
+        blocks = new BlockWriter(context, data, path);
         partSubfiles = new PartSubfiles(context);
         live = isLive(context, encoding);
         publishedEnd = data.end();
@@ -93,7 +92,7 @@ public final class BpWriter implements ContainerWriter {
         storage.createDirectory(directory);
         StepLog log = StepLog.create(context, directory, growing, live);
         try {
-            DataFile data = new DataFile(storage.create(BpFiles.data(directory, 0)), 0, 0, context);
+            DataFile data = new DataFile(storage.create(BpFiles.data(directory, 0)), 0, 0);
             StepBuilder builder = new StepBuilder(encoding, AppendConstraints.NONE);
             BpWriter writer = new BpWriter(context, path, encoding, new BpLimits(encoding), data, log, builder);
             writer.staged = growing ? directory : null;
@@ -131,7 +130,7 @@ public final class BpWriter implements ContainerWriter {
                     throw e;
                 }
             }
-            DataFile data = new DataFile(file, free.subfile(), free.end(), context);
+            DataFile data = new DataFile(file, free.subfile(), free.end());
             BpWriter writer = new BpWriter(context, path, encoding, limits, data, log, builder);
             writer.goOnAfter(existing, carried);
             return writer;
@@ -154,12 +153,14 @@ public final class BpWriter implements ContainerWriter {
     @Override
     public void write(Draft draft, List<Piece> pieces) {
         failed = true;
-        Map<DraftNode, List<StoredBlock>> blocks = written.computeIfAbsent(draft, key -> new HashMap<>());
-        List<List<StoredBlock>> stored = data.write(pieces);
-        for (int i = 0; i < pieces.size(); i++) {
-            blocks.computeIfAbsent(pieces.get(i).dataset(), key -> new ArrayList<>(1))
-                    .addAll(stored.get(i));
-        }
+        blocks.write(draft, pieces, false);
+        failed = false;
+    }
+
+    @Override
+    public void writeLast(Draft draft, List<Piece> pieces) {
+        failed = true;
+        blocks.write(draft, pieces, true);
         failed = false;
     }
 
@@ -170,19 +171,17 @@ public final class BpWriter implements ContainerWriter {
         }
         failed = true;
         if (rootChanged) {
-            data.removeOverlaps(written.getOrDefault(root, Map.of()));
+            builder.addRoot(root, blocks.finishRoot(root), carried, carriedVariables);
         }
+        List<Map<DraftNode, List<StoredBlock>>> stored = new ArrayList<>(iterations.size());
         for (Draft iteration : iterations) {
-            data.removeOverlaps(written.getOrDefault(iteration, Map.of()));
+            stored.add(blocks.finish(iteration));
         }
         data.flush(context.sync());
-        if (rootChanged) {
-            builder.addRoot(root, written.getOrDefault(root, Map.of()), carried, carriedVariables);
-        }
         if (iterations.isEmpty()) {
             publishRootAlone();
         } else {
-            publishSteps(iterations);
+            publishSteps(iterations, stored);
         }
         publishedEnd = data.end();
         if (staged != null) {
@@ -213,16 +212,16 @@ public final class BpWriter implements ContainerWriter {
         log.savePendingRoot(root);
     }
 
-    private void publishSteps(List<Draft> iterations) {
+    private void publishSteps(List<Draft> iterations, List<Map<DraftNode, List<StoredBlock>>> stored) {
         if (empty) {
             dropPlaceholder();
             empty = false;
         }
-        for (Draft iteration : iterations) {
+        for (int i = 0; i < iterations.size(); i++) {
+            Draft iteration = iterations.get(i);
             StepContent step = new StepContent();
             Map<String, Variable> variables = new LinkedHashMap<>(carriedVariables);
-            builder.addIteration(
-                    iteration, Objects.requireNonNullElse(written.remove(iteration), Map.of()), step, variables);
+            builder.addIteration(iteration, stored.get(i), step, variables);
             step.writers().addAll(partSubfiles.recordsOf(iteration, variables, builder, data));
             step.takeEarlier(carried);
             log.add(step);
@@ -248,7 +247,7 @@ public final class BpWriter implements ContainerWriter {
     @Override
     public void discard(Draft iteration) {
         partSubfiles.discard(iteration);
-        written.remove(iteration);
+        blocks.discard(iteration);
     }
 
     @Override
@@ -263,7 +262,7 @@ public final class BpWriter implements ContainerWriter {
             goOnAfter(existing, existing.carriedRoot());
             ExistingContainer.FreeSpace free = existing.freeSpace();
             // What is still written here belongs to the root, and may not be published yet.
-            if (written.isEmpty() && free.subfile() == data.number()) {
+            if (blocks.isEmpty() && free.subfile() == data.number()) {
                 data.cut(free.end());
                 publishedEnd = data.end();
             }
@@ -280,7 +279,8 @@ public final class BpWriter implements ContainerWriter {
     @Override
     public void close() {
         try (data;
-                log) {
+                log;
+                blocks) {
             if (staged == null && encoding != Encoding.FILE) {
                 log.release();
                 if (!failed) {

@@ -14,8 +14,12 @@ import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns drafts, and the blocks that were written for them, into the content of steps. */
 final class StepBuilder {
@@ -23,6 +27,8 @@ final class StepBuilder {
     private final String groupMarker;
     private final AppendConstraints constraints;
     private final AttributeChanges changes = new AttributeChanges();
+    private final Map<String, Optional<Attribute>> rootAttributes = new HashMap<>();
+    private final Map<String, Variable> rootVariables = new HashMap<>();
 
     StepBuilder(Encoding encoding, AppendConstraints constraints) {
         this.encoding = encoding;
@@ -54,10 +60,23 @@ final class StepBuilder {
         step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, FlatNames.CURRENT_VERSION));
     }
 
-    /** Adds the root's attributes and groups to a step, and its datasets to the variables. */
+    /** Adds the root's groups to a step, with those of its attributes and datasets that no earlier step has as they are now. */
     void addRoot(
             Draft root, Map<DraftNode, List<StoredBlock>> blocks, StepContent step, Map<String, Variable> variables) {
-        add(root.top(), "", false, blocks, step, variables);
+        StepContent all = new StepContent();
+        Map<String, Variable> allVariables = new LinkedHashMap<>();
+        add(root.top(), "", false, blocks, all, allVariables);
+        all.attributes().forEach((name, value) -> {
+            if (!value.equals(rootAttributes.put(name, value))) {
+                step.attributes().put(name, value);
+            }
+        });
+        allVariables.forEach((name, variable) -> {
+            if (!variable.equals(rootVariables.put(name, variable))) {
+                variables.put(name, variable);
+            }
+        });
+        step.groups().addAll(all.groups());
         step.groups().add(groupMarker + FlatNames.DATA);
     }
 
@@ -95,12 +114,17 @@ final class StepBuilder {
             Map<String, Variable> variables) {
         String name = FlatNames.below(top, node.path());
         Map<String, Attribute> attributes = constraints.fit(name, node.attributes());
+        // An iteration's own attributes may replace those that the root has given to /data.
+        BiConsumer<String, @Nullable Attribute> defined =
+                top.isEmpty() || node.path().isEmpty()
+                        ? (flat, value) -> step.attributes().put(flat, Optional.ofNullable(value))
+                        : step.encoded();
         long checksum = 0;
         if (onlyChanges) {
-            checksum = changes.update(name, attributes, step);
+            checksum = changes.update(name, attributes, defined);
         } else {
             for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
-                step.define(name + "/" + attribute.getKey(), attribute.getValue());
+                defined.accept(name + "/" + attribute.getKey(), attribute.getValue());
             }
         }
         if (node.isDataset()) {

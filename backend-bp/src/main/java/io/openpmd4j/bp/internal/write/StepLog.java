@@ -153,19 +153,23 @@ public final class StepLog implements AutoCloseable {
     }
 
     public void add(StepContent step) {
-        int start = metadata.size();
-        List<Placement> writers = encode(step, metadata);
-        writerMap = new IndexEntry(metadataEnd + start, metadata.size() - start, writers).write(index, writerMap);
-        count++;
-        if (metadata.size() > SPILL_BYTES) {
-            writeMetadata();
+        long start = metadataEnd + metadata.size();
+        List<Placement> writers = new ArrayList<>(1);
+        for (ByteBuffer part : encode(step, writers)) {
+            metadata.bytes(part);
+            if (metadata.size() > SPILL_BYTES) {
+                writeMetadata();
+            }
         }
+        writerMap = new IndexEntry(start, metadataEnd + metadata.size() - start, writers).write(index, writerMap);
+        count++;
     }
 
-    private List<Placement> encode(StepContent step, ByteSink out) {
+    /** Returns the parts of a step, and adds where its writers have their data to a list. */
+    private List<ByteBuffer> encode(StepContent step, List<Placement> placements) {
         List<VariableRecord> writers =
                 step.writers().isEmpty() ? List.of(VariableRecord.of(Map.of(), 0, 0)) : step.writers();
-        List<Placement> placements = new ArrayList<>(writers.size());
+
         formats.add(AttributeRecord.Layout.DESCRIPTION);
         for (VariableRecord writer : writers) {
             if (writer.description() != null) {
@@ -173,8 +177,7 @@ public final class StepLog implements AutoCloseable {
             }
             placements.add(writer.placement());
         }
-        Bp5Step.write(writers, AttributeRecord.write(step.attributes(), step.groups(), count), out);
-        return placements;
+        return Bp5Step.partsOf(writers, step.attributeRecord(count));
     }
 
     private void writeMetadata() {
@@ -217,7 +220,8 @@ public final class StepLog implements AutoCloseable {
     /** Publishes changes to the root, for this library's readers only, until a step carries them. */
     void savePendingRoot(StepContent root) {
         ByteSink step = new ByteSink(4096);
-        List<Placement> writers = encode(root, step);
+        List<Placement> writers = new ArrayList<>(1);
+        encode(root, writers).forEach(step::bytes);
         formats.writeTo(formatFile);
         if (sync) {
             formatFile.sync();

@@ -8,7 +8,9 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
@@ -23,6 +25,7 @@ final class ChunkedLayout implements Layout {
     private static final int FILTER_OVERHEAD = 64 << 10;
 
     private static final int BLOCK_MEMORY = 128;
+    private static final int CHUNKS_AT_ONCE = 8192;
 
     private final DatasetInfo contents;
     private final ChunkGeometry geometry;
@@ -68,14 +71,30 @@ final class ChunkedLayout implements Layout {
     @Override
     public void read(Slab target) {
         List<Box> boxes = grid.chunksOf(target.box());
-        // A filtered chunk is decoded whole, however little of it is wanted.
-        long work = pipeline.isEmpty()
-                ? target.byteCount()
-                : boxes.size() * Math.min(geometry.chunkBytes(), Integer.MAX_VALUE);
-        contents.location().context().workers().forEach(boxes, work, box -> read(box, target));
+        Workers workers = contents.location().context().workers();
+        if (!pipeline.isEmpty()) {
+            // A filtered chunk is decoded whole, however little of it is wanted.
+            long work = boxes.size() * Math.min(geometry.chunkBytes(), Integer.MAX_VALUE);
+            workers.forEach(boxes, work, box -> read(List.of(box), target));
+            return;
+        }
+        for (int from = 0; from < boxes.size(); from += CHUNKS_AT_ONCE) {
+            read(boxes.subList(from, Math.min(boxes.size(), from + CHUNKS_AT_ONCE)), target);
+        }
     }
 
-    private void read(Box box, Slab target) {
+    private void read(List<Box> boxes, Slab target) {
+        List<RawArray> unfiltered = new ArrayList<>();
+        for (Box box : boxes) {
+            read(box, target, unfiltered);
+        }
+        if (!unfiltered.isEmpty()) {
+            contents.read(unfiltered, target);
+        }
+    }
+
+    /** An unfiltered chunk is only added to the list, to be read together with its neighbours. */
+    private void read(Box box, Slab target, List<RawArray> unfiltered) {
         FormatContext context = contents.location().context();
         Chunk chunk = index.find(grid.cellOf(box));
         if (chunk == null) {
@@ -88,7 +107,7 @@ final class ChunkedLayout implements Layout {
             context.chunkCache()
                     .read(key, box, contents.shape(), target, elements -> decode(chunk, box, codec, elements));
         } else if (chunk.size() == geometry.chunkBytes()) {
-            contents.rawArray(chunk.address(), box).read(target, context.workers());
+            unfiltered.add(contents.rawArray(chunk.address(), box));
         } else {
             throw wrongSize(box, "has", chunk.size());
         }

@@ -3,7 +3,9 @@ package io.openpmd4j.hdf5.internal.read;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
+import java.util.List;
 
 /** What a dataset holds, whichever layout stores it. */
 record DatasetInfo(ObjectRef location, ObjectHeader header, Dataspace space, Datatype.Numeric element, FillValue fill) {
@@ -18,6 +20,10 @@ record DatasetInfo(ObjectRef location, ObjectHeader header, Dataspace space, Dat
     /** Returns the unfiltered elements of a box that lie at an address. */
     RawArray rawArray(long address, Box box) {
         long position = file().positionOf(address, box.count() * element.size(), "dataset");
-        return new RawArray(file().storage(), position, box, element.order());
+        return new RawArray(position, box, element.order());
+    }
+
+    void read(List<RawArray> arrays, Slab target) {
+        location.context().rawReader().read(file().storage(), arrays, target);
     }
 }

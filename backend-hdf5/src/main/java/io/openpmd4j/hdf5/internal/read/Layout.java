@@ -5,7 +5,6 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.concurrent.Workers;
 import java.util.List;
 
 /** How the elements of a dataset that is not empty are stored. Thread-safe. */
@@ -28,11 +27,11 @@ interface Layout {
 
         @Override
         public void read(Slab target) {
-            elements.copyTo(target.box(), target);
+            elements.copyTo(target);
         }
     }
 
-    record Contiguous(RawArray array, Workers workers) implements Layout {
+    record Contiguous(RawArray array, DatasetInfo contents) implements Layout {
         @Override
         public List<Block> blocks() {
             return List.of(new Block(array.box()));
@@ -40,7 +39,7 @@ interface Layout {
 
         @Override
         public void read(Slab target) {
-            array.read(target, workers);
+            contents.read(List.of(array), target);
         }
     }
 

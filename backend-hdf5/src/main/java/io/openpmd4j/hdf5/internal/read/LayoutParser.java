@@ -110,9 +110,7 @@ final class LayoutParser {
                     contents.shape(), contents.fill(), DatasetLayout.of(DatasetLayout.Kind.CONTIGUOUS));
         }
         requireSize(size);
-        return new Layout.Contiguous(
-                contents.rawArray(address, contents.shape()),
-                contents.location().context().workers());
+        return new Layout.Contiguous(contents.rawArray(address, contents.shape()), contents);
     }
 
     private Layout chunkedInBTree() {

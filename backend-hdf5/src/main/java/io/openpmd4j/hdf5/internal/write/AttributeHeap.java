@@ -4,6 +4,7 @@ import com.google.common.math.IntMath;
 import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
+import java.util.IdentityHashMap;
 
 /**
  * Builds the fractal heap (III.G) of one object's attribute messages. As in libhdf5, small messages are "managed"
@@ -34,13 +35,16 @@ final class AttributeHeap {
     private static final int HUGE_RECORD_TYPE = 1;
 
     private final FileSpace space;
+    private final IdentityHashMap<byte[], Long> hugeAddresses;
     private final ByteSink managed = new ByteSink(MIN_BLOCK_BYTES);
     private final ByteSink hugeRecords = new ByteSink(64);
     private int managedCount;
     private int hugeCount;
     private long hugeBytes;
 
-    AttributeHeap(FileSpace space) {
+    /** @param hugeAddresses where messages are stored already, by their identity; those that this heap stores are added */
+    AttributeHeap(FileSpace space, IdentityHashMap<byte[], Long> hugeAddresses) {
+        this.hugeAddresses = hugeAddresses;
         this.space = space;
     }
 
@@ -55,7 +59,7 @@ final class AttributeHeap {
         hugeCount++;
         hugeBytes += message.length;
         hugeRecords
-                .u64(space.append(ByteBuffer.wrap(message)))
+                .u64(hugeAddresses.computeIfAbsent(message, bytes -> space.append(ByteBuffer.wrap(bytes))))
                 .u64(message.length)
                 .u64(hugeCount);
         return HUGE_ID | (long) hugeCount << 8;

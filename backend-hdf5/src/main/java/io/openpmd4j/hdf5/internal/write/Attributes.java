@@ -10,7 +10,7 @@ import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -42,26 +42,9 @@ final class Attributes {
                 sink.rewind(start);
                 List<byte[]> messages = new ArrayList<>();
                 attributes.forEach((name, value) -> messages.add(encode(name, value)));
-                DenseAttributes.put(messages, header);
+                DenseAttributes.put(messages, new IdentityHashMap<>(), header);
                 return;
             }
-            header.endMessage();
-        }
-    }
-
-    /** Adds messages that are already encoded. Those copied from another program's file may have any version. */
-    static void putEncoded(Collection<byte[]> messages, Header header) {
-        for (byte[] message : messages) {
-            if (message.length > Header.MAX_MESSAGE_BYTES) {
-                DenseAttributes.put(messages, header);
-                return;
-            }
-        }
-        if (!messages.isEmpty()) {
-            header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
-        }
-        for (byte[] message : messages) {
-            header.message(Message.ATTRIBUTE).bytes(message);
             header.endMessage();
         }
     }

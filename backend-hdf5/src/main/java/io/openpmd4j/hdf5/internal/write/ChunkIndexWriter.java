@@ -30,11 +30,33 @@ final class ChunkIndexWriter {
 
     private final long[] chunkShape;
     private final int elementBytes;
+    private final int capacity;
+    private final boolean republished;
+
+    /** The nodes that are stored, by level and by position in it. */
+    private final List<List<Node>> levels = new ArrayList<>();
+
+    private long tree = FileSpace.UNDEFINED;
+    private boolean changed;
+    private @Nullable Entry beyond;
     private final SortedMap<long[], Entry> chunks = new TreeMap<>(Arrays::compare);
 
-    ChunkIndexWriter(long[] chunkShape, int elementBytes) {
+    /** A stored node, with the entries that it shows: its children, and then the one whose key ends it. */
+    private record Node(List<Entry> shown, Entry entry) {}
+
+    /**
+     * @param republished whether the tree is stored again after changes. Only changed nodes are then written, so they cannot
+     *     point to their siblings; libhdf5 needs those pointers for nothing but its statistics
+     */
+    ChunkIndexWriter(long[] chunkShape, int elementBytes, int capacity, boolean republished) {
+        this.capacity = capacity;
+        this.republished = republished;
         this.chunkShape = chunkShape;
         this.elementBytes = elementBytes;
+    }
+
+    long[] chunkShape() {
+        return chunkShape;
     }
 
     synchronized @Nullable Entry get(Box chunk) {
@@ -42,18 +64,19 @@ final class ChunkIndexWriter {
     }
 
     synchronized void put(Box chunk, long address, int size) {
+        changed = true;
         long[] offset = chunk.offset();
         chunks.put(offset, new Entry(offset, address, size));
     }
 
     /** Stores the tree, bottom up, and adds the layout message to a header. */
-    synchronized void write(Header header, int capacity) {
-        long tree = FileSpace.UNDEFINED;
-        if (!chunks.isEmpty()) {
+    synchronized void write(Header header) {
+        if (changed) {
+            changed = false;
             List<Entry> entries = new ArrayList<>(chunks.values());
             int level = 0;
             do {
-                entries = writeLevel(entries, level++, capacity, header.space());
+                entries = writeLevel(entries, level++, header.space());
             } while (entries.size() > 1);
             tree = entries.get(0).address();
         }
@@ -69,31 +92,52 @@ final class ChunkIndexWriter {
         header.endMessage();
     }
 
-    private List<Entry> writeLevel(List<Entry> children, int level, int capacity, FileSpace space) {
+    private List<Entry> writeLevel(List<Entry> children, int level, FileSpace space) {
+        if (level == levels.size()) {
+            levels.add(new ArrayList<>());
+        }
+        List<Node> stored = levels.get(level);
+
+        List<Entry> entries = new ArrayList<>();
+        for (int from = 0; from < children.size(); from += capacity) {
+            int to = Math.min(children.size(), from + capacity);
+            List<Entry> shown = new ArrayList<>(children.subList(from, to));
+            shown.add(to < children.size() ? children.get(to) : beyondLast());
+            int position = entries.size();
+            if (position == stored.size()) {
+                stored.add(writeNode(shown, level, from == 0, to == children.size(), space));
+            } else if (!areSame(shown, stored.get(position).shown())) {
+                stored.set(position, writeNode(shown, level, from == 0, to == children.size(), space));
+            }
+            entries.add(stored.get(position).entry());
+        }
+        return entries;
+    }
+
+    private Node writeNode(List<Entry> shown, int level, boolean first, boolean last, FileSpace space) {
         int keyBytes = 8 + 8 * (chunkShape.length + 1);
         int nodeBytes = NODE_PREFIX_BYTES + capacity * (keyBytes + 8) + keyBytes;
-        long address = space.reserve((long) nodeBytes * ((children.size() + capacity - 1) / capacity));
-        List<Entry> nodes = new ArrayList<>();
-        ByteSink sink = new ByteSink(nodeBytes);
-        for (int from = 0; from < children.size(); from += capacity, address += nodeBytes) {
-            int to = Math.min(children.size(), from + capacity);
-            boolean last = to == children.size();
-            sink.rewind(0).text("TREE").u8(1).u8(level).u16(to - from);
-            sink.u64(from == 0 ? FileSpace.UNDEFINED : address - nodeBytes);
-            sink.u64(last ? FileSpace.UNDEFINED : address + nodeBytes);
-            for (Entry child : children.subList(from, to)) {
-                putKey(child, sink).u64(child.address());
-            }
-            if (last) {
-                putLastKey(sink);
-            } else {
-                putKey(children.get(to), sink);
-            }
-            space.file().write(sink.padTo(nodeBytes).view(), address);
-            Entry first = children.get(from);
-            nodes.add(new Entry(first.offset(), address, first.size()));
+        long address = space.end();
+        int count = shown.size() - 1;
+        ByteSink sink = new ByteSink(nodeBytes).text("TREE").u8(1).u8(level).u16(count);
+        sink.u64(first || republished ? FileSpace.UNDEFINED : address - nodeBytes);
+        sink.u64(last || republished ? FileSpace.UNDEFINED : address + nodeBytes);
+        for (int i = 0; i < count; i++) {
+            putKey(shown.get(i), sink).u64(0).u64(shown.get(i).address());
         }
-        return nodes;
+        putKey(shown.get(count), sink).u64(last ? elementBytes : 0);
+        space.append(sink.padTo(nodeBytes));
+        return new Node(
+                shown, new Entry(shown.get(0).offset(), address, shown.get(0).size()));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An entry that changes is replaced.
+    private static boolean areSame(List<Entry> first, List<Entry> second) {
+        boolean same = first.size() == second.size();
+        for (int i = 0; same && i < first.size(); i++) {
+            same = first.get(i) == second.get(i);
+        }
+        return same;
     }
 
     private static ByteSink putKey(Entry entry, ByteSink sink) {
@@ -101,15 +145,17 @@ final class ChunkIndexWriter {
         for (long offset : entry.offset()) {
             sink.u64(offset);
         }
-        return sink.u64(0);
+        return sink;
     }
 
-    private void putLastKey(ByteSink sink) {
-        long[] offset = chunks.lastKey();
-        sink.u32(0).u32(0);
+    private Entry beyondLast() {
+        long[] offset = chunks.lastKey().clone();
         for (int axis = 0; axis < offset.length; axis++) {
-            sink.u64(offset[axis] + chunkShape[axis]);
+            offset[axis] += chunkShape[axis];
         }
-        sink.u64(elementBytes);
+        if (beyond == null || !Arrays.equals(beyond.offset(), offset)) {
+            beyond = new Entry(offset, FileSpace.UNDEFINED, 0);
+        }
+        return beyond;
     }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -25,14 +26,14 @@ final class DenseAttributes {
     private DenseAttributes() {}
 
     /** Stores messages of which at least one is too large for a header, and makes the header point to them. */
-    static void put(Collection<byte[]> messages, Header header) {
+    static void put(Collection<byte[]> messages, IdentityHashMap<byte[], Long> hugeAddresses, Header header) {
         int count = messages.size();
         if (count > SingleLeafTree.MAX_RECORDS) {
             throw new UnsupportedFeatureException(
                     "an object with an attribute over 64 KiB can have " + SingleLeafTree.MAX_RECORDS
                             + " attributes, not " + count + "; store the large values as datasets");
         }
-        var heap = new AttributeHeap(header.space());
+        var heap = new AttributeHeap(header.space(), hugeAddresses);
         List<Entry> entries = new ArrayList<>(count);
         for (byte[] message : messages) {
             byte[] name = Attributes.nameOf(message);

@@ -4,6 +4,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.plan.Layers;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
@@ -62,8 +63,27 @@ final class FileSpace implements AutoCloseable {
         synchronized (this) {
             address = end;
             end += bytes.remaining();
+            // Under the lock, small writes reach the file in its order and can be joined.
+            if (bytes.remaining() <= MergingFile.MAX_MERGED_BYTES) {
+                merging.write(bytes, address);
+                return address;
+            }
         }
         merging.write(bytes, address);
+        return address;
+    }
+
+    /** Stores a small chunk at the very end, with zeros in its gaps, and returns its address. */
+    synchronized long append(Layers chunk) {
+        long address = end;
+        end += chunk.byteCount();
+
+        new RawArray(address, chunk.box())
+                .write(
+                        merging,
+                        chunk.box(),
+                        chunk,
+                        chunk.isWhole() ? RawArray.Background.NONE : RawArray.Background.ZEROS);
         return address;
     }
 
@@ -94,6 +114,6 @@ final class FileSpace implements AutoCloseable {
 
     @Override
     public void close() {
-        direct.close();
+        merging.close();
     }
 }

@@ -61,7 +61,7 @@ public final class Hdf5Writer implements ContainerWriter {
         committedEnd = existing == null ? SuperblockWriter.NEW_BYTES : existing.firstFreeAddress();
         space = new FileSpace(file, committedEnd);
         header = new Header(space);
-        datasets = new Datasets(context, space, sizes, path);
+        datasets = new Datasets(context, space, sizes, path, manyIterations);
         root = new MutableObject(
                 new MutableObject.Shared(header, sizes, datasets, existing),
                 null,
@@ -130,7 +130,7 @@ public final class Hdf5Writer implements ContainerWriter {
         if (!done.isEmpty()) {
             sync();
         }
-        Path spill = Datasets.spillPathOf(path);
+        Path spill = Staging.spillBeside(path);
         if (context.storage().kind(spill) == Kind.FILE) {
             context.output().delete(spill);
             done.add("removed " + spill.getFileName());
@@ -144,17 +144,23 @@ public final class Hdf5Writer implements ContainerWriter {
 
     @Override
     public void write(Draft draft, List<Piece> pieces) {
-        datasets.write(pieces, draft.isRoot());
+        datasets.write(draft, pieces, false);
+        space.file().park();
+    }
+
+    @Override
+    public void writeLast(Draft draft, List<Piece> pieces) {
+        datasets.write(draft, pieces, true);
     }
 
     @Override
     public void publish(Draft rootDraft, boolean rootChanged, List<Draft> iterations) {
         if (rootChanged) {
-            datasets.finishChunks(rootDraft.top());
+            datasets.write(rootDraft, List.of(), true);
             root.update(rootDraft.top());
         }
         for (Draft iteration : iterations) {
-            datasets.finishChunks(iteration.top());
+            datasets.write(iteration, List.of(), true);
             long address = writeTree(iteration.top(), true);
             GroupLinks links = root.obtain(NodePaths.DATA).changeLinks();
             if (manyIterations) {
@@ -167,7 +173,7 @@ public final class Hdf5Writer implements ContainerWriter {
 
     @Override
     public void discard(Draft iteration) {
-        datasets.discard(iteration.top());
+        datasets.discard(iteration);
     }
 
     @Override

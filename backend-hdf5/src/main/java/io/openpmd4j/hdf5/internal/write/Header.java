@@ -1,10 +1,8 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.hdf5.internal.structure.Lookup3;
-import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * Builds version 2 object headers (IV.A.1.b), one at a time in a reused buffer.
@@ -68,23 +66,6 @@ final class Header {
     long finish() {
         sink.setU32(SIZE_OFFSET, sink.size() - PREFIX_BYTES);
         return space.append(Lookup3.append(sink));
-    }
-
-    /**
-     * Ends the header without storing it, and returns messages that give any number of later headers the same content.
-     * If there is much of it, it is stored here once, as a continuation block.
-     */
-    byte[] finishAsPart(int maxInlineBytes) {
-        byte[] messages = Arrays.copyOfRange(sink.toArray(), PREFIX_BYTES, sink.size());
-        if (messages.length <= maxInlineBytes) {
-            return messages;
-        }
-        int length = Lookup3.append(sink.rewind(0).text("OCHK").bytes(messages)).size();
-        long address = space.append(sink);
-        sink.rewind(0);
-        message(Message.CONTINUATION).u64(address).u64(length);
-        endMessage();
-        return sink.toArray();
     }
 
     /** Adds a link info or an attribute info message: version, flags, fractal heap, index by name. */

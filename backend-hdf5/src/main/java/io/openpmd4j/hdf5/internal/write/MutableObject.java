@@ -9,7 +9,6 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.tree.DraftNode;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * what an existing file has at the same path.
  */
 final class MutableObject {
-    /** Attributes beyond this are stored once, and shared by the headers that differ only in their links. */
-    private static final int MAX_REPEATED_BYTES = 1024;
 
     /** What all objects of a file share. */
     record Shared(
@@ -36,14 +33,11 @@ final class MutableObject {
     private final @Nullable MutableObject parent;
     private final Map<String, MutableObject> children = new LinkedHashMap<>();
     private final Map<String, Attribute> adopted = new HashMap<>();
-    private final Map<ByteBuffer, byte[]> attributeMessages = new LinkedHashMap<>();
+    private final MutableAttributes attributes = new MutableAttributes();
     private List<Message> carried = List.of();
     private @Nullable GroupLinks links;
     private @Nullable DraftNode dataset;
     private @Nullable Box datasetShape;
-
-    /** The attributes and the carried messages as they go into a header; null from a change to the next write. */
-    private byte @Nullable [] repeated;
 
     /** Undefined from a change to the next write. */
     private long address;
@@ -62,7 +56,7 @@ final class MutableObject {
         links = stored.links();
         carried = stored.others();
         for (byte[] message : stored.attributes()) {
-            putAttribute(message);
+            attributes.put(message);
         }
     }
 
@@ -111,8 +105,7 @@ final class MutableObject {
     void update(DraftNode node) {
         for (Map.Entry<String, Attribute> attribute : node.attributes().entrySet()) {
             if (!attribute.getValue().equals(adopted.put(attribute.getKey(), attribute.getValue()))) {
-                putAttribute(Attributes.encode(attribute.getKey(), attribute.getValue()));
-                repeated = null;
+                attributes.put(Attributes.encode(attribute.getKey(), attribute.getValue()));
                 markChanged();
             }
         }
@@ -123,7 +116,6 @@ final class MutableObject {
             datasetShape = node.spec().shape();
             links = null;
             carried = List.of();
-            repeated = null;
             markChanged();
         }
         for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
@@ -142,23 +134,18 @@ final class MutableObject {
             }
         }
         Header header = shared.header();
-        if (repeated == null) {
-            header.start();
-            for (Message message : carried) {
-                header.message(message.type(), message.flags()).bytes(message.bytes());
-                header.endMessage();
-            }
-            if (dataset != null) {
-                shared.datasets().describe(dataset, true, header);
-            }
-            Attributes.putEncoded(attributeMessages.values(), header);
-            repeated = header.finishAsPart(links != null ? MAX_REPEATED_BYTES : Integer.MAX_VALUE);
-        }
         header.start();
         if (links != null) {
             links.write(header, true);
         }
-        header.sink().bytes(repeated);
+        for (Message message : carried) {
+            header.message(message.type(), message.flags()).bytes(message.bytes());
+            header.endMessage();
+        }
+        if (dataset != null) {
+            shared.datasets().describe(dataset, true, header);
+        }
+        attributes.write(header);
         address = header.finish();
         return address;
     }
@@ -177,10 +164,6 @@ final class MutableObject {
             throw new UnsupportedFeatureException("the file has a dataset where a group is needed");
         }
         return links;
-    }
-
-    private void putAttribute(byte[] message) {
-        attributeMessages.put(ByteBuffer.wrap(Attributes.nameOf(message)), message);
     }
 
     private void markChanged() {

@@ -81,13 +81,13 @@ public final class Listing {
         for (int i = 0; i < BOXES_PER_DATASET && shape.count() > 0; i++) {
             Box box = randomBox(shape);
             Slab expected = Slab.of(box, Values.allocate(dataset.type(), box.count()));
-            whole.copyTo(box, expected);
+            whole.copyTo(expected);
             assertThat(Arrays.mismatch(bytesOf(Slab.of(box, Opened.load(dataset, box))), bytesOf(expected)))
                     .as("the first wrong byte of %s in %s", box, path)
                     .isNegative();
         }
         Slab fromBlocks = Slab.of(shape, Values.allocate(dataset.type(), shape.count()));
-        dataset.blocks().forEach(block -> whole.copyTo(block.box(), fromBlocks));
+        dataset.blocks().forEach(block -> whole.copyTo(fromBlocks));
         assertThat(Arrays.mismatch(bytesOf(fromBlocks), bytesOf(whole)))
                 .as("the first byte of %s that is neither zero nor in a block", path)
                 .isNegative();
@@ -106,7 +106,7 @@ public final class Listing {
 
     private static byte[] bytesOf(Slab slab) {
         ByteBuffer bytes = ByteBuffer.allocate((int) slab.byteCount());
-        slab.get(0, (int) slab.box().count(), bytes);
+        slab.copyTo(Slab.ofBytes(slab.type(), slab.box(), bytes));
         return bytes.array();
     }
 

@@ -161,7 +161,7 @@ final class ModelledFile implements AutoCloseable {
         ByteBuffer bytes =
                 ByteBuffer.allocate((int) spec.shape().count() * spec.type().size());
         for (Slab data : written.getOrDefault(node, List.of())) {
-            data.copyTo(data.box(), Slab.ofBytes(spec.type(), spec.shape(), bytes));
+            data.copyTo(Slab.ofBytes(spec.type(), spec.shape(), bytes));
         }
         expect(path + " "
                 + describe(Attribute.ofBytes(spec.type(), bytes)

@@ -103,6 +103,6 @@ class WriterCostTest {
             file.write(file.root, table, Box.of(5, 1));
             file.publishRoot();
         }
-        assertThat(storage.bytesWritten).isBetween(1L << 20, (1L << 20) + 4096);
+        assertThat(storage.bytesWritten).isBetween(16L << 10, 24L << 10);
     }
 }

@@ -6,6 +6,7 @@ import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -65,22 +66,46 @@ public final class ArrayLayout {
      * Returns the Zarr 3 document of a new array, without attributes and names. Its keys have dots, which spares a
      * directory for every row of chunks.
      */
-    public static Map<String, Object> describe(DataType type, Box shape, long[] chunkShape, Compression compression) {
+    public static Map<String, Object> describe(DatasetSpec spec, Tiling tiling) {
+        DataType type = spec.type();
+        Compression compression = spec.compression();
         DataType stored = type == DataType.CHAR ? DataType.INT8 : type;
         List<Object> codecs = new ArrayList<>(2);
         codecs.add(ByteCodecs.entry("bytes", Map.of("endian", "little")));
         if (compression.algorithm() != Compression.Algorithm.NONE) {
             codecs.add(ByteCodecs.describe(compression, stored));
         }
+        if (tiling.isSharded()) {
+            List<Object> indexCodecs = List.of(codecs.get(0), Json.object("name", "crc32c"));
+            codecs = List.of(ByteCodecs.entry(
+                    "sharding_indexed",
+                    Json.object(
+                            "chunk_shape",
+                            listOf(tiling.chunk()),
+                            "codecs",
+                            codecs,
+                            "index_codecs",
+                            indexCodecs,
+                            "index_location",
+                            "end")));
+        }
         return Json.object(
-                "zarr_format", 3L,
-                "node_type", "array",
-                "shape", listOf(shape.extent()),
-                "data_type", stored.toString(),
-                "chunk_grid", ByteCodecs.entry("regular", Map.of("chunk_shape", listOf(chunkShape))),
-                "chunk_key_encoding", ByteCodecs.entry("default", Map.of("separator", ".")),
-                "fill_value", ElementTypes.zero(stored),
-                "codecs", codecs);
+                "zarr_format",
+                3L,
+                "node_type",
+                "array",
+                "shape",
+                listOf(spec.shape().extent()),
+                "data_type",
+                stored.toString(),
+                "chunk_grid",
+                ByteCodecs.entry("regular", Map.of("chunk_shape", listOf(tiling.file()))),
+                "chunk_key_encoding",
+                ByteCodecs.entry("default", Map.of("separator", ".")),
+                "fill_value",
+                ElementTypes.zero(stored),
+                "codecs",
+                codecs);
     }
 
     /** Returns the box of the whole array. It reads the shape alone, so it works even if the codecs are unsupported. */
@@ -126,6 +151,11 @@ public final class ArrayLayout {
                 chunkShape,
                 pipeline.sharding() == null ? new long[0] : grid.chunkShape(),
                 names);
+    }
+
+    /** Returns the name of a file of an array that {@link #describe} has described. */
+    public static String newKey(long[] cell) {
+        return new ChunkKeys(true, false).of(cell)[0];
     }
 
     /** Returns the path of a chunk below the array's directory, name by name. */

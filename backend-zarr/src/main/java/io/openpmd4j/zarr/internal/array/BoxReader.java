@@ -14,6 +14,7 @@ import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -78,9 +79,8 @@ public final class BoxReader {
                         sharding,
                         chunk);
             }
-        } else if (pipeline.codecs().isEmpty() && pipeline.axes().isRowMajor()) {
-            checkLength(stored.length(), chunk.count() * target.type().size());
-            new RawArray(stored.file(), stored.position(), chunk, pipeline.byteOrder()).read(target, context.workers());
+        } else if (isRaw(pipeline)) {
+            context.rawReader().read(stored.file(), List.of(rawArray(stored, pipeline, chunk)), target);
         } else {
             context.chunkCache()
                     .read(
@@ -94,9 +94,32 @@ public final class BoxReader {
 
     private void readShard(FileRange stored, Sharding sharding, Box shard) {
         Sharding.Index index = sharding.readIndex(stored, shard);
-        forEach(
-                sharding.grid().chunksOf(shard.intersection(target.box())),
-                chunk -> read(index.find(chunk), sharding.inner(), chunk));
+        List<Box> chunks = sharding.grid().chunksOf(shard.intersection(target.box()));
+        if (!isRaw(sharding.inner())) {
+            forEach(chunks, chunk -> read(index.find(chunk), sharding.inner(), chunk));
+            return;
+        }
+        List<RawArray> arrays = new ArrayList<>();
+        for (Box chunk : chunks) {
+            FileRange range = index.find(chunk);
+            if (range == null) {
+                read(null, sharding.inner(), chunk);
+            } else {
+                arrays.add(rawArray(range, sharding.inner(), chunk));
+            }
+        }
+        context.rawReader().read(stored.file(), arrays, target);
+    }
+
+    private static boolean isRaw(CodecPipeline pipeline) {
+        return pipeline.sharding() == null
+                && pipeline.codecs().isEmpty()
+                && pipeline.axes().isRowMajor();
+    }
+
+    private RawArray rawArray(FileRange stored, CodecPipeline pipeline, Box chunk) {
+        checkLength(stored.length(), chunk.count() * target.type().size());
+        return new RawArray(stored.position(), chunk, pipeline.byteOrder());
     }
 
     /** Bounds the size of a shard whose chunks did not compress, each with the headers of its codecs. */

@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.tree.DatasetSpec;
@@ -14,6 +15,7 @@ import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What a Zarr store cannot hold, or its other readers cannot open. */
@@ -22,6 +24,7 @@ public final class ZarrLimits implements Limits {
     public static final int MAX_DEPTH = 128;
 
     private static final int MAX_NAME_BYTES = 255;
+    private static final int MAX_CHUNKS_IN_SHARD = 1 << 16;
 
     @Override
     public void checkGroup(boolean inIteration, String path) {
@@ -57,9 +60,16 @@ public final class ZarrLimits implements Limits {
             throw new UnsupportedFeatureException("a Zarr array has at most 2^62 elements, not "
                     + spec.shape().count());
         }
-        if (spec.chunks().length > 0) {
-            long[] chunkShape = ChunkShapes.choose(spec);
+        if (spec.chunks().length > 0 || spec.shards().length > 0) {
+            Tiling tiling = Tiling.of(spec);
+            long[] chunkShape = tiling.chunk();
             ArrayLayout.checkChunkShape(chunkShape);
+            ArrayLayout.checkChunkShape(tiling.file());
+            if (ChunkGrid.countOver(tiling.file(), chunkShape) > MAX_CHUNKS_IN_SHARD) {
+                throw new UnsupportedFeatureException("a shard of " + Arrays.toString(tiling.file()) + " has over "
+                        + MAX_CHUNKS_IN_SHARD + " chunks of " + Arrays.toString(chunkShape)
+                        + "; choose smaller shards or larger chunks");
+            }
             if (spec.compressed()) {
                 ChunkCache.bytesOf(Box.whole(chunkShape), spec.type());
             }

@@ -3,75 +3,50 @@ package io.openpmd4j.zarr.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.array.ChunkGrid;
-import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.bulk.ChunkStore;
-import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.memory.PooledBuffer;
-import io.openpmd4j.internal.storage.MergingFile;
+import io.openpmd4j.internal.plan.ChunkStore;
+import io.openpmd4j.internal.plan.Layers;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
-import io.openpmd4j.zarr.internal.array.BoxReader;
-import io.openpmd4j.zarr.internal.array.ByteCodecs;
-import io.openpmd4j.zarr.internal.array.ChunkShapes;
-import java.nio.ByteBuffer;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the chunks of one array, and keeps no file open between calls. An uncompressed chunk takes boxes by position,
- * with no reading; a compressed one arrives whole.
+ * Writes the chunks of one array, and keeps no file open between calls.
  *
  * <p>The directory is hidden until the array is published. Only an array outside the iterations is written after that,
  * and then each new file appears whole.
  */
 final class ArrayWriter implements ChunkStore {
-    /** From this many boxes on, neighbours in a file are worth joining. */
-    private static final int MERGED_BOXES = 4;
+    private static final int FILTER_COST = 8;
 
     private final WriteContext context;
     private final WritableStorage storage;
     private final DraftNode node;
-    private final @Nullable Codec codec;
-    private final Map<Box, ChunkFile> files = new ConcurrentHashMap<>();
-    private ArrayLayout layout;
+    private final boolean compressed;
+    private final Map<String, ChunkFile> files = new ConcurrentHashMap<>();
+    private final Set<String> changed = ConcurrentHashMap.newKeySet();
+    private Tiling tiling;
     private Path directory;
     private boolean visible;
 
-    /** One thread at a time works on a chunk. */
-    private static final class ChunkFile {
-        final String name;
-        boolean fullSize;
-        boolean unsynced;
-
-        ChunkFile(String name) {
-            this.name = name;
-        }
-    }
-
-    /** Fixes the chunk shape. The directory exists. */
-    ArrayWriter(WriteContext context, DraftNode node, Path directory) {
+    /** The directory exists. */
+    ArrayWriter(WriteContext context, DraftNode node, Tiling tiling, Path directory) {
         this.context = context;
         this.storage = context.storage();
         this.node = node;
+        this.tiling = tiling;
         this.directory = directory;
-        DatasetSpec spec = node.spec();
-        codec = spec.compressed() ? ByteCodecs.encoder(spec.compression(), spec.type()) : null;
-        layout = context.layouts().of(3, describe(spec, ChunkShapes.choose(spec)));
-    }
-
-    boolean compressed() {
-        return codec != null;
+        compressed = node.spec().compressed();
     }
 
     Path directory() {
@@ -80,67 +55,37 @@ final class ArrayWriter implements ChunkStore {
 
     /** Returns the array's document as it is now, without attributes and names. */
     Map<String, Object> describe() {
-        return describe(node.spec(), grid().chunkShape());
-    }
-
-    /** Writes the parts of these boxes that lie in one uncompressed chunk, in order. */
-    void write(Box chunk, List<Slab> slabs) {
-        ChunkFile known = files.get(chunk);
-        ChunkFile state = known != null ? known : add(chunk);
-        Path path = directory.resolve(state.name);
-        if (known == null && visible) {
-            Path built = context.work().newPath();
-            storage.create(built).close();
-            settle(built, chunk);
-            storage.rename(built, path);
-            state.fullSize = true;
-        }
-        try (WritableFile file = known == null && !visible ? storage.create(path) : storage.openToWrite(path)) {
-            MergingFile merging = slabs.size() >= MERGED_BOXES ? new MergingFile(file) : null;
-            RawArray array = new RawArray(merging != null ? merging : file, 0, chunk);
-            for (Slab slab : slabs) {
-                Box region = chunk.intersection(slab.box());
-                array.write(region, slab);
-                state.fullSize |= holdsLastElement(region, chunk);
-            }
-            if (merging != null) {
-                merging.drain();
-            }
-        }
-        state.unsynced = true;
+        return ArrayLayout.describe(node.spec(), tiling);
     }
 
     @Override
-    public void put(Box chunk, ByteBuffer elements) {
-        Codec encoder = requireNonNull(codec);
-        ChunkFile known = files.get(chunk);
-        ChunkFile state = known != null ? known : add(chunk);
-        Path path = directory.resolve(state.name);
-        try (PooledBuffer encoded = PooledBuffer.heap(encoder.maxEncodedSize(elements.remaining()))) {
-            encoder.encode(elements, encoded.buffer());
-            if (visible) {
-                context.work().replace(path, encoded.buffer().flip());
-            } else {
-                if (known != null) {
-                    storage.delete(path);
-                }
-                WorkArea.writeNew(storage, path, encoded.buffer().flip(), false);
-            }
-        }
-        state.fullSize = true;
-        state.unsynced = !visible;
+    public ChunkGrid grid() {
+        return new ChunkGrid(tiling.chunk());
     }
 
     @Override
-    public boolean get(Box chunk, ByteBuffer elements) {
-        ChunkFile state = files.get(chunk);
-        if (state == null) {
-            return false;
+    public long cost(long bytes) {
+        return (compressed ? bytes * FILTER_COST : bytes) + (tiling.isSharded() ? 0 : Tiling.FILE_COST);
+    }
+
+    @Override
+    public void put(List<Layers> chunks) {
+        ChunkGrid grid = new ChunkGrid(tiling.file());
+        for (int next = 0; next < chunks.size(); ) {
+            int first = next;
+            long[] cell = grid.cellOf(chunks.get(next++).box());
+            Box box = grid.chunkAt(cell);
+            while (next < chunks.size() && box.contains(chunks.get(next).box())) {
+                next++;
+            }
+            String name = ArrayLayout.newKey(cell);
+            ChunkFile file = files.get(name);
+            if (file == null) {
+                file = files.computeIfAbsent(name, key -> new ChunkFile(node.spec(), tiling, box));
+            }
+            changed.add(name);
+            write(file, directory.resolve(name), chunks.subList(first, next));
         }
-        try (ReadableFile file = storage.openToRead(directory.resolve(state.name))) {
-            BoxReader.decodeWhole(file, requireNonNull(codec), elements);
-        }
-        return true;
     }
 
     /**
@@ -149,31 +94,35 @@ final class ArrayWriter implements ChunkStore {
      */
     void trim() {
         DatasetSpec spec = node.spec();
-        long[] chunkShape = grid().chunkShape();
-        if (codec != null
+        long[] chunk = tiling.chunk().clone();
+        if (compressed
+                || tiling.isSharded()
                 || spec.chunks().length > 0
-                || chunkShape.length == 0
-                || spec.shape().extent(0) >= chunkShape[0]) {
+                || chunk.length == 0
+                || spec.shape().extent(0) >= chunk[0]) {
             return;
         }
-        chunkShape[0] = Math.max(1, spec.shape().extent(0));
-        layout = context.layouts().of(3, describe(spec, chunkShape));
-        Map<Box, ChunkFile> untrimmed = new HashMap<>(files);
-        files.clear();
-        untrimmed.forEach((chunk, state) -> files.put(chunk.withRange(0, 0, chunkShape[0]), state));
+        chunk[0] = Math.max(1, spec.shape().extent(0));
+        tiling = new Tiling(chunk, chunk);
+        files.values()
+                .forEach(file ->
+                        file.trimTo(Box.whole(chunk).count() * spec.type().size()));
     }
 
-    /** Adds the work that brings each file to its full size and, if commits must survive power loss, syncs it. */
+    /** Adds the work that completes each file and, if commits must survive power loss, syncs it. */
     void addFinishing(List<Runnable> jobs) {
-        for (Map.Entry<Box, ChunkFile> file : files.entrySet()) {
-            ChunkFile state = file.getValue();
-            if (!state.fullSize || (state.unsynced && context.sync())) {
-                Path path = directory.resolve(state.name);
-                jobs.add(() -> settle(path, file.getKey()));
-                state.fullSize = true;
-                state.unsynced = false;
+        for (String name : changed) {
+            ChunkFile file = requireNonNull(files.get(name));
+            if (file.isUnfinished() || context.sync()) {
+                Path path = directory.resolve(name);
+                jobs.add(() -> {
+                    try (WritableFile opened = storage.openToWrite(path)) {
+                        finish(file, opened);
+                    }
+                });
             }
         }
+        changed.clear();
     }
 
     /** Notes that the chunks have moved to where readers see them. */
@@ -182,53 +131,43 @@ final class ArrayWriter implements ChunkStore {
         visible = true;
     }
 
-    @Override
-    public DataType type() {
-        return node.spec().type();
-    }
-
-    @Override
-    public ChunkGrid grid() {
-        return layout.grid();
-    }
-
-    @Override
-    public Box dataset() {
-        return node.spec().shape();
-    }
-
-    @Override
-    public boolean growable() {
-        return node.spec().growable();
-    }
-
-    private ChunkFile add(Box chunk) {
-        ChunkFile state = new ChunkFile(layout.key(chunk)[0]);
-        files.put(chunk, state);
-        return state;
-    }
-
-    private void settle(Path path, Box chunk) {
-        try (WritableFile file = storage.openToWrite(path)) {
-            if (codec == null) {
-                file.setSize(chunk.count() * type().size());
-            }
-            if (context.sync()) {
-                file.sync();
-            }
+    private void write(ChunkFile file, Path path, List<Layers> chunks) {
+        if (visible && (compressed || file.isEmpty())) {
+            replace(file, path, chunks.get(0));
+            return;
+        }
+        try (WritableFile opened = open(file, path)) {
+            file.write(opened, chunks);
         }
     }
 
-    private static boolean holdsLastElement(Box region, Box chunk) {
-        for (int axis = 0; axis < chunk.rank(); axis++) {
-            if (region.end(axis) < chunk.end(axis)) {
-                return false;
+    private void replace(ChunkFile file, Path path, Layers chunk) {
+        Path built = context.work().newPath();
+        try (ReadableFile earlier = file.isEmpty() ? null : storage.openToRead(path);
+                WritableFile opened = storage.create(built)) {
+            if (compressed) {
+                try (PooledBuffer encoded = file.encode(chunk, earlier)) {
+                    file.writeEncoded(opened, chunk, encoded.buffer());
+                }
+            } else {
+                file.write(opened, List.of(chunk));
             }
+            finish(file, opened);
         }
-        return true;
+        storage.rename(built, path);
+        file.markCreated();
     }
 
-    private static Map<String, Object> describe(DatasetSpec spec, long[] chunkShape) {
-        return ArrayLayout.describe(spec.type(), spec.shape(), chunkShape, spec.compression());
+    private WritableFile open(ChunkFile file, Path path) {
+        synchronized (file) {
+            return file.markCreated() ? storage.create(path) : storage.openToWrite(path);
+        }
+    }
+
+    private void finish(ChunkFile file, WritableFile opened) {
+        file.finish(opened);
+        if (context.sync()) {
+            opened.sync();
+        }
     }
 }

@@ -2,12 +2,14 @@ package io.openpmd4j.zarr.internal.write;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.plan.Layers;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.WritableFile;
@@ -17,6 +19,7 @@ import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.internal.wire.WireOutput;
 import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,25 +60,17 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
         context.workers().forEach(jobs, bytes, job -> job.run(context, directory));
     }
 
-    /** Writes the file of a chunk, from a slab that has all of it that lies inside the dataset. */
-    static void write(FormatContext context, Path path, DatasetSpec spec, Box chunk, Slab from) {
-        Box region = chunk.intersection(from.box());
-        if (spec.compressed()) {
-            try (PooledBuffer scratch = PooledBuffer.heap(ChunkCache.bytesOf(chunk, spec.type()))) {
-                Slab whole = Slab.ofBytes(spec.type(), chunk, scratch.buffer());
-                if (!region.equals(chunk)) {
-                    whole.clear(chunk);
-                }
-                from.copyTo(region, whole);
-                write(context, path, spec, scratch.buffer());
-            }
-            return;
+    /** Writes a file, from values that have all of it that lies inside the dataset. */
+    static void write(FormatContext context, Path path, DatasetSpec spec, Box box, BoxValues from) {
+        Tiling tiling = Tiling.of(spec);
+        List<Layers> chunks = new ArrayList<>();
+        for (Box chunk : new ChunkGrid(tiling.chunk()).chunksOf(box.intersection(spec.shape()))) {
+            chunks.add(new Layers(chunk, spec.shape(), List.of(from)));
         }
+        ChunkFile content = new ChunkFile(spec, tiling, box);
         try (WritableFile file = context.output().create(path)) {
-            new RawArray(file, 0, chunk).write(region, from);
-            if (!region.equals(chunk)) {
-                file.setSize(chunk.count() * spec.type().size());
-            }
+            content.write(file, chunks);
+            content.finish(file);
             if (context.sync()) {
                 file.sync();
             }
@@ -115,35 +110,19 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
                 String name = layers.get(next).file();
                 try (ReadableFile file = context.storage().openToRead(directory.resolve(name))) {
                     for (; next < layers.size() && layers.get(next).file().equals(name); next++) {
-                        read(layers.get(next), file, whole, scratch.buffer());
+                        read(context, layers.get(next), file, whole, scratch.buffer());
                     }
                 }
             }
-            write(context, built, spec, scratch.buffer());
+            write(context, built, spec, chunk, whole);
         }
     }
 
-    private void read(Fragment layer, ReadableFile file, Slab whole, ByteBuffer bytes) {
+    private void read(FormatContext context, Fragment layer, ReadableFile file, Slab whole, ByteBuffer bytes) {
         if (layer.isWholeChunk() && spec.compressed()) {
-            BoxReader.decodeWhole(file, codecOf(spec), bytes.duplicate());
+            BoxReader.decodeWhole(file, ByteCodecs.encoder(spec.compression(), spec.type()), bytes.duplicate());
         } else {
-            new RawArray(file, Math.max(0, layer.position()), layer.box()).read(chunk.intersection(layer.box()), whole);
+            context.rawReader().read(file, List.of(new RawArray(Math.max(0, layer.position()), layer.box())), whole);
         }
-    }
-
-    private static void write(FormatContext context, Path path, DatasetSpec spec, ByteBuffer elements) {
-        if (!spec.compressed()) {
-            WorkArea.writeNew(context.output(), path, elements, context.sync());
-            return;
-        }
-        Codec codec = codecOf(spec);
-        try (PooledBuffer encoded = PooledBuffer.heap(codec.maxEncodedSize(elements.remaining()))) {
-            codec.encode(elements, encoded.buffer());
-            WorkArea.writeNew(context.output(), path, encoded.buffer().flip(), context.sync());
-        }
-    }
-
-    private static Codec codecOf(DatasetSpec spec) {
-        return ByteCodecs.encoder(spec.compression(), spec.type());
     }
 }

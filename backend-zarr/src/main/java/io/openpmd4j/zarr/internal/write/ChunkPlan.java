@@ -1,6 +1,7 @@
 package io.openpmd4j.zarr.internal.write;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.DatasetSpec;
@@ -8,8 +9,7 @@ import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
-import io.openpmd4j.zarr.internal.array.ChunkShapes;
-import io.openpmd4j.zarr.internal.array.Layouts;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,12 +32,7 @@ final class ChunkPlan implements PartFormat.Assembly {
 
     private record Source(int part, Fragment fragment) {}
 
-    ChunkPlan(
-            WritableStorage storage,
-            Layouts layouts,
-            Path directory,
-            Draft joined,
-            List<PartFormat.FinishedPart> parts) {
+    ChunkPlan(WritableStorage storage, Path directory, Draft joined, List<PartFormat.FinishedPart> parts) {
         this.storage = storage;
         top = directory.resolve(JOINED);
         storage.createDirectory(top);
@@ -46,7 +41,7 @@ final class ChunkPlan implements PartFormat.Assembly {
         parts.forEach(part -> jobs.add(new ArrayList<>()));
         sourcesOf(parts).forEach((path, sources) -> {
             createDirectory(path);
-            plan(layouts, path, joined.obtain(path).spec(), sources);
+            plan(path, joined.obtain(path).spec(), sources);
         });
     }
 
@@ -82,12 +77,11 @@ final class ChunkPlan implements PartFormat.Assembly {
         return byDataset;
     }
 
-    private void plan(Layouts layouts, String path, DatasetSpec spec, List<Source> sources) {
-        ArrayLayout layout = layouts.of(
-                3, ArrayLayout.describe(spec.type(), spec.shape(), ChunkShapes.choose(spec), spec.compression()));
+    private void plan(String path, DatasetSpec spec, List<Source> sources) {
+        ChunkGrid grid = new ChunkGrid(Tiling.of(spec).file());
         Map<Box, List<Source>> byChunk = new LinkedHashMap<>();
         for (Source source : sources) {
-            for (Box chunk : layout.grid().chunksOf(source.fragment().box())) {
+            for (Box chunk : grid.chunksOf(source.fragment().box())) {
                 List<Source> layers = byChunk.computeIfAbsent(chunk, key -> new ArrayList<>(1));
                 if (source.fragment().isWholeChunk()) {
                     layers.clear();
@@ -96,7 +90,7 @@ final class ChunkPlan implements PartFormat.Assembly {
             }
         }
         byChunk.forEach((chunk, layers) -> {
-            String target = JOINED + "/" + path + "/" + layout.key(chunk)[0];
+            String target = JOINED + "/" + path + "/" + ArrayLayout.newKey(grid.cellOf(chunk));
             ChunkJob job = new ChunkJob(
                     target, spec, chunk, layers.stream().map(Source::fragment).toList());
             int owner = layers.get(0).part();

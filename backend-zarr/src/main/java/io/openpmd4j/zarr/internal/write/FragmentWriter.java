@@ -1,8 +1,8 @@
 package io.openpmd4j.zarr.internal.write;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.ChunkGrid;
-import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
@@ -14,7 +14,7 @@ import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.wire.WireOutput;
-import io.openpmd4j.zarr.internal.array.ChunkShapes;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ final class FragmentWriter implements PartFormat.Writer {
         }
     }
 
-    private record Raw(Fragment fragment, Slab from) {}
+    private record Raw(Fragment fragment, BoxValues from) {}
 
     FragmentWriter(FormatContext context, Path own) {
         this.context = context;
@@ -62,16 +62,16 @@ final class FragmentWriter implements PartFormat.Writer {
         long bytes = 0;
         for (Piece piece : pieces) {
             DatasetSpec spec = piece.dataset().spec();
-            Slab data = piece.data();
+            BoxValues data = piece.data();
+            Tiling tiling = Tiling.of(spec);
             List<Fragment> fragments =
                     part.fragments.computeIfAbsent(piece.dataset().path(), path -> new ArrayList<>());
             // Where growable rows end up is not known yet, so no chunk of them is.
-            for (Box chunk : spec.growable()
-                    ? List.of(data.box())
-                    : new ChunkGrid(ChunkShapes.choose(spec)).chunksOf(data.box())) {
+            for (Box chunk :
+                    spec.growable() ? List.of(data.box()) : new ChunkGrid(tiling.file()).chunksOf(data.box())) {
                 Box region = chunk.intersection(data.box());
                 Fragment fragment;
-                if (!spec.growable() && region.equals(chunk.intersection(spec.shape()))) {
+                if (!spec.growable() && !tiling.isSharded() && region.equals(chunk.intersection(spec.shape()))) {
                     fragment = new Fragment(part.prefix + part.chunks++, chunk, Fragment.WHOLE_CHUNK);
                     chunks.add(() -> ChunkJob.write(context, own.resolveSibling(fragment.file()), spec, chunk, data));
                 } else {
@@ -95,7 +95,7 @@ final class FragmentWriter implements PartFormat.Writer {
             MergingFile merging = new MergingFile(file);
             for (Raw raw : boxes) {
                 Box box = raw.fragment().box();
-                new RawArray(merging, raw.fragment().position(), box).write(box, raw.from());
+                new RawArray(raw.fragment().position(), box).write(merging, box, raw.from(), RawArray.Background.NONE);
             }
             merging.drain();
         }

@@ -8,6 +8,7 @@ import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -42,7 +43,7 @@ final class RootWriter {
     ArrayWriter array(DraftNode dataset) {
         ArrayWriter array = arrays.get(dataset);
         if (array == null) {
-            array = new ArrayWriter(context, dataset, newDirectory());
+            array = new ArrayWriter(context, dataset, Tiling.ofRoot(dataset.spec()), newDirectory());
             arrays.put(dataset, array);
         }
         return array;
@@ -54,12 +55,12 @@ final class RootWriter {
     }
 
     void publish(Draft root) {
-        context.assembler().finish(arrays.values());
+
         List<Runnable> jobs = new ArrayList<>();
         for (ArrayWriter array : arrays.values()) {
             array.addFinishing(jobs);
         }
-        context.run(jobs, 0);
+        context.run(jobs);
         publish(root, root.top(), store);
     }
 

@@ -1,9 +1,12 @@
 package io.openpmd4j.zarr.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.document.TypeTable;
@@ -28,7 +31,7 @@ final class StagedIteration {
         directories.put("", top);
     }
 
-    /** Takes over the chunks that several writers have made. Their shapes are those that an {@link ArrayWriter} chooses. */
+    /** Takes over the chunks that several writers have made. They are cut by {@link Tiling#of(DatasetSpec)}. */
     StagedIteration(WriteContext context, Draft draft, ChunkPlan done) {
         this.context = context;
         this.draft = draft;
@@ -41,18 +44,15 @@ final class StagedIteration {
         return top;
     }
 
-    ArrayWriter array(DraftNode dataset) {
-        ArrayWriter array = arrays.get(dataset);
-        if (array == null) {
-            array = new ArrayWriter(context, dataset, directory(dataset.path()));
-            arrays.put(dataset, array);
-        }
+    ArrayWriter open(DraftNode dataset, Tiling tiling) {
+        ArrayWriter array = new ArrayWriter(context, dataset, tiling, directory(dataset.path()));
+        arrays.put(dataset, array);
         return array;
     }
 
-    /** Stores the chunks that still wait, and adds the work that completes every file. */
+    /** Adds the work that completes every file. */
     void addFinishing(List<Runnable> jobs) {
-        context.assembler().finish(arrays.values());
+
         addFinishing(draft.top(), jobs);
     }
 
@@ -63,7 +63,7 @@ final class StagedIteration {
     }
 
     void delete() {
-        context.assembler().discard(arrays.values());
+
         context.storage().deleteTree(top);
     }
 
@@ -71,7 +71,8 @@ final class StagedIteration {
         Path file = directory(node.path()).resolve(NodeDocument.V3);
         Map<String, Object> document;
         if (node.isDataset()) {
-            ArrayWriter array = array(node);
+            ArrayWriter array =
+                    arrays.containsKey(node) ? requireNonNull(arrays.get(node)) : open(node, Tiling.of(node.spec()));
             array.trim();
             array.addFinishing(jobs);
             document = array.describe();

@@ -3,7 +3,6 @@ package io.openpmd4j.zarr.internal.write;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.tree.Draft;
-import io.openpmd4j.zarr.internal.array.Layouts;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +12,6 @@ import java.util.List;
  * gives each chunk to one of the writers that have something of it, who moves it into place or builds it.
  */
 public final class ZarrParts implements PartFormat {
-    private final Layouts layouts = new Layouts();
 
     @Override
     public Writer createWriter(FormatContext context, Path own) {
@@ -22,7 +20,7 @@ public final class ZarrParts implements PartFormat {
 
     @Override
     public Assembly plan(FormatContext context, Path directory, Draft joined, List<FinishedPart> parts) {
-        return new ChunkPlan(context.output(), layouts, directory, joined, parts);
+        return new ChunkPlan(context.output(), directory, joined, parts);
     }
 
     @Override

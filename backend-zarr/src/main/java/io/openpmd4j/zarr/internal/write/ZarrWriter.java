@@ -2,26 +2,27 @@ package io.openpmd4j.zarr.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.openpmd4j.data.Box;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.bulk.ChunkAssembler;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.plan.BoxPattern;
+import io.openpmd4j.internal.plan.ChunkStore;
+import io.openpmd4j.internal.plan.WritePlanner;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.zarr.internal.array.Tiling;
 import io.openpmd4j.zarr.internal.array.ZarrLimits;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -31,13 +32,14 @@ import org.jspecify.annotations.Nullable;
  * Writes a Zarr 3 store. An iteration is built whole in the {@link WorkArea} and renamed to {@code data/<index>}; a
  * removed one is renamed away before it is deleted. No reader ever meets a part of one.
  */
-public final class ZarrWriter implements ContainerWriter {
+public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
     private final Limits limits = new ZarrLimits();
     private final WriteContext context;
     private final WritableStorage storage;
     private final WorkArea work;
     private final Path store;
     private final RootWriter rootWriter;
+    private final WritePlanner planner;
     private final boolean workInside;
     private final boolean consolidate;
     private final Map<Draft, StagedIteration> open = new HashMap<>();
@@ -56,6 +58,7 @@ public final class ZarrWriter implements ContainerWriter {
         work = new WorkArea(series, workInside ? WorkArea.inside(store) : WorkArea.beside(store));
         context = new WriteContext(series, work);
         rootWriter = new RootWriter(context, store);
+        planner = new WritePlanner(series, work.newPath(), this);
     }
 
     /** Starts a store; a {@code hidden} one is seen by no reader before the writer is closed. */
@@ -100,30 +103,20 @@ public final class ZarrWriter implements ContainerWriter {
     @Override
     public void write(Draft draft, List<Piece> pieces) {
         inCall = true;
-        List<ChunkAssembler.Write> compressed = new ArrayList<>();
-        Map<ArrayWriter, Map<Box, List<Slab>>> raw = new LinkedHashMap<>();
-        long rawBytes = 0;
-        for (Piece piece : pieces) {
-            ArrayWriter array = draft.isRoot()
-                    ? rootWriter.array(piece.dataset())
-                    : staged(draft).array(piece.dataset());
-            if (array.compressed()) {
-                compressed.add(new ChunkAssembler.Write(array, piece.data()));
-                continue;
-            }
-            rawBytes += piece.data().byteCount();
-            Map<Box, List<Slab>> byChunk = raw.computeIfAbsent(array, key -> new LinkedHashMap<>());
-            for (Box chunk : array.grid().chunksOf(piece.data().box())) {
-                byChunk.computeIfAbsent(chunk, key -> new ArrayList<>(1)).add(piece.data());
-            }
-        }
-        List<Runnable> jobs = new ArrayList<>();
-        raw.forEach((array, byChunk) -> byChunk.forEach((chunk, slabs) -> jobs.add(() -> array.write(chunk, slabs))));
-        context.run(jobs, rawBytes);
-        if (!compressed.isEmpty()) {
-            context.assembler().write(compressed);
-        }
+        planner.write(draft, pieces, false);
         inCall = false;
+    }
+
+    @Override
+    public void writeLast(Draft draft, List<Piece> pieces) {
+        inCall = true;
+        planner.write(draft, pieces, true);
+        inCall = false;
+    }
+
+    @Override
+    public ChunkStore open(Draft draft, DraftNode dataset, BoxPattern first) {
+        return draft.isRoot() ? rootWriter.array(dataset) : staged(draft).open(dataset, Tiling.of(first));
     }
 
     @Override
@@ -132,14 +125,16 @@ public final class ZarrWriter implements ContainerWriter {
         List<Runnable> files = new ArrayList<>();
         List<Runnable> directories = new ArrayList<>();
         for (Draft iteration : iterations) {
+            planner.write(iteration, List.of(), true);
             staged(iteration).addFinishing(files);
             if (context.sync()) {
                 staged(iteration).addDirectorySyncs(directories);
             }
         }
-        context.run(files, 0);
-        context.run(directories, 0);
+        context.run(files);
+        context.run(directories);
         if (rootChanged) {
+            planner.write(root, List.of(), true);
             rootWriter.publish(root);
             hasRoot = true;
         }
@@ -165,6 +160,7 @@ public final class ZarrWriter implements ContainerWriter {
     @Override
     public void discard(Draft iteration) {
         inCall = true;
+        planner.discard(iteration);
         StagedIteration staged = open.remove(iteration);
         if (staged != null) {
             staged.delete();
@@ -204,7 +200,7 @@ public final class ZarrWriter implements ContainerWriter {
         boolean consolidating = consolidate && hasRoot && !inCall;
         inCall = true;
         open.clear();
-        context.assembler().close();
+        planner.close();
         if (consolidating) {
             runOrTidyUp(() -> Consolidation.write(context, store));
         }

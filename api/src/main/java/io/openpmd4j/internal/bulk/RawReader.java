@@ -1,0 +1,179 @@
+package io.openpmd4j.internal.bulk;
+
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Boxes;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ReadableFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads a box from the uncompressed arrays of one file. Whatever lies close together in the file, be it the rows of one
+ * array or many small arrays, is fetched by one mapping or one system call, and then copied to its place.
+ *
+ * @param mapping whether the file may be mapped
+ */
+public record RawReader(Workers workers, boolean mapping) {
+    private static final int MAPPING_BYTES = 8 << 20;
+
+    /** Below this, setting up a mapping costs more than the copy that it saves. */
+    private static final int MIN_MAPPING_BYTES = 256 << 10;
+
+    /** The kernel maps this much around a page that is touched, so a smaller gap is crossed for nothing. */
+    private static final int MAPPED_GAP_BYTES = 16 << 10;
+
+    /** A region of an array, and the bytes of the file from its first element to its last. */
+    private record Cut(RawArray array, Box region, long start, long end) {}
+
+    /** Cuts that one request fetches. */
+    private record Span(List<Cut> cuts, long start, long end) {
+        int length() {
+            return (int) (end - start);
+        }
+    }
+
+    /** Copies what the arrays hold of the target. They must not overlap there. */
+    public void read(ReadableFile file, List<RawArray> arrays, Slab target) {
+        if (arrays.size() == 1 && target.byteCount() < MIN_MAPPING_BYTES && readRun(file, arrays.get(0), target)) {
+            return;
+        }
+        List<Cut> wanted = new ArrayList<>(arrays.size());
+        long bytes = 0;
+        for (RawArray array : arrays) {
+            Box region = array.box().intersection(target.box());
+            if (region.count() > 0) {
+                Cut cut = cut(array, region, target.type());
+                wanted.add(cut);
+                bytes += cut.end - cut.start;
+            }
+        }
+        if (bytes < MIN_MAPPING_BYTES) {
+            fetch(file, wanted, target);
+            return;
+        }
+        // Equal shares, so that all threads finish together.
+        long shares = workers.threads() * ((bytes - 1) / ((long) MAPPING_BYTES * workers.threads()) + 1);
+        int most = (int) Math.max(PooledBuffer.TRANSFER_BYTES, (bytes - 1) / shares + 1);
+        List<Span> spans = spans(wanted, target.type(), most, Math.max(file.requestCost(), MAPPED_GAP_BYTES));
+        workers.forEach(spans, bytes >> 3, span -> {
+            boolean mapped = mapping
+                    && span.length() >= MIN_MAPPING_BYTES
+                    && file.readMapped(span.start, span.length(), bytesOfSpan -> scatter(span, bytesOfSpan, target));
+            if (!mapped) {
+                fetch(file, span.cuts, target);
+            }
+        });
+    }
+
+    /** Reads a small target that is one run of an array, as most are; false if it is not. */
+    private static boolean readRun(ReadableFile file, RawArray array, Slab target) {
+        Box box = target.box();
+        if (array.order() != ByteOrder.LITTLE_ENDIAN
+                || !array.box().contains(box)
+                || !Boxes.isOneRun(box, array.box())) {
+            return false;
+        }
+        try (PooledBuffer scratch = PooledBuffer.direct()) {
+            ByteBuffer bytes = scratch.buffer().limit((int) target.byteCount());
+            file.read(bytes, array.positionOf(box, target.type()));
+            Slab.of(target.type(), box, Slab.typed(target.type(), bytes.flip()), 0, box)
+                    .copyTo(target);
+        }
+        return true;
+    }
+
+    private static void fetch(ReadableFile file, List<Cut> cuts, Slab target) {
+        try (PooledBuffer scratch = PooledBuffer.direct()) {
+            for (Span span : spans(cuts, target.type(), PooledBuffer.TRANSFER_BYTES, file.requestCost())) {
+                Cut first = span.cuts.get(0);
+                ByteBuffer direct =
+                        span.length() == first.region.count() * target.type().size()
+                                        && span.cuts.size() == 1
+                                        && first.array.order() == ByteOrder.LITTLE_ENDIAN
+                                ? target.directBytes(first.region)
+                                : null;
+                file.read(direct != null ? direct : scratch.buffer().clear().limit(span.length()), span.start);
+                if (direct == null) {
+                    scatter(span, scratch.buffer(), target);
+                }
+            }
+        }
+    }
+
+    private static void scatter(Span span, ByteBuffer bytes, Slab target) {
+        DataType type = target.type();
+        for (Cut cut : span.cuts) {
+            if (cut.array.order() == ByteOrder.BIG_ENDIAN && type.partType() == DataType.LONG_DOUBLE) {
+                throw new UnsupportedFeatureException("big-endian " + type + " is not supported");
+            }
+            ByteBuffer own = bytes.slice((int) (cut.start - span.start), (int) (cut.end - cut.start))
+                    .order(cut.array.order());
+            Slab.of(type, cut.region, Slab.typed(type, own), 0, cut.array.box()).copyTo(target);
+        }
+    }
+
+    /** Returns spans of at most {@code most} bytes, without a gap of over {@code gap} bytes, in the order of the file. */
+    private static List<Span> spans(List<Cut> wanted, DataType type, int most, int gap) {
+        List<Cut> cuts = new ArrayList<>(wanted.size());
+        for (Cut cut : wanted) {
+            divide(cut, type, most, gap, cuts);
+        }
+        if (cuts.size() > 1) {
+            cuts.sort((a, b) -> Long.compare(a.start, b.start));
+        }
+        List<Span> spans = new ArrayList<>();
+        for (int next = 0; next < cuts.size(); ) {
+            int first = next;
+            long start = cuts.get(first).start;
+            long end = cuts.get(next++).end;
+            while (next < cuts.size() && cuts.get(next).start - end <= gap && cuts.get(next).end - start <= most) {
+                end = Math.max(end, cuts.get(next++).end);
+            }
+            spans.add(new Span(cuts.subList(first, next), start, end));
+        }
+        return spans;
+    }
+
+    private static void divide(Cut cut, DataType type, int most, int gap, List<Cut> cuts) {
+        Box region = cut.region;
+        Box array = cut.array.box();
+        // The widest gaps lie between the steps along the slowest axis that has several.
+        int slowest = -1;
+        long stepBytes = type.size();
+        long stride = type.size();
+        long slowestStride = stride;
+        long inner = type.size();
+        for (int axis = region.rank() - 1; axis >= 0; stride *= array.extent(axis--)) {
+            if (region.extent(axis) > 1) {
+                slowest = axis;
+                slowestStride = stride;
+                stepBytes = inner;
+                inner += (region.extent(axis) - 1) * stride;
+            }
+        }
+        if (slowest < 0 || (inner <= most && slowestStride - stepBytes <= gap)) {
+            cuts.add(cut);
+            return;
+        }
+        long steps = slowestStride - stepBytes > gap ? 1 : Math.max(1, most / slowestStride);
+        for (long at = region.offset(slowest); at < region.end(slowest); at += steps) {
+            divide(
+                    cut(cut.array, region.withRange(slowest, at, Math.min(steps, region.end(slowest) - at)), type),
+                    type,
+                    most,
+                    gap,
+                    cuts);
+        }
+    }
+
+    private static Cut cut(RawArray array, Box region, DataType type) {
+        long start = array.positionOf(region, type);
+        return new Cut(array, region, start, start + Boxes.span(region, array.box()) * type.size());
+    }
+}

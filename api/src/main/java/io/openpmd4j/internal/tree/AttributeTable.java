@@ -1,0 +1,109 @@
+package io.openpmd4j.internal.tree;
+
+import io.openpmd4j.data.Attribute;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attributes of a node, in the order in which they were first set. Most nodes have about ten and an iteration may have
+ * a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many. None is ever removed.
+ */
+final class AttributeTable extends AbstractMap<String, Attribute> {
+    private static final int MAX_SCANNED = 24;
+    private static final String[] NO_NAMES = {};
+    private static final Attribute[] NO_VALUES = {};
+
+    private String[] names = NO_NAMES;
+    private Attribute[] values = NO_VALUES;
+    private int size;
+    private @Nullable Map<String, Integer> index;
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public boolean containsKey(Object name) {
+        return positionOf(name) >= 0;
+    }
+
+    @Override
+    public @Nullable Attribute get(Object name) {
+        int position = positionOf(name);
+        return position < 0 ? null : values[position];
+    }
+
+    @Override
+    public @Nullable Attribute put(String name, Attribute value) {
+        int position = positionOf(name);
+        if (position >= 0) {
+            Attribute earlier = values[position];
+            values[position] = value;
+            return earlier;
+        }
+        if (size == names.length) {
+            names = Arrays.copyOf(names, size * 2 + 4);
+            values = Arrays.copyOf(values, names.length);
+        }
+        names[size] = name;
+        values[size++] = value;
+        if (size > MAX_SCANNED) {
+            index = index != null ? index : new HashMap<>();
+            for (int next = index.size(); next < size; next++) {
+                index.put(names[next], next);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public Set<Entry<String, Attribute>> entrySet() {
+        return new AbstractSet<>() {
+            @Override
+            public int size() {
+                return size;
+            }
+
+            @Override
+            public Iterator<Entry<String, Attribute>> iterator() {
+                return new Iterator<>() {
+                    private int next;
+
+                    @Override
+                    public boolean hasNext() {
+                        return next < size;
+                    }
+
+                    @Override
+                    public Entry<String, Attribute> next() {
+                        if (next == size) {
+                            throw new NoSuchElementException();
+                        }
+                        return Map.entry(names[next], values[next++]);
+                    }
+                };
+            }
+        };
+    }
+
+    private int positionOf(Object name) {
+        if (index != null) {
+            return index.getOrDefault(name, -1);
+        }
+        int hash = name.hashCode();
+        for (int position = 0; position < size; position++) {
+            if (names[position].hashCode() == hash && names[position].equals(name)) {
+                return position;
+            }
+        }
+        return -1;
+    }
+}
