@@ -53,7 +53,7 @@ abstract class AbstractBackend implements Backend {
     }
 
     @Override
-    public void execute(List<Task> batch) {
+    public void execute(List<Task> batch) { if (batch.size() == 1 && batch.get(0) instanceof Task.ReadBox read) { loadAlone(read); return; }
         List<Task.ReadBox> reads = new ArrayList<>();
 
         for (Task task : batch) {
@@ -68,9 +68,7 @@ abstract class AbstractBackend implements Backend {
             }
             store(work);
         }
-        if (reads.size() == 1) {
-            loadAlone(reads.get(0));
-        } else if (!reads.isEmpty()) {
+        if (!reads.isEmpty()) {
             loadTogether(reads);
         }
     }

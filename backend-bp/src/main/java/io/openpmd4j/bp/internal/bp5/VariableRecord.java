@@ -45,11 +45,12 @@ public record VariableRecord(
         Bytes bits = body.slice(body.u64(8), 8L * body.count(body.u64(0), 8, "words"));
         Map<String, Integer> names = new LinkedHashMap<>();
         for (int k = 0; k < struct.fields().size() - FIXED_FIELDS && k / 8 < bits.length(); k++) {
-            String field = struct.fields().get(FIXED_FIELDS + k).name();
+            FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + k);
             // A derived variable, marked by a dash, need have no data.
-            if ((bits.u8(k / 8) >> (k % 8) & 1) != 0 && !field.startsWith("-", 3)) {
-                names.put(field.substring(nameStart(field)), k);
-            }
+            if ((bits.u8(k / 8) >> (k % 8) & 1) != 0 && !field.name().startsWith("-", 3)) {
+String name = field.variableName;
+if (name == null) { name = field.name().substring(nameStart(field.name())); field.variableName = name; }
+names.put(name, k); }
         }
         return names;
     }
@@ -81,8 +82,10 @@ public record VariableRecord(
     /** One writer's share of a variable, with the shape as stored. */
     record Share(DataType type, long[] shape, boolean compressed, boolean statistics, List<StoredBlock> blocks) {}
 
-    Share share(int number, int writer, boolean columnMajor) {
-        FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + number);
+    /** What a field's name and type say of its variable. */
+record Form(DataType type, boolean joined, boolean compressed, boolean statistics) {}
+
+private static Form formOf(FfsStruct.Field field) {
         boolean joined = field.name().startsWith("BPJ");
         if (!joined && !field.name().startsWith("BPG")) {
             throw new UnsupportedFeatureException(
@@ -92,8 +95,14 @@ public record VariableRecord(
         boolean compressed = field.type().startsWith(ARRAY + "Op");
         boolean statistics = field.type().contains("MM");
         if (!field.type().equals(typeName(type, compressed, statistics))) {
-            throw new DamagedDataException("its field in mmd.0 is not of a " + ARRAY + " type for " + type);
-        }
+            throw new DamagedDataException("its field in mmd.0 is not of a " + ARRAY + " type for " + type); }
+return new Form(type, joined, compressed, statistics); }
+
+Share share(int number, int writer, boolean columnMajor) {
+FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + number);
+Form form = field.form;
+if (form == null) { form = formOf(field); field.form = form; }
+DataType type = form.type(); boolean joined = form.joined(); boolean compressed = form.compressed(); boolean statistics = form.statistics();
         Bytes body = FfsStruct.bodyOf(bytes);
         Bytes array = body.slice(field.offset(), sizeOf(compressed, statistics));
         long rank = array.u64(0);

@@ -136,13 +136,15 @@ public final class TreeBuilder {
         if (node == null) {
             node = top;
             int level = 0;
-            for (String name : fullPath.split("/", -1)) {
-                if (!name.isEmpty() && ++level > skippedLevels) {
+            for (int start = 0, end; start < fullPath.length(); start = end + 1) {
+end = fullPath.indexOf('/', start);
+end = end < 0 ? fullPath.length() : end;
+if (end > start && ++level > skippedLevels) {
                     if (level - skippedLevels > MAX_DEPTH) {
                         throw new UnsupportedFeatureException(
                                 "groups are nested deeper than the limit of " + MAX_DEPTH);
                     }
-                    node = node.children.computeIfAbsent(name, key -> new Node(""));
+                    node = node.children.computeIfAbsent(fullPath.substring(start, end), key -> new Node(""));
                 }
             }
             byFullPath.put(fullPath, node);
