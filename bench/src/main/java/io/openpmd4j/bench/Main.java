@@ -2,7 +2,6 @@ package io.openpmd4j.bench;
 
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Runs the program that a launcher of this module names. */
@@ -18,7 +17,7 @@ public final class Main {
             switch (arguments[0]) {
                 case "workload" -> Workload.run(rest);
                 case "commit-cost" -> CommitCost.run(rest);
-                case "train" -> Workload.loadClasses(Path.of(rest.get(0)));
+                case "rival" -> Rival.run(rest);
                 default -> throw new MisuseException("there is no program " + arguments[0]);
             }
         } catch (OpenPmdException e) {

@@ -20,10 +20,14 @@ record Size(long iterations, int edge, int particles) {
     static final List<String> RECORDS = List.of("position", "momentum");
 
     /** 96 MiB an iteration. */
-    static final Size BULK = new Size(10, 128, 1 << 20);
+    static Size bulk() {
+        return new Size(Variables.scaled(10), 128, 1 << 20);
+    }
 
     /** 7.5 MiB an iteration, so that two fit the default write buffer. */
-    static final Size MEDIUM = new Size(200, 64, 1 << 15);
+    static Size medium() {
+        return new Size(Variables.scaled(200), 64, 1 << 15);
+    }
 
     /** 3 KiB an iteration. */
     static Size many(long iterations) {
