@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from html import escape
 from statistics import median
 
-HEADER = "| Workload | Ours, s | Against | Theirs, s | Speed-up (range) | Target | Met |\n|---|---|---|---|---|---|---|"
+RACE_COLUMNS = ["Workload", "Run as", "Ours, s", "Against", "Theirs, s", "Speed-up (range)", "Target", "Met"]
+BOUND_COLUMNS = ["Check", "Found", "Target", "Met"]
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,11 @@ class Race:
     """The seconds of both sides, run in turns."""
 
     name: str
+    timing: str
     ours: list[float]
     against: str
     theirs: list[float]
-    target: float
+    target: float | None
 
     @property
     def ratio(self) -> float:
@@ -24,19 +26,20 @@ class Race:
 
     @property
     def met(self) -> bool:
-        return self.ratio >= self.target
+        return self.target is None or self.ratio >= self.target
 
     def __str__(self) -> str:
         ratios = [self.theirs[min(turn, len(self.theirs) - 1)] / seconds for turn, seconds in enumerate(self.ours)]
         once = " (one run)" if len(self.theirs) == 1 else ""
         cells = [
             self.name,
+            self.timing,
             f"{median(self.ours):.3g}",
             self.against,
             f"{median(self.theirs):.3g}{once}",
             f"**{self.ratio:.3g}** ({min(ratios):.3g} to {max(ratios):.3g})",
-            f"{self.target:g}",
-            verdict(self.met),
+            f"{self.target:g}" if self.target else "",
+            verdict(self.met) if self.target else "",
         ]
         return f"| {' | '.join(cells)} |"
 
@@ -59,9 +62,11 @@ def verdict(met: bool) -> str:
 
 
 def markdown(results: list[Race | Bound]) -> str:
-    races = [str(result) for result in results if isinstance(result, Race)]
-    bounds = [str(result) for result in results if isinstance(result, Bound)]
-    return "\n".join([HEADER, *races, "", "| Check | Found | Target | Met |", "|---|---|---|---|", *bounds])
+    tables = []
+    for kind, columns in ((Race, RACE_COLUMNS), (Bound, BOUND_COLUMNS)):
+        if lines := [str(result) for result in results if isinstance(result, kind)]:
+            tables.append("\n".join([f"| {' | '.join(columns)} |", "|---" * len(columns) + "|", *lines]))
+    return "\n\n".join(tables)
 
 
 def chart(races: list[Race]) -> str:

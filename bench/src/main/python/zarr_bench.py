@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import tensorstore
 import zarr
-from values import FIELD, PARTICLES, signal
+from values import FIELD, PARTICLES, scaled, signal
 
 Metadata = dict[str, Any]
 
@@ -59,7 +59,7 @@ def main(name: str, store: Path, model_store: Path) -> None:
     shaped = {path: values[: np.prod(model["shape"])].reshape(model["shape"]) for path, model in models.items()}
     checksum = 0.0
     start = time.perf_counter()
-    for index in range(10):
+    for index in range(scaled(10, os.environ)):
         iteration = store / "data" / str(index)
         if name == "write-bulk":
             write([(iteration / path, model, shaped[path]) for path, model in models.items()])
