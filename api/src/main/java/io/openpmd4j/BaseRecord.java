@@ -6,7 +6,6 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
-import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -123,7 +122,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Refuses a name that the standard does not allow for a record or a component. */
     static void requireValidName(ScopeHandle tree, String parent, String name) {
-        if (!Rules.isValidName(name)) {
+        if (!RecordFinder.isValidName(name)) {
             throw tree.misuse(parent, "'" + name + "' is no valid name: the standard allows A-Z, a-z, 0-9 and _");
         }
     }

@@ -21,12 +21,11 @@ final class CommitChecks {
         for (Mesh mesh : meshes) {
             componentsOf(mesh.tree, mesh.tree.writable(mesh.path));
         }
-        List<SpeciesCount> counted = allSpecies.stream()
-                .map(species -> new SpeciesCount(
-                        species.path,
-                        checkedCount(species),
-                        species.declaredCount().orElse(0) == 0))
-                .toList();
+        List<SpeciesCount> counted = new ArrayList<>();
+        for (ParticleSpecies species : allSpecies) {
+            counted.add(new SpeciesCount(
+                    species.path, checkedCount(species), species.declaredCount().orElse(0) == 0));
+        }
         Iterator<SpeciesCount> counts = counted.iterator();
         for (ParticleSpecies species : allSpecies) {
             addPositionOffset(species);

@@ -1,9 +1,5 @@
 package io.openpmd4j;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
@@ -17,9 +13,11 @@ import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,7 +201,18 @@ public final class Series implements AutoCloseable {
     /** Returns the committed iterations in rising order. The list parses nothing, and does not change. */
     public List<Iteration> iterations() {
         long[] indices = state.indices().toArray();
-        return Lists.transform(Longs.asList(indices), index -> view(requireNonNull(index)));
+        class Views extends AbstractList<Iteration> implements RandomAccess {
+            @Override
+            public Iteration get(int position) {
+                return view(indices[position]);
+            }
+
+            @Override
+            public int size() {
+                return indices.length;
+            }
+        }
+        return new Views();
     }
 
     /** Returns whether an iteration is committed. */
@@ -352,6 +361,10 @@ public final class Series implements AutoCloseable {
     }
 
     private IndexSet openIndices() {
-        return new IndexSet(Longs.toArray(state.openIterations.keySet()));
+        IndexSet open = new IndexSet();
+        for (long index : state.openIterations.keySet()) {
+            open.add(index);
+        }
+        return open;
     }
 }

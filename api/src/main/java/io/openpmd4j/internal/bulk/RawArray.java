@@ -36,7 +36,9 @@ public record RawArray(long position, Box box, ByteOrder order) {
      * writes a fifth faster, which is worth a hole of a few percent.
      */
     public static long alignedStart(long end, long bytes) {
-        long unit = bytes >= 8 << 20 ? 256 << 10 : bytes >= 64 * PooledBuffer.PAGE_BYTES ? PooledBuffer.PAGE_BYTES : 1;
+        long unit = bytes >= 64 * PooledBuffer.PAGE_BYTES
+                ? Math.min(PooledBuffer.TRANSFER_BYTES, Long.highestOneBit(bytes) / (bytes >= 8 << 20 ? 16 : 64))
+                : 1;
         return (end + unit - 1) & -unit;
     }
 

@@ -255,7 +255,7 @@ final class RecordCheck {
     }
 
     private void checkName(Node node) {
-        if (!Rules.isValidName(node.name())) {
+        if (!RecordFinder.isValidName(node.name())) {
             problems.error(node, "its name has characters other than A-Z, a-z, 0-9 and _");
         }
     }

@@ -5,7 +5,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +13,64 @@ public final class Workers {
     private final int threads;
     private final Semaphore idleHelpers;
 
+    /** Waking a thread takes as long as copying a megabyte, so one that is done looks out for more work before it sleeps. */
     private static final class Pool {
         static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
             Thread thread = new Thread(work, "openpmd4j-worker");
             thread.setDaemon(true);
             return thread;
         });
+    }
+
+    /** The items of one call. A helper that starts late finds none left, and nobody waits for it. */
+    private final class Job<T> implements Runnable {
+        private final List<T> items;
+        private final Consumer<? super T> action;
+        private final AtomicInteger next = new AtomicInteger();
+        private final Semaphore finished = new Semaphore(0);
+        private volatile @Nullable Throwable failure;
+
+        Job(List<T> items, Consumer<? super T> action) {
+            this.items = items;
+            this.action = action;
+        }
+
+        @Override
+        public void run() {
+            work(true);
+        }
+
+        void work(boolean helping) {
+            int done = 0;
+            for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement(), done++) {
+                try {
+                    if (failure == null) {
+                        action.accept(items.get(i));
+                    }
+                } catch (RuntimeException | Error e) {
+                    fail(e);
+                }
+            }
+            if (helping) {
+                idleHelpers.release();
+            }
+            finished.release(done);
+        }
+
+        void finish() {
+            finished.acquireUninterruptibly(items.size());
+            if (failure instanceof RuntimeException e) {
+                throw e;
+            } else if (failure instanceof Error e) {
+                throw e;
+            }
+        }
+
+        private synchronized void fail(Throwable error) {
+            if (failure == null) {
+                failure = error;
+            }
+        }
     }
 
     public Workers(int threads) {
@@ -45,34 +96,11 @@ public final class Workers {
             items.forEach(action);
             return;
         }
-        AtomicInteger next = new AtomicInteger();
-        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        Runnable work = () -> {
-            try {
-                for (int i = next.getAndIncrement();
-                        i < items.size() && failure.get() == null;
-                        i = next.getAndIncrement()) {
-                    action.accept(items.get(i));
-                }
-            } catch (RuntimeException | Error e) {
-                failure.compareAndSet(null, e);
-            }
-        };
-        Semaphore finished = new Semaphore(0);
-        int helpers = 0;
-        for (; helpers < items.size() - 1 && idleHelpers.tryAcquire(); helpers++) {
-            Pool.THREADS.execute(() -> {
-                work.run();
-                idleHelpers.release();
-                finished.release();
-            });
+        Job<T> job = new Job<>(items, action);
+        for (int helpers = 0; helpers < items.size() - 1 && idleHelpers.tryAcquire(); helpers++) {
+            Pool.THREADS.execute(job);
         }
-        work.run();
-        finished.acquireUninterruptibly(helpers);
-        if (failure.get() instanceof RuntimeException e) {
-            throw e;
-        } else if (failure.get() instanceof Error e) {
-            throw e;
-        }
+        job.work(false);
+        job.finish();
     }
 }

@@ -228,4 +228,14 @@ public final class RecordFinder {
         }
         return false;
     }
+
+    /** Returns whether a record or a component may have a name. */
+    public static boolean isValidName(String name) {
+        boolean valid = !name.isEmpty();
+        for (int i = 0; valid && i < name.length(); i++) {
+            char letter = name.charAt(i);
+            valid = letter < 128 && (letter == '_' || Character.isLetterOrDigit(letter));
+        }
+        return valid;
+    }
 }

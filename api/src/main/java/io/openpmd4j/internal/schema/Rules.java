@@ -102,16 +102,6 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     /** The root's attributes that name the groups of meshes and of species. */
     public static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
 
-    /** Returns whether a record or a component may have a name. */
-    public static boolean isValidName(String name) {
-        boolean valid = !name.isEmpty();
-        for (int i = 0; valid && i < name.length(); i++) {
-            char letter = name.charAt(i);
-            valid = letter < 128 && (letter == '_' || Character.isLetterOrDigit(letter));
-        }
-        return valid;
-    }
-
     /** Returns the attributes of the record {@code weighting} that break ED-PIC, with the values that it fixes. */
     public static Map<String, Integer> brokenInWeighting(Map<String, Attribute> attributes) {
         return Maps.filterEntries(PIC_WEIGHTING, fixed -> {

@@ -8,9 +8,9 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.ReferenceCompatibility;
 import io.openpmd4j.internal.schema.Rule;
-import io.openpmd4j.internal.schema.Rules;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -145,7 +145,7 @@ final class Amendments {
     /** Renames the children whose names the standard does not allow. */
     void fixNames(MutableTree parent) {
         for (Map.Entry<String, MutableTree> child : List.copyOf(parent.children.entrySet())) {
-            if (!Rules.isValidName(child.getKey())) {
+            if (!RecordFinder.isValidName(child.getKey())) {
                 addNamed(parent, child.getKey(), requireNonNull(parent.children.remove(child.getKey())));
             }
         }
