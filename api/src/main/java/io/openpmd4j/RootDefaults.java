@@ -22,14 +22,17 @@ final class RootDefaults {
     static final String MESHES = "meshesPath";
     static final String PARTICLES = "particlesPath";
 
+    private static final Attribute USUAL_MESHES = Attribute.of("meshes/");
+    private static final Attribute USUAL_PARTICLES = Attribute.of("particles/");
+
     private RootDefaults() {}
 
     static void addAll(ScopeHandle root) {
         root.setAttribute("", "openPMD", Attribute.of("1.1.0"));
         root.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
         addLayout(root);
-        root.setAttribute("", MESHES, Attribute.of("meshes/"));
-        root.setAttribute("", PARTICLES, Attribute.of("particles/"));
+        root.setAttribute("", MESHES, USUAL_MESHES);
+        root.setAttribute("", PARTICLES, USUAL_PARTICLES);
         root.setAttribute("", "software", Attribute.of("openpmd4j"));
         root.setAttribute("", "softwareVersion", Attribute.of(libraryVersion()));
         root.setAttribute("", "date", Attribute.of(now()));
@@ -85,6 +88,10 @@ final class RootDefaults {
     }
 
     private static @Nullable String declared(ScopeHandle root, String attribute) {
+        Attribute value = root.writable("").attributes().get(attribute);
+        if (USUAL_MESHES.equals(value) || USUAL_PARTICLES.equals(value)) {
+            return USUAL_MESHES.equals(value) ? "meshes" : "particles";
+        }
         String text = text(root, attribute);
         return text == null ? null : NodePaths.normalize(text);
     }

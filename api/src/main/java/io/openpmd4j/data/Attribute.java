@@ -262,11 +262,12 @@ public final class Attribute {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Attribute that
-                && type == that.type
-                && Arrays.equals(shape, that.shape)
-                && Arrays.equals(bytes, that.bytes)
-                && Arrays.deepEquals(texts, that.texts);
+        return this == other
+                || (other instanceof Attribute that
+                        && type == that.type
+                        && Arrays.equals(shape, that.shape)
+                        && Arrays.equals(bytes, that.bytes)
+                        && Arrays.deepEquals(texts, that.texts));
     }
 
     @Override

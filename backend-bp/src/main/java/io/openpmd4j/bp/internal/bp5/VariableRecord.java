@@ -35,6 +35,58 @@ public record VariableRecord(
         Placement placement, Bytes bytes, FfsStruct struct, FfsStruct.@Nullable Description description) {
     private static final int FIXED_FIELDS = 3;
     private static final String ARRAY = "MetaArray";
+    private static final int MAX_REMEMBERED = 1024;
+
+    /** The next step, in whichever file, most likely has the same variables. */
+    private static volatile @Nullable Layout latest;
+
+    /** The struct for a list of variables. */
+    private record Layout(String[] names, Form[] forms, FfsStruct struct, FfsStruct.Description description) {
+        static Layout of(Map<String, Variable> variables) {
+            List<FfsStruct.Field> fields = new ArrayList<>(List.of(
+                    new FfsStruct.Field("BitFieldCount", "integer", 8, 0),
+                    new FfsStruct.Field("BitField", "integer[BitFieldCount]", 8, 8),
+                    new FfsStruct.Field("DataBlockSize", "integer", 8, 16)));
+            Map<String, FfsStruct> substructs = new LinkedHashMap<>();
+            Form[] forms = new Form[variables.size()];
+            int size = 8 * FIXED_FIELDS;
+            for (Map.Entry<String, Variable> entry : variables.entrySet()) {
+                Variable variable = entry.getValue();
+                DataType type = variable.type();
+                String typeName = typeName(type, variable.compressed(), variable.statistics());
+                if (!substructs.containsKey(typeName)) {
+                    substructs.put(typeName, substruct(typeName, variable));
+                }
+                forms[fields.size() - FIXED_FIELDS] =
+                        new Form(type, false, variable.compressed(), variable.statistics());
+                int fieldSize = sizeOf(variable.compressed(), variable.statistics());
+                String name = "BPG_" + type.size() + "_" + TypeCodes.bp5(type) + "_" + entry.getKey();
+                fields.add(new FfsStruct.Field(name, typeName, fieldSize, size));
+                size += fieldSize;
+            }
+            FfsStruct struct = new FfsStruct("MetaData", size, fields);
+            return new Layout(
+                    variables.keySet().toArray(new String[0]), forms, struct, struct.describe(substructs.values()));
+        }
+
+        boolean suits(Map<String, Variable> variables) {
+            if (variables.size() != names.length) {
+                return false;
+            }
+            int next = 0;
+            for (Map.Entry<String, Variable> entry : variables.entrySet()) {
+                Variable variable = entry.getValue();
+                Form form = forms[next];
+                if (!entry.getKey().equals(names[next++])
+                        || variable.type() != form.type
+                        || variable.compressed() != form.compressed
+                        || variable.statistics() != form.statistics) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
 
     /** Returns the variables that are present, each with its number in this record. */
     Map<String, Integer> names() {
@@ -48,9 +100,13 @@ public record VariableRecord(
             FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + k);
             // A derived variable, marked by a dash, need have no data.
             if ((bits.u8(k / 8) >> (k % 8) & 1) != 0 && !field.name().startsWith("-", 3)) {
-String name = field.variableName;
-if (name == null) { name = field.name().substring(nameStart(field.name())); field.variableName = name; }
-names.put(name, k); }
+                String name = field.variableName;
+                if (name == null) {
+                    name = field.name().substring(nameStart(field.name()));
+                    field.variableName = name;
+                }
+                names.put(name, k);
+            }
         }
         return names;
     }
@@ -83,9 +139,9 @@ names.put(name, k); }
     record Share(DataType type, long[] shape, boolean compressed, boolean statistics, List<StoredBlock> blocks) {}
 
     /** What a field's name and type say of its variable. */
-record Form(DataType type, boolean joined, boolean compressed, boolean statistics) {}
+    record Form(DataType type, boolean joined, boolean compressed, boolean statistics) {}
 
-private static Form formOf(FfsStruct.Field field) {
+    private static Form formOf(FfsStruct.Field field) {
         boolean joined = field.name().startsWith("BPJ");
         if (!joined && !field.name().startsWith("BPG")) {
             throw new UnsupportedFeatureException(
@@ -95,14 +151,22 @@ private static Form formOf(FfsStruct.Field field) {
         boolean compressed = field.type().startsWith(ARRAY + "Op");
         boolean statistics = field.type().contains("MM");
         if (!field.type().equals(typeName(type, compressed, statistics))) {
-            throw new DamagedDataException("its field in mmd.0 is not of a " + ARRAY + " type for " + type); }
-return new Form(type, joined, compressed, statistics); }
+            throw new DamagedDataException("its field in mmd.0 is not of a " + ARRAY + " type for " + type);
+        }
+        return new Form(type, joined, compressed, statistics);
+    }
 
-Share share(int number, int writer, boolean columnMajor) {
-FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + number);
-Form form = field.form;
-if (form == null) { form = formOf(field); field.form = form; }
-DataType type = form.type(); boolean joined = form.joined(); boolean compressed = form.compressed(); boolean statistics = form.statistics();
+    Share share(int number, int writer, boolean columnMajor) {
+        FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + number);
+        Form form = field.form;
+        if (form == null) {
+            form = formOf(field);
+            field.form = form;
+        }
+        DataType type = form.type();
+        boolean joined = form.joined();
+        boolean compressed = form.compressed();
+        boolean statistics = form.statistics();
         Bytes body = FfsStruct.bodyOf(bytes);
         Bytes array = body.slice(field.offset(), sizeOf(compressed, statistics));
         long rank = array.u64(0);
@@ -173,25 +237,16 @@ DataType type = form.type(); boolean joined = form.joined(); boolean compressed 
      * @param end where the subfile ends, which is the position of a step without data
      */
     public static VariableRecord of(Map<String, Variable> variables, int subfile, long end) {
-        List<FfsStruct.Field> fields = new ArrayList<>(List.of(
-                new FfsStruct.Field("BitFieldCount", "integer", 8, 0),
-                new FfsStruct.Field("BitField", "integer[BitFieldCount]", 8, 8),
-                new FfsStruct.Field("DataBlockSize", "integer", 8, 16)));
-        Map<String, FfsStruct> substructs = new LinkedHashMap<>();
-        int size = 8 * FIXED_FIELDS;
+        Layout layout = latest;
+        if (layout == null || !layout.suits(variables)) {
+            layout = Layout.of(variables);
+            latest = variables.size() <= MAX_REMEMBERED ? layout : null;
+        }
+        List<FfsStruct.Field> fields = layout.struct.fields();
+        int size = layout.struct.size();
         long start = end;
         long dataBytes = 0;
-        for (Map.Entry<String, Variable> entry : variables.entrySet()) {
-            Variable variable = entry.getValue();
-            DataType type = variable.type();
-            String typeName = typeName(type, variable.compressed(), variable.statistics());
-            if (!substructs.containsKey(typeName)) {
-                substructs.put(typeName, substruct(typeName, variable));
-            }
-            int fieldSize = sizeOf(variable.compressed(), variable.statistics());
-            String name = "BPG_" + type.size() + "_" + TypeCodes.bp5(type) + "_" + entry.getKey();
-            fields.add(new FfsStruct.Field(name, typeName, fieldSize, size));
-            size += fieldSize;
+        for (Variable variable : variables.values()) {
             for (StoredBlock block : variable.blocks()) {
                 start = Math.min(start, block.position());
                 dataBytes += block.length();
@@ -208,10 +263,12 @@ DataType type = form.type(); boolean joined = form.joined(); boolean compressed 
         for (Variable variable : variables.values()) {
             writeField(body, fields.get(next++).offset(), variable, start);
         }
-        FfsStruct struct = new FfsStruct("MetaData", size, fields);
-        FfsStruct.Description description = struct.describe(substructs.values());
+
         return new VariableRecord(
-                new Placement(subfile, new long[] {start}), new Bytes(description.recordOf(body)), struct, description);
+                new Placement(subfile, new long[] {start}),
+                new Bytes(layout.description.recordOf(body)),
+                layout.struct,
+                layout.description);
     }
 
     private static void writeField(ByteSink body, int field, Variable variable, long start) {

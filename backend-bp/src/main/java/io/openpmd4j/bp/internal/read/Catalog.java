@@ -58,6 +58,11 @@ public final class Catalog implements AutoCloseable {
     private final LruCache<Integer, StepsByIteration> recentSteps = new LruCache<>(256 << 10);
     private final BitSet damagedSteps = new BitSet();
     private final BitSet stepsWithoutAttributes = new BitSet();
+    /** The steps that define an attribute below their iteration's own group. */
+    private final BitSet stepsWithInnerAttributes = new BitSet();
+
+    private final LruCache<Outline, TreeBuilder> recentTrees = new LruCache<>(0);
+
     private long[] snapshot = {};
     private boolean stepwise;
     private int scanned;
@@ -134,6 +139,9 @@ public final class Catalog implements AutoCloseable {
         for (String name : names) {
             if (!FlatNames.isGroupMarker(name)) {
                 history.define(name, number);
+                if (!FlatNames.ownerOf(name).equals(FlatNames.DATA)) {
+                    stepsWithInnerAttributes.set(number);
+                }
             }
         }
         if (newSnapshot == null && number > 0 && stepsWithoutAttributes.get(number - 1)) {
@@ -297,11 +305,14 @@ public final class Catalog implements AutoCloseable {
         }
         TreeBuilder tree = new TreeBuilder(this, 0);
         tree.addAll(attributes);
-        for (Map.Entry<String, Step> variable : variables.entrySet()) {
-            tree.addVariable(variable.getKey(), variable.getValue());
+        int source = 0;
+        for (String name : variables.keySet()) {
+            tree.addVariable(name, source++);
         }
-        StoredGroup data = new JoinedGroup(tree.obtain(FlatNames.DATA), iterations.names(), this::iteration);
-        return new JoinedGroup(tree.top(), List.of(), name -> name.equals(NodePaths.DATA) ? data : null);
+        StepTree shown = new StepTree(this, tree, List.copyOf(variables.values()));
+        StoredGroup data =
+                new JoinedGroup(shown.group(tree.obtain(FlatNames.DATA)), iterations.names(), this::iteration);
+        return new JoinedGroup(shown.group(tree.top()), List.of(), name -> name.equals(NodePaths.DATA) ? data : null);
     }
 
     private synchronized @Nullable StoredGroup iteration(String name) {
@@ -316,6 +327,8 @@ public final class Catalog implements AutoCloseable {
     private StoredGroup fromGroups(long index, List<Integer> numbers) {
         TreeBuilder tree = new TreeBuilder(this, 2);
         Map<String, Attribute> attributes = new LinkedHashMap<>();
+        List<Step> sources = new ArrayList<>(1);
+        Attribute identity = null;
         for (int number : numbers) {
             StepsByIteration parts = recentSteps.get(number);
             if (parts == null) {
@@ -323,45 +336,92 @@ public final class Catalog implements AutoCloseable {
                 recentSteps.put(number, parts, parts.footprint());
             }
             attributes.putAll(parts.attributesOf(index));
-            tree.identify(index, parts.identity());
+            identity = parts.identity();
             for (String name : parts.variablesOf(index)) {
-                tree.addVariable(name, parts.step());
+                tree.addVariable(name, sources.size());
             }
+            sources.add(parts.step());
         }
         tree.addAll(attributes);
-        return tree.top();
+        return new StepTree(this, tree, sources).asIteration(index, identity, tree.top().attributes);
+    }
+
+    /**
+     * What decides an iteration's tree below its own attributes, in variable encoding. Most runs repeat it.
+     *
+     * @param arrays those of each of its steps
+     * @param lastChange the latest step that defines an attribute of that tree
+     */
+    private record Outline(List<String> groups, List<List<String>> arrays, boolean ours, int lastChange) {
+        // The generated methods would cost a fresh JVM more than they save.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Outline that
+                    && lastChange == that.lastChange
+                    && ours == that.ours
+                    && groups.equals(that.groups)
+                    && arrays.equals(that.arrays);
+        }
+
+        @Override
+        public int hashCode() {
+            return lastChange;
+        }
     }
 
     private StoredGroup fromSteps(long index, List<Integer> numbers) {
-        TreeBuilder tree = new TreeBuilder(this, 1);
-        Set<String> groups = new LinkedHashSet<>();
-        Set<String> arrays = new LinkedHashSet<>();
+        List<Step> sources = new ArrayList<>(1);
+        List<String> groups = new ArrayList<>();
+        List<List<String>> arrays = new ArrayList<>(1);
         Attribute checksum = null;
+        Attribute identity = null;
         for (int number : numbers) {
             Step step = steps.step(number);
             Map<String, Optional<Attribute>> own = step.attributes(name -> {
-                if (FlatNames.isGroupMarker(name) && (FlatNames.inStep(name) || name.endsWith(FlatNames.DATA))) {
-                    groups.add(name.substring(FlatNames.subjectStart(name)));
+                if (FlatNames.isGroupMarker(name)) {
+                    groups.add(name);
                 }
                 return name.equals(FlatNames.CHECKSUM) || name.equals(FlatNames.IDENTITY);
             });
-            tree.identify(
-                    index,
-                    own.getOrDefault(FlatNames.IDENTITY, Optional.empty()).orElse(null));
+            identity = own.getOrDefault(FlatNames.IDENTITY, Optional.empty()).orElse(null);
             checksum = own.getOrDefault(FlatNames.CHECKSUM, Optional.empty()).orElse(null);
-            for (String name : step.variableNames()) {
+            sources.add(step);
+            arrays.add(List.copyOf(step.variableNames()));
+        }
+        int last = numbers.get(numbers.size() - 1);
+        Outline outline = new Outline(groups, arrays, checksum != null, stepsWithInnerAttributes.previousSetBit(last));
+        TreeBuilder tree = stepsWithoutAttributes.previousSetBit(last) < 0 ? recentTrees.get(outline) : null;
+        if (tree == null) {
+            tree = treeOf(outline, last, checksum);
+            recentTrees.put(outline, tree, tree.footprint());
+        }
+        TreeBuilder top = new TreeBuilder(this, 1);
+        top.addAll(history.at(last, List.of(FlatNames.DATA)));
+        return new StepTree(this, tree, sources).asIteration(index, identity, top.top().attributes);
+    }
+
+    private TreeBuilder treeOf(Outline outline, int step, @Nullable Attribute checksum) {
+        TreeBuilder tree = new TreeBuilder(this, 1);
+        Set<String> arrays = new LinkedHashSet<>();
+        for (int source = 0; source < outline.arrays.size(); source++) {
+            for (String name : outline.arrays.get(source)) {
                 if (FlatNames.inStep(name)) {
-                    tree.addVariable(name, step);
+                    tree.addVariable(name, source);
                     arrays.add(name);
                 }
+            }
+        }
+        Set<String> groups = new LinkedHashSet<>();
+        for (String marker : outline.groups) {
+            if (FlatNames.inStep(marker) || marker.endsWith(FlatNames.DATA)) {
+                groups.add(marker.substring(FlatNames.subjectStart(marker)));
             }
         }
         Set<String> owners = new LinkedHashSet<>(groups.isEmpty() ? history.owners() : groups);
         owners.add(FlatNames.DATA);
         owners.addAll(arrays);
-        int last = numbers.get(numbers.size() - 1);
-        Map<String, Attribute> attributes = history.at(last, owners);
-        int lost = stepsWithoutAttributes.previousSetBit(last);
+        Map<String, Attribute> attributes = history.at(step, owners);
+        int lost = stepsWithoutAttributes.previousSetBit(step);
         if (lost >= 0
                 && !Attribute.of(DataType.UINT64, AttributeChanges.checksum(attributes))
                         .equals(checksum)) {
@@ -377,7 +437,7 @@ public final class Catalog implements AutoCloseable {
             tree.obtain(group);
         }
         tree.addAll(attributes);
-        return tree.top();
+        return tree;
     }
 
     synchronized StoredDataset dataset(
@@ -447,6 +507,7 @@ public final class Catalog implements AutoCloseable {
     @Override
     public synchronized void close() {
         recentSteps.clear();
+        recentTrees.clear();
         Catalog later = successor;
         try (steps;
                 later) {

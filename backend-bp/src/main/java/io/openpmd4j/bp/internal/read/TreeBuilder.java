@@ -1,81 +1,41 @@
 package io.openpmd4j.bp.internal.read;
 
 import io.openpmd4j.bp.internal.model.FlatNames;
-import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.format.StoredGroup;
-import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Arranges the flat names of the root, or of one iteration, as groups and datasets, and applies the markers. */
+/**
+ * Arranges the flat names of the root, or of one iteration, as groups and datasets, and applies the markers. The tree
+ * holds no step, so iterations with the same names and attributes can share it.
+ */
 public final class TreeBuilder {
     public static final int MAX_DEPTH = 256;
 
     private final Catalog catalog;
     private final int skippedLevels;
-    private final Node top = new Node("");
+    private final Node top = new Node();
     private final Map<String, Node> byFullPath = new HashMap<>();
 
-    private Runnable check = () -> {};
-    private @Nullable Attribute identity;
-
     /** A group, or the makings of a dataset. */
-    final class Node implements StoredGroup {
-        private final Map<String, Attribute> attributes = new LinkedHashMap<>();
-        private final Map<String, Node> children = new LinkedHashMap<>();
-        private String variable;
-        private List<Step> sources = List.of();
-        private Set<String> marks = Set.of();
+    static final class Node {
+        final Map<String, Attribute> attributes = new LinkedHashMap<>();
+        final Map<String, Node> children = new LinkedHashMap<>();
+        String variable = "";
 
-        private Node(String variable) {
-            this.variable = variable;
-        }
+        /** The positions, among the steps of the {@link StepTree}, of those that have the variable. */
+        List<Integer> sources = List.of();
 
-        @Override
-        public Map<String, Attribute> attributes() {
-            return Collections.unmodifiableMap(attributes);
-        }
-
-        @Override
-        public long identity(long container) {
-            return identity != null && identity.type() == DataType.UINT64 && identity.count() == 1
-                    ? identity.asLong()
-                    : container;
-        }
-
-        @Override
-        public long footprint() {
-            return equals(top) ? 600L * byFullPath.size() : 0;
-        }
-
-        @Override
-        public List<String> childNames() {
-            return new ArrayList<>(children.keySet());
-        }
-
-        @Override
-        public @Nullable StoredNode child(String name) {
-            Node child = children.get(name);
-            if (child == null || child.sources.isEmpty()) {
-                return child;
-            }
-            if (!child.children.isEmpty()) {
-                catalog.report(child.variable + " is an array, so the names below it are left out");
-            }
-            return catalog.dataset(child.variable, child.sources, child.attributes(), child.marks, check);
-        }
+        Set<String> marks = Set.of();
     }
 
     /** @param skippedLevels how many names of each full path lead to the top of this tree */
@@ -84,18 +44,16 @@ public final class TreeBuilder {
         this.skippedLevels = skippedLevels;
     }
 
-    /** Makes this the tree of an iteration, whose loads must not see what a restart has written over it. */
-    void identify(long index, @Nullable Attribute stored) {
-        identity = stored;
-        check = () -> catalog.requireUnchanged(index, top.identity(0));
-    }
-
     Node top() {
         return top;
     }
 
+    long footprint() {
+        return 600L * byFullPath.size();
+    }
+
     /** Adds a variable; each further step that has it continues it. */
-    void addVariable(String name, Step source) {
+    void addVariable(String name, int source) {
         Node node = obtain(name);
         if (node.equals(top)) {
             throw new DamagedDataException(name + " is an array, but must be a group");
@@ -137,14 +95,14 @@ public final class TreeBuilder {
             node = top;
             int level = 0;
             for (int start = 0, end; start < fullPath.length(); start = end + 1) {
-end = fullPath.indexOf('/', start);
-end = end < 0 ? fullPath.length() : end;
-if (end > start && ++level > skippedLevels) {
+                end = fullPath.indexOf('/', start);
+                end = end < 0 ? fullPath.length() : end;
+                if (end > start && ++level > skippedLevels) {
                     if (level - skippedLevels > MAX_DEPTH) {
                         throw new UnsupportedFeatureException(
                                 "groups are nested deeper than the limit of " + MAX_DEPTH);
                     }
-                    node = node.children.computeIfAbsent(fullPath.substring(start, end), key -> new Node(""));
+                    node = node.children.computeIfAbsent(fullPath.substring(start, end), key -> new Node());
                 }
             }
             byFullPath.put(fullPath, node);

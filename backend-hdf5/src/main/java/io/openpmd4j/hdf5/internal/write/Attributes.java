@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Attribute messages, version 3 (IV.A.2.m). They lie in the object's header, unless one of them is too large for that.
@@ -24,6 +25,13 @@ import java.util.Map;
  */
 final class Attributes {
     private static final int NAME_OFFSET = 9;
+
+    private static final int MAX_REMEMBERED_BYTES = 256;
+
+    /** Most attributes repeat from node to node. Entries are immutable, so threads need no lock. */
+    private static final @Nullable Encoded[] RECENT = new Encoded[256];
+
+    private record Encoded(String name, Attribute value, byte[] message) {}
 
     private Attributes() {}
 
@@ -37,7 +45,7 @@ final class Attributes {
         header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
         for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
             int body = header.message(Message.ATTRIBUTE).size();
-            encode(attribute.getKey(), attribute.getValue(), sink);
+            encodeOrRepeat(attribute.getKey(), attribute.getValue(), sink);
             if (sink.size() - body > Header.MAX_MESSAGE_BYTES) {
                 sink.rewind(start);
                 List<byte[]> messages = new ArrayList<>();
@@ -73,6 +81,25 @@ final class Attributes {
             longest = Math.max(longest, text.length);
         }
         return longest + 1;
+    }
+
+    private static void encodeOrRepeat(String name, Attribute value, ByteSink sink) {
+        int slot = name.hashCode() & (RECENT.length - 2);
+        for (int way = slot; way <= slot + 1; way++) {
+            Encoded known = RECENT[way];
+            if (known != null && known.value.equals(value) && known.name.equals(name)) {
+                sink.bytes(known.message);
+                return;
+            }
+        }
+        int start = sink.size();
+        encode(name, value, sink);
+        if (sink.size() - start <= MAX_REMEMBERED_BYTES) {
+            byte[] message = new byte[sink.size() - start];
+            sink.view().get(start, message);
+            RECENT[slot + 1] = RECENT[slot];
+            RECENT[slot] = new Encoded(name, value, message);
+        }
     }
 
     private static void encode(String name, Attribute value, ByteSink sink) {

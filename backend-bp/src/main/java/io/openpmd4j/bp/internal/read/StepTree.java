@@ -1,0 +1,88 @@
+package io.openpmd4j.bp.internal.read;
+
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StoredNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A tree of names, shown as the groups and datasets of particular steps. */
+final class StepTree {
+    private final Catalog catalog;
+    private final TreeBuilder names;
+    private final List<Step> steps;
+    private Runnable check = () -> {};
+    private @Nullable Attribute identity;
+
+    StepTree(Catalog catalog, TreeBuilder names, List<Step> steps) {
+        this.catalog = catalog;
+        this.names = names;
+        this.steps = steps;
+    }
+
+    /** Returns the top as an iteration, whose loads must not see what a restart has written over it. */
+    StoredGroup asIteration(long index, @Nullable Attribute storedIdentity, Map<String, Attribute> attributes) {
+        StoredGroup top = new Group(names.top(), attributes);
+        identity = storedIdentity;
+        check = () -> catalog.requireUnchanged(index, top.identity(0));
+        return top;
+    }
+
+    StoredGroup group(TreeBuilder.Node node) {
+        return new Group(node, node.attributes);
+    }
+
+    private final class Group implements StoredGroup {
+        private final TreeBuilder.Node node;
+        private final Map<String, Attribute> attributes;
+
+        Group(TreeBuilder.Node node, Map<String, Attribute> attributes) {
+            this.node = node;
+            this.attributes = attributes;
+        }
+
+        @Override
+        public Map<String, Attribute> attributes() {
+            return Collections.unmodifiableMap(attributes);
+        }
+
+        @Override
+        public long identity(long container) {
+            return identity != null && identity.type() == DataType.UINT64 && identity.count() == 1
+                    ? identity.asLong()
+                    : container;
+        }
+
+        @Override
+        public long footprint() {
+            return node.equals(names.top()) ? names.footprint() : 0;
+        }
+
+        @Override
+        public List<String> childNames() {
+            return new ArrayList<>(node.children.keySet());
+        }
+
+        @Override
+        public @Nullable StoredNode child(String name) {
+            TreeBuilder.Node child = node.children.get(name);
+            if (child == null || child.sources.isEmpty()) {
+                return child == null ? null : group(child);
+            }
+            if (!child.children.isEmpty()) {
+                catalog.report(child.variable + " is an array, so the names below it are left out");
+            }
+            List<Step> sources = new ArrayList<>(child.sources.size());
+            for (int source : child.sources) {
+                sources.add(steps.get(source));
+            }
+            return catalog.dataset(
+                    child.variable, sources, Collections.unmodifiableMap(child.attributes), child.marks, check);
+        }
+    }
+}
