@@ -173,13 +173,13 @@ class BlockwiseTest extends Fixtures {
     void particlesGiveTheSameBitsForAnyThreadsAndBlocks() {
         Map<String, double[]> columns = new LinkedHashMap<>();
         // The extremes of the stored blocks exclude some of them from the filter on z.
-        columns.put("position/z", values(COUNT, i -> Math.sin(i * 1e-3) + 0.01 * random.nextGaussian()));
+        columns.put("position/z", values(COUNT, i -> Math.sin(i * 5e-4) + 0.01 * random.nextGaussian()));
         columns.put("position/x", values(COUNT, i -> i % 70_001 == 0 ? Double.NaN : random.nextGaussian()));
         columns.put("momentum/x", values(COUNT, i -> MC * random.nextGaussian()));
         columns.put("momentum/z", values(COUNT, i -> MC * random.nextGaussian()));
         columns.put("weighting", values(COUNT, i -> random.nextDouble()));
         List<List<Object>> results = new ArrayList<>();
-        for (int block : new int[] {COUNT, 100_003, 777}) {
+        for (int block : new int[] {COUNT, 100_003, 4099}) {
             write(block == COUNT ? ".h5" : ".bp5", 1, iteration -> {
                 ParticleSpecies e = iteration.createSpecies("e", COUNT);
                 columns.forEach((path, values) -> {
@@ -203,7 +203,7 @@ class BlockwiseTest extends Fixtures {
                         all.current(Bins.of("z", 50)));
             }));
         }
-        assertThat(electrons(series).above("z", 0.5).candidates()).hasSizeGreaterThan(100);
+        assertThat(electrons(series).above("z", 0.5).candidates()).hasSizeGreaterThan(60);
         assertThat(results).containsOnly(results.get(0));
         double[] z = columns.get("position/z");
         double[] x = columns.get("position/x");

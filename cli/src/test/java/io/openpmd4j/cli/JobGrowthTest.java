@@ -20,14 +20,14 @@ class JobGrowthTest {
     @TempDir
     Path directory;
 
-    private static long allocatedBy(Runnable job) {
+    static long allocatedBy(Runnable job) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         job.run();
         return threads.getCurrentThreadAllocatedBytes() - before;
     }
 
-    private static void assertLinear(int few, IntToLongFunction work) {
+    static void assertLinear(int few, IntToLongFunction work) {
         // The first run loads the classes.
         work.applyAsLong(1);
         long little = work.applyAsLong(few);

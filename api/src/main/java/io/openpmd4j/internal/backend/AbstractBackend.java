@@ -53,7 +53,11 @@ abstract class AbstractBackend implements Backend {
     }
 
     @Override
-    public void execute(List<Task> batch) { if (batch.size() == 1 && batch.get(0) instanceof Task.ReadBox read) { loadAlone(read); return; }
+    public void execute(List<Task> batch) {
+        if (batch.size() == 1 && batch.get(0) instanceof Task.ReadBox read) {
+            loadAlone(read);
+            return;
+        }
         List<Task.ReadBox> reads = new ArrayList<>();
 
         for (Task task : batch) {

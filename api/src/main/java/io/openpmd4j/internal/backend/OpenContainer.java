@@ -18,6 +18,7 @@ import io.openpmd4j.internal.schema.IterationFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Scope;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -34,6 +35,9 @@ final class OpenContainer implements AutoCloseable {
     private final long fingerprint;
     private final ParsedNode.Links links = new ParsedNode.Links();
     private final LruCache<Scope, ScopeView> views = new LruCache<>(CACHE_BYTES);
+    /** The latest iteration that took long to parse. Two such would push each other out of the budget at every query. */
+    private volatile SoftReference<@Nullable ScopeView> costly = new SoftReference<>(null);
+
     private ParsedNode root;
     private @Nullable SeriesLayout layout;
 
@@ -117,6 +121,10 @@ final class OpenContainer implements AutoCloseable {
         if (view != null) {
             return view;
         }
+        view = costly.get();
+        if (view != null && view.scope().equals(scope)) {
+            return view;
+        }
         if (scope.isRoot()) {
             view = new ScopeView(this, scope, "", root, 0);
         } else {
@@ -126,6 +134,9 @@ final class OpenContainer implements AutoCloseable {
                 throw Identities.rewritten();
             }
             view = new ScopeView(this, scope, prefix, top, identityOf(top));
+            if (top.node.footprint() > CACHE_BYTES) {
+                costly = new SoftReference<>(view);
+            }
         }
         keep(view);
         return view;
@@ -141,6 +152,7 @@ final class OpenContainer implements AutoCloseable {
 
     private void clearCaches() {
         views.clear();
+        costly.clear();
         links.first.clear();
     }
 }

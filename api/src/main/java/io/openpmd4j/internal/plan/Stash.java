@@ -179,6 +179,13 @@ final class Stash implements AutoCloseable {
         return next;
     }
 
+    /** Holds no transfer buffer between batches, since thousands of series may be open. */
+    synchronized void park() {
+        if (spill != null) {
+            spill.park();
+        }
+    }
+
     @Override
     public synchronized void close() {
         for (Page page : pages) {

@@ -123,6 +123,7 @@ public final class WritePlanner implements AutoCloseable {
         if (!batch.jobs.isEmpty()) {
             workers.forEach(batch.jobs, batch.cost, Runnable::run);
         }
+        stash.park();
         if (finish && !draft.isRoot()) {
             plans.remove(draft);
         }

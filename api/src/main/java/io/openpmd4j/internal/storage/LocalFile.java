@@ -37,7 +37,7 @@ final class LocalFile implements WritableFile {
 
     private static final int MIN_MAPPED_FILE_BYTES = 256 << 10;
 
-private static final ExecutorService CALLING_THREAD = new CallingThread();
+    private static final ExecutorService CALLING_THREAD = new CallingThread();
 
     private final Path path;
     private final AsynchronousFileChannel channel;
@@ -88,20 +88,24 @@ private static final ExecutorService CALLING_THREAD = new CallingThread();
     static LocalFile open(Path path, Set<StandardOpenOption> options) {
         try {
             AsynchronousFileChannel channel = channelOf(path, options);
-if (WINDOWS || options.contains(StandardOpenOption.WRITE) || channel.size() < MIN_MAPPED_FILE_BYTES) { return new LocalFile(path, null, channel); }
-// A key that is taken after the opening could be that of a file which has replaced this one.
-channel.close();
-return new LocalFile(path, keyOf(path), channelOf(path, options));
+            if (WINDOWS || options.contains(StandardOpenOption.WRITE) || channel.size() < MIN_MAPPED_FILE_BYTES) {
+                return new LocalFile(path, null, channel);
+            }
+            // A key that is taken after the opening could be that of a file which has replaced this one.
+            channel.close();
+            return new LocalFile(path, keyOf(path), channelOf(path, options));
         } catch (IOException e) {
             throw NioStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
         }
     }
 
     private static AsynchronousFileChannel channelOf(Path path, Set<StandardOpenOption> options) throws IOException {
-// On Windows the executor would have to run a completion loop, so the default pool serves there.
-return AsynchronousFileChannel.open(path, options, WINDOWS ? null : CALLING_THREAD); }
+        // On Windows the executor would have to run a completion loop, so the default pool serves there.
+        return AsynchronousFileChannel.open(path, options, WINDOWS ? null : CALLING_THREAD);
+    }
 
-@Override public Path path() {
+    @Override
+    public Path path() {
         return path;
     }
 

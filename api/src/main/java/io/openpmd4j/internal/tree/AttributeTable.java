@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The attributes of a node, in the order in which they were first set. Most nodes have about ten and an iteration may have
  * a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many. None is ever removed.
  */
-final class AttributeTable extends AbstractMap<String, Attribute> {
+public final class AttributeTable extends AbstractMap<String, Attribute> {
     private static final int MAX_SCANNED = 24;
     private static final String[] NO_NAMES = {};
     private static final Attribute[] NO_VALUES = {};

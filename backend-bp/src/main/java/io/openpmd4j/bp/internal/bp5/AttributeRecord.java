@@ -11,9 +11,13 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -28,11 +32,18 @@ import java.util.function.Predicate;
  */
 public final class AttributeRecord {
     private static final String STRUCT = "GenericAttributes";
+    /** From this many attributes on, equal values share their memory. */
+    private static final int MANY = 1000;
+
     static final int ENTRY = 24;
     static final int SCALAR_TAG = 48;
     static final int LIST_TAG = 66;
 
     private final Bytes body;
+    private final Map<Optional<Attribute>, Optional<Attribute>> distinct = new HashMap<>();
+    private final Map<String, Attribute> shapes = new HashMap<>();
+    private final BitSet taken = new BitSet();
+    private int number;
     private long decodedBytes;
 
     /** The description, in a class of its own since only writers need it. */
@@ -67,7 +78,8 @@ public final class AttributeRecord {
     }
 
     /** Adds what a record defines to a map, with this library's shapes and deletions applied. */
-    static void read(FfsStruct struct, Bytes record, Predicate<String> wanted, Map<String, Optional<Attribute>> into) {
+    static void read(
+            FfsStruct struct, Bytes record, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
         if (struct.name().equals("Attributes")) {
             throw new UnsupportedFeatureException("the file was written with ADIOS2's UseOneTimeAttributes=false, "
                     + "whose attributes are not supported; rewrite it with openpmd-pipe");
@@ -78,28 +90,36 @@ public final class AttributeRecord {
         AttributeRecord reader = new AttributeRecord(FfsStruct.bodyOf(record));
         reader.readList(0, wanted, into);
         reader.readList(16, wanted, into);
-        reader.applyShapes(into);
+        if (!reader.shapes.isEmpty()) {
+            reader.applyShapes(into);
+        }
     }
 
-    private void readList(int at, Predicate<String> wanted, Map<String, Optional<Attribute>> into) {
+    private void readList(int at, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
         int count = body.count(body.u64(at), ENTRY, "attributes");
         long first = body.u64(at + 8);
         for (int i = 0; i < count; i++) {
             readEntry(first + (long) ENTRY * i, at != 0, wanted, into);
+            number++;
         }
     }
 
-    private void readEntry(long entry, boolean text, Predicate<String> wanted, Map<String, Optional<Attribute>> into) {
+    private void readEntry(
+            long entry, boolean text, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
         Bytes tagged = spend(body.terminated(body.u64(entry)));
         String name = tagged.from(1).text();
         if (text && name.equals(FlatNames.ABSENT)) {
             for (String absent : decode(entry, tagged.u8(0), true).asStrings()) {
                 if (wanted.test(absent)) {
-                    into.put(absent, Optional.empty());
+                    into.accept(absent, Optional.empty());
                 }
             }
-        } else if (name.startsWith(FlatNames.SHAPE) || wanted.test(name)) {
-            into.put(name, Optional.of(decode(entry, tagged.u8(0), text)));
+        } else if (name.startsWith(FlatNames.SHAPE)) {
+            shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, tagged.u8(0), text));
+        } else if (wanted.test(name)) {
+            taken.set(number);
+            Optional<Attribute> value = Optional.of(decode(entry, tagged.u8(0), text));
+            into.accept(name, number < MANY ? value : distinct.computeIfAbsent(value, Function.identity()));
         }
     }
 
@@ -137,20 +157,21 @@ public final class AttributeRecord {
         return part;
     }
 
-    private void applyShapes(Map<String, Optional<Attribute>> attributes) {
-        for (String marker : attributes.keySet().toArray(new String[0])) {
-            if (marker.startsWith(FlatNames.SHAPE)) {
-                Attribute shape = requireNonNull(attributes.remove(marker)).orElse(null);
-                String name = marker.substring(FlatNames.SHAPE.length());
-                Attribute flat = attributes.getOrDefault(name, Optional.empty()).orElse(null);
-                try {
-                    if (shape != null && flat != null) {
-                        attributes.put(name, Optional.of(flat.withShape(shape.asLongs())));
-                    }
-                } catch (MisuseException e) {
-                    throw new DamagedDataException("attribute " + name + ": " + e.reason(), e);
-                }
+    /** Gives those attributes again that turned out to have several axes. */
+    private void applyShapes(BiConsumer<String, Optional<Attribute>> into) {
+        AttributeRecord again = new AttributeRecord(body);
+        Predicate<String> shaped = name -> taken.get(again.number) && shapes.containsKey(name);
+        BiConsumer<String, Optional<Attribute>> reshape = (name, flat) -> {
+            try {
+                flat.ifPresent(value -> into.accept(
+                        name,
+                        Optional.of(
+                                value.withShape(requireNonNull(shapes.get(name)).asLongs()))));
+            } catch (MisuseException e) {
+                throw new DamagedDataException("attribute " + name + ": " + e.reason(), e);
             }
-        }
+        };
+        again.readList(0, shaped, reshape);
+        again.readList(16, shaped, reshape);
     }
 }

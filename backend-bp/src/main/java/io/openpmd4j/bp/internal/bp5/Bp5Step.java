@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,15 @@ public final class Bp5Step implements Step {
         }
     }
 
+    private Bp5Step(Bp5Step whole) {
+        formats = whole.formats;
+        placements = whole.placements;
+        columnMajor = whole.columnMajor;
+        for (Bytes record : whole.records.subList(0, placements.size())) {
+            records.add(new Bytes(record.toArray()));
+        }
+    }
+
     /** Returns the parts of a step whose attributes all come from the first writer. */
     public static List<ByteBuffer> partsOf(List<VariableRecord> writers, List<ByteBuffer> attributes) {
         ByteSink sizes = new ByteSink(8 + 16 * writers.size());
@@ -73,12 +83,17 @@ public final class Bp5Step implements Step {
     @Override
     public Map<String, Optional<Attribute>> attributes(Predicate<String> wanted) {
         Map<String, Optional<Attribute>> attributes = new LinkedHashMap<>();
+        forEachAttribute(wanted, attributes::put);
+        return attributes;
+    }
+
+    @Override
+    public void forEachAttribute(Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> action) {
         for (int i = placements.size(); i < records.size(); i++) {
             if (records.get(i).length() > 0) {
-                AttributeRecord.read(formats.structOf(records.get(i)), records.get(i), wanted, attributes);
+                AttributeRecord.read(formats.structOf(records.get(i)), records.get(i), wanted, action);
             }
         }
-        return attributes;
     }
 
     List<VariableRecord> variableRecords() {
@@ -92,6 +107,14 @@ public final class Bp5Step implements Step {
     @Override
     public Collection<String> variableNames() {
         return slots().keySet();
+    }
+
+    @Override
+    public Step variablesOnly() {
+        return records.size() > placements.size()
+                        && records.get(placements.size()).length() > 1 << 20
+                ? new Bp5Step(this)
+                : this;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.bp5;
 
-import org.jspecify.annotations.Nullable;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -10,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A struct of FFS, the marshalling library in which BP5 keeps its metadata. A record names the description of its struct
@@ -31,24 +31,35 @@ record FfsStruct(String name, int size, List<Field> fields) {
     private static final int HEAD = 8;
     private static final int STRUCT_HEADER = 28;
 
-/** A struct is parsed once and serves thousands of steps, so a field keeps what its name and type were found to mean. */
-static final class Field {
-  private final String name;
-  private final String type;
-  private final int size;
-  private final int offset;
+    /** A struct is parsed once and serves thousands of steps, so a field keeps what its name and type were found to mean. */
+    static final class Field {
+        private final String name;
+        private final String type;
+        private final int size;
+        private final int offset;
 
-  volatile @Nullable String variableName;
-  volatile VariableRecord.@Nullable Form form;
+        volatile @Nullable String variableName;
+        volatile VariableRecord.@Nullable Form form;
 
-  Field(String name, String type, int size, int offset) { this.name = name; this.type = type; this.size = size; this.offset = offset; }
+        Field(String name, String type, int size, int offset) {
+            this.name = name;
+            this.type = type;
+            this.size = size;
+            this.offset = offset;
+        }
 
-  String name() { return name; }
+        String name() {
+            return name;
+        }
 
-  String type() { return type; }
+        String type() {
+            return type;
+        }
 
-  int offset() { return offset; }
-}
+        int offset() {
+            return offset;
+        }
+    }
 
     /** A description in bytes, with the ID that follows from them. */
     record Description(byte[] id, byte[] bytes) {

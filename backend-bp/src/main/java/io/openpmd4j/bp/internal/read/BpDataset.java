@@ -113,8 +113,13 @@ final class BpDataset implements StoredDataset {
     }
 
     private void readBlocks(Slab target) {
-List<StoredBlock> all = variable.blocks();
-if (all.size() == 1 && all.get(0).packing() == StoredBlock.Packing.RAW && all.get(0).box().contains(target.box())) { readRaw(all, target); return; }
+        List<StoredBlock> all = variable.blocks();
+        if (all.size() == 1
+                && all.get(0).packing() == StoredBlock.Packing.RAW
+                && all.get(0).box().contains(target.box())) {
+            readRaw(all, target);
+            return;
+        }
         List<StoredBlock> touched = new ArrayList<>();
         boolean covered = false;
         long count = 0;

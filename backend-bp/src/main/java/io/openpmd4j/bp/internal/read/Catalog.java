@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,7 @@ public final class Catalog implements AutoCloseable {
     private final Steps steps;
     private final Subfiles subfiles;
     private final IterationTable iterations = new IterationTable();
-    private final AttributeHistory history;
+    private final AttributeHistory history = new AttributeHistory();
     private final Map<String, Attribute> rootAttributes = new LinkedHashMap<>();
     private final Map<String, Integer> rootVariables = new LinkedHashMap<>();
     private final LruCache<Integer, StepsByIteration> recentSteps = new LruCache<>(256 << 10);
@@ -78,7 +79,6 @@ public final class Catalog implements AutoCloseable {
         this.path = path;
         this.steps = steps;
         subfiles = new Subfiles(context.storage(), steps);
-        history = new AttributeHistory(steps);
     }
 
     /** Takes in the steps that are new. Returns false if the file has changed otherwise, and must be reopened. */
@@ -340,7 +340,7 @@ public final class Catalog implements AutoCloseable {
             for (String name : parts.variablesOf(index)) {
                 tree.addVariable(name, sources.size());
             }
-            sources.add(parts.step());
+            sources.add(parts.step().variablesOnly());
         }
         tree.addAll(attributes);
         return new StepTree(this, tree, sources).asIteration(index, identity, tree.top().attributes);
@@ -389,18 +389,20 @@ public final class Catalog implements AutoCloseable {
             arrays.add(List.copyOf(step.variableNames()));
         }
         int last = numbers.get(numbers.size() - 1);
+        IntFunction<Step> loaded = number -> number == last ? sources.get(sources.size() - 1) : steps.step(number);
         Outline outline = new Outline(groups, arrays, checksum != null, stepsWithInnerAttributes.previousSetBit(last));
         TreeBuilder tree = stepsWithoutAttributes.previousSetBit(last) < 0 ? recentTrees.get(outline) : null;
         if (tree == null) {
-            tree = treeOf(outline, last, checksum);
+            tree = treeOf(outline, last, loaded, checksum);
             recentTrees.put(outline, tree, tree.footprint());
         }
         TreeBuilder top = new TreeBuilder(this, 1);
-        top.addAll(history.at(last, List.of(FlatNames.DATA)));
+        top.addAll(history.at(last, FlatNames.DATA, loaded));
+        sources.replaceAll(Step::variablesOnly);
         return new StepTree(this, tree, sources).asIteration(index, identity, top.top().attributes);
     }
 
-    private TreeBuilder treeOf(Outline outline, int step, @Nullable Attribute checksum) {
+    private TreeBuilder treeOf(Outline outline, int step, IntFunction<Step> loaded, @Nullable Attribute checksum) {
         TreeBuilder tree = new TreeBuilder(this, 1);
         Set<String> arrays = new LinkedHashSet<>();
         for (int source = 0; source < outline.arrays.size(); source++) {
@@ -420,23 +422,26 @@ public final class Catalog implements AutoCloseable {
         Set<String> owners = new LinkedHashSet<>(groups.isEmpty() ? history.owners() : groups);
         owners.add(FlatNames.DATA);
         owners.addAll(arrays);
-        Map<String, Attribute> attributes = history.at(step, owners);
-        int lost = stepsWithoutAttributes.previousSetBit(step);
-        if (lost >= 0
-                && !Attribute.of(DataType.UINT64, AttributeChanges.checksum(attributes))
-                        .equals(checksum)) {
-            throw new DamagedDataException("its attributes build on those of step " + lost + ", which is damaged");
-        }
-        for (String name : checksum == null ? arrays : Set.<String>of()) {
-            // These are left from a step in which the component was constant.
-            if (attributes.containsKey(name + "/value") && attributes.remove(name + "/shape") != null) {
-                attributes.remove(name + "/value");
-            }
-        }
         for (String group : groups) {
             tree.obtain(group);
         }
-        tree.addAll(attributes);
+        int lost = stepsWithoutAttributes.previousSetBit(step);
+        long sum = 0;
+        for (String owner : owners) {
+            Map<String, Attribute> attributes = history.at(step, owner, loaded);
+            sum += lost >= 0 ? AttributeChanges.checksum(attributes) : 0;
+            // These are left from a step in which the component was constant.
+            if (checksum == null
+                    && arrays.contains(owner)
+                    && attributes.containsKey(owner + "/value")
+                    && attributes.remove(owner + "/shape") != null) {
+                attributes.remove(owner + "/value");
+            }
+            tree.addAll(attributes);
+        }
+        if (lost >= 0 && !Attribute.of(DataType.UINT64, sum).equals(checksum)) {
+            throw new DamagedDataException("its attributes build on those of step " + lost + ", which is damaged");
+        }
         return tree;
     }
 

@@ -5,6 +5,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.tree.AttributeTable;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Arranges the flat names of the root, or of one iteration, as groups and datasets, and applies the markers. The tree
@@ -25,10 +27,11 @@ public final class TreeBuilder {
     private final int skippedLevels;
     private final Node top = new Node();
     private final Map<String, Node> byFullPath = new HashMap<>();
+    private final Map<String, String> attributeNames = new HashMap<>();
 
     /** A group, or the makings of a dataset. */
     static final class Node {
-        final Map<String, Attribute> attributes = new LinkedHashMap<>();
+        final Map<String, Attribute> attributes = new AttributeTable();
         final Map<String, Node> children = new LinkedHashMap<>();
         String variable = "";
 
@@ -74,7 +77,9 @@ public final class TreeBuilder {
             int subject = FlatNames.subjectStart(name);
             if (subject == 0) {
                 Attribute value = typed(name, definition.getValue(), definitions);
-                Attribute first = obtain(FlatNames.ownerOf(name)).attributes.putIfAbsent(NodePaths.name(name), value);
+                Attribute first = obtain(FlatNames.ownerOf(name))
+                        .attributes
+                        .putIfAbsent(attributeNames.computeIfAbsent(NodePaths.name(name), Function.identity()), value);
                 if (first != null && !first.equals(value)) {
                     catalog.report("the attribute " + name + " is left out: another name spells the same path");
                 }

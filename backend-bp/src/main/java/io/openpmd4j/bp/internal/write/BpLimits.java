@@ -40,9 +40,8 @@ public final class BpLimits implements Limits {
 
     private static final class Known {
         final Map<String, DataType> attributes = new HashMap<>();
-        final Set<String> inherited = new HashSet<>();
-
-        final Set<String> children = new HashSet<>();
+        Set<String> inherited = Set.of();
+        Set<String> children = Set.of();
 
         @Nullable
         Kind dataset;
@@ -66,7 +65,7 @@ public final class BpLimits implements Limits {
                     kind.compressed);
         } else if (FlatNames.subjectStart(name) == 0) {
             known.attributes.putIfAbsent(last, type);
-            known.inherited.add(last);
+            known.inherited = with(known.inherited, last);
         }
     }
 
@@ -93,10 +92,17 @@ public final class BpLimits implements Limits {
             known = new Known();
             nodes.put(path, known);
             if (!path.isEmpty()) {
-                known(inIteration, NodePaths.parent(path)).children.add(NodePaths.name(path));
+                Known parent = known(inIteration, NodePaths.parent(path));
+                parent.children = with(parent.children, NodePaths.name(path));
             }
         }
         return known;
+    }
+
+    private static Set<String> with(Set<String> names, String name) {
+        Set<String> grown = names.isEmpty() ? new HashSet<>() : names;
+        grown.add(name);
+        return grown;
     }
 
     @Override
