@@ -154,10 +154,16 @@ class Runner:
         return Outcome(float(printed.splitlines()[-1].split("\t")[1]) if run.is_workload else seconds, printed, notes)
 
 
+PAGE_REPORTING = Path("/sys/module/page_reporting")
+
+
 def touch_memory(directory: Path) -> None:
     """A virtual machine's first touch of fresh memory makes the same writer vary threefold."""
     filler = directory / "filler"
     subprocess.run(["dd", "if=/dev/zero", f"of={filler}", "bs=1M", "count=1536", "status=none"], check=True)
+    if PAGE_REPORTING.exists():
+        # The guest hands freed pages back to its host every two seconds. A round that is under way would take the filler's.
+        time.sleep(2.2)
     filler.unlink()
 
 

@@ -177,8 +177,21 @@ public final class Slab implements BoxValues {
         }
         if (rows < 0) {
             RowCopy.copy(buffer, from, 0, target.buffer, to, 0, 1, run);
-        } else {
-            copyAxis(0, rows, extents, from, target, to, run);
+            return;
+        }
+        for (int[] plane = new int[rows]; ; ) {
+            RowCopy.copy(buffer, from, strides[rows], target.buffer, to, target.strides[rows], extents[rows], run);
+            int axis = rows - 1;
+            for (; axis >= 0 && ++plane[axis] == extents[axis]; axis--) {
+                plane[axis] = 0;
+                from -= (extents[axis] - 1) * strides[axis];
+                to -= (extents[axis] - 1) * target.strides[axis];
+            }
+            if (axis < 0) {
+                return;
+            }
+            from += strides[axis];
+            to += target.strides[axis];
         }
     }
 
@@ -202,16 +215,6 @@ public final class Slab implements BoxValues {
         Buffer elements = typed(type, pattern.order(ByteOrder.LITTLE_ENDIAN));
         for (Box piece : region.split(pattern.limit() / type.size())) {
             of(type, piece, elements, 0, piece).copyTo(this);
-        }
-    }
-
-    private void copyAxis(int axis, int rows, int[] extents, int from, Slab target, int to, int run) {
-        if (axis == rows) {
-            RowCopy.copy(buffer, from, strides[axis], target.buffer, to, target.strides[axis], extents[axis], run);
-            return;
-        }
-        for (int i = 0; i < extents[axis]; i++) {
-            copyAxis(axis + 1, rows, extents, from + i * strides[axis], target, to + i * target.strides[axis], run);
         }
     }
 

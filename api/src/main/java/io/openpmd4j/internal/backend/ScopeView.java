@@ -142,10 +142,25 @@ public final class ScopeView implements Tree {
 
     private @Nullable ParsedNode find(String path) {
         ParsedNode parsed = nodes.get(path);
-        if (parsed == null) {
-            parsed = parse(path);
+        return parsed != null ? parsed : descendTo(path);
+    }
+
+    /** Parses and keeps the nodes from the nearest known one down. A recursion would take the JIT compiler far longer. */
+    private @Nullable ParsedNode descendTo(String path) {
+        ParsedNode.checkDepth(path);
+        ParsedNode parsed = null;
+        int end = path.length();
+        while (parsed == null) {
+            end = path.lastIndexOf('/', end - 1);
+            parsed = end < 0 ? top : nodes.get(path.substring(0, end));
+        }
+        while (parsed != null && end < path.length()) {
+            int start = end + 1;
+            end = path.indexOf('/', start);
+            end = end < 0 ? path.length() : end;
+            parsed = parsed.child(path.substring(start, end));
             if (parsed != null) {
-                nodes.put(path, parsed);
+                nodes.put(path.substring(0, end), parsed);
                 grew(NODE_BYTES + parsed.node.footprint(), parsed);
             }
         }

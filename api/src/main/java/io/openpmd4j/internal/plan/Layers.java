@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The boxes that touch one chunk, the later over the earlier. They may reach beyond it, and leave gaps in it. */
 public final class Layers implements BoxValues {
+    /** Up to this many boxes, looking at each pair is quicker than marking their rows. */
+    private static final int MAX_PAIRED = 200;
+
     private final Box chunk;
     private final Box inside;
     private final List<? extends BoxValues> layers;
@@ -156,6 +159,9 @@ public final class Layers implements BoxValues {
         if (count < inside.count() || inside.count() > Integer.MAX_VALUE) {
             return false;
         }
+        if (count == inside.count() && boxes.size() <= MAX_PAIRED) {
+            return !anyTwoMeet(boxes);
+        }
         BitSet stored = new BitSet((int) inside.count());
         for (Box box : boxes) {
             for (Runs runs = new Runs(box, inside, inside); runs.next(); ) {
@@ -163,5 +169,34 @@ public final class Layers implements BoxValues {
             }
         }
         return stored.nextClearBit(0) == inside.count();
+    }
+
+    private static boolean anyTwoMeet(List<Box> boxes) {
+        int rank = boxes.get(0).rank();
+        long[] starts = new long[boxes.size() * rank];
+        long[] ends = new long[starts.length];
+        for (int at = 0; at < starts.length; at++) {
+            starts[at] = boxes.get(at / rank).offset(at % rank);
+            ends[at] = boxes.get(at / rank).end(at % rank);
+        }
+        for (int one = 0; one < starts.length; one += rank) {
+            if (meetsEarlier(starts, ends, one, rank)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean meetsEarlier(long[] starts, long[] ends, int one, int rank) {
+        for (int other = 0; other < one; other += rank) {
+            int axis = rank - 1;
+            while (axis >= 0 && starts[one + axis] < ends[other + axis] && starts[other + axis] < ends[one + axis]) {
+                axis--;
+            }
+            if (axis < 0) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -3,7 +3,11 @@ package io.openpmd4j.internal.tree;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,22 @@ public final class DraftNode {
 
     public boolean isDataset() {
         return spec != null;
+    }
+
+    /** Returns this node and all below it, each before its children. A loop over them is compiled much sooner than a recursion. */
+    public List<DraftNode> walk() {
+        List<DraftNode> all = new ArrayList<>();
+        Deque<DraftNode> pending = new ArrayDeque<>();
+        for (DraftNode node = this; node != null; node = pending.poll()) {
+            all.add(node);
+            if (!node.children.isEmpty()) {
+                DraftNode[] below = node.children.values().toArray(new DraftNode[0]);
+                for (int i = below.length - 1; i >= 0; i--) {
+                    pending.push(below[i]);
+                }
+            }
+        }
+        return all;
     }
 
     /** A dataset's current declaration. */

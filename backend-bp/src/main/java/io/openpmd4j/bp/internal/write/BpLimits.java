@@ -88,15 +88,15 @@ public final class BpLimits implements Limits {
     private Known known(boolean inIteration, String path) {
         Map<String, Known> nodes = inIteration ? inSteps : inRoot;
         Known known = nodes.get(path);
-        if (known == null) {
-            known = new Known();
-            nodes.put(path, known);
-            if (!path.isEmpty()) {
-                Known parent = known(inIteration, NodePaths.parent(path));
-                parent.children = with(parent.children, NodePaths.name(path));
-            }
+        return known != null ? known : remember(nodes, path);
+    }
+
+    private static Known remember(Map<String, Known> nodes, String path) {
+        for (String node = path; !node.isEmpty(); node = NodePaths.parent(node)) {
+            Known parent = nodes.computeIfAbsent(NodePaths.parent(node), key -> new Known());
+            parent.children = with(parent.children, NodePaths.name(node));
         }
-        return known;
+        return nodes.computeIfAbsent(path, key -> new Known());
     }
 
     private static Set<String> with(Set<String> names, String name) {

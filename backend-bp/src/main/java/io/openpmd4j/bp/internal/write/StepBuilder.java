@@ -65,7 +65,9 @@ final class StepBuilder {
             Draft root, Map<DraftNode, List<StoredBlock>> blocks, StepContent step, Map<String, Variable> variables) {
         StepContent all = new StepContent();
         Map<String, Variable> allVariables = new LinkedHashMap<>();
-        add(root.top(), "", false, blocks, all, allVariables);
+        for (DraftNode node : root.top().walk()) {
+            add(node, "", false, blocks, all, allVariables);
+        }
         all.attributes().forEach((name, value) -> {
             if (!value.equals(rootAttributes.put(name, value))) {
                 step.attributes().put(name, value);
@@ -90,7 +92,10 @@ final class StepBuilder {
         String top = nameOf(iteration, "");
         step.groups().add(groupMarker + "/");
         step.groups().add(groupMarker + FlatNames.DATA);
-        long checksum = add(iteration.top(), top, stepwise, blocks, step, variables);
+        long checksum = 0;
+        for (DraftNode node : iteration.top().walk()) {
+            checksum += add(node, top, stepwise, blocks, step, variables);
+        }
         step.define(FlatNames.SNAPSHOT, Attribute.of(DataType.UINT64, new long[] {iteration.index()}));
         step.define(FlatNames.IDENTITY, Attribute.of(DataType.UINT64, Identities.fresh()));
         step.define(FlatNames.CHECKSUM, Attribute.of(DataType.UINT64, checksum));
@@ -132,9 +137,7 @@ final class StepBuilder {
         } else {
             step.groups().add(groupMarker + (name.isEmpty() ? "/" : name));
         }
-        for (DraftNode child : node.children().values()) {
-            checksum += add(child, top, onlyChanges, blocks, step, variables);
-        }
+
         return checksum;
     }
 

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -161,7 +160,7 @@ public final class Hdf5Writer implements ContainerWriter {
         }
         for (Draft iteration : iterations) {
             datasets.write(iteration, List.of(), true);
-            long address = writeTree(iteration.top(), true);
+            long address = writeTree(iteration.top());
             GroupLinks links = root.obtain(NodePaths.DATA).changeLinks();
             if (manyIterations) {
                 links.useTable();
@@ -212,24 +211,32 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     /** Stores the headers of an iteration's tree, and returns the address of the topmost. */
-    private long writeTree(DraftNode node, boolean top) {
-        if (node.isDataset()) {
-            header.start();
-            datasets.describe(node, false, header);
-        } else {
-            GroupLinks links = new GroupLinks(space, sizes);
-            for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
-                links.add(LinkMessages.hard(child.getKey(), writeTree(child.getValue(), false)));
+    private long writeTree(DraftNode top) {
+        List<DraftNode> nodes = top.walk();
+        // Backwards, a group finds the addresses of its children on top of this stack, the first one uppermost.
+        long[] addresses = new long[nodes.size()];
+        int waiting = 0;
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            DraftNode node = nodes.get(i);
+            if (node.isDataset()) {
+                header.start();
+                datasets.describe(node, false, header);
+            } else {
+                GroupLinks links = new GroupLinks(space, sizes);
+                for (String name : node.children().keySet()) {
+                    links.add(LinkMessages.hard(name, addresses[--waiting]));
+                }
+                header.start();
+                links.write(header, false);
             }
-            header.start();
-            links.write(header, false);
+            if (i == 0) {
+                header.message(Message.NIL).u64(Message.IDENTITY_MARK).u64(Identities.fresh());
+                header.endMessage();
+            }
+            Attributes.put(node.attributes(), header);
+            addresses[waiting++] = header.finish();
         }
-        if (top) {
-            header.message(Message.NIL).u64(Message.IDENTITY_MARK).u64(Identities.fresh());
-            header.endMessage();
-        }
-        Attributes.put(node.attributes(), header);
-        return header.finish();
+        return addresses[0];
     }
 
     private void commit() {
