@@ -77,7 +77,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Sets the dimension of the values' SI unit. */
     public BaseRecord setUnitDimension(UnitDimension dimension) {
-        setAttribute("unitDimension", Attribute.of(dimension.powers()));
+        set("unitDimension", Attribute.of(dimension.powers()));
         return this;
     }
 
@@ -88,7 +88,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Sets the record's time less the iteration's, in the iteration's time unit; 0 by default. */
     public BaseRecord setTimeOffset(double offset) {
-        setAttribute("timeOffset", offset);
+        set("timeOffset", offset);
         return this;
     }
 

@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.schema.ConstantLayout;
@@ -30,6 +32,10 @@ final class CommitChecks {
         for (ParticleSpecies species : allSpecies) {
             addPositionOffset(species);
             sizeConstants(species, counts.next().count());
+        }
+        Conformance conformance = iteration.series.conformance;
+        if (conformance != null) {
+            conformance.checkCommit(iteration);
         }
         iteration.series.backend.countSpecies(iteration.scope.index(), counted);
     }
@@ -79,8 +85,15 @@ final class CommitChecks {
             }
             // ED-PIC wants these on every record, and an offset scales like its position.
             for (String name : List.of("macroWeighted", "weightingPower")) {
-                position.findAttribute(name).ifPresent(value -> offset.setAttribute(name, value));
+                position.findAttribute(name).ifPresent(value -> offset.set(name, value));
             }
+        } else {
+            species.tree.unchecked |= !requireNonNull(records.get("position"))
+                    .children()
+                    .keySet()
+                    .equals(requireNonNull(records.get("positionOffset"))
+                            .children()
+                            .keySet());
         }
     }
 

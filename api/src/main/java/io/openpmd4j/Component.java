@@ -35,7 +35,7 @@ public final class Component extends Dataset {
 
     /** Sets the factor from stored values to SI; 1 by default. */
     public Component setUnitSI(double factor) {
-        setAttribute("unitSI", factor);
+        set("unitSI", factor);
         return this;
     }
 
@@ -53,7 +53,7 @@ public final class Component extends Dataset {
             throw tree.misuse(
                     path, "the position needs " + axes + " fractions in [0, 1), not " + Arrays.toString(fractions));
         }
-        setAttribute("position", Attribute.of(fractions));
+        set("position", Attribute.of(fractions));
         return this;
     }
 

@@ -275,11 +275,7 @@ public sealed class Dataset extends Node permits Component {
      * little-endian view for its elements, valid during the call; a box larger than the buffer comes in several pieces.
      */
     public final void storeInPlace(Box box, BiConsumer<Box, ByteBuffer> filler) {
-        synchronized (tree.series.handler) {
-            DraftNode node = writableNode();
-            requireInside(box, node.spec().shape());
-            tree.series.handler.storeInPlace(tree.scope, node, box, true, filler);
-        }
+        fill(box, true, filler);
     }
 
     /** Grows the first axis by as many rows as the array holds, and stores them. The array may be reused on return. */
@@ -397,20 +393,24 @@ public sealed class Dataset extends Node permits Component {
     }
 
     private <T> void storeItems(Box box, Collection<? extends T> items, BiConsumer<ItemColumn<T>, ByteBuffer> put) {
+        itemsFor(box, items);
+        ItemColumn<T> column = new ItemColumn<>(items, type());
+        fill(
+                box,
+                false,
+                (piece, room) -> placed(() -> {
+                    put.accept(column, room);
+                    return room;
+                }));
+    }
+
+    private void fill(Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
+        DraftNode node;
         synchronized (tree.series.handler) {
-            DraftNode node = writableNode();
-            itemsFor(box, items);
-            ItemColumn<T> column = new ItemColumn<>(items, node.spec().type());
-            tree.series.handler.storeInPlace(
-                    tree.scope,
-                    node,
-                    box,
-                    false,
-                    (piece, room) -> placed(() -> {
-                        put.accept(column, room);
-                        return room;
-                    }));
+            node = writableNode();
+            requireInside(box, node.spec().shape());
         }
+        tree.series.handler.storeInPlace(tree.scope, node, box, zeroed, filler, this::writableNode);
     }
 
     /** The items are read before the dataset grows, so that one that fails leaves no rows of zeros. */

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.OptionalLong;
+import java.util.function.LongConsumer;
 
 /**
  * Reads a series while another process writes it. Iterating gives each iteration as soon as it is committed, starting with
@@ -30,6 +31,7 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     private final IndexSet given = new IndexSet();
     private final LongMap identities = new LongMap();
     private final Deque<Long> waiting = new ArrayDeque<>();
+    private LongConsumer onRollback = first -> {};
     private boolean ended;
 
     /** Whether the first that waits is known to go on from those given. */
@@ -67,6 +69,15 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     /** Returns whether iterating ended at the timeout or by an interrupt, while the writer still seemed alive. */
     public boolean timedOut() {
         return timedOut;
+    }
+
+    /**
+     * Sets what to do when a restart has dropped iterations that were given already. The action gets the lowest such index: that
+     * one and all given above it are void, and come again if they are written again. It runs inside {@code hasNext} or {@code next}.
+     */
+    public Follower onRollback(LongConsumer action) {
+        onRollback = action;
+        return this;
     }
 
     /** Returns the iterations that have not been given yet; {@code hasNext} waits for the next one. */
@@ -139,13 +150,15 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
 
     /** A restart removes iterations from the highest down, so the search ends at the first that is still the same. */
     private boolean withdrawRewritten() {
-        int before = given.size();
+        OptionalLong lowest = OptionalLong.empty();
         for (OptionalLong last = given.last();
                 last.isPresent() && identityOf(last.getAsLong()) != identities.get(last.getAsLong());
                 last = given.last()) {
             given.removeLast();
+            lowest = last;
         }
-        return given.size() < before;
+        lowest.ifPresent(onRollback);
+        return lowest.isPresent();
     }
 
     private long identityOf(long index) {

@@ -91,7 +91,7 @@ public final class Group extends Node {
 
     /** Creates a child group. */
     public Group createGroup(String name) {
-        return new Group(tree, tree.createGroup(path, name));
+        return new Group(tree, unchecked(tree.createGroup(path, name)));
     }
 
     /** Creates a child dataset, which reads as zeros until values are stored. */
@@ -107,6 +107,13 @@ public final class Group extends Node {
         if (tree.scope.isRoot() && NodePaths.join(path, name).equals(NodePaths.DATA)) {
             throw tree.misuse(name, "this name belongs to the group of iterations");
         }
-        return new Dataset(tree, tree.createDataset(path, name, type, shape, options));
+        return new Dataset(tree, unchecked(tree.createDataset(path, name, type, shape, options)));
+    }
+
+    private String unchecked(String child) {
+        synchronized (tree.series.handler) {
+            tree.unchecked = true;
+        }
+        return child;
     }
 }

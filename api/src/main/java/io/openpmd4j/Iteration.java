@@ -1,6 +1,8 @@
 package io.openpmd4j;
 
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
@@ -62,6 +64,20 @@ public final class Iteration extends Node implements AutoCloseable {
                 "");
     }
 
+    /**
+     * Returns whether the iteration opens, with all its groups and the end of each dataset. That finds what a killed writer or
+     * a full disk leaves; {@code Check} can read every value. The damage is added to {@link Series#problems}.
+     */
+    public boolean isWhole() {
+        try {
+            return tree.queryStored("", view -> view.isWhole(""));
+        } catch (DamagedDataException listedAsProblem) {
+            return false;
+        } catch (UnsupportedFeatureException noDamage) {
+            return true;
+        }
+    }
+
     /** Returns the time, in units of {@link #timeUnitSI}. */
     public double time() {
         return number("time", 0);
@@ -69,7 +85,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Sets the time, in units of {@link #timeUnitSI}; 0 by default. */
     public Iteration setTime(double time) {
-        setAttribute("time", time);
+        set("time", time);
         return this;
     }
 
@@ -80,7 +96,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Sets the time step that led to this iteration; 1 by default. */
     public Iteration setDt(double dt) {
-        setAttribute("dt", dt);
+        set("dt", dt);
         return this;
     }
 
@@ -91,7 +107,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Sets the seconds in one unit of time; 1 by default. */
     public Iteration setTimeUnitSI(double seconds) {
-        setAttribute("timeUnitSI", seconds);
+        set("timeUnitSI", seconds);
         return this;
     }
 

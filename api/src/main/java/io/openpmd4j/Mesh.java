@@ -38,17 +38,17 @@ public final class Mesh extends BaseRecord {
             }
         }
         Mesh mesh = new Mesh(tree, tree.createGroup(folder, name), false);
-        mesh.setAttribute("geometry", grid.geometry());
+        mesh.set("geometry", grid.geometry());
         if (!grid.parameters().isEmpty()) {
-            mesh.setAttribute("geometryParameters", grid.parameters());
+            mesh.set("geometryParameters", grid.parameters());
         }
-        mesh.setAttribute("dataOrder", ROW_MAJOR);
-        mesh.setAttribute("axisLabels", Attribute.of(grid.axisLabels()));
-        mesh.setAttribute("gridSpacing", Attribute.of(grid.spacing()));
-        mesh.setAttribute("gridGlobalOffset", Attribute.of(grid.offset()));
-        mesh.setAttribute("gridUnitSI", unitPerAxis ? Attribute.of(units) : Attribute.of(units[0]));
-        mesh.setAttribute("unitDimension", NO_DIMENSION);
-        mesh.setAttribute("timeOffset", ZERO);
+        mesh.set("dataOrder", ROW_MAJOR);
+        mesh.set("axisLabels", Attribute.of(grid.axisLabels()));
+        mesh.set("gridSpacing", Attribute.of(grid.spacing()));
+        mesh.set("gridGlobalOffset", Attribute.of(grid.offset()));
+        mesh.set("gridUnitSI", unitPerAxis ? Attribute.of(units) : Attribute.of(units[0]));
+        mesh.set("unitDimension", NO_DIMENSION);
+        mesh.set("timeOffset", ZERO);
         return mesh;
     }
 
@@ -110,7 +110,7 @@ public final class Mesh extends BaseRecord {
     }
 
     private static Component placed(Component component, Attribute position) {
-        component.setAttribute("position", position);
+        component.set("position", position);
         return component;
     }
 

@@ -38,11 +38,11 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     /**
      * Returns how many threads, the calling one included, may share work on this node: the series' option {@code threads},
-     * and at most one for each 48 MiB of heap. It is 1 inside a callback that holds the series' lock, which other threads would wait for.
+     * and at most one for each 48 MiB of heap.
      */
     public final int threads() {
         long fitting = Math.max(1, MemoryBudget.heapShare(HEAP_PER_THREAD));
-        return Thread.holdsLock(tree.series.handler) ? 1 : (int) Math.min(fitting, tree.series.options.threads());
+        return (int) Math.min(fitting, tree.series.options.threads());
     }
 
     /** Returns the attributes exactly as they are stored, with no defaults. */
@@ -63,9 +63,19 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
                 path, view -> Optional.ofNullable(view.attributes(path).get(name)));
     }
 
-    /** Sets an attribute, with the value's exact type and shape. */
+    /**
+     * Sets an attribute, with the value's exact type and shape. One that the standard defines gets the standard's type instead, if
+     * that changes no value, unless the series is a plain tree.
+     */
     public final void setAttribute(String name, Attribute value) {
-        tree.setAttribute(path, name, value);
+        synchronized (tree.series.handler) {
+            Conformance conformance = tree.series.conformance;
+            if (conformance == null) {
+                set(name, value);
+            } else {
+                conformance.setAttribute(tree, path, name, value);
+            }
+        }
     }
 
     /** Sets a string attribute. */
@@ -110,5 +120,18 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     final double number(String name, double fallback) {
         return tree.query(path, view -> new LenientAttributes(view, path).number(name, fallback));
+    }
+
+    /** Sets an attribute that is known to suit the standard. */
+    final void set(String name, Attribute value) {
+        tree.setAttribute(path, name, value);
+    }
+
+    final void set(String name, double value) {
+        set(name, Attribute.of(value));
+    }
+
+    final void set(String name, String value) {
+        set(name, Attribute.of(value));
     }
 }

@@ -55,8 +55,8 @@ public final class ParticleRecord extends BaseRecord {
      * @param power the power of the weighting with which the quantity scales
      */
     public ParticleRecord setWeighting(boolean macroWeighted, double power) {
-        setAttribute("macroWeighted", Attribute.of(DataType.UINT32, macroWeighted ? 1 : 0));
-        setAttribute("weightingPower", power);
+        set("macroWeighted", Attribute.of(DataType.UINT32, macroWeighted ? 1 : 0));
+        set("weightingPower", power);
         return this;
     }
 

@@ -77,8 +77,8 @@ public final class ParticleSpecies extends Node {
             throw tree.misuse(path, recordName + " is no record; use setPatches");
         }
         ParticleRecord record = new ParticleRecord(this, tree.createGroup(path, recordName));
-        record.setAttribute("unitDimension", USUAL_DIMENSIONS.getOrDefault(recordName, BaseRecord.NO_DIMENSION));
-        record.setAttribute("timeOffset", BaseRecord.ZERO);
+        record.set("unitDimension", USUAL_DIMENSIONS.getOrDefault(recordName, BaseRecord.NO_DIMENSION));
+        record.set("timeOffset", BaseRecord.ZERO);
         return record;
     }
 

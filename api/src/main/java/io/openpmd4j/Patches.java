@@ -47,6 +47,7 @@ final class Patches {
             }
         }
         synchronized (tree.series.handler) {
+            tree.unchecked = true;
             String folder = tree.createGroup(species.path, RecordFinder.PATCHES);
             storeCounts(newRecord(species, folder, PatchLayout.COUNT, UnitDimension.NONE), patches, Patch::count);
             storeCounts(newRecord(species, folder, PatchLayout.START, UnitDimension.NONE), patches, Patch::first);

@@ -36,6 +36,9 @@ final class ScopeHandle {
 
     final SeriesState series;
     final Scope scope;
+    /** Whether something was done that may break the standard. The handler's monitor guards it. */
+    boolean unchecked;
+
     private final IoHandler handler;
     private volatile @Nullable DraftTree writing;
     private volatile boolean discarded;
@@ -193,6 +196,11 @@ final class ScopeHandle {
                 createGroup(NodePaths.parent(path), NodePaths.name(path));
             }
         }
+    }
+
+    /** Makes the next flush publish the root, whether or not it has changed. */
+    void ensureStored() {
+        handler.enqueue(new Task.CreateGroup(scope, ""));
     }
 
     /** Creates a dataset and returns its path. With an empty name the group {@code parent} itself becomes the dataset. */

@@ -48,6 +48,7 @@ public final class Series implements AutoCloseable {
         Optional<Path> records = options.statisticsDirectory();
         record = records.isPresent() ? ProcessRecord.in(records.get()) : null;
         root = opened.writable() ? ScopeHandle.writableRoot(state) : ScopeHandle.stored(state, Scope.ROOT);
+        state.conformance = opened.writable() && !options.plainTree() ? new Conformance(root) : null;
         hasLayout = opened.continued();
         if (opened.writable() && !opened.continued() && !options.plainTree()) {
             RootDefaults.addAll(root);
@@ -187,14 +188,14 @@ public final class Series implements AutoCloseable {
 
     /** Sets the recommended attribute {@code author}, by convention a name and an e-mail address. */
     public Series setAuthor(String author) {
-        root().setAttribute("author", author);
+        root().set("author", author);
         return this;
     }
 
     /** Names the program that writes the series, in place of this library. */
     public Series setSoftware(String name, String version) {
-        root().setAttribute("software", name);
-        root().setAttribute("softwareVersion", version);
+        root().set("software", name);
+        root().set("softwareVersion", version);
         return this;
     }
 
@@ -235,6 +236,29 @@ public final class Series implements AutoCloseable {
         return last.isPresent() ? Optional.of(view(last.getAsLong())) : Optional.empty();
     }
 
+    /**
+     * Returns the last iteration that {@linkplain Iteration#isWhole is whole}, if there is any: the one to analyse, or to restart
+     * from, after another program was killed while it wrote. The damage of later ones is added to {@link #problems}.
+     */
+    public Optional<Iteration> lastWholeIteration() {
+        List<Iteration> all = iterations();
+        for (int position = all.size() - 1; position >= 0; position--) {
+            Iteration iteration = all.get(position);
+            if (iteration.isWhole()) {
+                if (position < all.size() - 1) {
+                    state.opened
+                            .problems()
+                            .accept(Problem.error(
+                                    toString(),
+                                    "iteration " + Long.toUnsignedString(iteration.index())
+                                            + " is the last that is whole"));
+                }
+                return Optional.of(iteration);
+            }
+        }
+        return Optional.empty();
+    }
+
     /** Opens a new iteration for writing. Several may be open at once; an index that exists is refused. */
     public Iteration createIteration(long index) {
         synchronized (handler) {
@@ -258,9 +282,9 @@ public final class Series implements AutoCloseable {
             state.openIterations.put(index, tree);
             Iteration iteration = new Iteration(tree, root);
             if (!state.options.plainTree()) {
-                iteration.setAttribute("time", BaseRecord.ZERO);
-                iteration.setAttribute("dt", BaseRecord.ONE);
-                iteration.setAttribute("timeUnitSI", BaseRecord.ONE);
+                iteration.set("time", BaseRecord.ZERO);
+                iteration.set("dt", BaseRecord.ONE);
+                iteration.set("timeUnitSI", BaseRecord.ONE);
             }
             return iteration;
         }
@@ -276,12 +300,18 @@ public final class Series implements AutoCloseable {
     /** Removes the iterations above {@code index}, newest first, as a restart from that checkpoint must. */
     public void truncateAfter(long index) {
         synchronized (handler) {
-            state.requireWritable();
-            if (!state.openIterations.isEmpty()) {
-                throw root.misuse("", "a series cannot be truncated while iterations are open: " + openIndices());
+            requireNoneOpen("truncated");
+            if (index != -1) {
+                remove(index + 1, -1);
             }
-            handler.runAlone(() -> state.backend.truncateAfter(index));
-            state.committed.removeAfter(index);
+        }
+    }
+
+    /** Removes one iteration, which must exist and may be damaged. Its index is free again. */
+    public void removeIteration(long index) {
+        synchronized (handler) {
+            requireNoneOpen("cut");
+            remove(iteration(index).index(), index);
         }
     }
 
@@ -292,6 +322,10 @@ public final class Series implements AutoCloseable {
     public void flush() {
         synchronized (handler) {
             state.requireOpen();
+            if (state.opened.writable() && !hasLayout && !handler.hasFailed()) {
+                // Even a plain tree with nothing in it gets its file.
+                root.ensureStored();
+            }
             handler.flush();
         }
     }
@@ -358,6 +392,26 @@ public final class Series implements AutoCloseable {
 
     private Iteration view(long index) {
         return new Iteration(ScopeHandle.stored(state, Scope.iteration(index)), root);
+    }
+
+    private void requireNoneOpen(String change) {
+        state.requireWritable();
+        if (!state.openIterations.isEmpty()) {
+            throw root.misuse("", "a series cannot be " + change + " while iterations are open: " + openIndices());
+        }
+    }
+
+    private void remove(long first, long last) {
+        long[] unwanted = state.committed.between(first, last);
+        try {
+            handler.runAlone(() -> state.backend.remove(first, last), unwanted);
+        } finally {
+            for (long index : unwanted) {
+                if (!state.backend.iterations().contains(index)) {
+                    state.committed.remove(index, index);
+                }
+            }
+        }
     }
 
     private IndexSet openIndices() {

@@ -8,6 +8,7 @@ import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all objects of one open series share. The handler's monitor guards whatever changes. */
 final class SeriesState {
@@ -19,6 +20,10 @@ final class SeriesState {
 
     /** A writer's iterations, those that still wait in the queue included. */
     final IndexSet committed;
+
+    /** Null for a reader, and for a plain tree. */
+    @Nullable
+    Conformance conformance;
 
     private volatile boolean closed;
 

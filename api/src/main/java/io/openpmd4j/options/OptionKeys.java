@@ -39,15 +39,12 @@ final class OptionKeys {
             entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
             entry("rank", (options, value) -> options.withRank(Rank.parse(value.word()))),
             entry("rank_timeout", (options, value) -> options.withRankTimeout(Duration.ofSeconds(value.number()))),
+            entry("strict", (options, value) -> options.withStrict(value.flag())),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));
 
     /** openPMD-api's keys for what has no counterpart here. */
-    private static final Set<String> IGNORED = Set.of(
-            "defer_iteration_parsing",
-            "dont_warn_unused_keys",
-            "hint_lazy_parsing_timeout",
-            "rank_table",
-            "verify_homogeneous_extents");
+    private static final Set<String> IGNORED =
+            Set.of("defer_iteration_parsing", "hint_lazy_parsing_timeout", "rank_table", "verify_homogeneous_extents");
 
     private static final String RESIZABLE = "resizable";
     private static final String DATASET = "dataset";
@@ -69,7 +66,7 @@ final class OptionKeys {
 
     static Options read(OptionValue tree) {
         OptionKeys keys = new OptionKeys();
-        tree.members().values().forEach(keys::visit);
+        keys.visitAll(tree);
         Options options = keys.options.withIgnoredKeys(keys.ignored);
         for (DatasetRule rule : keys.rules) {
             options = options.withRule(rule);
@@ -77,7 +74,11 @@ final class OptionKeys {
         return options;
     }
 
-    private void visit(OptionValue value) {
+    private void visitAll(OptionValue section) {
+        section.members().forEach((name, value) -> visit(value, section.excuses(name)));
+    }
+
+    private void visit(OptionValue value, boolean excused) {
         String key = value.key();
         BiFunction<Options, OptionValue, Options> plain = PLAIN.get(key);
         if (plain != null) {
@@ -89,8 +90,8 @@ final class OptionKeys {
         } else if (known.contains(key)) {
             visitSpecial(key, value);
         } else if (known.stream().anyMatch(longer -> longer.startsWith(key + "."))) {
-            value.members().values().forEach(this::visit);
-        } else if (!Settings.isOfAbsentBackend(key)) {
+            visitAll(value);
+        } else if (!excused && !Settings.isOfAbsentBackend(key)) {
             Set<String> candidates = new TreeSet<>(known);
             known.forEach(longer -> candidates.addAll(sectionsOf(longer)));
             DatasetKeys.COMMON.forEach(name -> candidates.add(DATASET + "." + name));

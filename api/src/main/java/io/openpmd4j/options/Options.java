@@ -36,6 +36,7 @@ public final class Options implements Serializable {
 
         boolean overwrite;
         boolean plainTree;
+        boolean strict;
         boolean background;
         List<DatasetRule> datasetRules = List.of();
         long bufferBytes = 16 << 20;
@@ -57,6 +58,7 @@ public final class Options implements Serializable {
             all.put("statistics_directory", statisticsDirectory);
             all.put("overwrite", overwrite);
             all.put("plain_tree", plainTree);
+            all.put("strict", strict);
             all.put("background", background);
             all.put("dataset", datasetRules.toString());
             all.put("buffer_bytes", bufferBytes);
@@ -218,6 +220,21 @@ public final class Options implements Serializable {
     /** Returns whether the standard's defaults and checks are off; false by default. */
     public boolean plainTree() {
         return fields.plainTree;
+    }
+
+    /**
+     * Refuses a commit, or an attribute of the root, that {@code Check} would find an error in. Otherwise it is stored, and the
+     * errors are added to the series' problems.
+     */
+    public Options withStrict(boolean strict) {
+        Fields next = fields.copy();
+        next.strict = strict;
+        return new Options(next);
+    }
+
+    /** Returns whether what breaks the standard is refused; false by default. */
+    public boolean strict() {
+        return fields.strict;
     }
 
     /** Sets what a flushed commit survives. */

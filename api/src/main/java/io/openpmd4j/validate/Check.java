@@ -3,7 +3,7 @@ package io.openpmd4j.validate;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.check.SeriesCheck;
-import io.openpmd4j.internal.inspect.ProblemSink;
+import io.openpmd4j.internal.conformance.ProblemSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -152,6 +152,11 @@ public final class SimulatedDisk implements WritableStorage {
     public void touch(Path file) {}
 
     @Override
+    public boolean changesInPlace() {
+        return true;
+    }
+
+    @Override
     public synchronized List<String> list(Path directory) {
         return new ArrayList<>(existing(directory, true).entries.keySet());
     }
@@ -217,10 +222,6 @@ public final class SimulatedDisk implements WritableStorage {
             return null;
         }
         return new Lock() {
-            @Override
-            public boolean enforced() {
-                return true;
-            }
 
             @Override
             public void close() {

@@ -137,6 +137,7 @@ abstract class AbstractBackend implements Backend {
             } else {
                 ReadPlanner.read(dataset, targets, context.workers());
             }
+            view.requireIntact();
             return dataset;
         });
         for (Task.ReadBox read : reads) {

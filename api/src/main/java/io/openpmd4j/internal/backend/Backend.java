@@ -55,8 +55,8 @@ public interface Backend extends TaskRunner, AutoCloseable {
         throw new UnsupportedOperationException("a part has no parts");
     }
 
-    /** Removes the iterations above {@code index}, newest first. */
-    void truncateAfter(long index);
+    /** Removes the iterations from {@code first} to {@code last}, highest first. After a failure it lists those that are left. */
+    void remove(long first, long last);
 
     /** Looks for iterations that another process has published, and returns whether a writer may add more. */
     boolean refresh();

@@ -47,7 +47,11 @@ final class FilePerIterationBackend extends AbstractBackend {
             new HandlePool<>(MAX_FILES_BEING_READ, this::openFile, OpenContainer::close);
     private final FormatContext writing;
     private final Map<Draft, ContainerWriter> writers = new HashMap<>();
+    /** The keys of the hidden containers that have stayed open beyond a flush. */
+    private final Map<Draft, Long> stagedKeys = new HashMap<>();
+
     private final RepeatedRoot repeatedRoot;
+    private @Nullable InheritedRoot inherited;
     private volatile IterationFiles files;
     private volatile OptionalLong rootIndex = OptionalLong.empty();
 
@@ -58,12 +62,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         super(location, context);
         pattern = requireNonNull(location.pattern());
         files = IterationFiles.scan(location.storage(), pattern);
-        writing = new FormatContext(
-                new BoundedStorage(context.storage(), MAX_FILES_BEING_WRITTEN),
-                context.options(),
-                context.workers(),
-                context.chunkCache(),
-                context.problems());
+        writing = context.through(new BoundedStorage(context.storage(), MAX_FILES_BEING_WRITTEN));
         repeatedRoot = new RepeatedRoot(location.format());
     }
 
@@ -180,7 +179,10 @@ final class FilePerIterationBackend extends AbstractBackend {
         for (Draft draft : work.commits) {
             publish(draft, work.writes.remove(draft));
         }
-        work.writes.forEach((draft, pieces) -> writerOf(draft).write(draft, pieces));
+        work.writes.forEach((draft, pieces) -> {
+            writerOf(draft).write(draft, pieces);
+            stagedKeys.computeIfAbsent(draft, this::stagedKey);
+        });
         if (context.sync() && !work.commits.isEmpty()) {
             context.output().syncDirectory(location.directory());
         }
@@ -192,11 +194,24 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     private void publish(Draft draft, @Nullable List<Piece> pieces) {
         ContainerWriter writer = writerOf(draft);
+        Long key = stagedKeys.remove(draft);
+        if (key != null && key != stagedKey(draft)) {
+            throw ContainerWriter.overwritten("its directory");
+        }
         if (pieces != null) {
             writer.writeLast(draft, pieces);
         }
-        repeatedRoot.writeTo(writer, drafts.root);
-        writer.publish(drafts.root, true, List.of(draft));
+        Draft root = drafts.root;
+        List<Piece> rootPieces = repeatedRoot.pieces();
+        if (inherited != null) {
+            InheritedRoot.Root both = inherited.under(new InheritedRoot.Root(root, rootPieces));
+            root = both.draft();
+            rootPieces = both.pieces();
+        }
+        if (!rootPieces.isEmpty()) {
+            writer.writeLast(root, rootPieces);
+        }
+        writer.publish(root, true, List.of(draft));
         writer.close();
         Path file = files.fileOf(draft.index());
         context.output().rename(Staging.beside(file), file);
@@ -219,6 +234,7 @@ final class FilePerIterationBackend extends AbstractBackend {
     }
 
     private void abandon(Draft draft) {
+        stagedKeys.remove(draft);
         ContainerWriter writer = writers.remove(draft);
         if (writer != null) {
             new Cleanup()
@@ -226,6 +242,12 @@ final class FilePerIterationBackend extends AbstractBackend {
                     .run(() -> context.output().deleteTree(Staging.beside(files.fileOf(draft.index()))))
                     .finish();
         }
+    }
+
+    private long stagedKey(Draft draft) {
+        return context.storage()
+                .status(Staging.beside(files.fileOf(draft.index())))
+                .key();
     }
 
     /** Puts changed attributes of the root into the newest file, which is where readers look for them. */
@@ -250,7 +272,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
     }
 
-    /** Starts the root of a continued series with the attributes of its newest file, which need not be written there again. */
+    /** Starts the root of a continued series with that of its newest file, which need not be written there again. */
     void inheritRoot() {
         inspect(Scope.ROOT, "", view -> {
             if (!view.layout().seriesPath().isEmpty() || !view.layout().base().equals(NodePaths.DATA)) {
@@ -258,17 +280,27 @@ final class FilePerIterationBackend extends AbstractBackend {
                         "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
             }
             drafts.root.top().attributes().putAll(view.attributes(""));
+            InheritedRoot rest = new InheritedRoot();
+            rest.read(view, location.format().limits(Encoding.FILE));
+            inherited = rest;
             return drafts.root.obtain(NodePaths.DATA);
         });
     }
 
     @Override
-    public void truncateAfter(long index) {
+    public void remove(long first, long last) {
         readers.clear();
         context.chunkCache().clear();
         rootIndex = OptionalLong.empty();
-        for (long removed : files.indices().removeAfter(index)) {
-            location.delete(files.fileOf(removed), context.sync());
+        for (long removed : files.indices().between(first, last)) {
+            Path file = files.fileOf(removed);
+            try {
+                location.delete(file, context.sync());
+            } finally {
+                if (context.storage().kind(file) == FileStatus.Kind.ABSENT) {
+                    files.indices().remove(removed, removed);
+                }
+            }
             if (context.sync()) {
                 context.output().syncDirectory(location.directory());
             }

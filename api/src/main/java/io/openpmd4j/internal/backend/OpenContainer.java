@@ -17,6 +17,7 @@ import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.IterationFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.tree.Scope;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
@@ -29,21 +30,30 @@ import org.jspecify.annotations.Nullable;
 final class OpenContainer implements AutoCloseable {
     private static final int CACHE_BYTES = 512 << 10;
 
+    /** Queries for metadata come in bursts, which share one look at the file. Each load has its own. */
+    private static final long CHECK_NANOS = 200_000;
+
     private final Path file;
     private final Consumer<Problem> problems;
     private final ContainerReader reader;
-    private final long fingerprint;
+    private final ReadableStorage storage;
+    private final boolean grows;
     private final ParsedNode.Links links = new ParsedNode.Links();
     private final LruCache<Scope, ScopeView> views = new LruCache<>(CACHE_BYTES);
     /** The latest iteration that took long to parse. Two such would push each other out of the budget at every query. */
     private volatile SoftReference<@Nullable ScopeView> costly = new SoftReference<>(null);
 
     private ParsedNode root;
+    private long fingerprint;
+    private long overwrites;
+    private volatile long checkedAt = System.nanoTime();
     private @Nullable SeriesLayout layout;
 
     /** @param grows whether iterations may be added to the file, so that its size and time say nothing about those it has */
     OpenContainer(Format format, FormatContext context, Path file, boolean grows) {
         this.file = file;
+        this.grows = grows;
+        storage = context.storage();
         problems = context.problems();
         try {
             FileStatus status = context.storage().status(file);
@@ -71,6 +81,13 @@ final class OpenContainer implements AutoCloseable {
     /** No other thread may use the container meanwhile. */
     void refresh() {
         try {
+            try {
+                reader.requireIntact(root.node, grows);
+            } catch (StorageException writtenOver) {
+                overwrites++;
+            }
+            // Iterations without an identity of their own are others once the file is.
+            fingerprint = Identities.mix(overwrites, storage.status(file).key());
             reader.refresh();
             clearCaches();
             root = new ParsedNode(reader.root(), links);
@@ -83,7 +100,19 @@ final class OpenContainer implements AutoCloseable {
     /** Runs a query on a scope; {@code storedIndex} is the iteration's index inside this container. */
     <T> T inspect(Scope scope, long storedIndex, String path, Function<ScopeView, T> query) {
         try {
-            return query.apply(view(scope.kind() == Scope.Kind.ITERATION ? scope : Scope.ROOT, storedIndex));
+            ScopeView view = null;
+            T result;
+            try {
+                view = view(scope.kind() == Scope.Kind.ITERATION ? scope : Scope.ROOT, storedIndex);
+                result = query.apply(view);
+            } catch (DamagedDataException | UnsupportedFeatureException e) {
+                requireIntact(view != null ? view.top() : root);
+                throw e;
+            }
+            if (System.nanoTime() - checkedAt > CHECK_NANOS) {
+                requireIntact(view.top());
+            }
+            return result;
         } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
             OpenPmdException placed = e.at(place(scope, path));
             problems.accept(Problem.error(placed.place(), placed.reason()));
@@ -99,6 +128,12 @@ final class OpenContainer implements AutoCloseable {
 
     String place(Scope scope, String path) {
         return scope.describe(file, path);
+    }
+
+    void requireIntact(ParsedNode top) {
+        long now = System.nanoTime();
+        reader.requireIntact(top.node, grows);
+        checkedAt = now;
     }
 
     void report(Problem problem) {

@@ -1,7 +1,6 @@
 package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.error.OpenPmdException;
-import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
@@ -68,10 +67,7 @@ public record OpenSeries(
         }
         WritableStorage.Lock lock = location.lock();
         try {
-            if (!lock.enforced()) {
-                problems.accept(Problem.warning(
-                        path.toString(), "this file system has no locks; nothing keeps a second writer out"));
-            }
+            storage.guardWith(lock);
             if (rendezvous != null) {
                 rendezvous.accept(location);
             }

@@ -26,4 +26,12 @@ public final class ProblemLog implements Consumer<Problem> {
     public synchronized List<Problem> list() {
         return List.copyOf(problems);
     }
+
+    public synchronized int size() {
+        return problems.size();
+    }
+
+    public synchronized void removeAll(List<Problem> unwanted) {
+        unwanted.forEach(problems::remove);
+    }
 }

@@ -4,14 +4,13 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
-import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.tree.DatasetSpec;
-import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The root's datasets in a file-based series. Every file repeats them, so their values stay in memory, up to a limit. */
 final class RepeatedRoot implements Limits {
-    private static final long MAX_BYTES = 16 << 20;
+    static final long MAX_BYTES = 16 << 20;
 
     private final Format format;
     private final Map<String, Long> declaredBytes = new HashMap<>();
@@ -48,14 +47,18 @@ final class RepeatedRoot implements Limits {
         }
     }
 
-    void writeTo(ContainerWriter writer, Draft root) {
-        if (!values.isEmpty()) {
-            writer.writeLast(
-                    root,
-                    values.entrySet().stream()
-                            .map(entry -> new Piece(entry.getKey(), entry.getValue()))
-                            .toList());
+    List<Piece> pieces() {
+        List<Piece> pieces = new ArrayList<>(values.size());
+        for (Map.Entry<DraftNode, Slab> dataset : values.entrySet()) {
+            pieces.add(new Piece(dataset.getKey(), dataset.getValue()));
         }
+        return pieces;
+    }
+
+    static UnsupportedFeatureException tooLarge() {
+        return new UnsupportedFeatureException(
+                "with one file per iteration, the datasets outside the iterations are limited to " + (MAX_BYTES >> 20)
+                        + " MiB, since every file repeats them; use the group encoding");
     }
 
     @Override
@@ -78,9 +81,7 @@ final class RepeatedRoot implements Limits {
                     declaredBytes.values().stream().mapToLong(Long::longValue).sum()
                             - declaredBytes.getOrDefault(path, 0L);
             if (others + bytes > MAX_BYTES) {
-                throw new UnsupportedFeatureException(
-                        "with one file per iteration, the datasets outside the iterations are limited to "
-                                + (MAX_BYTES >> 20) + " MiB, since every file repeats them; use the group encoding");
+                throw tooLarge();
             }
             declaredBytes.put(path, bytes);
         }

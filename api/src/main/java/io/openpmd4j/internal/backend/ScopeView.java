@@ -1,10 +1,14 @@
 package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.schema.SeriesLayout;
@@ -121,6 +125,46 @@ public final class ScopeView implements Tree {
 
     Scope scope() {
         return scope;
+    }
+
+    void reportLoss(String path, String message) {
+        container.report(Problem.error(container.place(scope, path), message));
+    }
+
+    /** Throws if the values that were just read may be those of a later write. */
+    void requireIntact() {
+        container.requireIntact(top);
+    }
+
+    ParsedNode top() {
+        return top;
+    }
+
+    /** Returns whether all nodes below a path can be parsed, and each dataset's last block can be read. */
+    public boolean isWhole(String path) {
+        try {
+            if (existing(path).node instanceof StoredDataset dataset) {
+                List<Block> blocks = dataset.blocks();
+                if (!blocks.isEmpty()) {
+                    dataset.read(lastElement(blocks.get(blocks.size() - 1).box(), dataset.type()));
+                }
+                return true;
+            }
+            return childNames(path).stream().allMatch(name -> isWhole(NodePaths.join(path, name)));
+        } catch (UnsupportedFeatureException noDamage) {
+            return true;
+        } catch (DamagedDataException e) {
+            container.report(Problem.error(e.at(container.place(scope, path)).place(), e.reason()));
+            return false;
+        }
+    }
+
+    private static Slab lastElement(Box block, DataType type) {
+        Box last = block;
+        for (int axis = 0; axis < block.rank(); axis++) {
+            last = last.withRange(axis, block.end(axis) - 1, 1);
+        }
+        return Slab.of(last, Values.allocate(type, 1));
     }
 
     /** The bytes that this view may come to before it reports again. */

@@ -22,6 +22,7 @@ import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,7 @@ final class SingleFileBackend extends AbstractBackend {
     private volatile boolean readerBehind;
     private volatile IndexSet iterations;
     private boolean started;
+    private volatile boolean closed;
 
     /** The key of the file that the writer has at the path, once it has started. */
     private long containerKey;
@@ -221,16 +223,25 @@ final class SingleFileBackend extends AbstractBackend {
     }
 
     @Override
-    public void truncateAfter(long index) {
-        long[] removed = iterations.removeAfter(index);
+    public void remove(long first, long last) {
+        long[] removed = iterations.between(first, last);
         if (removed.length > 0) {
             // Removing may rewrite what a reader has mapped out, so the next one starts afresh.
             closeReader();
             context.chunkCache().clear();
             readerBehind = true;
-            requireInPlace();
-            requireNonNull(writer).remove(removed);
-            noteContainer(false);
+            iterations.remove(first, last);
+            try {
+                requireInPlace();
+                requireNonNull(writer).remove(removed);
+                noteContainer(false);
+            } catch (OpenPmdException e) {
+                throw Cleanup.after(
+                        e,
+                        () -> Arrays.stream(removed)
+                                .filter(catchUp().layout().indices()::contains)
+                                .forEach(iterations::add));
+            }
         }
     }
 
@@ -250,6 +261,9 @@ final class SingleFileBackend extends AbstractBackend {
             throw new StorageException("it was " + (status.kind() == FileStatus.Kind.ABSENT ? "deleted" : "replaced")
                     + " while it was being written");
         }
+        if (status != null) {
+            requireNonNull(writer).requireInPlace(status);
+        }
     }
 
     private void noteContainer(boolean first) {
@@ -261,6 +275,9 @@ final class SingleFileBackend extends AbstractBackend {
     private OpenContainer catchUp() {
         readerLock.writeLock().lock();
         try {
+            if (closed) {
+                throw new MisuseException("the series is closed").at(path().toString());
+            }
             readerBehind = false;
             if (reader == null) {
                 reader = new OpenContainer(location.format(), context, location.path(), true);
@@ -292,6 +309,7 @@ final class SingleFileBackend extends AbstractBackend {
 
     @Override
     public void close() {
+        closed = true;
         Cleanup cleanup = new Cleanup().run(this::closeReader).run(context.chunkCache()::clear);
         if (writer != null) {
             cleanup.run(writer::close);

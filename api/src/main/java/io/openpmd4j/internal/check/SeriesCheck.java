@@ -14,8 +14,10 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.conformance.AttributeCheck;
+import io.openpmd4j.internal.conformance.ProblemSink;
+import io.openpmd4j.internal.conformance.RecordCheck;
 import io.openpmd4j.internal.inspect.PlainTrees;
-import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.inspect.SmallLoads;
 import io.openpmd4j.internal.inspect.Window;
 import io.openpmd4j.internal.locate.Formats;
@@ -67,8 +69,9 @@ public final class SeriesCheck {
                 }
             });
         }
-        problems.addNotedBy(
-                series, noted -> noted.severity() == Problem.Severity.ERROR || !attributes.covers(noted.message()));
+        problems.addNoted(
+                series.problems(),
+                noted -> noted.severity() == Problem.Severity.ERROR || !attributes.covers(noted.message()));
     }
 
     private void checkFile(Group root, Predicate<String> isIteration) {
@@ -98,18 +101,18 @@ public final class SeriesCheck {
 
     private Rules checkRoot(Group root) {
         Rules declared = Rules.declaredBy(root.attributes());
-        Map<String, Attribute> usable = attributes.apply(root, Rules.ROOT);
+        Map<String, Attribute> usable = attributes.apply(new PlainNode(root), Rules.ROOT);
         Attribute extensions = root.findAttribute("openPMDextension").orElse(null);
         if (!declared.draft()) {
-            attributes.apply(root, Rules.EXTENSION_MASK);
+            attributes.apply(new PlainNode(root), Rules.EXTENSION_MASK);
         } else if (extensions != null && extensions.type() == DataType.STRING) {
             problems.warning(root, "openPMDextension is a string, as the 2.0 draft has it; tools for 1.x refuse that");
         } else if (extensions != null) {
             // openPMD-api keeps the mask under 2.0.0.
-            attributes.apply(root, Rules.EXTENSION_MASK);
+            attributes.apply(new PlainNode(root), Rules.EXTENSION_MASK);
         }
         checkLayout(root, usable);
-        attributes.warnOfUnportable(root);
+        attributes.warnOfUnportable(new PlainNode(root));
         if (demandEdPic && !declared.edPic()) {
             problems.error(root, "openPMDextension does not declare ED-PIC");
         }
@@ -133,14 +136,15 @@ public final class SeriesCheck {
     }
 
     private void checkIteration(Iteration iteration, Rules declared) {
-        attributes.apply(iteration, declared.iteration());
+        attributes.apply(new PlainNode(iteration), declared.iteration());
         Group group = iteration.group();
         RecordCheck records = new RecordCheck(problems, attributes, declared);
         for (String name : Rules.FOLDERS) {
             for (String folder : Rule.texts(lastRoot.get(name))) {
                 if (!(group.find(folder).orElse(null) instanceof Group)) {
                     // openPMD-api leaves out an empty group, which only the HDF5 validator holds against it.
-                    attributes.reportByFormat(iteration, name + " names the group " + folder + ", which is absent");
+                    attributes.reportByFormat(
+                            new PlainNode(iteration), name + " names the group " + folder + ", which is absent");
                 }
             }
         }
@@ -148,7 +152,8 @@ public final class SeriesCheck {
         List<ParticleSpecies> allSpecies = iteration.species();
         requireDeclared(iteration, "particlesPath", !allSpecies.isEmpty());
         for (ParticleSpecies species : allSpecies) {
-            problems.attempt(species, () -> records.checkSpecies(group.child(species.path()), hasLevel(species)));
+            problems.attempt(
+                    species, () -> records.checkSpecies(new PlainNode(group.child(species.path())), hasLevel(species)));
         }
     }
 
@@ -158,15 +163,16 @@ public final class SeriesCheck {
         boolean fieldMap = lastRoot.containsKey("externalFieldPath")
                 && group.findAttribute("gridSpacing").isPresent();
         if (fieldMap) {
-            attributes.apply(group, Rules.FIELD_MAP);
+            attributes.apply(new PlainNode(group), Rules.FIELD_MAP);
         } else if (!meshes.isEmpty()) {
             requireDeclared(iteration, "meshesPath", true);
             if (declared.edPic()) {
-                attributes.apply(group.child(NodePaths.parent(meshes.get(0).path())), Rules.PIC_MESHES);
+                attributes.apply(
+                        new PlainNode(group.child(NodePaths.parent(meshes.get(0).path()))), Rules.PIC_MESHES);
             }
         }
         for (Mesh mesh : meshes) {
-            problems.attempt(mesh, () -> records.checkMesh(group.child(mesh.path()), fieldMap));
+            problems.attempt(mesh, () -> records.checkMesh(new PlainNode(group.child(mesh.path())), fieldMap));
         }
     }
 
@@ -209,7 +215,7 @@ public final class SeriesCheck {
             }
         }
         if (seen) {
-            attributes.warnOfUnportable(node);
+            attributes.warnOfUnportable(new PlainNode(node));
         }
     }
 

@@ -1,6 +1,7 @@
 package io.openpmd4j.internal.conversion;
 
 import com.google.common.collect.Iterables;
+import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
@@ -12,10 +13,15 @@ import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.standardize.Standardizer;
+import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Rank;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +38,12 @@ final class SeriesCopy {
     private final Rank rank;
     private final boolean alone;
     private final boolean oneContainer;
+
+    /** For each iteration that a follower has given, what takes it out of the report. */
+    private final NavigableMap<Long, Runnable> followed = new TreeMap<>(Long::compareUnsigned);
+
+    private final IndexSet copied = new IndexSet();
+    private @Nullable OpenPmdException firstFailure;
 
     SeriesCopy(
             Series source,
@@ -65,6 +77,12 @@ final class SeriesCopy {
         } else {
             copyIterations(available, fresh);
         }
+        if (!fresh && source.lastIteration().isEmpty()) {
+            copyBare();
+        }
+        if (bare) {
+            target.flush();
+        }
         if (report.iterations == 0 && source.lastIteration().isPresent()) {
             selection.requireAnyIteration(source);
         }
@@ -73,13 +91,14 @@ final class SeriesCopy {
 
     private void copyIterations(Iterable<Iteration> available, boolean fresh) {
         RootCopy root = new RootCopy(source, target, report, standardizer);
-        OpenPmdException firstFailure = null;
+        if (available instanceof Follower follower) {
+            follower.onRollback(this::rollBack);
+        }
         for (Iteration iteration : Iterables.filter(available, selection::wants)) {
-            try {
-                copy(iteration, root);
-            } catch (TreeCopy.Unreadable e) {
-                report.leftOut(iteration, "", e.reason());
-                firstFailure = firstFailure == null ? e.reason() : firstFailure;
+            if (available instanceof Follower) {
+                followed.put(iteration.index(), report.revocably(() -> copyOrNote(iteration, root)));
+            } else {
+                copyOrNote(iteration, root);
             }
         }
         if (report.iterations == 0 && firstFailure != null) {
@@ -95,13 +114,56 @@ final class SeriesCopy {
         }
     }
 
+    private void copyOrNote(Iteration iteration, RootCopy root) {
+        try {
+            copy(iteration, root);
+        } catch (TreeCopy.Unreadable e) {
+            report.leftOut(iteration, "", e.reason());
+            firstFailure = firstFailure == null ? e.reason() : firstFailure;
+        }
+    }
+
+    /** Drops the copies of what a restart of the followed writer has dropped. */
+    private void rollBack(long first) {
+        Map<Long, Runnable> dropped = followed.tailMap(first, true);
+        dropped.values().forEach(Runnable::run);
+        dropped.clear();
+        long[] copies = copied.between(first, -1);
+        copied.remove(first, -1);
+        long above = target.iterations().stream()
+                .filter(held -> Long.compareUnsigned(held.index(), first) >= 0)
+                .count();
+        if (copies.length > 1 && above == copies.length) {
+            target.truncateAfter(copies[copies.length - 1]);
+        }
+        Arrays.stream(copies).filter(target::hasIteration).forEach(target::removeIteration);
+        report.changed(
+                source,
+                "its writer went back, and dropped the iterations from " + Long.toUnsignedString(first) + " on");
+    }
+
+    /** Deals with an input that has no iteration, for an output that may exist. */
+    private void copyBare() {
+        if (target.root().attributes().isEmpty() && target.encoding() != Encoding.FILE && alone) {
+            copyInPlace();
+        } else {
+            report.leftOut(source, "all of it, since it has no iteration");
+        }
+    }
+
     private void copy(Iteration iteration, RootCopy root) {
         long index = iteration.index();
-        if (target.hasIteration(index)) {
+        boolean present = target.hasIteration(index);
+        if (present && (target.iteration(index).isWhole() || !iteration.isWhole())) {
             report.leftOut(iteration, "the output has this iteration already");
             return;
         }
         IterationCopy contents = new IterationCopy(iteration, selection, standardizer, report);
+        if (present) {
+            report.explained(target.problems());
+            report.changed(iteration, "it replaces the damaged one in the output");
+            target.removeIteration(index);
+        }
         root.updateExtensions();
         boolean withRoot = rank.number() == 0 && (!oneContainer || report.iterations == 0);
         Runnable copyRoot = withRoot ? () -> root.copy(iteration) : () -> {};
@@ -123,6 +185,7 @@ final class SeriesCopy {
                     iteration, "moved from /" + iteration.pathInFile() + " to /data/" + Long.toUnsignedString(index));
         }
         report.iterations++;
+        copied.add(index);
         settings.progress.accept(index);
     }
 

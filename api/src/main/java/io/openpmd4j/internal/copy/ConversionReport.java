@@ -34,6 +34,23 @@ public final class ConversionReport {
         problems.forEach(log);
     }
 
+    /** Runs the copy of one iteration, and returns what takes its bytes and its problems out of this report again. */
+    public Runnable revocably(Runnable copy) {
+        int before = log.size();
+        long bytesBefore = bytes;
+        long iterationsBefore = iterations;
+        copy.run();
+        List<Problem> noted =
+                log.size() == before ? List.of() : List.copyOf(log.list().subList(before, log.size()));
+        long copiedBytes = bytes - bytesBefore;
+        long copied = iterations - iterationsBefore;
+        return () -> {
+            log.removeAll(noted);
+            bytes -= copiedBytes;
+            iterations -= copied;
+        };
+    }
+
     public void leftOut(Object place, String why) {
         log.accept(Problem.error(place.toString(), "left out: " + why));
     }
@@ -57,6 +74,11 @@ public final class ConversionReport {
 
     public void changed(Object place, String how) {
         log.accept(Problem.warning(place.toString(), how));
+    }
+
+    /** Keeps problems of a series out of this report, because the job has dealt with them. */
+    public void explained(List<Problem> problems) {
+        problems.forEach(causes);
     }
 
     /** Adds the damage that a series has reported without throwing, and the options that it ignores. */

@@ -8,8 +8,8 @@ import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.conformance.ProblemSink;
 import io.openpmd4j.internal.inspect.PlainTrees;
-import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
@@ -69,7 +69,7 @@ public final class TreeDiff {
             }
         }
         for (Series series : List.of(left, right)) {
-            problems.addNotedBy(series, noted -> noted.severity() == Problem.Severity.ERROR);
+            problems.addNoted(series.problems(), noted -> noted.severity() == Problem.Severity.ERROR);
         }
     }
 

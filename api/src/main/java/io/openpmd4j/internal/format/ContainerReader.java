@@ -23,6 +23,15 @@ public interface ContainerReader extends AutoCloseable {
      */
     void refresh();
 
+    /**
+     * Throws {@link Identities#rewritten} if what was just read below a node may be bytes that were written over it. A format
+     * whose nodes see to that themselves need not.
+     *
+     * @param top the root, or the group of an iteration
+     * @param grows whether a writer may have added iterations
+     */
+    default void requireIntact(StoredNode top, boolean grows) {}
+
     /** Whether the container says that another program's writer has it open, as of the last refresh. */
     default boolean writerActive() {
         return false;

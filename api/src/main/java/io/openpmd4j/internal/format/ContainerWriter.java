@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
 import java.util.List;
 
@@ -50,6 +52,17 @@ public interface ContainerWriter extends AutoCloseable {
     /** Whether each publication or removal puts a new file at the container's path. */
     default boolean replacesContainer() {
         return false;
+    }
+
+    /**
+     * Throws {@link #overwritten} if the files that this writer has open are no longer the container's, or hold something else.
+     *
+     * @param status that of the container, which has not been replaced as a whole
+     */
+    default void requireInPlace(FileStatus status) {}
+
+    static StorageException overwritten(String what) {
+        return new StorageException(what + " was replaced or changed by another program while it was being written");
     }
 
     /** Forgets an open iteration, of which anything or nothing may have been written. */

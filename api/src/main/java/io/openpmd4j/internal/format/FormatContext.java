@@ -34,4 +34,9 @@ public record FormatContext(
     public RawReader rawReader() {
         return new RawReader(workers, options.mapping());
     }
+
+    /** Returns the same context on another storage. */
+    public FormatContext through(ReadableStorage other) {
+        return new FormatContext(other, options, workers, chunkCache, problems);
+    }
 }

@@ -6,14 +6,11 @@ import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
-import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.locate.FilePattern;
-import io.openpmd4j.internal.schema.AttributeForm;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashSet;
@@ -74,15 +71,7 @@ public final class PlainTrees {
 
     /** Returns the shape of a dataset, or that which a constant states; null if there is no valid one. */
     public static @Nullable Box shapeOf(Node node) {
-        if (node instanceof Dataset dataset) {
-            return dataset.box();
-        }
-        Attribute shape = node.findAttribute(ConstantLayout.SHAPE).orElse(null);
-        try {
-            return shape != null && AttributeForm.SIZES.fitsByValue(shape) ? Box.whole(shape.asLongs()) : null;
-        } catch (MisuseException tooLarge) {
-            return null;
-        }
+        return node instanceof Dataset dataset ? dataset.box() : ConstantLayout.statedShape(node.attributes());
     }
 
     /** Returns the coordinates of the element that has a row-major index in a box. */

@@ -183,8 +183,9 @@ public record Location(
 
     private record BothLocks(WritableStorage.Lock own, WritableStorage.Lock linked) implements WritableStorage.Lock {
         @Override
-        public boolean enforced() {
-            return own.enforced() && linked.enforced();
+        public void requireHeld() {
+            own.requireHeld();
+            linked.requireHeld();
         }
 
         @Override

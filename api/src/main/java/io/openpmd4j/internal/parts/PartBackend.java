@@ -30,10 +30,6 @@ public abstract class PartBackend implements Backend {
 
     /** Does nothing: all writers share one lock, which its holder releases when its backend is closed. */
     private static final class SharedLock implements WritableStorage.Lock {
-        @Override
-        public boolean enforced() {
-            return true;
-        }
 
         @Override
         public void close() {}

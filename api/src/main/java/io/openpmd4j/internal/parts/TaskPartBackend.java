@@ -52,7 +52,7 @@ final class TaskPartBackend extends PartBackend {
     }
 
     @Override
-    public void truncateAfter(long index) {
+    public void remove(long first, long last) {
         throw new MisuseException("the writer of a part cannot truncate the series").at(path().toString());
     }
 

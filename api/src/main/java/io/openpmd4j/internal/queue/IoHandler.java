@@ -14,14 +14,19 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Options;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,7 +52,9 @@ public final class IoHandler {
     private @Nullable CompletableFuture<?> draining;
     private int batch;
     private boolean waitsForDisk;
-    private boolean filling;
+    /** The threads that are inside a callback of {@link #storeInPlace}. */
+    private final Set<Thread> filling = new HashSet<>();
+
     private long peakBytes;
     private volatile @Nullable OpenPmdException failure;
     private boolean failureReported;
@@ -65,7 +72,7 @@ public final class IoHandler {
 
     /** Throws if an earlier flush has failed, since what the backend holds is unknown from then on. */
     public synchronized void requireUsable() {
-        if (filling) {
+        if (isFilling()) {
             throw new MisuseException("the callback of storeInPlace must not change or flush the series")
                     .at(backend.path().toString());
         }
@@ -104,12 +111,13 @@ public final class IoHandler {
             makeRoom(from.byteCount());
             return queue.addCopy(write);
         } else {
-            storeInPlace(
-                    write.scope(),
-                    write.dataset(),
-                    from.box(),
-                    false,
-                    (piece, bytes) -> from.copyTo(Slab.ofBytes(from.type(), piece, bytes)));
+            for (Box piece : piecesOf(from.box(), from.type())) {
+                int length = (int) piece.count() * from.type().size();
+                makeRoom(length);
+                Slab room = Slab.ofBytes(from.type(), piece, queue.reserve(length));
+                from.copyTo(room);
+                queue.add(new Task.WriteBox(write.scope(), write.dataset(), room), 0);
+            }
         }
         return null;
     }
@@ -120,28 +128,61 @@ public final class IoHandler {
         queue.addLent(write);
     }
 
-    /** Lets {@code filler} write a box into the buffer, in as many pieces as the buffer's size demands. */
-    public synchronized void storeInPlace(
-            Scope scope, DraftNode dataset, Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
+    /**
+     * Lets {@code filler} write a box into memory that then joins the buffer, in as many pieces as the buffer's size demands. It
+     * runs without the lock, so that other threads go on, and a shutdown hook can flush if it never returns.
+     *
+     * @param stillOpen throws if the iteration has ended
+     */
+    public void storeInPlace(
+            Scope scope,
+            DraftNode dataset,
+            Box box,
+            boolean zeroed,
+            BiConsumer<Box, ByteBuffer> filler,
+            Runnable stillOpen) {
         DataType type = dataset.spec().type();
-        int most = queue.largestPiece() / type.size();
-        // Pieces of a power of two tend to end where chunks do, and leave no sliver.
-        for (Box piece : box.split(box.count() <= most ? most : Integer.highestOneBit(most))) {
+        for (Box piece : piecesOf(box, type)) {
             int length = (int) piece.count() * type.size();
-            makeRoom(length);
-            ByteBuffer room = queue.reserve(length);
-            Slab slab = Slab.ofBytes(type, piece, room);
-            if (zeroed) {
-                Slab.zero(room);
+            synchronized (this) {
+                makeRoom(length);
+                filling.add(Thread.currentThread());
             }
-            filling = true;
+            PooledBuffer block = null;
             try {
+                block = PooledBuffer.heap(length);
+                ByteBuffer room = block.buffer().slice().order(ByteOrder.LITTLE_ENDIAN);
+                Task.WriteBox write = new Task.WriteBox(scope, dataset, Slab.ofBytes(type, piece, room));
+                if (zeroed) {
+                    Slab.zero(room);
+                }
                 filler.accept(piece, room);
+                synchronized (this) {
+                    filling.remove(Thread.currentThread());
+                    stillOpen.run();
+                    makeRoom(length);
+                    queue.addFilled(write, block);
+                    block = null;
+                }
             } finally {
-                filling = false;
+                if (block != null) {
+                    block.close();
+                }
+                synchronized (this) {
+                    filling.remove(Thread.currentThread());
+                }
             }
-            queue.add(new Task.WriteBox(scope, dataset, slab), 0);
         }
+    }
+
+    /** Pieces of a power of two tend to end where chunks do, and leave no sliver. */
+    private synchronized Iterable<Box> piecesOf(Box box, DataType type) {
+        int most = queue.largestPiece() / type.size();
+        return box.split(box.count() <= most ? most : Integer.highestOneBit(most));
+    }
+
+    private boolean isFilling() {
+        return !filling.isEmpty() && filling.contains(Thread.currentThread());
     }
 
     /** Ends an iteration whose tree takes so much memory, and flushes unless the batch has room for more. */
@@ -159,7 +200,7 @@ public final class IoHandler {
     public synchronized void discard(Scope scope) {
         queue.dropLoans(scope);
         queue.add(new Task.Discard(scope), 0);
-        if (!filling && failure == null) {
+        if (!isFilling() && failure == null) {
             makeRoom(0);
         }
     }
@@ -177,7 +218,7 @@ public final class IoHandler {
 
     /** Flushes if commits are waiting, so that they can be read. */
     public synchronized void publishCommits() {
-        if (failure == null && !filling && (queue.commits() > 0 || draining != null)) {
+        if (failure == null && !isFilling() && (queue.commits() > 0 || draining != null)) {
             drain();
         }
     }
@@ -208,9 +249,9 @@ public final class IoHandler {
     }
 
     /** Runs a change that bypasses the queue; its failure ends writing like that of a flush. */
-    public synchronized void runAlone(Runnable change) {
+    public synchronized void runAlone(Runnable change, long... doubtful) {
         flush();
-        guarded(change, List.of());
+        guarded(change, List.of(), doubtful);
         requireUsable();
     }
 
@@ -289,12 +330,12 @@ public final class IoHandler {
         }
     }
 
-    private void guarded(Runnable work, List<Task> tasks) {
+    private void guarded(Runnable work, List<Task> tasks, long... changed) {
         long start = System.nanoTime();
         try {
             work.run();
         } catch (RuntimeException | Error e) {
-            failure = explain(e, tasks);
+            failure = explain(e, tasks, changed);
             if (e instanceof Error) {
                 throw e;
             }
@@ -303,8 +344,11 @@ public final class IoHandler {
         }
     }
 
-    private OpenPmdException explain(Throwable cause, List<Task> tasks) {
+    private OpenPmdException explain(Throwable cause, List<Task> tasks, long[] changed) {
         IndexSet doubtful = new IndexSet();
+        Arrays.stream(changed)
+                .filter(index -> !backend.iterations().contains(index))
+                .forEach(doubtful::add);
         for (Task task : tasks) {
             if (task instanceof Task.Commit
                     && !backend.iterations().contains(task.scope().index())) {

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.queue;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.tree.Scope;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -117,6 +118,19 @@ final class TaskQueue {
     void awaitCopies() {
         copiesDone.acquireUninterruptibly(copiesStarted);
         copiesStarted = 0;
+    }
+
+    /** Adds a write whose values are in a block, and takes that over. A small one is cheaper to copy than to keep. */
+    void addFilled(Task.WriteBox write, PooledBuffer block) {
+        long length = write.from().byteCount();
+        if (length < GRANT_BYTES) {
+            add(copyOf(write), 0);
+            block.close();
+            return;
+        }
+        buffer.adopt(block);
+        valueBytes += length;
+        add(write, length);
     }
 
     /** Takes room in the write buffer. */

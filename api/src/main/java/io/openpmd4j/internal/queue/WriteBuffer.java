@@ -40,6 +40,12 @@ final class WriteBuffer {
         return room;
     }
 
+    /** Takes over a block that is filled already. */
+    void adopt(PooledBuffer block) {
+        used.add(block);
+        footprint += MemoryBudget.footprint(block.buffer().capacity());
+    }
+
     /** Starts afresh. Blocks that are kept serve the next batch, and go back to the pool if it has no use for them. */
     void clear(boolean keepBlocks) {
         for (PooledBuffer block : spare) {

@@ -83,9 +83,9 @@ final class LeaderBackend extends RankBackend {
     }
 
     @Override
-    void truncate(String action, long index) {
+    void removeTogether(String action, long first, long last) {
         coordinator.gather(action);
-        series.backend().truncateAfter(index);
+        series.backend().remove(first, last);
         coordinator.answer(List.of(FileCoordinator.NOTHING));
     }
 

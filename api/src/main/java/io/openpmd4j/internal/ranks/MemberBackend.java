@@ -49,10 +49,10 @@ final class MemberBackend extends RankBackend {
     }
 
     @Override
-    void truncate(String action, long index) {
+    void removeTogether(String action, long first, long last) {
         closeReader();
         coordinator.ask(action, FileCoordinator.NOTHING);
-        iterations().removeAfter(index);
+        iterations().remove(first, last);
     }
 
     private synchronized void closeReader() {

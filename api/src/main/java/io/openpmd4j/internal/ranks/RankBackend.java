@@ -42,7 +42,7 @@ abstract class RankBackend extends PartBackend {
     /** Stores a batch's changes to the root, and publishes its commits. */
     abstract void publish(List<Task> rootChanges, List<Draft> commits);
 
-    abstract void truncate(String action, long index);
+    abstract void removeTogether(String action, long first, long last);
 
     static String commitAction(Draft draft) {
         return "commit iteration " + Long.toUnsignedString(draft.index());
@@ -88,8 +88,11 @@ abstract class RankBackend extends PartBackend {
     }
 
     @Override
-    public final void truncateAfter(long index) {
-        together(() -> truncate("truncate after iteration " + Long.toUnsignedString(index), index));
+    public final void remove(long first, long last) {
+        String action = first == last
+                ? "remove iteration " + Long.toUnsignedString(first)
+                : "truncate after iteration " + Long.toUnsignedString(first - 1);
+        together(() -> removeTogether(action, first, last));
     }
 
     /** Runs a round. If that fails, the other ranks are told. */

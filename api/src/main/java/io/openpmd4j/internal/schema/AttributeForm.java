@@ -58,6 +58,45 @@ public enum AttributeForm {
         return list ? typed.withShape(typed.count()) : typed.withShape();
     }
 
+    /** Returns a value in this form if that changes none of its numbers or texts, and otherwise as it is. */
+    public Attribute castIfExact(Attribute value) {
+        DataType wanted = types.get(0);
+        DataType type = value.type();
+        if (value.rank() > 1
+                || !(list || value.count() == 1)
+                || type.isComplex()
+                || type == DataType.CHAR
+                || (type == DataType.STRING) != (wanted == DataType.STRING)) {
+            return value;
+        }
+        if (type == DataType.STRING) {
+            return cast(Attribute.ofTextBytes(value.textBytes()));
+        }
+        if (types.contains(type)) {
+            return cast(value);
+        }
+        double[] numbers = value.asDoubles();
+        // Beyond 2^53 a double may have rounded an integer, and it may always have rounded a long double.
+        double limit = wanted.isInteger()
+                ? Math.min(0x1p53, Math.scalb(1.0, Byte.SIZE * wanted.size()))
+                : type.isFloat() ? Double.POSITIVE_INFINITY : 0x1p53;
+        for (double number : numbers) {
+            if (!(Math.abs(number) < limit) || (wanted.isInteger() && (number < 0 || number != Math.rint(number)))) {
+                return value;
+            }
+        }
+        if (type == DataType.LONG_DOUBLE
+                && !Attribute.of(type, numbers).withShape(value.shape()).equals(value)) {
+            return value;
+        }
+        return cast(
+                wanted.isInteger()
+                        ? Attribute.of(
+                                wanted,
+                                Arrays.stream(numbers).mapToLong(Math::round).toArray())
+                        : Attribute.of(numbers));
+    }
+
     @Override
     public String toString() {
         return description;

@@ -1,14 +1,17 @@
 package io.openpmd4j.internal.schema;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.Tree;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** How a constant component is stored: as a group without children, whose attributes give the value and the shape. */
 public final class ConstantLayout {
@@ -50,5 +53,15 @@ public final class ConstantLayout {
     /** Returns a shape as its attribute. */
     public static Attribute shape(long... extent) {
         return Attribute.of(DataType.UINT64, extent);
+    }
+
+    /** Returns the shape that a constant's attributes state; null if there is no valid one. */
+    public static @Nullable Box statedShape(Map<String, Attribute> attributes) {
+        Attribute shape = attributes.get(SHAPE);
+        try {
+            return shape != null && AttributeForm.SIZES.fitsByValue(shape) ? Box.whole(shape.asLongs()) : null;
+        } catch (MisuseException tooLarge) {
+            return null;
+        }
     }
 }

@@ -22,6 +22,7 @@ import java.util.function.Function;
  */
 public record OptionValue(String source, String key, JsonNode node) {
     private static final int MAX_SHOWN_CHARACTERS = 60;
+    private static final String OWN_KEYS = "dont_warn_unused_keys";
 
     public boolean isList() {
         return node.isArray();
@@ -46,12 +47,21 @@ public record OptionValue(String source, String key, JsonNode node) {
     /** Returns an object's members, and refuses any but those named. */
     public Map<String, OptionValue> members(String... known) {
         Map<String, OptionValue> members = members();
+        members.keySet().removeIf(name -> !List.of(known).contains(name) && excuses(name));
         members.forEach((name, value) -> {
             if (!List.of(known).contains(name)) {
                 throw value.unknown(name, List.of(known));
             }
         });
         return members;
+    }
+
+    /** Returns whether this object says that a key is another program's, as openPMD-api allows at every level. */
+    public boolean excuses(String name) {
+        OptionValue listed = members().get(OWN_KEYS);
+        return name.equals(OWN_KEYS)
+                || (listed != null
+                        && listed.items().stream().anyMatch(item -> item.word().equals(name)));
     }
 
     public OptionValue required(String name) {

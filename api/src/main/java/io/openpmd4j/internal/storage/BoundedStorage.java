@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.resource.HandlePool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -29,15 +30,22 @@ public final class BoundedStorage extends ForwardingStorage {
     private final class Handle implements WritableFile {
         private final Path path;
         private final boolean writable;
+        private final long key;
         private @Nullable ReadableFile first;
 
         Handle(ReadableFile file, boolean writable) {
             this.path = file.path();
             this.writable = writable;
             first = file;
+            key = writable ? 0 : target.status(path).key();
         }
 
         ReadableFile open() {
+            if (first == null && !writable && target.status(path).key() != key) {
+                throw new StorageException(
+                                "it was removed or written again while it was being read; open the series again")
+                        .at(path.toString());
+            }
             ReadableFile file =
                     first != null ? first : writable ? target.writable().openToWrite(path) : target.openToRead(path);
             first = null;

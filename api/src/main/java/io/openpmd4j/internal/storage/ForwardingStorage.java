@@ -90,4 +90,14 @@ public abstract class ForwardingStorage implements WritableStorage {
     public boolean isLocked(Path lockFile) {
         return target.isLocked(lockFile);
     }
+
+    @Override
+    public boolean changesInPlace() {
+        return target.changesInPlace();
+    }
+
+    @Override
+    public boolean renamesOpenFiles() {
+        return target.renamesOpenFiles();
+    }
 }

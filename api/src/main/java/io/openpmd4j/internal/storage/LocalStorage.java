@@ -1,6 +1,9 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.error.StorageException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -62,7 +65,27 @@ final class LocalStorage extends NioStorage implements WritableStorage {
         if (!LocalFile.WINDOWS) {
             try (WritableFile entries = openToRead(directory.toAbsolutePath())) {
                 entries.sync();
+            } catch (StorageException e) {
+                if (!isUnsupported(e.getCause())) {
+                    throw e;
+                }
             }
+        }
+    }
+
+    /** Some network file systems cannot sync a directory. Java gives the error's text, in the user's language, and no number. */
+    static boolean isUnsupported(@Nullable Throwable failure) {
+        String reason = failure == null ? "" : String.valueOf(failure.getMessage());
+        if (failure instanceof AccessDeniedException
+                || Set.of("Invalid argument", "Operation not supported", "Function not implemented")
+                        .contains(reason)) {
+            return true;
+        }
+        try (FileChannel unsyncable = FileChannel.open(Path.of("/dev/null"))) {
+            unsyncable.force(true);
+            return false;
+        } catch (IOException invalidArgument) {
+            return reason.equals(invalidArgument.getMessage());
         }
     }
 
@@ -83,5 +106,15 @@ final class LocalStorage extends NioStorage implements WritableStorage {
         } catch (IOException e) {
             throw failure("touch", file, e);
         }
+    }
+
+    @Override
+    public boolean changesInPlace() {
+        return true;
+    }
+
+    @Override
+    public boolean renamesOpenFiles() {
+        return !LocalFile.WINDOWS;
     }
 }

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,7 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to write a series, as operating-system locks on an empty file, which end with the process.
+ * The right to write a series, as operating-system locks on an empty file, which end with the process, and a
+ * {@link Claim} for the hosts that do not see them.
  *
  * <p>Byte 0 keeps other writers out. Byte 1 says that the writer is alive: followers probe only that one, so a probe
  * never makes a starting writer think that it has a rival. Closing any channel on a file drops all of the JVM's locks
@@ -25,12 +28,11 @@ final class LockFile implements WritableStorage.Lock {
 
     private final Path path;
     private final FileChannel channel;
-    private final boolean enforced;
+    private @Nullable Claim claim;
 
-    private LockFile(Path path, FileChannel channel, boolean enforced) {
+    private LockFile(Path path, FileChannel channel) {
         this.path = path;
         this.channel = channel;
-        this.enforced = enforced;
     }
 
     static @Nullable LockFile lock(Path file) {
@@ -38,13 +40,14 @@ final class LockFile implements WritableStorage.Lock {
         boolean interrupted = Thread.interrupted();
         try {
             Path path = realPath(file);
+            LockFile lock;
             synchronized (HELD) {
-                LockFile lock = HELD.contains(path) ? null : tryLock(path);
+                lock = HELD.contains(path) ? null : tryLock(path);
                 if (lock != null) {
                     HELD.add(path);
                 }
-                return lock;
             }
+            return lock != null && lock.claim() ? lock : null;
         } catch (IOException e) {
             throw NioStorage.failure("lock", file, e);
         } finally {
@@ -67,11 +70,11 @@ final class LockFile implements WritableStorage.Lock {
                 }
                 channel.lock(1, 1, false);
             } catch (IOException noLocksHere) {
-                return new LockFile(path, channel, false);
+                return new LockFile(path, channel);
             }
             // A writer that was just closing may have deleted the file that we opened; a lock on that one is worthless.
             if (before != null && before.equals(identity(path))) {
-                return new LockFile(path, channel, true);
+                return new LockFile(path, channel);
             }
             channel.close();
         }
@@ -80,30 +83,55 @@ final class LockFile implements WritableStorage.Lock {
     static boolean isLocked(Path file) {
         try {
             Path path = realPath(file);
-            synchronized (HELD) {
-                if (HELD.contains(path)) {
-                    return true;
-                }
-                try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-                    return channel.tryLock(1, 1, true) == null;
-                }
-            }
+            return isLockedHere(path) || Claim.isAlive(claimOf(path), Claim.Host.THIS);
+        } catch (NoSuchFileException noDirectory) {
+            return false;
         } catch (IOException e) {
-            // Where the lock cannot be probed, the file is the only sign of life.
-            return Files.exists(file);
+            throw NioStorage.failure("look up", file, e);
         }
     }
 
+    private static boolean isLockedHere(Path path) {
+        synchronized (HELD) {
+            if (HELD.contains(path)) {
+                return true;
+            }
+            try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+                return channel.tryLock(1, 1, true) == null;
+            } catch (IOException absentOrNoLocksHere) {
+                return false;
+            }
+        }
+    }
+
+    private boolean claim() throws IOException {
+        try {
+            claim = Claim.take(claimOf(path), Claim.Host.THIS);
+        } finally {
+            if (claim == null) {
+                close();
+            }
+        }
+        return claim != null;
+    }
+
+    private static Path claimOf(Path lockFile) {
+        return lockFile.resolveSibling(lockFile.getFileName() + ".host");
+    }
+
     @Override
-    public boolean enforced() {
-        return enforced;
+    public void requireHeld() {
+        requireNonNull(claim).requireHeld();
     }
 
     @Override
     public void close() {
         synchronized (HELD) {
             try (channel) {
-                Files.deleteIfExists(path);
+                if (claim != null) {
+                    claim.close();
+                    Files.deleteIfExists(path);
+                }
             } catch (IOException e) {
                 throw NioStorage.failure("unlock", path, e);
             } finally {

@@ -3,13 +3,16 @@ package io.openpmd4j.internal.storage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Counts the bytes and the syncs of one series. */
+/** The storage of one series. It counts the bytes and the syncs, and lets nothing be changed once the lock is lost. */
 public final class MeteredStorage extends ForwardingStorage {
     private final AtomicLong bytesRead = new AtomicLong();
     private final AtomicLong bytesWritten = new AtomicLong();
     private final AtomicLong syncs = new AtomicLong();
+    private volatile @Nullable Lock lock;
 
     public MeteredStorage(ReadableStorage target) {
         super(target);
@@ -25,6 +28,29 @@ public final class MeteredStorage extends ForwardingStorage {
 
     public long syncs() {
         return syncs.get();
+    }
+
+    public void guardWith(Lock held) {
+        lock = held;
+    }
+
+    @Override
+    public void rename(Path from, Path to) {
+        requireLock();
+        super.rename(from, to);
+    }
+
+    @Override
+    public void delete(Path path) {
+        requireLock();
+        super.delete(path);
+    }
+
+    private void requireLock() {
+        Lock held = lock;
+        if (held != null) {
+            held.requireHeld();
+        }
     }
 
     @Override
@@ -53,8 +79,15 @@ public final class MeteredStorage extends ForwardingStorage {
             @Override
             public void write(ByteBuffer from, long position) {
                 int count = from.remaining();
+                requireLock();
                 super.write(from, position);
                 bytesWritten.addAndGet(count);
+            }
+
+            @Override
+            public void setSize(long size) {
+                requireLock();
+                super.setSize(size);
             }
 
             @Override

@@ -37,6 +37,16 @@ public interface ReadableStorage {
         return false;
     }
 
+    /** Whether an open file shows what another program writes over it. If so, look-ups are cheap, and readers watch for that. */
+    default boolean changesInPlace() {
+        return false;
+    }
+
+    /** False on Windows, which neither replaces a file that anyone has open nor moves the directory that holds one. */
+    default boolean renamesOpenFiles() {
+        return true;
+    }
+
     /** Returns the writing side of this storage, or refuses if it has none. */
     default WritableStorage writable() {
         throw new UnsupportedFeatureException("this file system is only read; write to a local path");

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.storage;
 
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -31,7 +32,11 @@ public final class Storages {
                 return storage;
             }
         }
-        return path.getFileSystem().equals(FileSystems.getDefault()) ? LOCAL : new NioStorage();
+        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+            return new NioStorage();
+        }
+        refuseUrl(path);
+        return LOCAL;
     }
 
     /** Returns the storage of a path that is to be written, or refuses. */
@@ -40,6 +45,16 @@ public final class Storages {
             return of(path).writable();
         } catch (UnsupportedFeatureException e) {
             throw e.at(path.toString());
+        }
+    }
+
+    /** A path has made one slash of a URL's two. A drive's name has one letter, and a scheme more. */
+    private static void refuseUrl(Path path) {
+        String first = path.isAbsolute() ? "" : path.getName(0).toString();
+        if (first.endsWith(":") && first.matches("[A-Za-z][A-Za-z0-9+.-]+:")) {
+            throw new MisuseException("it is a URL, and nothing here reads " + first
+                            + "//; give a path, or start with ./ if a directory has that name")
+                    .at(first + "//...");
         }
     }
 }

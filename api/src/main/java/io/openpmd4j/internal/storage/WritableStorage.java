@@ -12,8 +12,8 @@ public interface WritableStorage extends ReadableStorage {
 
     /** The right to write a series. It ends with {@link #close} or with the process. */
     interface Lock extends AutoCloseable {
-        /** False on a file system without locks, where nothing keeps another process out. */
-        boolean enforced();
+        /** Throws if another writer has taken over. It is cheap enough to precede every change. */
+        default void requireHeld() {}
 
         @Override
         void close();

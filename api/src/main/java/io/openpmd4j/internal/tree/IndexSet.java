@@ -38,14 +38,19 @@ public final class IndexSet {
         return true;
     }
 
-    /** Removes the indices above {@code index}, and returns them, highest first. */
-    public synchronized long[] removeAfter(long index) {
-        int at = Arrays.binarySearch(keys, 0, size, index ^ Long.MIN_VALUE);
-        int kept = at >= 0 ? at + 1 : -1 - at;
-        long[] removed = flip(Arrays.copyOfRange(keys, kept, size));
-        Longs.reverse(removed);
-        size = kept;
-        return removed;
+    /** Returns the indices from {@code first} to {@code last}, both included, highest first. */
+    public synchronized long[] between(long first, long last) {
+        long[] found = flip(Arrays.copyOfRange(keys, start(first), end(last)));
+        Longs.reverse(found);
+        return found;
+    }
+
+    /** Removes the indices from {@code first} to {@code last}, both included. */
+    public synchronized void remove(long first, long last) {
+        int start = start(first);
+        int end = end(last);
+        System.arraycopy(keys, end, keys, start, size - end);
+        size -= end - start;
     }
 
     public synchronized void removeLast() {
@@ -78,5 +83,14 @@ public final class IndexSet {
             values[i] ^= Long.MIN_VALUE;
         }
         return values;
+    }
+
+    private int start(long index) {
+        int at = Arrays.binarySearch(keys, 0, size, index ^ Long.MIN_VALUE);
+        return at >= 0 ? at : -1 - at;
+    }
+
+    private int end(long index) {
+        return start(index) + (contains(index) ? 1 : 0);
     }
 }

@@ -18,7 +18,7 @@ final class Settings {
         }
         // Not parsed as a URI, in which %T would be an invalid escape.
         String local = path.replaceFirst("^file:(//(?=/))?", "");
-        if (local.matches("([A-Za-z][A-Za-z0-9+.-]+:)?//.*") && !path.startsWith("/")) {
+        if (local.matches("([A-Za-z][A-Za-z0-9+.-]+:|/)/.*") && !path.startsWith("/")) {
             throw new MisuseException("a series must lie on a file system that all executors have mounted")
                     .at(path.toString());
         }

@@ -78,9 +78,9 @@ final class Bp4Entry {
                 at += entry.u16(at);
             }
             int typeCode = entry.u8(at + 2);
-            int sets = entry.count(entry.u64(at + 3), 5, "blocks");
+            // ADIOS2 miscounts the sets when it merges the indices of ranks, and itself goes by the entry's length.
             at += 11;
-            for (int i = 0; i < sets; i++) {
+            while (at < entry.length()) {
                 Bp4Entry set = new Bp4Entry(name, typeCode, entry.slice(at + 5, entry.u32(at + 1)));
                 while (set.at < set.items.length()) {
                     set.readItem(attributes);

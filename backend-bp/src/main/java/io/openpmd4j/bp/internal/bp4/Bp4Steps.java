@@ -111,8 +111,14 @@ public final class Bp4Steps implements Steps {
         return IndexHeader.SIZE + (long) RECORD * count;
     }
 
+    @Override
     public long metadataEnd() {
         return metadataEnd;
+    }
+
+    @Override
+    public long sample(long end) {
+        return metadata.sample(end);
     }
 
     @Override

@@ -263,8 +263,14 @@ public final class Bp5Steps implements Steps {
         return highest;
     }
 
+    @Override
     public long metadataEnd() {
         return metadataEnd;
+    }
+
+    @Override
+    public long sample(long end) {
+        return metadata.sample(end);
     }
 
     public long formatsEnd() {

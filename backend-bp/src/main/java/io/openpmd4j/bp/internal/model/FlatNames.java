@@ -54,7 +54,10 @@ public final class FlatNames {
     /** Is in the one step of a series without iterations; see {@link StepContent#asPlaceholder}. */
     public static final String PLACEHOLDER = "__openpmd4j/placeholder";
 
-    private static final String[] MARKERS = {GROUP, BOOLEAN, OWN_GROUP, DATASET};
+    /** Has the float64 value of an attribute that is stored as float32; see {@code NarrowOffsets}. */
+    public static final String WIDE = "__openpmd4j/float64";
+
+    private static final String[] MARKERS = {GROUP, BOOLEAN, OWN_GROUP, DATASET, WIDE};
 
     private FlatNames() {}
 

@@ -35,7 +35,7 @@ public record IndexHeader(Bytes bytes) {
     }
 
     public void require(int version) {
-        if (version() != version || !bytes.slice(0, 8).text().equals("ADIOS-BP")) {
+        if (version() != version || bytes.u8(36) > 1) {
             throw new DamagedDataException(FILE + " does not start with the header of a BP" + version + " index");
         }
         if (bytes.u8(36) != 0) {

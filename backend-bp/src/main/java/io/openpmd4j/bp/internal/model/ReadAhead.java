@@ -3,6 +3,7 @@ package io.openpmd4j.bp.internal.model;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.zip.CRC32;
 
 /** Reads small ranges of a file that only grows, with one system call for many that follow each other. */
 public final class ReadAhead implements AutoCloseable {
@@ -57,6 +58,19 @@ public final class ReadAhead implements AutoCloseable {
         }
         int from = (int) (position - windowStart);
         return new Bytes(Arrays.copyOfRange(window.array(), from, from + (int) length));
+    }
+
+    /** See {@link Steps#sample}. BP4 has a header here, which is left out. */
+    public long sample(long end) {
+        CRC32 crc = new CRC32();
+        long head = Math.min(end, end <= 2 * MIN_WINDOW ? end : MIN_WINDOW);
+        if (head > IndexHeader.SIZE) {
+            crc.update(file.read(IndexHeader.SIZE, head - IndexHeader.SIZE));
+        }
+        if (head < end) {
+            crc.update(file.read(end - MIN_WINDOW, MIN_WINDOW));
+        }
+        return crc.getValue();
     }
 
     @Override

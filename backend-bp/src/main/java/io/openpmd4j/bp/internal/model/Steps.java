@@ -12,6 +12,16 @@ public interface Steps extends AutoCloseable {
     /** Finds the steps that are new. Returns false if known ones have changed, after which the file must be reopened. */
     boolean refresh();
 
+    /** Where the metadata of the known steps ends; 0 if the file cannot grow. */
+    default long metadataEnd() {
+        return 0;
+    }
+
+    /** Returns a checksum of the first and the last metadata before an end, read afresh. Thread-safe. */
+    default long sample(long end) {
+        return 0;
+    }
+
     /** Whether another index has taken the place of the one that was read. The data of removed steps may then be reused. */
     default boolean isSuperseded() {
         return false;

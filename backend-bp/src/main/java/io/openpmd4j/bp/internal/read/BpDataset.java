@@ -11,7 +11,6 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.Slab;
@@ -33,7 +32,7 @@ final class BpDataset implements StoredDataset {
     private final Map<String, Attribute> attributes;
     private final DataType type;
     private final boolean scalar;
-    private final Runnable checkUnchanged;
+
     private volatile @Nullable BoxIndex index;
 
     private record BlockKey(Subfiles container, int subfile, long position) {}
@@ -43,9 +42,7 @@ final class BpDataset implements StoredDataset {
             Subfiles subfiles,
             Variable variable,
             Map<String, Attribute> attributes,
-            Set<String> marks,
-            Runnable checkUnchanged) {
-        this.checkUnchanged = checkUnchanged;
+            Set<String> marks) {
         this.context = context;
         this.subfiles = subfiles;
         this.variable = variable;
@@ -88,7 +85,6 @@ final class BpDataset implements StoredDataset {
                 try (var lease = subfiles.borrow(block.subfile())) {
                     String operator =
                             OperatorFrame.nameOf(Bytes.read(lease.get(), block.position(), 1), block.packing());
-                    checkUnchanged.run();
                     return DatasetLayout.of(DatasetLayout.Kind.BLOCKS, operator);
                 }
             }
@@ -103,13 +99,7 @@ final class BpDataset implements StoredDataset {
 
     @Override
     public void read(Slab wanted) {
-        try {
-            readBlocks(scalar ? wanted.movedTo(variable.shape()) : wanted);
-        } catch (DamagedDataException e) {
-            checkUnchanged.run();
-            throw e;
-        }
-        checkUnchanged.run();
+        readBlocks(scalar ? wanted.movedTo(variable.shape()) : wanted);
     }
 
     private void readBlocks(Slab target) {

@@ -8,9 +8,13 @@ import io.openpmd4j.bp.internal.model.BpFiles;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.model.IndexHeader;
 import io.openpmd4j.bp.internal.model.Steps;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.BoundedStorage;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
@@ -24,11 +28,16 @@ public final class BpReader implements ContainerReader {
     private final FormatContext context;
     private final Path path;
     private volatile Catalog catalog;
+    private volatile StepsWatch watch;
 
     public BpReader(FormatContext context, Path path) {
-        this.context = context;
+        // There a writer could neither replace the index nor remove the directory beside a reader that holds them.
+        this.context = context.storage().renamesOpenFiles()
+                ? context
+                : context.through(new BoundedStorage(context.storage(), 0));
         this.path = path;
-        catalog = catalogOf(context, path, stepsOf(context, path));
+        watch = new StepsWatch(context.storage(), path);
+        catalog = open(watch);
     }
 
     /** Opens the files of whichever version is there, without reading any step yet. */
@@ -81,10 +90,39 @@ public final class BpReader implements ContainerReader {
 
     @Override
     public synchronized void refresh() {
-        if (!catalog.hasSteps() || !catalog.refresh()) {
+        StepsWatch next = new StepsWatch(context.storage(), path);
+        if (catalog.hasSteps() && !hasChanged() && catalog.refresh()) {
+            next.note(catalog.steps(), catalog.isOurs());
+        } else {
             Catalog outdated = catalog;
-            catalog = catalogOf(context, path, stepsOf(context, path));
+            catalog = open(next);
             outdated.close();
+        }
+        watch = next;
+    }
+
+    @Override
+    public void requireIntact(StoredNode top, boolean grows) {
+        if (watch.isSuperseded(catalog.steps()) && top instanceof StepTree.Group iteration) {
+            catalog.requireUnchanged(iteration.index(), iteration.identity(0));
+        }
+    }
+
+    private boolean hasChanged() {
+        try {
+            return watch.isSuperseded(catalog.steps());
+        } catch (StorageException writtenOver) {
+            return true;
+        }
+    }
+
+    private Catalog open(StepsWatch of) {
+        Catalog opened = catalogOf(context, path, stepsOf(context, path));
+        try {
+            of.note(opened.steps(), opened.isOurs());
+            return opened;
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, opened::close);
         }
     }
 

@@ -446,40 +446,44 @@ public final class Catalog implements AutoCloseable {
     }
 
     synchronized StoredDataset dataset(
-            String name, List<Step> sources, Map<String, Attribute> attributes, Set<String> marks, Runnable check) {
+            String name, List<Step> sources, Map<String, Attribute> attributes, Set<String> marks) {
         Variable variable = sources.get(0).variable(name);
         for (Step later : sources.subList(1, sources.size())) {
             variable = variable.continuedBy(later.variable(name));
         }
-        return new BpDataset(context, subfiles, variable, attributes, marks, check);
+        return new BpDataset(context, subfiles, variable, attributes, marks);
     }
 
-    /** Throws if an iteration has been removed or written again since these steps were read. */
-    void requireUnchanged(long index, long identity) {
-        if (!steps.isSuperseded()) {
-            return;
+    /** Throws if the index that has superseded this one lacks an iteration, or has another copy of it. */
+    synchronized void requireUnchanged(long index, long identity) {
+
+        if (successor == null || successor.steps.isSuperseded()) {
+            Catalog outdated = successor;
+            successor = BpReader.catalogOf(context, path, BpReader.stepsOf(context, path));
+            if (outdated != null) {
+                outdated.close();
+            }
+            confirmed.clear();
         }
-        synchronized (this) {
-            if (successor == null || successor.steps.isSuperseded()) {
-                Catalog outdated = successor;
-                successor = BpReader.catalogOf(context, path, BpReader.stepsOf(context, path));
-                if (outdated != null) {
-                    outdated.close();
-                }
-                confirmed.clear();
+        if (!confirmed.contains(index)) {
+            StoredGroup now = successor.iteration(Long.toUnsignedString(index));
+            if (now == null || now.identity(0) != identity) {
+                throw Identities.rewritten();
             }
-            if (!confirmed.contains(index)) {
-                StoredGroup now = successor.iteration(Long.toUnsignedString(index));
-                if (now == null || now.identity(0) != identity) {
-                    throw Identities.rewritten();
-                }
-                confirmed.add(index);
-            }
+            confirmed.add(index);
         }
     }
 
     void report(String message) {
         context.problems().accept(Problem.error(path.toString(), message));
+    }
+
+    Steps steps() {
+        return steps;
+    }
+
+    synchronized boolean isOurs() {
+        return rootAttributes.containsKey(FlatNames.VERSION);
     }
 
     synchronized boolean hasSteps() {

@@ -16,7 +16,7 @@ final class StepTree {
     private final Catalog catalog;
     private final TreeBuilder names;
     private final List<Step> steps;
-    private Runnable check = () -> {};
+    private long index;
     private @Nullable Attribute identity;
 
     StepTree(Catalog catalog, TreeBuilder names, List<Step> steps) {
@@ -25,11 +25,11 @@ final class StepTree {
         this.steps = steps;
     }
 
-    /** Returns the top as an iteration, whose loads must not see what a restart has written over it. */
+    /** Returns the top as an iteration. */
     StoredGroup asIteration(long index, @Nullable Attribute storedIdentity, Map<String, Attribute> attributes) {
         StoredGroup top = new Group(names.top(), attributes);
         identity = storedIdentity;
-        check = () -> catalog.requireUnchanged(index, top.identity(0));
+        this.index = index;
         return top;
     }
 
@@ -37,13 +37,17 @@ final class StepTree {
         return new Group(node, node.attributes);
     }
 
-    private final class Group implements StoredGroup {
+    final class Group implements StoredGroup {
         private final TreeBuilder.Node node;
         private final Map<String, Attribute> attributes;
 
         Group(TreeBuilder.Node node, Map<String, Attribute> attributes) {
             this.node = node;
             this.attributes = attributes;
+        }
+
+        long index() {
+            return index;
         }
 
         @Override
@@ -81,8 +85,7 @@ final class StepTree {
             for (int source : child.sources) {
                 sources.add(steps.get(source));
             }
-            return catalog.dataset(
-                    child.variable, sources, Collections.unmodifiableMap(child.attributes), child.marks, check);
+            return catalog.dataset(child.variable, sources, Collections.unmodifiableMap(child.attributes), child.marks);
         }
     }
 }

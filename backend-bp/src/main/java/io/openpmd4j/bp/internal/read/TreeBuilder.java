@@ -116,6 +116,15 @@ public final class TreeBuilder {
     }
 
     private static Attribute typed(String name, Attribute value, Map<String, Attribute> definitions) {
+        Attribute wide =
+                value.type() == DataType.FLOAT32 && value.count() == 1 ? definitions.get(FlatNames.WIDE + name) : null;
+        // Another writer may have set the attribute since.
+        if (wide != null
+                && wide.type() == DataType.FLOAT64
+                && wide.count() == 1
+                && (double) (float) wide.asDouble() == value.asDouble()) {
+            return wide;
+        }
         Attribute marker = value.type() == DataType.UINT8 ? definitions.get(FlatNames.BOOLEAN + name) : null;
         if (marker == null || marker.type() != DataType.UINT8 || marker.count() != 1 || marker.asLong() != 1) {
             return value;

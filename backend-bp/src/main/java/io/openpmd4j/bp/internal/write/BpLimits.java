@@ -209,7 +209,13 @@ public final class BpLimits implements Limits {
                                 + " has been a child, which an attribute of that name would hide from openPMD-api");
             }
             DataType earlier = known.attributes.putIfAbsent(name, value.type());
+            boolean narrowed = inIteration
+                    && earlier == DataType.FLOAT32
+                    && known.inherited.contains(name)
+                    && name.equals(NarrowOffsets.NAME)
+                    && NarrowOffsets.canBeNarrowed(value);
             if (earlier != null
+                    && !narrowed
                     && earlier
                             != (known.inherited.contains(name) ? AppendConstraints.fit(value, earlier) : value)
                                     .type()) {

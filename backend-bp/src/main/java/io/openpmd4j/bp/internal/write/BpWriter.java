@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.write;
 
+import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
 import io.openpmd4j.bp.internal.bp5.PendingRoot;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.bp5.VariableRecord;
@@ -11,6 +12,7 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
@@ -19,6 +21,7 @@ import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +56,10 @@ public final class BpWriter implements ContainerWriter {
     private boolean empty = true;
     private long publishedEnd;
     private boolean failed;
+    private long directoryModified;
+
+    /** The keys of the files that stay open, once the container has its name. */
+    private final Map<Path, Long> keys = new HashMap<>();
 
     private BpWriter(
             FormatContext context,
@@ -93,7 +100,7 @@ public final class BpWriter implements ContainerWriter {
         StepLog log = StepLog.create(context, directory, growing, live);
         try {
             DataFile data = new DataFile(storage.create(BpFiles.data(directory, 0)), 0, 0);
-            StepBuilder builder = new StepBuilder(encoding, AppendConstraints.NONE);
+            StepBuilder builder = new StepBuilder(encoding, AppendConstraints.NONE, context.options());
             BpWriter writer = new BpWriter(context, path, encoding, new BpLimits(encoding), data, log, builder);
             writer.staged = growing ? directory : null;
             builder.addPreamble(writer.carried);
@@ -109,7 +116,7 @@ public final class BpWriter implements ContainerWriter {
         try (ExistingContainer existing = ExistingContainer.of(context, path)) {
             existing.requireContinuable(encoding);
             BpLimits limits = new BpLimits(encoding);
-            StepBuilder builder = new StepBuilder(encoding, existing.applyConstraintsTo(limits));
+            StepBuilder builder = new StepBuilder(encoding, existing.applyConstraintsTo(limits), context.options());
             StepContent carried = existing.carriedRoot();
             ExistingContainer.FreeSpace free = existing.freeSpace();
             Path dataPath = BpFiles.data(path, free.subfile());
@@ -133,6 +140,7 @@ public final class BpWriter implements ContainerWriter {
             DataFile data = new DataFile(file, free.subfile(), free.end());
             BpWriter writer = new BpWriter(context, path, encoding, limits, data, log, builder);
             writer.goOnAfter(existing, carried);
+            writer.noteKeys();
             return writer;
         }
     }
@@ -189,6 +197,7 @@ public final class BpWriter implements ContainerWriter {
             log.moveTo(path);
             staged = null;
             data.reopen(context.output().openToWrite(BpFiles.data(path, 0)));
+            noteKeys();
         } else if (encoding == Encoding.FILE && context.sync()) {
             context.output().syncDirectory(path);
         }
@@ -248,6 +257,31 @@ public final class BpWriter implements ContainerWriter {
     public void discard(Draft iteration) {
         partSubfiles.discard(iteration);
         blocks.discard(iteration);
+    }
+
+    /** Replacing a file changes its directory, so mostly one look at the index is enough. */
+    @Override
+    public void requireInPlace(FileStatus status) {
+        failed = true;
+        log.requireInPlace(status.modified() != directoryModified);
+        if (status.modified() != directoryModified) {
+            keys.forEach((file, key) -> {
+                if (context.storage().status(file).key() != key) {
+                    throw ContainerWriter.overwritten(String.valueOf(file.getFileName()));
+                }
+            });
+            directoryModified = status.modified();
+        }
+        failed = false;
+    }
+
+    private void noteKeys() {
+        for (Path file : List.of(
+                BpFiles.data(path, data.number()),
+                path.resolve(BpFiles.METADATA),
+                path.resolve(FfsFormatReader.FILE))) {
+            keys.put(file, context.storage().status(file).key());
+        }
     }
 
     @Override

@@ -35,6 +35,7 @@ public final class ExistingContainer implements AutoCloseable {
     private final Path directory;
     private final Bp5Steps steps;
     private final Catalog catalog;
+    private boolean closed;
 
     /**
      * Where new data may go.
@@ -201,6 +202,9 @@ public final class ExistingContainer implements AutoCloseable {
 
     @Override
     public void close() {
-        catalog.close();
+        if (!closed) {
+            closed = true;
+            catalog.close();
+        }
     }
 }

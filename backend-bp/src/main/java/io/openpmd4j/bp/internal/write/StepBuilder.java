@@ -13,6 +13,7 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,11 +27,17 @@ final class StepBuilder {
     private final Encoding encoding;
     private final String groupMarker;
     private final AppendConstraints constraints;
+    private final NarrowOffsets offsets;
     private final AttributeChanges changes = new AttributeChanges();
     private final Map<String, Optional<Attribute>> rootAttributes = new HashMap<>();
     private final Map<String, Variable> rootVariables = new HashMap<>();
 
-    StepBuilder(Encoding encoding, AppendConstraints constraints) {
+    StepBuilder(Encoding encoding, AppendConstraints constraints, Options options) {
+        this(encoding, constraints, new NarrowOffsets(constraints, !options.plainTree()));
+    }
+
+    private StepBuilder(Encoding encoding, AppendConstraints constraints, NarrowOffsets offsets) {
+        this.offsets = offsets;
         this.encoding = encoding;
         this.constraints = constraints;
         groupMarker = constraints.groupTable() ? FlatNames.GROUP : FlatNames.OWN_GROUP;
@@ -43,8 +50,8 @@ final class StepBuilder {
     StepBuilder after(AppendConstraints remaining) {
         Map<String, DataType> types = new HashMap<>(remaining.attributeTypes());
         types.putAll(constraints.attributeTypes());
-        return new StepBuilder(
-                encoding, new AppendConstraints(constraints.groupTable(), remaining.statistics(), types));
+        AppendConstraints both = new AppendConstraints(constraints.groupTable(), remaining.statistics(), types);
+        return new StepBuilder(encoding, both, offsets.after(both));
     }
 
     /** Adds what openPMD-api expects in the first step of a file. */
@@ -118,7 +125,8 @@ final class StepBuilder {
             StepContent step,
             Map<String, Variable> variables) {
         String name = FlatNames.below(top, node.path());
-        Map<String, Attribute> attributes = constraints.fit(name, node.attributes());
+        Map<String, Attribute> attributes =
+                constraints.fit(name, onlyChanges ? offsets.apply(name, node.attributes(), step) : node.attributes());
         // An iteration's own attributes may replace those that the root has given to /data.
         BiConsumer<String, @Nullable Attribute> defined =
                 top.isEmpty() || node.path().isEmpty()

@@ -12,6 +12,7 @@ import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.bp5.VariableRecord;
 import io.openpmd4j.bp.internal.model.BpFiles;
 import io.openpmd4j.bp.internal.model.IndexHeader;
+import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.storage.Staging;
@@ -48,6 +49,7 @@ public final class StepLog implements AutoCloseable {
     private WritableFile indexFile;
     private long metadataEnd;
     private long indexEnd;
+    private long indexKey;
     private int count;
     private int[] writerMap = {};
     private boolean replacing;
@@ -106,6 +108,7 @@ public final class StepLog implements AutoCloseable {
             log.indexEnd = steps.indexEnd();
             log.metadataEnd = steps.metadataEnd();
             log.rootIsPending = true;
+            log.noteIndex();
             log.indexFile.setSize(log.indexEnd);
             log.writeHeader(true, live);
             if (log.sync) {
@@ -131,6 +134,19 @@ public final class StepLog implements AutoCloseable {
 
     boolean rootIsPending() {
         return rootIsPending;
+    }
+
+    /** Throws if another program has changed the index, or with {@code byName} has put another in its place. */
+    void requireInPlace(boolean byName) {
+        if (indexFile.size() != indexEnd
+                || (byName
+                        && storage.status(directory.resolve(IndexHeader.FILE)).key() != indexKey)) {
+            throw ContainerWriter.overwritten(IndexHeader.FILE);
+        }
+    }
+
+    private void noteIndex() {
+        indexKey = storage.status(directory.resolve(IndexHeader.FILE)).key();
     }
 
     /** Makes the next commit replace all steps from {@code first} on with those that are added until then. */
@@ -204,6 +220,7 @@ public final class StepLog implements AutoCloseable {
             indexFile.close();
             rename(staged, path);
             indexFile = storage.openToWrite(path);
+            noteIndex();
             indexEnd = index.size();
             replacing = false;
         } else {
@@ -268,6 +285,7 @@ public final class StepLog implements AutoCloseable {
         formatFile = files.get(0);
         metadataFile = files.get(1);
         indexFile = files.get(2);
+        noteIndex();
     }
 
     /** Tells ADIOS2's readers that no more steps will come. */

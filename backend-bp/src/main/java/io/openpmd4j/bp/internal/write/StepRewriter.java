@@ -27,8 +27,11 @@ final class StepRewriter {
         Arrays.sort(this.removed);
     }
 
+    /** Closes the container, since Windows does not replace an index that is open. */
     static void rewrite(ExistingContainer existing, long[] removed, StepLog log) {
         new StepRewriter(existing, removed).rewrite(log);
+        existing.close();
+        log.commit();
     }
 
     private void rewrite(StepLog log) {
@@ -57,7 +60,6 @@ final class StepRewriter {
         }
         steps.pendingStep().ifPresent(pending -> last.takeLater(StepContent.of(pending, name -> true)));
         log.add(lastKept < 0 ? last.asPlaceholder() : last);
-        log.commit();
     }
 
     private StepContent kept(int number, StepContent carried) {

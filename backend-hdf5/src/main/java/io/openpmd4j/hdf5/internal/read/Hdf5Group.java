@@ -34,6 +34,10 @@ final class Hdf5Group implements StoredGroup {
         this.header = header;
     }
 
+    ObjectHeader header() {
+        return header;
+    }
+
     @Override
     public Map<String, Attribute> attributes() {
         return AttributeReader.read(location, header);

@@ -4,28 +4,41 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.Superblock;
 import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.format.FileWatch;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one HDF5 file. Opening costs a single read if the file's first page holds the root group. */
 public final class Hdf5Reader implements ContainerReader {
+    /** libhdf5 keeps the root's header behind the superblock. Our writer puts it last. */
+    private static final long FOREIGN_ROOT_ADDRESS = 128;
+
     private final FormatContext context;
     private volatile ReadableFile storage;
     private volatile View view;
 
-    private record View(Hdf5File file, StoredGroup root) {}
+    /** The first iteration that was read. */
+    private volatile @Nullable ObjectHeader anchor;
 
-    private Hdf5Reader(FormatContext context, ReadableFile storage) {
+    private record View(Hdf5File file, Hdf5Group root, FileWatch watch) {}
+
+    private Hdf5Reader(FormatContext context, ReadableFile storage, FileWatch watch) {
         this.context = context;
         this.storage = storage;
-        view = look(context, storage);
+        view = look(context, storage, watch);
     }
 
     /** Returns whether a path is a file with HDF5's signature, at its start or behind a user block. */
@@ -39,9 +52,10 @@ public final class Hdf5Reader implements ContainerReader {
     }
 
     public static ContainerReader open(FormatContext context, Path path) {
+        FileWatch watch = new FileWatch(context.storage(), path);
         ReadableFile storage = context.storage().openToRead(path);
         try {
-            return new Hdf5Reader(context, storage);
+            return new Hdf5Reader(context, storage, watch);
         } catch (RuntimeException e) {
             storage.close();
             throw e;
@@ -54,17 +68,57 @@ public final class Hdf5Reader implements ContainerReader {
     }
 
     @Override
-    public void refresh() { // Opened anew, since a restart may have put another file at the path.
+    public void refresh() {
+        FileWatch watch = new FileWatch(context.storage(), storage.path());
+        // Opened anew, since a restart may have put another file at the path.
         ReadableFile reopened = context.storage().openToRead(storage.path());
         View outdated = view;
         try {
-            view = look(context, reopened);
+            view = look(context, reopened, watch);
+            anchor = null;
         } catch (RuntimeException e) {
             throw Cleanup.after(e, reopened::close);
         }
         outdated.file().clearCaches();
         storage.close();
         storage = reopened;
+    }
+
+    /** A file that was replaced stays as it was under the open handle. */
+    @Override
+    public void requireIntact(StoredNode top, boolean grows) {
+        View seen = view;
+        if (anchor == null
+                && top instanceof Hdf5Group group
+                && group.header().address() != seen.root.header().address()) {
+            anchor = group.header();
+        }
+        seen.watch.isReplaced(now -> onlyGrew(seen, now, grows));
+    }
+
+    /** Our writer changes nothing that is stored. Another may, so its file must have grown, and must be one that can. */
+    private boolean onlyGrew(View seen, FileStatus now, boolean grows) {
+        Hdf5File fresh = Hdf5File.of(storage);
+        try {
+            ObjectHeader iteration = anchor;
+            boolean ours = fresh.superblock().rootAddress() > FOREIGN_ROOT_ADDRESS;
+            boolean longer = now.size() > seen.watch.opened().size()
+                    || seen.file.superblock().writeFlagSet();
+            return fresh.superblock().endAddress() >= seen.file.superblock().endAddress()
+                    && (ours || (grows && longer))
+                    && isStillIn(fresh, seen.root.header())
+                    && (iteration == null || isStillIn(fresh, iteration));
+        } finally {
+            fresh.clearCaches();
+        }
+    }
+
+    /** Whether the header's address still has its attributes and its identity. */
+    private static boolean isStillIn(Hdf5File file, ObjectHeader header) {
+        List<Message> now = file.header(header.address()).messages();
+        return header.messages().stream()
+                .filter(old -> old.type() == Message.ATTRIBUTE || old.type() == Message.NIL)
+                .allMatch(old -> now.stream().anyMatch(message -> Arrays.equals(message.bytes(), old.bytes())));
     }
 
     @Override
@@ -78,7 +132,7 @@ public final class Hdf5Reader implements ContainerReader {
         storage.close();
     }
 
-    private static View look(FormatContext context, ReadableFile storage) {
+    private static View look(FormatContext context, ReadableFile storage, FileWatch watch) {
         Hdf5File file = Hdf5File.of(storage);
         Superblock superblock = file.superblock();
         var location = new ObjectRef(context, file, new Object(), "");
@@ -94,6 +148,6 @@ public final class Hdf5Reader implements ContainerReader {
             throw new UnsupportedFeatureException(
                     "HDF5 files with a metadata cache image are not supported; remove it with h5clear --image");
         }
-        return new View(file, new Hdf5Group(location, file.header(superblock.rootAddress())));
+        return new View(file, new Hdf5Group(location, file.header(superblock.rootAddress())), watch);
     }
 }

@@ -10,6 +10,7 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableFile;
@@ -49,6 +50,7 @@ public final class Hdf5Writer implements ContainerWriter {
     private @Nullable Path staged;
 
     private long committedEnd;
+    private boolean overwritten;
 
     private Hdf5Writer(
             FormatContext context, Path path, WritableFile file, @Nullable ExistingFile existing, Encoding encoding) {
@@ -176,6 +178,14 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     @Override
+    public void requireInPlace(FileStatus status) {
+        if (status.size() < committedEnd || !superblock.isStillIn(space.direct())) {
+            overwritten = true;
+            throw ContainerWriter.overwritten("it");
+        }
+    }
+
+    @Override
     public void remove(long[] indices) {
         Set<Long> unwanted = new HashSet<>();
         for (long index : indices) {
@@ -201,7 +211,7 @@ public final class Hdf5Writer implements ContainerWriter {
     public void close() {
         try (space;
                 datasets) {
-            if (staged == null && space.end() > committedEnd) {
+            if (staged == null && !overwritten && space.end() > committedEnd) {
                 space.direct().setSize(committedEnd);
             }
         }

@@ -3,6 +3,7 @@ package io.openpmd4j.hdf5.internal.write;
 import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.storage.WritableFile;
+import java.nio.ByteBuffer;
 
 /**
  * The start of the file (II.A). It holds the root's address and the file's end, so writing it, in one call within one
@@ -22,6 +23,9 @@ final class SuperblockWriter {
 
     /** The bytes before the end address, which no commit changes. */
     private final byte[] prefix;
+
+    /** The start of the file as it was last read or written. */
+    private ByteBuffer stored = ByteBuffer.allocate(0);
 
     private SuperblockWriter(byte[] prefix) {
         this.prefix = prefix;
@@ -46,7 +50,9 @@ final class SuperblockWriter {
         // A file that lost its user block still has the old base, which libhdf5 would take from the new end address.
         byte[] prefix = new byte[base + 16];
         file.read(0, prefix.length).putLong(base, 0).get(prefix);
-        return new SuperblockWriter(prefix);
+        SuperblockWriter writer = new SuperblockWriter(prefix);
+        writer.stored = file.read(0, NEW_BYTES);
+        return writer;
     }
 
     void write(WritableFile file, long root, long end) {
@@ -58,5 +64,12 @@ final class SuperblockWriter {
             sink.u64(FileSpace.UNDEFINED).u64(0).u64(root).u64(0).u64(0).u64(0);
         }
         file.write(sink.view(), 0);
+        stored = sink.view();
+    }
+
+    boolean isStillIn(WritableFile file) {
+        ByteBuffer now = ByteBuffer.allocate(stored.remaining());
+        file.readSome(now, 0);
+        return now.flip().equals(stored);
     }
 }

@@ -3,6 +3,7 @@ package io.openpmd4j.cli.internal.option;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -11,7 +12,7 @@ public final class IterationOption {
     @Option(
             names = {"-i", "--iteration"},
             paramLabel = "N",
-            description = "The iteration's index or name. Default: the last.")
+            description = "The iteration's index or name. Default: the last that is whole.")
     private @Nullable String wanted;
 
     boolean isGiven() {
@@ -20,7 +21,9 @@ public final class IterationOption {
 
     public Iteration in(Series series) {
         if (wanted == null) {
-            return series.lastIteration()
+            // If none is whole, reading the last says why.
+            return (series.iterations().size() > 1 ? series.lastWholeIteration() : Optional.<Iteration>empty())
+                    .or(series::lastIteration)
                     .orElseThrow(() -> new MisuseException("it has no iteration").at(series.toString()));
         }
         if (wanted.matches("[0-9]+")) {

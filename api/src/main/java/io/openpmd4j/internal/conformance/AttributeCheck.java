@@ -1,8 +1,6 @@
-package io.openpmd4j.internal.check;
+package io.openpmd4j.internal.conformance;
 
-import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.schema.ReferenceCompatibility;
 import io.openpmd4j.internal.schema.Rule;
 import java.util.HashMap;
@@ -13,18 +11,18 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Checks the attributes of nodes against rules. */
-final class AttributeCheck {
+public final class AttributeCheck {
     private final ProblemSink problems;
     private final boolean exactTypes;
     private final Set<String> checkedNames = new HashSet<>();
 
-    AttributeCheck(ProblemSink problems, boolean exactTypes) {
+    public AttributeCheck(ProblemSink problems, boolean exactTypes) {
         this.problems = problems;
         this.exactTypes = exactTypes;
     }
 
     /** Returns those of the rules' attributes whose values are usable, whatever their exact type. */
-    Map<String, Attribute> apply(Node node, List<Rule> rules) {
+    public Map<String, Attribute> apply(CheckedNode node, List<Rule> rules) {
         Map<String, Attribute> attributes = node.attributes();
         Map<String, Attribute> usable = new HashMap<>();
         for (Rule rule : rules) {
@@ -52,7 +50,7 @@ final class AttributeCheck {
     }
 
     /** Warns of the attributes that make openPMD-api give up the object that has them, or the whole series. */
-    void warnOfUnportable(Node node) {
+    public void warnOfUnportable(CheckedNode node) {
         node.attributes().forEach((name, value) -> {
             if (!ReferenceCompatibility.isPortable(value)) {
                 problems.warning(
@@ -64,7 +62,7 @@ final class AttributeCheck {
     }
 
     /** Reports an error in a format for which the standard fixes the stored form, and a warning in any other. */
-    void reportByFormat(Node node, String message) {
+    public void reportByFormat(CheckedNode node, String message) {
         if (exactTypes) {
             problems.error(node, message);
         } else {
@@ -76,11 +74,11 @@ final class AttributeCheck {
      * Returns whether a reader's warning is about an attribute that a rule has checked, and so would be a repeat. A
      * {@code Problem} has no field for its subject, but each such warning starts with the attribute's name.
      */
-    boolean covers(String message) {
+    public boolean covers(String message) {
         return checkedNames.contains(message.substring(0, Math.max(0, message.indexOf(' '))));
     }
 
-    private void reportMissing(Node node, Rule rule, Map<String, Attribute> attributes) {
+    private void reportMissing(CheckedNode node, Rule rule, Map<String, Attribute> attributes) {
         if (rule.need() == Rule.Need.REQUIRED && rule.condition().test(attributes)) {
             problems.error(node, "the required attribute " + rule.name() + " is missing");
         } else if (rule.need() == Rule.Need.RECOMMENDED) {

@@ -1,12 +1,12 @@
-package io.openpmd4j.internal.inspect;
+package io.openpmd4j.internal.conformance;
 
-import io.openpmd4j.Series;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -45,8 +45,8 @@ public final class ProblemSink {
     }
 
     /** Adds the chosen problems that a series has noted itself, such as an attribute that it had to leave out. */
-    public void addNotedBy(Series series, Predicate<Problem> wanted) {
-        series.problems().stream()
+    public void addNoted(List<Problem> noted, Predicate<Problem> wanted) {
+        noted.stream()
                 .filter(problem -> !failures.contains(problem))
                 .filter(wanted)
                 .forEach(target);

@@ -1,14 +1,9 @@
-package io.openpmd4j.internal.check;
+package io.openpmd4j.internal.conformance;
 
-import io.openpmd4j.Dataset;
-import io.openpmd4j.Group;
-import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
-import io.openpmd4j.internal.inspect.PlainTrees;
-import io.openpmd4j.internal.inspect.ProblemSink;
 import io.openpmd4j.internal.schema.AttributeForm;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.PatchLayout;
@@ -24,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks meshes and particle species, given as nodes of the plain tree so that no default hides a missing attribute. */
-final class RecordCheck {
+public final class RecordCheck {
 
     private static final Pattern GEOMETRY = Pattern.compile("cartesian|thetaMode|cylindrical|spherical|other(:.*)?");
 
@@ -32,14 +27,14 @@ final class RecordCheck {
     private final AttributeCheck attributes;
     private final Rules rules;
 
-    RecordCheck(ProblemSink problems, AttributeCheck attributes, Rules rules) {
+    public RecordCheck(ProblemSink problems, AttributeCheck attributes, Rules rules) {
         this.problems = problems;
         this.attributes = attributes;
         this.rules = rules;
     }
 
-    void checkMesh(Node mesh, boolean fieldMap) {
-        Map<Node, Box> components = checkRecord(mesh, !fieldMap);
+    public void checkMesh(CheckedNode mesh, boolean fieldMap) {
+        Map<CheckedNode, Box> components = checkRecord(mesh, !fieldMap);
         if (fieldMap) {
             return;
         }
@@ -78,7 +73,7 @@ final class RecordCheck {
             checkLength(mesh, name, grid.get(name), axes);
         }
         checkLength(mesh, unit.name(), unitPerAxis ? units : null, axes);
-        for (Node component : components.keySet()) {
+        for (CheckedNode component : components.keySet()) {
             Attribute position =
                     attributes.apply(component, Rules.MESH_COMPONENT).get("position");
             checkLength(component, "position", position, axes);
@@ -88,9 +83,9 @@ final class RecordCheck {
         }
     }
 
-    void checkSpecies(Node node, boolean hasLevel) {
-        if (!(node instanceof Group species)) {
-            problems.error(node, "a species is a group, but this is a dataset");
+    public void checkSpecies(CheckedNode species, boolean hasLevel) {
+        if (!species.isGroup()) {
+            problems.error(species, "a species is a group, but this is a dataset");
             return;
         }
         if (!hasLevel) {
@@ -103,12 +98,11 @@ final class RecordCheck {
             require(species, Rules.PIC_RECORDS);
             attributes.apply(species, Rules.PIC_SPECIES);
         }
-        Map<Node, Box> components = new LinkedHashMap<>();
+        Map<CheckedNode, Box> components = new LinkedHashMap<>();
         for (String name : names) {
             if (!name.equals(RecordFinder.PATCHES)) {
                 problems.attempt(
-                        PlainTrees.placeOf(species, name, true),
-                        () -> components.putAll(checkParticleRecord(species.child(name))));
+                        species + "/" + name, () -> components.putAll(checkParticleRecord(species.child(name))));
             }
         }
         checkOneLength(components, "particles");
@@ -117,7 +111,8 @@ final class RecordCheck {
         if (!rules.draft() && names.containsAll(List.of("position", "positionOffset")) && !axes.equals(offsetAxes)) {
             problems.error(species, "position has the components " + axes + ", but positionOffset has " + offsetAxes);
         }
-        if (species.find(RecordFinder.PATCHES).orElse(null) instanceof Group patches) {
+        CheckedNode patches = species.find(RecordFinder.PATCHES);
+        if (patches != null && patches.isGroup()) {
             checkPatches(patches, axes);
         } else if (names.contains(RecordFinder.PATCHES)) {
             problems.error(species, RecordFinder.PATCHES + " is not a group");
@@ -126,8 +121,8 @@ final class RecordCheck {
         }
     }
 
-    private Map<Node, Box> checkParticleRecord(Node record) {
-        Map<Node, Box> components = checkRecord(record, !rules.beamPhysics());
+    private Map<CheckedNode, Box> checkParticleRecord(CheckedNode record) {
+        Map<CheckedNode, Box> components = checkRecord(record, !rules.beamPhysics());
         if (!rules.beamPhysics()) {
             attributes.apply(record, Rules.PARTICLE_RECORD);
         }
@@ -137,33 +132,36 @@ final class RecordCheck {
                 Rules.brokenInWeighting(record.attributes())
                         .forEach((name, fixed) -> problems.error(
                                 record,
-                                name + " is " + record.attribute(name) + ", but ED-PIC fixes it at " + fixed
+                                name + " is " + record.attributes().get(name) + ", but ED-PIC fixes it at " + fixed
                                         + " for weighting"));
             }
         }
-        if (record.name().equals("id") && record instanceof Dataset id) {
-            if (rules.draft() ? !id.type().isInteger() : id.type() != DataType.UINT64) {
-                problems.warning(id, "its type is " + id.type() + ", not " + (rules.draft() ? "an integer" : "uint64"));
+        if (record.name().equals("id") && !record.isGroup()) {
+            if (rules.draft() ? !record.type().isInteger() : record.type() != DataType.UINT64) {
+                problems.warning(
+                        record, "its type is " + record.type() + ", not " + (rules.draft() ? "an integer" : "uint64"));
             }
         }
         return components;
     }
 
-    private void checkPatches(Group patches, List<String> axes) {
+    private void checkPatches(CheckedNode patches, List<String> axes) {
         if (patches.childNames().isEmpty()) {
             attributes.reportByFormat(patches, "it has none of numParticles, numParticlesOffset, offset and extent");
             return;
         }
         require(patches, PatchLayout.RANGE);
         require(patches, PatchLayout.BOUNDS);
-        Map<Node, Box> components = new LinkedHashMap<>();
+        Map<CheckedNode, Box> components = new LinkedHashMap<>();
         for (String name : PatchLayout.RANGE) {
-            if (patches.find(name).orElse(null) instanceof Dataset counts) {
+            CheckedNode counts = patches.find(name);
+            if (counts != null && !counts.isGroup()) {
                 components.put(counts, counts.box());
             }
         }
         for (String name : PatchLayout.BOUNDS) {
-            if (patches.find(name).orElse(null) instanceof Group corner) {
+            CheckedNode corner = patches.find(name);
+            if (corner != null && corner.isGroup()) {
                 require(corner, axes);
                 components.putAll(checkComponents(corner));
                 if (corner.findAttribute("unitDimension").isEmpty()) {
@@ -172,12 +170,12 @@ final class RecordCheck {
             }
         }
         // Patches whose constants have another length are common, and cost no particle.
-        components.keySet().removeIf(PlainTrees::isConstant);
+        components.keySet().removeIf(CheckedNode::isConstant);
         checkOneLength(components, "patches");
     }
 
     /** Returns the components that have a shape. BeamPhysics keeps the dimension on them, and has no time offset. */
-    private Map<Node, Box> checkRecord(Node record, boolean standardAttributes) {
+    private Map<CheckedNode, Box> checkRecord(CheckedNode record, boolean standardAttributes) {
         checkName(record);
         if (standardAttributes) {
             Attribute dimension = attributes.apply(record, Rules.RECORD).get("unitDimension");
@@ -188,18 +186,18 @@ final class RecordCheck {
         return checkComponents(record);
     }
 
-    private Map<Node, Box> checkComponents(Node record) {
-        Map<Node, Box> shapes = new LinkedHashMap<>();
-        if (!(record instanceof Group group) || PlainTrees.isConstant(record)) {
+    private Map<CheckedNode, Box> checkComponents(CheckedNode record) {
+        Map<CheckedNode, Box> shapes = new LinkedHashMap<>();
+        if (!record.isGroup() || record.isConstant()) {
             checkComponent(record, shapes);
             return shapes;
         }
-        if (group.childNames().isEmpty()) {
+        if (record.childNames().isEmpty()) {
             problems.error(record, "the record has no component");
         }
-        for (String name : group.childNames()) {
-            problems.attempt(PlainTrees.placeOf(group, name, true), () -> {
-                Node component = group.child(name);
+        for (String name : record.childNames()) {
+            problems.attempt(record + "/" + name, () -> {
+                CheckedNode component = record.child(name);
                 checkName(component);
                 checkComponent(component, shapes);
             });
@@ -207,9 +205,9 @@ final class RecordCheck {
         return shapes;
     }
 
-    private void checkComponent(Node component, Map<Node, Box> shapes) {
+    private void checkComponent(CheckedNode component, Map<CheckedNode, Box> shapes) {
         attributes.apply(component, List.of(rules.unit("unitSI", AttributeForm.DOUBLE)));
-        if (component instanceof Group) {
+        if (component.isGroup()) {
             Attribute value = component.findAttribute(ConstantLayout.VALUE).orElse(null);
             if (value == null) {
                 problems.error(component, "it is no dataset, and the attribute value of a constant is missing");
@@ -218,16 +216,16 @@ final class RecordCheck {
             }
             attributes.apply(component, Rules.CONSTANT);
         }
-        Box shape = PlainTrees.shapeOf(component);
+        Box shape = component.isGroup() ? ConstantLayout.statedShape(component.attributes()) : component.box();
         if (shape != null) {
             shapes.put(component, shape);
         }
     }
 
     /** Compares every length with that of the first stored component. */
-    private void checkOneLength(Map<Node, Box> components, String what) {
-        Map.Entry<Node, Box> model = components.entrySet().stream()
-                .min(Comparator.comparing(entry -> entry.getKey() instanceof Group))
+    private void checkOneLength(Map<CheckedNode, Box> components, String what) {
+        Map.Entry<CheckedNode, Box> model = components.entrySet().stream()
+                .min(Comparator.comparing(entry -> entry.getKey().isGroup()))
                 .orElse(null);
         components.forEach((component, shape) -> {
             if (shape.rank() != 1) {
@@ -243,7 +241,7 @@ final class RecordCheck {
     }
 
     /** One entry is what openPMD-api writes by default, and surplus ones do no harm; too few leave an axis open. */
-    private void checkLength(Node node, String name, @Nullable Attribute value, int axes) {
+    private void checkLength(CheckedNode node, String name, @Nullable Attribute value, int axes) {
         if (value != null && axes > 0 && value.count() != axes) {
             String message = name + " has " + value.count() + " entries for " + axes + " axes";
             if (value.count() == 1 || value.count() > axes) {
@@ -254,13 +252,13 @@ final class RecordCheck {
         }
     }
 
-    private void checkName(Node node) {
+    private void checkName(CheckedNode node) {
         if (!RecordFinder.isValidName(node.name())) {
             problems.error(node, "its name has characters other than A-Z, a-z, 0-9 and _");
         }
     }
 
-    private void require(Group group, List<String> names) {
+    private void require(CheckedNode group, List<String> names) {
         List<String> present = group.childNames();
         for (String name : names) {
             if (!present.contains(name)) {
@@ -269,8 +267,9 @@ final class RecordCheck {
         }
     }
 
-    private static List<String> componentNames(Group species, String record) {
-        return species.find(record).orElse(null) instanceof Group group ? group.childNames() : List.of();
+    private static List<String> componentNames(CheckedNode species, String record) {
+        CheckedNode found = species.find(record);
+        return found == null ? List.of() : found.childNames();
     }
 
     private static String extents(Box shape) {

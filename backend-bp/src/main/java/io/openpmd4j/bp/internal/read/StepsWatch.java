@@ -1,0 +1,50 @@
+package io.openpmd4j.bp.internal.read;
+
+import io.openpmd4j.bp.internal.model.BpFiles;
+import io.openpmd4j.bp.internal.model.IndexHeader;
+import io.openpmd4j.bp.internal.model.Steps;
+import io.openpmd4j.internal.format.FileWatch;
+import io.openpmd4j.internal.format.Identities;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import java.nio.file.Path;
+
+/**
+ * Tells whether the steps that were read are still those in the files. Our writer only adds to {@code md.0}, and removes
+ * steps by replacing the index. ADIOS2 cuts the files and writes over them.
+ */
+final class StepsWatch {
+    private final ReadableStorage storage;
+    private final Path metadata;
+    private final FileWatch index;
+    private final long metadataKey;
+    private long end;
+    private long sample;
+    private boolean mayKeepItsSize;
+
+    /** Call it before the steps are read. */
+    StepsWatch(ReadableStorage storage, Path container) {
+        this.storage = storage;
+        boolean directory = storage.changesInPlace() && storage.kind(container) == FileStatus.Kind.DIRECTORY;
+        metadata = directory ? container.resolve(BpFiles.METADATA) : container;
+        index = new FileWatch(storage, directory ? container.resolve(IndexHeader.FILE) : container);
+        metadataKey = storage.changesInPlace() ? storage.status(metadata).key() : 0;
+    }
+
+    /** @param ours whether this library wrote the steps, whose sample then has a random identity */
+    void note(Steps steps, boolean ours) {
+        end = steps.metadataEnd();
+        sample = storage.changesInPlace() ? steps.sample(end) : 0;
+        mayKeepItsSize = ours || steps.writerActive();
+    }
+
+    /** Returns whether our writer has replaced the index, and throws if anything else has happened to the steps. */
+    boolean isSuperseded(Steps steps) {
+        boolean replaced = index.isReplaced(now ->
+                (mayKeepItsSize || (end > 0 && now.size() > index.opened().size())) && steps.sample(end) == sample);
+        if (replaced && storage.status(metadata).key() != metadataKey) {
+            throw Identities.rewritten();
+        }
+        return replaced;
+    }
+}
