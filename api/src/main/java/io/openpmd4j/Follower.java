@@ -164,7 +164,7 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
     private long identityOf(long index) {
         try {
             OptionalLong identity = series.identityOf(index);
-            return identity.isPresent() ? identity.getAsLong() >>> 1 : LongMap.NONE;
+            return identity.isPresent() ? identity.getAsLong() & Long.MAX_VALUE : LongMap.NONE;
         } catch (DamagedDataException | UnsupportedFeatureException thrownAgainWhenTheCallerReadsIt) {
             return 0;
         }

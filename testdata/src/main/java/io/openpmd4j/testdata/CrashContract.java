@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What every backend and encoding leaves after a kill, a power cut or a full disk, at every single operation of a run. */
-public abstract class CrashContract extends Subject {
+public abstract class CrashContract extends RestartContract {
     /** The run has batches, an iteration that stays open across flushes, a discard, an append and a restart. */
     private static final class Run {
         /** Acknowledged, and not being removed. */

@@ -3,6 +3,7 @@ package io.openpmd4j.testdata;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.StorageProvider;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,10 @@ public final class Mounts implements StorageProvider {
 
     @Override
     public @Nullable ReadableStorage storageOf(Path path) {
-        for (Map.Entry<Path, ReadableStorage> mount : BY_DIRECTORY.entrySet()) {
-            if (path.toAbsolutePath().startsWith(mount.getKey())) {
-                return mount.getValue();
-            }
-        }
-        return null;
+        return BY_DIRECTORY.entrySet().stream()
+                .filter(mount -> path.toAbsolutePath().startsWith(mount.getKey()))
+                .max(Comparator.comparingInt(mount -> mount.getKey().getNameCount()))
+                .map(Map.Entry::getValue)
+                .orElse(null);
     }
 }

@@ -2,11 +2,15 @@ package io.openpmd4j.testdata;
 
 import io.openpmd4j.Series;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A backend and encoding under test, with what it declares that it cannot hold. The suites check that it refuses just that. */
@@ -26,6 +30,8 @@ public abstract class Subject {
     @TempDir
     @SuppressWarnings("NullAway.Init")
     protected Path directory;
+
+    private Mounts.@Nullable Mount rules;
 
     /** The series' name, such as {@code run_%T.h5}. */
     protected abstract String name();
@@ -59,6 +65,23 @@ public abstract class Subject {
     /** Whether it is a text format, which is read and written whole. */
     protected boolean isText() {
         return false;
+    }
+
+    /** Whether the tests run under {@link WindowsRules}. A backend that acts differently there runs them both ways. */
+    protected boolean followsWindowsRules() {
+        return true;
+    }
+
+    @BeforeEach
+    public final void mountRules() {
+        rules = followsWindowsRules() ? Mounts.mount(Staging.parentOf(directory), new WindowsRules()) : null;
+    }
+
+    @AfterEach
+    public final void unmountRules() {
+        if (rules != null) {
+            rules.close();
+        }
     }
 
     protected final Path path() {

@@ -168,6 +168,7 @@ final class OpenContainer implements AutoCloseable {
             if (top == null) {
                 throw Identities.rewritten();
             }
+            requireIntact(top);
             view = new ScopeView(this, scope, prefix, top, identityOf(top));
             if (top.node.footprint() > CACHE_BYTES) {
                 costly = new SoftReference<>(view);

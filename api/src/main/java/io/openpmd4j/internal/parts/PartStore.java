@@ -84,6 +84,11 @@ public final class PartStore implements AutoCloseable {
         Map<String, Attribute> folders = new LinkedHashMap<>(drafts.root.top().attributes());
         folders.keySet().retainAll(Rules.FOLDERS);
         List<SpeciesCount> counted = species.remove(draft.index());
+        byte[] stored = part.output().writer().finish(draft);
+        if (writerPerPart) {
+            // Its files are about to be moved with their directory, which Windows refuses while they are open.
+            part.output().writer().close();
+        }
         return new Manifest(
                 part.output().name(),
                 draft,
@@ -91,7 +96,7 @@ public final class PartStore implements AutoCloseable {
                 counted != null ? counted : List.of(),
                 part.patches(),
                 List.copyOf(part.storedWhole()),
-                part.output().writer().finish(draft));
+                stored);
     }
 
     /** Deletes what is left of a part that was published or is discarded. */

@@ -161,7 +161,12 @@ public record SharedDirectory(
         Location location = locate();
         WritableStorage storage = location.output();
         Path away = Staging.beside(pathIn(location));
-        storage.rename(pathIn(location), away);
+        if (storage.renamesOpenFiles()) {
+            storage.rename(pathIn(location), away);
+        } else {
+            // A late attempt may have a file open in it.
+            storage.deleteTree(pathIn(location));
+        }
         storage.deleteTree(away);
         removeParentIfEmpty(storage, away);
     }

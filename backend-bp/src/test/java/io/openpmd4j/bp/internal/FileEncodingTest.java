@@ -5,4 +5,9 @@ class FileEncodingTest extends BpContract {
     protected String name() {
         return "run_%T.bp";
     }
+
+    @Override
+    protected boolean followsWindowsRules() {
+        return false;
+    }
 }

@@ -77,7 +77,7 @@ class PeerTest {
         Path source = directory.resolve("source.bp5");
         Path copy = directory.resolve("ranks.bp");
         Peers.run(Peers.CURRENT, "python", WRITE, source, "group").succeeded();
-        Child.run(List.of(Peers.inProject("testdata/peers/bp/on-ranks"), source, copy, engine))
+        Child.run(List.of(Peers.inProject("testdata/peers/bp/on-ranks"), "ranks.py", source, copy, engine))
                 .succeeded();
         assertThat(copy.resolve("data.1")).isNotEmptyFile();
         assertThat(View.of(copy)).containsExactlyElementsOf(Fixtures.expected());

@@ -12,4 +12,9 @@ class VariableEncodingTest extends BpContract {
     protected Set<Gap> gaps() {
         return Set.of(Gap.EMPTY_NUMBER_LISTS, Gap.EMPTY_STRING_LISTS, Gap.CHANGE_OF_TYPE);
     }
+
+    @Override
+    protected boolean followsWindowsRules() {
+        return false;
+    }
 }

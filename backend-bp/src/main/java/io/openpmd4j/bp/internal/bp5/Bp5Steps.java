@@ -111,7 +111,12 @@ public final class Bp5Steps implements Steps {
     @Override
     public boolean isSuperseded() {
         FileStatus status = context.storage().status(indexPath);
-        return status.kind() == FileStatus.Kind.ABSENT || status.key() != indexKey;
+        if (status.kind() == FileStatus.Kind.ABSENT || status.key() != indexKey) {
+            return true;
+        }
+        // A file that is not held open may pass its key on. A new index that concerns known steps has another last
+        // record.
+        return !context.storage().renamesOpenFiles() && count > 0 && !index.stillHas(records[count - 1], lastRecord);
     }
 
     /** ADIOS2 leaves the index empty until its first step ends. */

@@ -60,6 +60,13 @@ public final class ReadAhead implements AutoCloseable {
         return new Bytes(Arrays.copyOfRange(window.array(), from, from + (int) length));
     }
 
+    /** Whether the file has these bytes now. Thread-safe. */
+    public boolean stillHas(long position, byte[] bytes) {
+        ByteBuffer now = ByteBuffer.allocate(bytes.length);
+        file.readSome(now, position);
+        return now.flip().equals(ByteBuffer.wrap(bytes));
+    }
+
     /** See {@link Steps#sample}. BP4 has a header here, which is left out. */
     public long sample(long end) {
         CRC32 crc = new CRC32();

@@ -45,6 +45,6 @@ final class StepsWatch {
         if (replaced && storage.status(metadata).key() != metadataKey) {
             throw Identities.rewritten();
         }
-        return replaced;
+        return replaced || (!storage.renamesOpenFiles() && steps.isSuperseded());
     }
 }
