@@ -79,6 +79,15 @@ public sealed class Dataset extends Node permits Component {
                 : tree.queryStored(path, view -> view.dataset(path).blocks());
     }
 
+    /**
+     * Returns whether the extremes of the {@link #blocks} are certain to hold, as those are that this library took. Other
+     * writers' are hints: ADIOS2 loses the values before a NaN.
+     */
+    public final boolean hasCertainExtremes() {
+        return content().constant() == null
+                && tree.queryStored(path, view -> view.dataset(path).hasCertainExtremes());
+    }
+
     /** Returns how the elements are stored: in which chunks, and through which codecs. */
     public final DatasetLayout layout() {
         return content().constant() != null

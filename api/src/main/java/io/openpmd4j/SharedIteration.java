@@ -10,8 +10,10 @@ import io.openpmd4j.internal.parts.JoinedTree;
 import io.openpmd4j.internal.parts.SharedDirectory;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -45,6 +47,7 @@ public final class SharedIteration implements AutoCloseable {
     private final Iteration iteration;
     private final SharedDirectory directory;
     private final PartToken token;
+    private final Map<String, Map<String, Attribute>> settled = new LinkedHashMap<>();
     private boolean published;
     private boolean ended;
 
@@ -77,6 +80,21 @@ public final class SharedIteration implements AutoCloseable {
     }
 
     /**
+     * Sets an attribute in place of the parts' value, for what is known only when all have finished, such as a total.
+     *
+     * @param path of a node that the parts create, such as {@code particles/e}; empty for the iteration
+     */
+    public synchronized void setAttribute(String path, String name, Attribute value) {
+        requireOpen();
+        if (name.isEmpty() || name.indexOf(0) >= 0) {
+            throw iteration.tree.misuse(path, "an attribute's name must not be empty or contain NUL");
+        }
+        series.backend.limits().checkAttribute(true, path, name, value);
+        settled.computeIfAbsent(NodePaths.normalize(path), unused -> new LinkedHashMap<>())
+                .put(name, value);
+    }
+
+    /**
      * As {@link #commit(int, Consumer)}, with any assembly done by the calling process.
      *
      * @param count the number of parts
@@ -99,6 +117,7 @@ public final class SharedIteration implements AutoCloseable {
             throw iteration.tree.misuse("", "it cannot have " + count + " parts");
         }
         JoinedTree tree = directory.join(count, series.opened.storage());
+        settled.forEach(tree::override);
         try {
             publish(tree, assemble(tree, runner));
         } catch (RuntimeException e) {

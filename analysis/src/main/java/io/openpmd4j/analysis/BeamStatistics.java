@@ -1,5 +1,8 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.Lacking;
+import io.openpmd4j.analysis.internal.Operation;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * particles, sums are 0 and all else is NaN. Asking for what the species lacks the records for is an error that says why.
  */
 public final class BeamStatistics {
-    private static final List<String> COORDINATES = List.of("x", "y", "z", "t", "px", "py", "pz");
+
     private static final List<String> SUMMARISED =
             List.of("x", "y", "z", "t", "px", "py", "pz", "ux", "uy", "uz", "gamma", "kineticEnergy");
-    private static final List<String> PLANES = List.of("x", "y");
 
     private final Quantities quantities;
+    private final Direction direction;
     private final Map<String, Pair> summaries = new LinkedHashMap<>();
     private final Map<String, Pair> phaseSpaces = new LinkedHashMap<>();
     private final Map<String, Pair> traceSpaces = new LinkedHashMap<>();
@@ -59,34 +63,65 @@ public final class BeamStatistics {
         }
     }
 
-    BeamStatistics(Quantities quantities, Particles particles) {
-        this.quantities = quantities;
-        for (String name : SUMMARISED) {
-            if (quantities.has(name)) {
-                summaries.put(name, new Pair(quantities.get(name), null));
+    /** Most beams go along z, so that is tried first, and its moments show whether it holds. */
+    static BeamStatistics of(Quantities quantities, Particles particles) {
+        Optional<Direction> known = quantities.frame().known();
+        BeamStatistics first = new BeamStatistics(quantities, particles, known.orElse(Direction.Z));
+        Map<String, Summary> headings = new LinkedHashMap<>();
+        for (String axis : Direction.AXES) {
+            Pair pair = first.summaries.get(quantities.frame().heading() + axis);
+            if (pair != null) {
+                headings.put(axis, pair.moments().summary());
             }
         }
-        for (String plane : PLANES) {
-            if (quantities.has(plane) && quantities.has("u" + plane) && !quantities.isMassless()) {
-                Pair phaseSpace = new Pair(quantities.get(plane), quantities.get("u" + plane));
+        Optional<Direction> found = known.or(() -> Direction.find(headings));
+        if (found.isEmpty() && first.count > 0 && !first.traceSpaces.isEmpty()) {
+            quantities.assume("no direction of propagation stands out; z is assumed");
+        }
+        if (found.isEmpty() || found.get().equals(first.direction)) {
+            return first;
+        }
+        quantities.assume(
+                "the particles go along " + found.get() + "; emittances and Twiss parameters are taken across that");
+        return new BeamStatistics(quantities, particles, found.get());
+    }
+
+    private BeamStatistics(Quantities quantities, Particles particles, Direction direction) {
+        this.quantities = quantities;
+        this.direction = direction;
+        BeamFrame frame = quantities.frame();
+        List<String> coordinates = quantities.coordinates();
+        List<String> headings =
+                Direction.AXES.stream().map(axis -> frame.heading() + axis).toList();
+        Stream.of(SUMMARISED, headings, coordinates)
+                .flatMap(List::stream)
+                .filter(name -> !name.startsWith("velocity/") && quantities.has(name))
+                .forEach(name -> summaries.putIfAbsent(name, new Pair(quantities.get(name), null)));
+        Column forward = frame.find(frame.heading(), direction.vector()).orElse(null);
+        for (String plane : Direction.AXES) {
+            boolean across = direction.planes().contains(plane);
+            double[] axis = direction.turned(plane);
+            Column position = frame.find("", axis).orElse(null);
+            Column normalised =
+                    quantities.isMassless() ? null : frame.find("u", axis).orElse(null);
+            if (position != null && normalised != null && (across || !plane.equals("z"))) {
+                Pair phaseSpace = new Pair(position, normalised);
                 phaseSpaces.put(plane, phaseSpace);
-                summaries.put(plane, phaseSpace);
+                if (!direction.isOblique()) {
+                    summaries.put(plane, phaseSpace);
+                }
             }
-            if (quantities.has(plane)
-                    && quantities.has(plane + "p")
-                    && quantities.has("p" + plane)
-                    && quantities.has("pz")) {
-                traceSpaces.put(plane, new Pair(quantities.get(plane), quantities.get(plane + "p")));
-                Column angle = quantities.get("p" + plane).with(quantities.get("pz"), "rad", Operation.ANGLE);
-                angles.put(plane, new Pair(angle, null));
+            Column sideways = frame.find(frame.heading(), axis).orElse(null);
+            if (across && position != null && sideways != null && forward != null) {
+                traceSpaces.put(plane, new Pair(position, sideways.over(forward, "")));
+                angles.put(plane, new Pair(sideways.with(forward, "rad", Operation.ANGLE), null));
             }
         }
         List<Pair> pairs = Stream.of(summaries, phaseSpaces, traceSpaces, angles)
                 .flatMap(group -> group.values().stream())
                 .distinct()
                 .toList();
-        List<Column> required = Stream.concat(
-                        Stream.of("w"), COORDINATES.stream().filter(quantities::has))
+        List<Column> required = Stream.concat(Stream.of("w"), coordinates.stream())
                 .map(quantities::get)
                 .toList();
         Column ofOne = quantities.has("charge") ? quantities.get("charge") : null;
@@ -154,6 +189,11 @@ public final class BeamStatistics {
         return charge;
     }
 
+    /** Returns the direction of propagation: the one that was named, else the one that stands out, else z. */
+    public Direction direction() {
+        return direction;
+    }
+
     /** Returns the quantities that have a {@link #summary}: those of position, time, momentum and energy. */
     public List<String> quantities() {
         return List.copyOf(summaries.keySet());
@@ -171,14 +211,14 @@ public final class BeamStatistics {
         return pair.moments().summary();
     }
 
-    /** Returns the normalised rms emittance in the plane {@code x} or {@code y}, in metres. */
+    /** Returns the normalised rms emittance in one of the direction's planes, in metres. */
     public double normalizedEmittance(String plane) {
-        return inPlane(phaseSpaces, plane, "u" + plane).emittance();
+        return inPlane(phaseSpaces, plane, "u").emittance();
     }
 
-    /** Returns the Twiss parameters in the plane {@code x} or {@code y}, of the particles with a finite slope. */
+    /** Returns the Twiss parameters in one of the direction's planes, of the particles with a finite slope. */
     public Twiss twiss(String plane) {
-        Moments moments = inPlane(traceSpaces, plane, plane + "p");
+        Moments moments = inPlane(traceSpaces, plane, quantities.frame().heading());
         double emittance = moments.emittance();
         double divisor = emittance > 0 ? emittance : Double.NaN;
         return new Twiss(
@@ -188,9 +228,9 @@ public final class BeamStatistics {
                 moments.varianceB() / divisor);
     }
 
-    /** Returns the spread of the angle to the z axis in the plane {@code x} or {@code y}, in radians. */
+    /** Returns the spread of the angle to the direction in one of its planes, in radians. */
     public double divergence(String plane) {
-        return inPlane(angles, plane, plane + "p").summary().spread();
+        return inPlane(angles, plane, quantities.frame().heading()).summary().spread();
     }
 
     /** Returns all that is available, under names such as {@code charge}, {@code uz.mean} and {@code emittance.x}. */
@@ -210,16 +250,23 @@ public final class BeamStatistics {
             figures.add(new Figure(name + ".min", summary.minimum(), unit));
             figures.add(new Figure(name + ".max", summary.maximum(), unit));
         }
-        for (String plane : phaseSpaces.keySet()) {
-            figures.add(new Figure("emittance." + plane, normalizedEmittance(plane), "m"));
+        for (String plane : direction.planes()) {
+            if (phaseSpaces.containsKey(plane)) {
+                figures.add(new Figure(
+                        "emittance." + plane,
+                        normalizedEmittance(plane),
+                        quantities.get(plane).unit()));
+            }
         }
         for (String plane : traceSpaces.keySet()) {
             Twiss twiss = twiss(plane);
+            String length = quantities.get(plane).unit();
+            String inverse = length.isEmpty() ? "" : length.matches("\\w+") ? "1/" + length : "1/(" + length + ")";
             figures.add(new Figure("divergence." + plane, divergence(plane), "rad"));
-            figures.add(new Figure("twissEmittance." + plane, twiss.emittance(), "m"));
+            figures.add(new Figure("twissEmittance." + plane, twiss.emittance(), length));
             figures.add(new Figure("twissAlpha." + plane, twiss.alpha(), ""));
-            figures.add(new Figure("twissBeta." + plane, twiss.beta(), "m"));
-            figures.add(new Figure("twissGamma." + plane, twiss.gamma(), "1/m"));
+            figures.add(new Figure("twissBeta." + plane, twiss.beta(), length));
+            figures.add(new Figure("twissGamma." + plane, twiss.gamma(), inverse));
         }
         return List.copyOf(figures);
     }
@@ -241,11 +288,21 @@ public final class BeamStatistics {
         if (pair != null) {
             return pair.moments();
         }
-        if (!PLANES.contains(plane)) {
-            throw new MisuseException("the planes are x and y, not '" + plane + "'").at(quantities.species.toString());
+        String reason = "the planes across " + direction + " are " + String.join(" and ", direction.planes())
+                + ", not '" + plane + "'";
+        if (direction.planes().contains(plane)) {
+            try {
+                quantities.frame().component("", direction.turned(plane));
+                quantities.frame().component(partner, direction.turned(plane));
+                if (!partner.equals("u")) {
+                    quantities.frame().component(partner, direction.vector());
+                }
+                reason = "a massless species has no normalised emittance";
+            } catch (Lacking e) {
+                reason = "the plane " + plane + " cannot be computed: " + e.what;
+            }
         }
-        List.of(plane, partner, "p" + plane).forEach(quantities::get);
-        throw new MisuseException("a massless species has no normalised emittance").at(quantities.species.toString());
+        throw new MisuseException(reason).at(quantities.species.toString());
     }
 
     /** Returns whether other statistics have the same figures and summaries, whatever their source. */

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.data.Box;
 import java.util.Arrays;
 import java.util.List;

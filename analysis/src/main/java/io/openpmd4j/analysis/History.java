@@ -1,6 +1,7 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,12 +13,18 @@ import org.jspecify.annotations.Nullable;
 public final class History {
     private final long[] iterations;
     private final double[] times;
+    private final List<String> iterationNames;
+    private final List<Problem> problems;
     private final Map<String, double[]> values = new LinkedHashMap<>();
     private final Map<String, String> units = new LinkedHashMap<>();
 
-    History(long[] iterations, double[] times) {
-        this.iterations = iterations;
-        this.times = times;
+    History(List<? extends Reading<?>> rows, List<Problem> problems) {
+        iterations = rows.stream().mapToLong(Reading::index).toArray();
+        times = rows.stream().mapToDouble(Reading::seconds).toArray();
+        iterationNames = rows.stream().allMatch(row -> row.name().isEmpty())
+                ? List.of()
+                : rows.stream().map(Reading::name).toList();
+        this.problems = problems;
     }
 
     void put(int row, Figure figure) {
@@ -33,9 +40,22 @@ public final class History {
         });
     }
 
-    /** Returns the indices of the iterations, in rising order. */
+    /** Returns the indices of the iterations, in rising order; named ones go by their time. */
     public long[] iterations() {
         return iterations.clone();
+    }
+
+    /** Returns the names of the iterations; none if they only have numbers. */
+    public List<String> iterationNames() {
+        return iterationNames;
+    }
+
+    /**
+     * Returns an error for each broken iteration, and a warning for each thing that was assumed. A broken iteration has NaN,
+     * or is left out if not even its time can be read.
+     */
+    public List<Problem> problems() {
+        return problems;
     }
 
     /** Returns their times, in seconds. */
@@ -73,6 +93,7 @@ public final class History {
         return other instanceof History that
                 && Arrays.equals(iterations, that.iterations)
                 && Arrays.equals(times, that.times)
+                && iterationNames.equals(that.iterationNames)
                 && units.equals(that.units)
                 && names().equals(that.names())
                 && names().stream().allMatch(name -> Arrays.equals(values.get(name), that.values.get(name)));

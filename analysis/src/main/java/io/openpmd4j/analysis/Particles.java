@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.RangeFilter;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -30,7 +33,8 @@ import java.util.function.Supplier;
  * <ul>
  *   <li>{@code x y z r}, the absolute position, and {@code t}, the time of a BeamPhysics particle;
  *   <li>{@code px py pz p}, the momentum, and {@code ux uy uz}, the same over mc unless the species is massless;
- *   <li>{@code vx vy vz}, the velocity, and {@code xp yp}, the slopes px/pz and py/pz;
+ *   <li>{@code vx vy vz}, the velocity, and {@code xp yp}, the slopes against the species' direction: px/pz and py/pz
+ *       for a beam along z, while others have {@code zp};
  *   <li>{@code gamma}, {@code energy}, {@code kineticEnergy}, {@code mass} and {@code charge};
  *   <li>{@code w}, the number of real particles in a macroparticle;
  *   <li>any stored component, such as {@code spin/x}, with its offset record added. It hides a name from above.
@@ -52,10 +56,10 @@ public final class Particles {
     /** Each is sorted, and a particle must be in all. */
     private final List<long[]> idSets;
 
-    private final boolean skipping;
+    private final Skipping.Trust skipping;
 
     private Particles(
-            Quantities quantities, Box window, List<RangeFilter> ranges, List<long[]> idSets, boolean skipping) {
+            Quantities quantities, Box window, List<RangeFilter> ranges, List<long[]> idSets, Skipping.Trust skipping) {
         this.quantities = quantities;
         this.window = window;
         this.ranges = ranges;
@@ -65,8 +69,8 @@ public final class Particles {
 
     /** Returns all particles of a species. */
     public static Particles of(ParticleSpecies species) {
-        Quantities quantities = new Quantities(species, OptionalDouble.empty(), OptionalDouble.empty());
-        return new Particles(quantities, Box.whole(species.count()), List.of(), List.of(), true);
+        Quantities quantities = new Quantities(species);
+        return new Particles(quantities, Box.whole(species.count()), List.of(), List.of(), Skipping.Trust.CERTAIN);
     }
 
     /** Returns the same particles with the mass of one real particle, in kilograms, in place of what the file says. */
@@ -74,14 +78,16 @@ public final class Particles {
         require(
                 kilograms >= 0 && Double.isFinite(kilograms),
                 "a mass must be finite and not negative, not " + kilograms);
-        Quantities changed = new Quantities(quantities.species, OptionalDouble.of(kilograms), quantities.givenCharge);
+        Quantities changed = quantities.with(new Quantities.Given(
+                OptionalDouble.of(kilograms), quantities.given.charge(), quantities.given.direction()));
         return new Particles(changed, window, ranges, idSets, skipping);
     }
 
     /** Returns the same particles with the charge of one real particle, in coulombs, in place of what the file says. */
     public Particles withCharge(double coulombs) {
         require(Double.isFinite(coulombs), "a charge must be finite, not " + coulombs);
-        Quantities changed = new Quantities(quantities.species, quantities.givenMass, OptionalDouble.of(coulombs));
+        Quantities changed = quantities.with(new Quantities.Given(
+                quantities.given.mass(), OptionalDouble.of(coulombs), quantities.given.direction()));
         return new Particles(changed, window, ranges, idSets, skipping);
     }
 
@@ -95,8 +101,8 @@ public final class Particles {
     }
 
     /**
-     * Returns those particles whose quantity lies between two values, both included. Patches and stored blocks that
-     * cannot match are not read.
+     * Returns those particles whose quantity lies between two values, both included. Stored blocks that are certain not to
+     * match are not read.
      */
     public Particles between(String quantity, double minimum, double maximum) {
         require(minimum <= maximum, "the range of " + quantity + " from " + minimum + " to " + maximum + " is empty");
@@ -123,9 +129,37 @@ public final class Particles {
         return new Particles(quantities, window, ranges, appended(idSets, sorted), skipping);
     }
 
-    /** Returns the same selection, found by testing every particle: for a file whose patches cannot be trusted. */
+    /** Returns the same selection, found by testing every particle. */
     public Particles withoutSkipping() {
-        return new Particles(quantities, window, ranges, idSets, false);
+        return new Particles(quantities, window, ranges, idSets, Skipping.Trust.NONE);
+    }
+
+    /**
+     * Returns a selection that also skips by patches, and by the extremes that other programs give their blocks. It reads
+     * less, and loses particles if those are wrong.
+     */
+    public Particles trustingBounds() {
+        return new Particles(quantities, window, ranges, idSets, Skipping.Trust.STATED);
+    }
+
+    /** Returns the same particles with the direction across which slopes, emittances and Twiss parameters are taken. */
+    public Particles along(Direction direction) {
+        Quantities changed = quantities.with(
+                new Quantities.Given(quantities.given.mass(), quantities.given.charge(), Optional.of(direction)));
+        return new Particles(changed, window, ranges, idSets, skipping);
+    }
+
+    /** Returns the quantities of position, time and momentum, with every stored component of these. */
+    public List<String> coordinates() {
+        return quantities.coordinates();
+    }
+
+    /**
+     * Returns what the answers so far rest on that the file does not say, such as a missing {@code unitSI}. It covers all
+     * selections that stem from one call of {@link #of}.
+     */
+    public List<String> assumptions() {
+        return quantities.assumptions();
     }
 
     /** Returns the names of the quantities that this species has or that can be computed for it. */
@@ -167,7 +201,7 @@ public final class Particles {
      * cannot match. With {@link #within}, they divide the work among threads or machines.
      */
     public List<Box> candidates() {
-        return Skipping.candidates(quantities, window, skipping ? ranges : List.of());
+        return Skipping.candidates(quantities, window, ranges, skipping);
     }
 
     /** Streams the selected particles in their stored order. No batch is empty. */
@@ -188,9 +222,10 @@ public final class Particles {
         return moments.summary();
     }
 
-    /** Returns charge, means, spreads, emittances and Twiss parameters, in one pass. */
+    /** Returns charge, means, spreads, emittances and Twiss parameters. It takes one pass, and a second if the beam turns out
+     * not to go along z. */
     public BeamStatistics statistics() {
-        return new BeamStatistics(quantities, this);
+        return BeamStatistics.of(quantities, this);
     }
 
     /** Returns the number of real particles in each bin of one quantity. */
@@ -215,8 +250,11 @@ public final class Particles {
         require(Set.of("x", "y", "z", "t").contains(along), "a current runs along x, y, z or t, not " + along);
         Column charge = quantities.get("w").times(quantities.get("charge"), "C");
         Column flow = along.equals("t") ? charge : charge.times(quantities.get("v" + along), "A m");
+        String per = unit(along);
+        String unit =
+                per.equals(along.equals("t") ? "s" : "m") ? "A" : flow.unit() + (per.isEmpty() ? "" : "/(" + per + ")");
         Bins fixed = bins.fittedTo(this);
-        return histogram("current", flow.over(new Column.Constant(fixed.width(), ""), "A"), List.of(fixed));
+        return histogram("current", flow.over(new Column.Constant(fixed.width(), ""), unit), List.of(fixed));
     }
 
     /** Returns the species' place in its series. */

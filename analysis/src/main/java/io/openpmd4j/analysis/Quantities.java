@@ -1,21 +1,22 @@
 package io.openpmd4j.analysis;
 
+import static io.openpmd4j.analysis.Constants.ELEMENTARY_CHARGE;
 import static io.openpmd4j.analysis.Constants.SPEED_OF_LIGHT;
+import static io.openpmd4j.analysis.internal.SpeciesRecords.MOMENTUM;
+import static io.openpmd4j.analysis.internal.SpeciesRecords.number;
 
 import io.openpmd4j.Component;
-import io.openpmd4j.Node;
 import io.openpmd4j.ParticleRecord;
 import io.openpmd4j.ParticleSpecies;
-import io.openpmd4j.analysis.Column.Constant;
+import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.Column.Constant;
+import io.openpmd4j.analysis.internal.Lacking;
+import io.openpmd4j.analysis.internal.Operation;
+import io.openpmd4j.analysis.internal.SpeciesRecords;
+import io.openpmd4j.analysis.internal.SpeciesType;
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,47 +24,72 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the names of particle quantities mean for one species: the physics between the stored records and SI values. */
 final class Quantities {
     private static final List<String> DERIVED =
             List.of("x y z r t px py pz p ux uy uz vx vy vz xp yp gamma energy kineticEnergy w charge mass".split(" "));
-    private static final String MOMENTUM = UnitDimension.MOMENTUM.toString();
     private static final Column C = new Constant(SPEED_OF_LIGHT, "m/s");
 
     final ParticleSpecies species;
-    final OptionalDouble givenMass;
-    final OptionalDouble givenCharge;
+    final Given given;
+
+    /** Of the quantities that were asked for. All views of one species share it. */
+    private final Set<String> assumptions;
+
+    private final SpeciesRecords records;
+    private final BeamFrame frame = new BeamFrame(this);
     private final Map<String, Column> columns = new HashMap<>();
 
-    /** Says what the species lacks. It is caught here, where the quantity that was asked for is known. */
-    private static final class Lacking extends Exception {
-        final String what;
+    /** What the caller says in place of the file. */
+    record Given(OptionalDouble mass, OptionalDouble charge, Optional<Direction> direction) {}
 
-        Lacking(String what) {
-            super(what, null, false, false);
-            this.what = what;
-        }
+    Quantities(ParticleSpecies species) {
+        this(
+                species,
+                new Given(OptionalDouble.empty(), OptionalDouble.empty(), Optional.empty()),
+                new CopyOnWriteArraySet<>());
     }
 
-    Quantities(ParticleSpecies species, OptionalDouble givenMass, OptionalDouble givenCharge) {
+    private Quantities(ParticleSpecies species, Given given, Set<String> assumptions) {
         this.species = species;
-        this.givenMass = givenMass;
-        this.givenCharge = givenCharge;
+        this.given = given;
+        this.assumptions = assumptions;
+        records = new SpeciesRecords(species);
+    }
+
+    Quantities with(Given other) {
+        return new Quantities(species, other, assumptions);
     }
 
     /** Returns a quantity that must be available. */
     synchronized Column get(String name) {
         try {
-            return column(name);
+            return used(column(name));
         } catch (Lacking e) {
             throw new MisuseException(
-                            (DERIVED.contains(name)
+                            DERIVED.contains(name) || name.equals("zp")
                                     ? name + " cannot be computed: " + e.what
-                                    : "there is no quantity '" + name + "'; there are: " + String.join(", ", names())))
+                                    : "there is no quantity '" + name + "'; there are: " + String.join(", ", names()))
                     .at(species.toString());
         }
+    }
+
+    /** Notes what a column rests on, since it goes into an answer. */
+    Column used(Column column) {
+        assumptions.addAll(column.assumptions);
+        return column;
+    }
+
+    void assume(String assumption) {
+        assumptions.add(assumption);
+    }
+
+    List<String> assumptions() {
+        return List.copyOf(assumptions);
     }
 
     /** Returns why a quantity is not available, or null if it is. */
@@ -80,10 +106,16 @@ final class Quantities {
         return whyNot(name) == null;
     }
 
-    /** Returns the derived quantities that are available, and then the stored ones. */
+    /** Returns the derived quantities that are available, and then the stored ones. It reads no values. */
     List<String> names() {
-        Set<String> names =
-                new LinkedHashSet<>(DERIVED.stream().filter(this::has).toList());
+        Set<String> names = new LinkedHashSet<>();
+        for (String name : DERIVED) {
+            if (name.equals("xp")) {
+                frame.slopes().forEach(names::add);
+            } else if (!name.equals("yp") && has(name)) {
+                names.add(name);
+            }
+        }
         for (ParticleRecord record : species.records()) {
             for (String component : record.componentNames()) {
                 names.add(component.isEmpty() ? record.name() : record.name() + "/" + component);
@@ -93,15 +125,38 @@ final class Quantities {
         return new ArrayList<>(names);
     }
 
+    /** Returns the names of all that says where and when a particle is, and how it moves. */
+    List<String> coordinates() {
+        List<String> names = new ArrayList<>(List.of("x", "y", "z"));
+        records.pathsOf("position").forEach(path -> names.add(path.replaceFirst("^position/(?=[xyzr]$)", "")));
+        names.addAll(List.of("sPosition", "t", "px", "py", "pz"));
+        records.pathsOf("momentum").forEach(path -> names.add(path.replaceFirst("^momentum/(?=[xyz]$)", "p")));
+        if (records.pathsOf("momentum").isEmpty()) {
+            names.addAll(records.pathsOf("velocity"));
+            Stream.of("totalMomentum", "totalEnergy", "energy")
+                    .filter(records::has)
+                    .forEach(names::add);
+        }
+        return names.stream().distinct().filter(this::has).toList();
+    }
+
     Component ids() {
-        return checked(species.record("id").scalar());
+        return records.checked(species.record("id").scalar());
     }
 
-    boolean isMassless() {
-        return has("mass") && get("mass") instanceof Constant mass && mass.value == 0;
+    BeamFrame frame() {
+        return frame;
     }
 
-    private Column column(String name) throws Lacking {
+    boolean isRelative() {
+        return records.isRelative();
+    }
+
+    synchronized boolean isMassless() {
+        return has("mass") && columns.get("mass") instanceof Constant mass && mass.value == 0;
+    }
+
+    synchronized Column column(String name) throws Lacking {
         Column column = columns.get(name);
         if (column == null) {
             column = make(name);
@@ -114,78 +169,143 @@ final class Quantities {
         if (name.equals("id")) {
             throw new MisuseException("a double cannot hold every id; use ids() and withIds()").at(species.toString());
         }
-        boolean given =
-                (name.equals("mass") && givenMass.isPresent()) || (name.equals("charge") && givenCharge.isPresent());
-        if (!given && find(name) != null) {
-            return absolute(name);
+        if (!name.equals("mass") && !name.equals("charge") && records.hasAnyOf(name)) {
+            Column stored = records.absolute(name);
+            return name.matches("momentum/[xy]") && isConvertible()
+                    ? stored.times(referenceMomentum(), MOMENTUM)
+                    : stored;
         }
         return switch (name) {
             case "x", "y", "z" -> column("position/" + name);
             case "r" ->
-                find("position/r") != null ? column("position/r") : column("x").with(column("y"), "m", Operation.NORM);
-            case "t" -> column("time");
-            case "px", "py", "pz" -> column("momentum/" + name.substring(1));
+                records.has("position/r")
+                        ? column("position/r")
+                        : column("x").with(column("y"), column("x").unit(), Operation.NORM);
+            case "t" -> time();
+            case "px", "py", "pz" -> momentum(name.substring(1));
             case "p" -> totalMomentum();
-            case "ux", "uy", "uz" -> normalised(column("p" + name.substring(1)));
-            case "vx", "vy", "vz" -> column("p" + name.substring(1)).with(totalEnergy(), "m/s", Operation.VELOCITY);
-            case "xp", "yp" -> column("p" + name.charAt(0)).over(column("pz"), "");
+            case "ux", "uy", "uz" ->
+                isMassless()
+                        ? column("p" + name.substring(1))
+                        : inSi("p" + name.substring(1), MOMENTUM)
+                                .over(column("mass").times(C, MOMENTUM), "");
+            case "vx", "vy", "vz" ->
+                records.has("velocity/" + name.substring(1))
+                        ? column("velocity/" + name.substring(1))
+                        : inSi("p" + name.substring(1), MOMENTUM).with(inSi("energy", "J"), "m/s", Operation.VELOCITY);
+            case "xp", "yp", "zp" -> frame.slope(name.substring(0, 1));
             case "gamma" -> gamma();
-            case "energy" -> totalEnergy();
-            case "kineticEnergy" -> column("p").with(column("mass"), "J", Operation.KINETIC_ENERGY);
+            case "energy" ->
+                records.has("totalEnergy") ? column("totalEnergy") : ofMomentumAndMass("J", Operation.ENERGY);
+            case "kineticEnergy" -> ofMomentumAndMass("J", Operation.KINETIC_ENERGY);
             case "w" -> weight();
-            case "mass" ->
-                new Constant(
-                        givenMass.isPresent()
-                                ? givenMass.getAsDouble()
-                                : type("mass").mass(),
-                        "kg");
-            case "charge" ->
-                new Constant(
-                        givenCharge.isPresent()
-                                ? givenCharge.getAsDouble()
-                                : type("charge").charge(),
-                        "C");
+            case "mass" -> mass();
+            case "charge" -> charge();
             default -> throw new Lacking("the species has no " + name);
         };
     }
 
-    /** Returns a stored quantity with its offset record added, such as {@code positionOffset} to {@code position}. */
-    private Column absolute(String path) throws Lacking {
-        int slash = path.indexOf('/');
-        String offset = slash < 0 ? path + "Offset" : path.substring(0, slash) + "Offset" + path.substring(slash);
-        Column value = ofOneParticle(path);
-        if (find(offset) == null) {
-            return value;
+    /** Returns a quantity for a formula that needs a unit. Many writers leave the dimension at zero. */
+    private Column inSi(String name, String unit) throws Lacking {
+        Column column = column(name);
+        if (column.unit().equals(unit)) {
+            return column;
         }
-        Column added = ofOneParticle(offset);
-        return added instanceof Constant constant && constant.value == 0 ? value : value.plus(added);
+        if (unit.equals(MOMENTUM) && isRelative()) {
+            throw new Lacking("its momenta are relative to a reference particle, and cannot be converted");
+        }
+        if (!column.unit().isEmpty()) {
+            throw new Lacking(name + " is in " + column.unit() + ", not " + unit);
+        }
+        return column.scaled(1, unit)
+                .assuming((unit.equals(MOMENTUM) ? "momentum" : name) + " is stated as a pure number; " + unit
+                        + " is assumed for what follows from it");
     }
 
-    /** Returns a stored quantity with macro-weighting undone. */
-    private Column ofOneParticle(String path) throws Lacking {
-        Component component = find(path);
-        if (component == null) {
-            throw new Lacking("the species has no " + path);
+    /** ImpactX stores ct among the positions. */
+    private Column time() throws Lacking {
+        if (records.has("time") || !records.has("position/t")) {
+            return records.has("time") || !records.has("timeOffset") ? column("time") : column("timeOffset");
         }
-        ParticleRecord record = species.record(recordOf(path));
-        Column value = stored(component, unitOf(record));
-        double power = number(record, "macroWeighted") == 0 ? 0 : number(record, "weightingPower");
-        if (power == 0 || record.name().equals("weighting") || find("weighting") == null) {
-            return value;
-        }
-        Column w = column("weighting");
-        return value.over(power == 1 ? w : w.with(new Constant(power, ""), "", Operation.POWER), value.unit());
+        Column stored = column("position/t");
+        return isRelative() && stored.unit().equals("m") ? stored.over(C, "s") : stored;
     }
 
-    private Column stored(Component component, String unit) {
-        if (component.type().isComplex()) {
-            throw new UnsupportedFeatureException("the values are complex; load the component itself")
-                    .at(component.toString());
+    private Column momentum(String axis) throws Lacking {
+        if (axis.equals("z") && isConvertible() && records.has("momentum/t")) {
+            Column rest = column("p");
+            for (String across : List.of("px", "py")) {
+                rest = has(across) ? rest.with(column(across), MOMENTUM, Operation.LEG) : rest;
+            }
+            return rest;
         }
-        Optional<Attribute> constant = component.constant();
-        return constant.isPresent()
-                ? new Constant(constant.get().asDouble() * component.unitSI(), unit)
-                : new Column.Stored(checked(component), unit);
+        if (species.findRecord("momentum").isEmpty() && records.has("velocity/" + axis)) {
+            return column("velocity/" + axis)
+                    .over(length("velocity"), "")
+                    .times(column("p"), column("p").unit());
+        }
+        return column("momentum/" + axis);
+    }
+
+    private Column totalMomentum() throws Lacking {
+        if (isRelative()) {
+            if (!isConvertible() || !records.has("momentum/t")) {
+                throw new Lacking("its momenta are relative to a reference particle, and cannot be converted");
+            }
+            // momentum/t is the energy below the reference particle's, over that one's momentum times c.
+            double betaGamma = referenceBetaGamma();
+            Column excess = column("momentum/t")
+                    .scaled(-betaGamma, "")
+                    .plus(new Constant(betaGamma * betaGamma / (Math.hypot(1, betaGamma) + 1), ""));
+            Column squared = excess.times(excess.plus(new Constant(2, "")), "");
+            return squared.with(new Constant(0.5, ""), "", Operation.POWER)
+                    .times(column("mass").times(C, MOMENTUM), MOMENTUM);
+        } else if (species.findRecord("momentum").isPresent()) {
+            return length("momentum");
+        } else if (records.has("totalMomentum")) {
+            return column("totalMomentum");
+        } else if (records.has("totalEnergy") || (records.has("energy") && isMassless())) {
+            return inSi("energy", "J")
+                    .over(C, MOMENTUM)
+                    .with(column("mass").times(C, MOMENTUM), MOMENTUM, Operation.LEG);
+        } else if (records.has("velocity/z")
+                && has("mass")
+                && !isMassless()
+                && length("velocity").unit().equals("m/s")) {
+            Column speed = length("velocity");
+            return speed.over(C.with(speed, "m/s", Operation.LEG), "")
+                    .times(column("mass").times(C, MOMENTUM), MOMENTUM);
+        }
+        throw new Lacking("the species has no momentum");
+    }
+
+    private Column length(String record) throws Lacking {
+        List<String> cartesian =
+                Direction.AXES.stream().map(axis -> record + "/" + axis).toList();
+        List<String> paths = cartesian.stream().allMatch(records::has) ? cartesian : records.pathsOf(record);
+        Column total = new Constant(0, MOMENTUM);
+        for (String path : paths) {
+            Column next = column(path);
+            // The first of several needs no root: the next step squares it.
+            total = paths.size() > 1 && path.equals(paths.get(0))
+                    ? next
+                    : total.with(next, next.unit(), Operation.NORM);
+        }
+        return total;
+    }
+
+    private boolean isConvertible() {
+        return isRelative() && referenceBetaGamma() > 0 && has("mass") && !records.has("momentum/z");
+    }
+
+    private Column referenceMomentum() throws Lacking {
+        return column("mass").scaled(referenceBetaGamma() * SPEED_OF_LIGHT, MOMENTUM);
+    }
+
+    private double referenceBetaGamma() {
+        double gamma =
+                number("gamma_ref", species).orElse(-number("pt_ref", species).orElse(Double.NaN));
+        return number("beta_gamma_ref", species).orElse(Math.sqrt((gamma - 1) * (gamma + 1)));
     }
 
     /**
@@ -193,108 +313,102 @@ final class Quantities {
      * without that record shares its {@code totalCharge} evenly.
      */
     private Column weight() throws Lacking {
-        if (find("weighting") != null) {
+        if (records.has("weighting")) {
             return column("weighting");
         }
         Column weight;
-        if (find("weight") != null) {
+        double total =
+                records.has("weight") ? 0 : number("totalCharge", species).orElse(0);
+        if (records.has("weight")) {
             weight = column("weight");
-        } else if (number(species, "totalCharge") != 0 && species.count() > 0) {
-            double unit = species.findAttribute("chargeUnitSI").isPresent() ? number(species, "chargeUnitSI") : 1;
-            weight = new Constant(Math.abs(number(species, "totalCharge") * unit) / (double) species.count(), "C");
+        } else if (total != 0 && species.count() > 0) {
+            OptionalDouble unit = number("chargeUnitSI", species);
+            weight = new Constant(Math.abs(total * unit.orElse(1)) / (double) species.count(), "C");
+            if (unit.isEmpty()) {
+                weight.assuming("the species has no chargeUnitSI; 1 is assumed");
+            }
         } else {
             return new Constant(1, "");
         }
-        boolean isCharge = weight.unit().equals("C")
-                || species.findAttribute("speciesType").isPresent();
+        boolean isCharge = weight.unit().equals("C") || records.speciesType().isPresent();
         return isCharge && has("charge") ? weight.with(column("charge"), "", Operation.PARTICLES) : weight;
-    }
-
-    private Column totalMomentum() throws Lacking {
-        if (species.findRecord("momentum").isEmpty()) {
-            throw new Lacking("the species has no momentum");
-        }
-        List<String> names = species.record("momentum").componentNames();
-        Column total = new Constant(0, MOMENTUM);
-        for (String name : names) {
-            Column next = column(name.isEmpty() ? "momentum" : "momentum/" + name);
-            // The first of several needs no root: the next step squares it.
-            total = names.size() > 1 && name.equals(names.get(0)) ? next : total.with(next, MOMENTUM, Operation.NORM);
-        }
-        return total;
-    }
-
-    private Column normalised(Column momentum) throws Lacking {
-        return isMassless() ? momentum : momentum.over(column("mass").times(C, MOMENTUM), "");
     }
 
     private Column gamma() throws Lacking {
         if (isMassless()) {
             throw new Lacking("the species is massless");
         }
-        return column("p").with(column("mass"), "", Operation.GAMMA);
+        return ofMomentumAndMass("", Operation.GAMMA);
     }
 
-    private Column totalEnergy() throws Lacking {
-        return column("p").with(column("mass"), "J", Operation.ENERGY);
+    private Column ofMomentumAndMass(String unit, Operation operation) throws Lacking {
+        return inSi("p", MOMENTUM).with(column("mass"), unit, operation);
     }
 
-    private SpeciesType type(String wanted) throws Lacking {
-        Optional<String> name = species.findAttribute("speciesType")
-                .filter(type -> type.type() == DataType.STRING && type.count() == 1)
-                .map(Attribute::asString);
-        return name.flatMap(SpeciesType::named)
-                .orElseThrow(() -> new Lacking("the species has no " + wanted + " record and "
-                        + name.map(type -> "the unknown speciesType '" + type + "'")
-                                .orElse("no speciesType")
-                        + ", so its " + wanted + " must be given"));
-    }
-
-    private @Nullable Component find(String path) {
-        String recordName = recordOf(path);
-        ParticleRecord record = species.findRecord(recordName).orElse(null);
-        if (record == null || path.endsWith("/")) {
-            return null;
+    private Column mass() throws Lacking {
+        if (given.mass.isPresent()) {
+            return new Constant(given.mass.getAsDouble(), "kg");
         }
-        String component = path.equals(recordName) ? "" : path.substring(recordName.length() + 1);
-        return record.componentNames().contains(component) ? record.component(component) : null;
-    }
-
-    private Component checked(Component component) {
-        if (!component.box().equals(Box.whole(species.count()))) {
-            throw new DamagedDataException("it has the shape " + Arrays.toString(component.shape())
-                            + ", but the species has " + species.count() + " particles")
-                    .at(component.toString());
+        if (records.has("mass")) {
+            return records.absolute("mass");
         }
-        return component;
-    }
-
-    private static String recordOf(String path) {
-        return path.indexOf('/') < 0 ? path : path.substring(0, path.indexOf('/'));
-    }
-
-    /** Many writers leave the dimension of the standard's own records at zero. */
-    private static String unitOf(ParticleRecord record) {
-        String stated = record.unitDimension().toString();
-        return !stated.isEmpty()
-                ? stated
-                : switch (record.name()) {
-                    case "position" -> "m";
-                    case "momentum" -> MOMENTUM;
-                    case "time" -> "s";
-                    case "mass" -> "kg";
-                    case "charge" -> "C";
-                    default -> "";
-                };
-    }
-
-    private static double number(Node node, String name) {
-        Optional<Attribute> attribute = node.findAttribute(name);
-        if (attribute.isPresent()
-                && (attribute.get().type() == DataType.STRING || attribute.get().count() != 1)) {
-            throw new DamagedDataException(name + " is " + attribute.get().describe() + ", not one number")
-                    .at(node.toString());
+        SpeciesType type = type().orElse(null);
+        if (type == null || species.findAttribute("mass_ref").isPresent()) {
+            return ofAttribute("mass", "kg");
         }
-        return attribute.map(Attribute::asDouble).orElse(0.0);
+        Column mass = new Constant(type.mass(), "kg");
+        if (!type.assumption().isEmpty()) {
+            mass.assuming("the mass is taken from " + type.assumption());
+        }
+        if (!Double.isNaN(type.charge())) {
+            return mass;
+        }
+        return has("charge")
+                ? mass.plus(column("charge").scaled(-SpeciesType.ELECTRON_MASS / ELEMENTARY_CHARGE, "kg"))
+                : mass.assuming("the charge state is unknown; the mass is that of the neutral particle");
+    }
+
+    private Column charge() throws Lacking {
+        if (given.charge.isPresent()) {
+            return new Constant(given.charge.getAsDouble(), "C");
+        }
+        // No charge in coulombs is a whole number but 0.
+        if (records.isInteger("charge")) {
+            return records.chargeStates("charge").scaled(ELEMENTARY_CHARGE, "C");
+        }
+        if (records.has("charge")) {
+            return records.absolute("charge");
+        }
+        if (records.has("chargeState")) {
+            return records.chargeStates("chargeState").scaled(ELEMENTARY_CHARGE, "C");
+        }
+        double named = type().map(SpeciesType::charge).orElse(Double.NaN);
+        return Double.isNaN(named) || species.findAttribute("charge_ref").isPresent()
+                ? ofAttribute("charge", "C")
+                : new Constant(named, "C");
+    }
+
+    /** Tracking codes keep mass and charge as attributes of the species. */
+    private Column ofAttribute(String name, String unit) throws Lacking {
+        OptionalDouble ofReference = number(name + "_ref", species);
+        if (ofReference.isPresent()) {
+            return new Constant(ofReference.getAsDouble(), unit);
+        }
+        Optional<Attribute> plain =
+                species.findAttribute(name).filter(value -> value.type().isFloat() && value.count() == 1);
+        if (plain.isPresent()) {
+            return new Constant(plain.get().asDouble(), unit)
+                    .assuming("the species' attribute " + name + " is taken for that of one particle, in " + unit);
+        }
+        String type = records.speciesType()
+                .map(text -> type().isPresent()
+                        ? "the speciesType '" + text + "', which has no charge state"
+                        : "the unknown speciesType '" + text + "'")
+                .orElse("no speciesType");
+        throw new Lacking("the species has no " + name + " record and " + type + ", so its " + name + " must be given");
+    }
+
+    private Optional<SpeciesType> type() {
+        return records.speciesType().flatMap(SpeciesType::named);
     }
 }

@@ -4,7 +4,9 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.openpmd4j.ParticleSpecies;
-import io.openpmd4j.analysis.Column.Bounds;
+import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.Column.Bounds;
+import io.openpmd4j.analysis.internal.RangeFilter;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.error.DamagedDataException;
@@ -17,33 +19,41 @@ import java.util.NavigableMap;
 /**
  * Finds the runs of particles that cannot pass a filter, from the extremes of stored blocks and from patches.
  *
- * <p>Some writers store wrong patches: PIConGPU 0.6 gives them in cells with a unit of one metre. They
- * are used only if they cover every particle once, are proper boxes, and hold the particles that are drawn as samples.
+ * <p>Only extremes that this library took are certain. Patches never are: PIConGPU's can lag behind a moving window, or
+ * be in cells with a unit of one metre. Even a caller who trusts them has them used only if they cover every particle
+ * once, are proper boxes, and hold the particles that are drawn as samples.
  */
 final class Skipping {
     private static final int SAMPLED_PATCHES = 8;
     /** Covers patches and positions that were rounded to float32. */
     private static final double ROUNDING = 1e-6;
 
+    /** The bounds that may rule particles out. */
+    enum Trust {
+        NONE,
+        CERTAIN,
+        STATED
+    }
+
     private Skipping() {}
 
     /** Returns the runs of particles in a window that may pass all filters. */
-    static List<Box> candidates(Quantities quantities, Box window, List<RangeFilter> filters) {
-        if (filters.isEmpty()) {
+    static List<Box> candidates(Quantities quantities, Box window, List<RangeFilter> filters, Trust trust) {
+        if (filters.isEmpty() || trust == Trust.NONE) {
             return window.count() == 0 ? List.of() : List.of(window);
         }
         RangeSet<Long> candidates = TreeRangeSet.create();
         candidates.add(Range.closedOpen(window.offset(0), window.end(0)));
         for (RangeFilter filter : filters) {
             Column column = quantities.get(filter.quantity());
-            NavigableMap<Long, Bounds> runs = column.bounds();
+            NavigableMap<Long, Bounds> runs = column.bounds(trust == Trust.STATED);
             for (Map.Entry<Long, Bounds> run : runs.entrySet()) {
                 if (filter.excludes(run.getValue())) {
                     Long end = runs.higherKey(run.getKey());
                     candidates.remove(Range.closedOpen(run.getKey(), end == null ? Long.MAX_VALUE : end));
                 }
             }
-            for (Patch patch : excludedPatches(quantities, filter)) {
+            for (Patch patch : trust == Trust.STATED ? excludedPatches(quantities, filter) : List.<Patch>of()) {
                 candidates.remove(Range.closedOpen(patch.first(), patch.first() + patch.count()));
             }
         }

@@ -1,8 +1,9 @@
 package io.openpmd4j.analysis;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
@@ -10,19 +11,18 @@ import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Queries that run through all iterations of a series.
@@ -33,7 +33,8 @@ import java.util.stream.IntStream;
  * History probe = timeline.probe("E", "z", Map.of("x", 0.0, "z", 40e-6));
  * }</pre>
  *
- * <p>An iteration that lacks the mesh or the species gives NaN. It is an error if all do.
+ * <p>An iteration that lacks the mesh or the species gives NaN. It is an error if all do. A broken one stops
+ * nothing, and is among the {@link History#problems}. Iterations with names go by their time.
  */
 public final class Timeline {
     /** The most iterations that a thread takes at once. */
@@ -63,17 +64,25 @@ public final class Timeline {
         return new Timeline(series, iterations, true);
     }
 
-    /** Returns the time of an iteration in seconds. */
+    /** Returns the time of an iteration in seconds. One that states none has the mean time of its particles, or else 0. */
     public static double seconds(Iteration iteration) {
-        return iteration.time() * iteration.timeUnitSI();
+        return IterationTime.of(iteration).seconds();
     }
 
-    /** Returns the iteration whose time is nearest to this one; of two that are as near, the first. */
+    /** Returns what {@link #seconds} rests on, unless the iteration states its time and the unit of that. */
+    public static Optional<String> assumptionOfTime(Iteration iteration) {
+        return Optional.of(IterationTime.of(iteration).assumption()).filter(text -> !text.isEmpty());
+    }
+
+    /** Returns the iteration whose time is nearest to this one; of two that are as near, the first.
+     * One whose time cannot be read is passed over. */
     public Iteration nearest(double seconds) {
         Iteration nearest = null;
         double least = Double.POSITIVE_INFINITY;
         for (Iteration iteration : iterations) {
-            double distance = Math.abs(seconds(iteration) - seconds);
+            double distance = Math.abs(Reading.of(iteration, series.toString(), (unused, notes) -> Optional.empty())
+                            .seconds()
+                    - seconds);
             if (distance < least) {
                 least = distance;
                 nearest = iteration;
@@ -100,25 +109,18 @@ public final class Timeline {
 
     /** Returns figures of a mesh through time. The times include the mesh's {@code timeOffset}. */
     public History ofMesh(String name, Function<Mesh, List<Figure>> measure) {
-        IntFunction<Row> rows = row -> {
-            Iteration iteration = iterations.get(row);
-            Optional<Mesh> mesh = iteration.findMesh(name);
-            double time = (iteration.time() + mesh.map(Mesh::timeOffset).orElse(0.0)) * iteration.timeUnitSI();
-            return new Row(row, time, mesh.map(found -> requireNonNullElse(measure.apply(found), List.of())));
-        };
-        return history(rows, () -> notFound("mesh", name, Iteration::meshes));
+        return history(read(
+                parallel,
+                (iteration, notes) -> iteration.findMesh(name).map(mesh -> {
+                    notes.timeOffset = mesh.timeOffset();
+                    return requireNonNullElse(measure.apply(mesh), List.of());
+                }),
+                () -> notFound("mesh", name, Iteration::meshes)));
     }
 
     /** Returns figures of a species through time, such as those of {@code particles.statistics().figures()}. */
     public History ofSpecies(String name, Function<Particles, List<Figure>> measure) {
-        IntFunction<Row> rows = row -> {
-            Iteration iteration = iterations.get(row);
-            return new Row(
-                    row,
-                    seconds(iteration),
-                    iteration.findSpecies(name).map(Particles::of).map(measure));
-        };
-        return history(rows, () -> notFound("species", name, Iteration::species));
+        return history(readSpecies(name, parallel, measure));
     }
 
     /**
@@ -126,85 +128,124 @@ public final class Timeline {
      * twice in one iteration is an error.
      */
     public Map<Long, History> track(String species, long[] ids, String... quantities) {
-        long[] indices = indices();
-        double[] times = new double[indices.length];
-        Map<Long, History> tracks = new LinkedHashMap<>();
-        for (long id : ids) {
-            tracks.put(id, new History(indices, times));
-        }
-        forEachSpecies(species, times, (particles, row) -> {
+        Map<String, String> units = new LinkedHashMap<>();
+        List<Reading<Found>> readings = readSpecies(species, false, particles -> {
             for (String quantity : quantities) {
-                String unit = particles.unit(quantity);
-                tracks.values().forEach(track -> track.declare(quantity, unit));
+                units.putIfAbsent(quantity, particles.unit(quantity));
             }
-            Set<Long> seen = new HashSet<>();
+            Found found = new Found(particles.toString(), ArrayListMultimap.create());
             particles.withIds(ids).forEachBatch(batch -> {
                 for (int i = 0; i < batch.size(); i++) {
-                    long id = batch.ids()[i];
-                    if (!seen.add(id)) {
-                        throw new DamagedDataException("the id " + Long.toUnsignedString(id) + " occurs more than once")
-                                .at(particles.toString());
-                    }
-                    History track = requireNonNull(tracks.get(id));
-                    for (String quantity : quantities) {
-                        track.put(row, new Figure(quantity, batch.values(quantity)[i], particles.unit(quantity)));
-                    }
+                    int row = i;
+                    found.byId.put(
+                            batch.ids()[i],
+                            Arrays.stream(quantities)
+                                    .mapToDouble(name -> batch.values(name)[row])
+                                    .toArray());
                 }
             });
+            return found;
         });
+        List<Reading<Found>> rows = rowsOf(readings);
+        List<Problem> problems = problemsOf(readings);
+        Map<Long, History> tracks = new LinkedHashMap<>();
+        for (long id : ids) {
+            History track = new History(rows, problems);
+            units.forEach(track::declare);
+            for (int row = 0; row < rows.size(); row++) {
+                double[] values =
+                        rows.get(row).value().map(found -> found.valuesOf(id)).orElse(new double[0]);
+                for (int i = 0; i < values.length; i++) {
+                    track.put(row, new Figure(quantities[i], values[i], ""));
+                }
+            }
+            tracks.put(id, track);
+        }
         return Collections.unmodifiableMap(tracks);
     }
 
-    /** The time of an iteration, and its figures if it has the mesh or the species. */
-    private record Row(int index, double seconds, Optional<List<Figure>> figures) {}
-
-    /** Measures all iterations. It is an error if none has figures. */
-    private History history(IntFunction<Row> measure, Supplier<MisuseException> notFound) {
-        double[] times = new double[iterations.size()];
-        History history = new History(indices(), times);
-        int threads = parallel ? series.root().threads() : 1;
-        boolean[] found = {false};
-        Consumer<Row> add = row -> {
-            times[row.index()] = row.seconds();
-            row.figures().orElse(List.of()).forEach(figure -> history.put(row.index(), figure));
-            found[0] |= row.figures().isPresent();
-        };
-        // With fewer iterations than threads, these serve better inside each.
-        if (threads == 1 || times.length < threads) {
-            IntStream.range(0, times.length).mapToObj(measure).forEachOrdered(add);
-        } else {
-            int size = Math.max(1, Math.min(TASK, times.length / (8 * threads)));
-            Function<Box, List<Row>> worker = rows -> IntStream.range((int) rows.offset(0), (int) rows.end(0))
-                    .mapToObj(measure)
-                    .toList();
-            OrderedTasks.run(
-                    threads, Box.whole(times.length).split(size).iterator(), () -> worker, rows -> rows.forEach(add));
+    /** The quantities of the tracked particles in one iteration. */
+    private record Found(String place, ListMultimap<Long, double[]> byId) {
+        double[] valuesOf(long id) {
+            List<double[]> all = byId.get(id);
+            if (all.size() > 1) {
+                throw new DamagedDataException("the id " + Long.toUnsignedString(id) + " occurs more than once")
+                        .at(place);
+            }
+            return all.isEmpty() ? new double[0] : all.get(0);
         }
-        if (!found[0]) {
-            throw notFound.get();
+    }
+
+    /** Measures all iterations. It is an error if none gives a value. */
+    private <T> List<Reading<T>> read(
+            boolean together, Reading.Measure<T> measure, Supplier<MisuseException> notFound) {
+        int count = iterations.size();
+        int threads = together ? series.root().threads() : 1;
+        String place = series.toString();
+        List<Reading<T>> readings = new ArrayList<>(count);
+        Function<Box, List<Reading<T>>> worker =
+                rows -> iterations.subList((int) rows.offset(0), (int) rows.end(0)).stream()
+                        .map(iteration -> Reading.of(iteration, place, measure))
+                        .toList();
+        // With fewer iterations than threads, these serve better inside each.
+        if (threads == 1 || count < threads) {
+            readings.addAll(worker.apply(Box.whole(count)));
+        } else {
+            int size = Math.max(1, Math.min(TASK, count / (8 * threads)));
+            OrderedTasks.run(threads, Box.whole(count).split(size).iterator(), () -> worker, readings::addAll);
+        }
+        if (readings.stream().allMatch(reading -> reading.value().isEmpty())) {
+            throw readings.stream()
+                    .flatMap(reading -> reading.failure().stream())
+                    .findFirst()
+                    .orElseGet(notFound);
+        }
+        return readings;
+    }
+
+    /** Fills in the times, and visits the species with its row wherever it exists. */
+    private <T> List<Reading<T>> readSpecies(String name, boolean together, Function<Particles, T> measure) {
+        return read(
+                together,
+                (iteration, notes) -> iteration
+                        .findSpecies(name)
+                        .map(Particles::of)
+                        .map(particles -> {
+                            T value = measure.apply(particles);
+                            particles
+                                    .assumptions()
+                                    .forEach(text -> notes.problems.add(Problem.warning("particles/" + name, text)));
+                            return value;
+                        }),
+                () -> notFound("species", name, Iteration::species));
+    }
+
+    private static History history(List<Reading<List<Figure>>> readings) {
+        List<Reading<List<Figure>>> rows = rowsOf(readings);
+        History history = new History(rows, problemsOf(readings));
+        for (int row = 0; row < rows.size(); row++) {
+            for (Figure figure : rows.get(row).value().orElse(List.of())) {
+                history.put(row, figure);
+            }
         }
         return history;
     }
 
-    /** Fills in the times, and visits the species with its row wherever it exists. */
-    private void forEachSpecies(String name, double[] times, ObjIntConsumer<Particles> action) {
-        boolean found = false;
-        for (int row = 0; row < times.length; row++) {
-            Iteration iteration = iterations.get(row);
-            times[row] = seconds(iteration);
-            Optional<Particles> particles = iteration.findSpecies(name).map(Particles::of);
-            if (particles.isPresent()) {
-                action.accept(particles.get(), row);
-                found = true;
-            }
-        }
-        if (!found) {
-            throw notFound("species", name, Iteration::species);
-        }
+    /** The indices of named iterations follow the alphabet, and so mean nothing. */
+    private static <T> List<Reading<T>> rowsOf(List<Reading<T>> readings) {
+        Stream<Reading<T>> rows =
+                readings.stream().filter(reading -> reading.failure().isEmpty() || !Double.isNaN(reading.seconds()));
+        return (readings.stream().anyMatch(reading -> !reading.name().isEmpty())
+                        ? rows.sorted(Comparator.comparingDouble(Reading::seconds))
+                        : rows)
+                .toList();
     }
 
-    private long[] indices() {
-        return iterations.stream().mapToLong(Iteration::index).toArray();
+    private static List<Problem> problemsOf(List<? extends Reading<?>> readings) {
+        return readings.stream()
+                .flatMap(reading -> reading.problems().stream())
+                .distinct()
+                .toList();
     }
 
     private MisuseException notFound(String kind, String name, Function<Iteration, List<? extends Node>> nodes) {

@@ -3,6 +3,7 @@ package io.openpmd4j.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -61,5 +62,17 @@ class TimelineTest extends Fixtures {
         History history = timeline.ofSpecies("e", e -> e.statistics().figures());
         assertThat(history.values("x.mean")).isEqualTo(new double[] {5, 6, Double.NaN});
         assertThat(history.unit("x.mean")).isEqualTo("m");
+    }
+
+    @Test
+    void thePathLengthThatImpactxStoresAsTheTimeIsNotTakenForSeconds() {
+        Iteration iteration = iteration(created -> {
+            ParticleSpecies beam = created.setTime(4).createSpecies("beam", 1);
+            store(beam, "position/x", 0);
+            beam.setAttribute("s_ref", 4.0);
+            beam.setAttribute("t_ref", 5.0);
+        });
+        assertThat(Timeline.seconds(iteration)).isEqualTo(5 / Constants.SPEED_OF_LIGHT);
+        assertThat(Timeline.assumptionOfTime(iteration)).isPresent();
     }
 }

@@ -1,7 +1,8 @@
 package io.openpmd4j.data;
 
 /**
- * A region of a dataset that is stored in one piece: a chunk, or what one writer stored at one time.
+ * A region of a dataset that is stored in one piece: a chunk, or what one writer stored at one time. Its
+ * extremes are what the writer states; {@code Dataset.hasCertainExtremes} says whether they can be relied on.
  *
  * @param box the region
  * @param writer the rank that wrote it, or 0 where the file does not say

@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Constants;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Summary;
+import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.testdata.Peers;
 import java.io.File;
 import java.io.IOException;
@@ -34,6 +38,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on two executor processes, which have Spark's jars and get the bundle as {@code --jars} would send it. */
@@ -119,7 +124,11 @@ class ClusterIT {
         long rows = 3L * Beam.PARTICLES;
         Scanned all = scanned(electrons("si").selectExpr("sum(x + z + pz + w)"));
         Scanned pruned = scanned(electrons("si").selectExpr("sum(z)"));
-        Scanned pushed = scanned(electrons("si")
+        Scanned pushed = scanned(spark.read()
+                .format("openpmd")
+                .option("species", "electrons")
+                .option("trustBounds", true)
+                .load(beam)
                 .where("iteration = 100 and z between 11000 and 12000")
                 .selectExpr("sum(z)"));
         System.out.println("four columns: " + all + ", one: " + pruned + ", filtered: " + pushed);
@@ -176,6 +185,45 @@ class ClusterIT {
         assertThatThrownBy(() -> write(electrons("raw")).save(output)).hasStackTraceContaining("a row is of iteration");
         try (Series series = Series.append(output)) {
             assertThat(series.iterations()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"kept.zarr, index", "kept.bp5, iteration"})
+    void aRawRoundTripKeepsAttributesTimeAndLargeIds(String name, String dropped) {
+        String input = directory.resolve(name + ".h5").toString();
+        try (Series series = Series.create(input)) {
+            for (int index : new int[] {100, 200}) {
+                Iteration iteration =
+                        series.createIteration(index).setTime(index).setTimeUnitSI(1e-15);
+                ParticleSpecies bunch = iteration.createSpecies("bunch", 4);
+                bunch.setAttribute("speciesType", "electron");
+                bunch.setAttribute("totalCharge", 4 * index * Constants.ELEMENTARY_CHARGE);
+                bunch.createRecord("position")
+                        .createComponent("s", DataType.FLOAT64)
+                        .store(new double[] {1, 2, 3, 4});
+                bunch.createRecord("id")
+                        .createScalar(DataType.UINT64)
+                        .store(new long[] {1, Long.MAX_VALUE, Long.MIN_VALUE + 1, -1});
+                iteration.commit();
+            }
+        }
+        Dataset<Row> large = spark.read()
+                .format("openpmd")
+                .option("species", "bunch")
+                .option("units", "raw")
+                .load(input)
+                .where("iteration = 100 and id > 9223372036854775808");
+        assertThat(large.selectExpr("string(max(id))").first().getString(0)).isEqualTo("18446744073709551615");
+        String output = directory.resolve(name).toString();
+        write(large.drop(dropped).repartition(3)).save(output);
+        try (Series written = Series.open(output)) {
+            Particles found = Particles.of(written.iteration(100).species("twice"));
+            assertThat(found.ids()).containsExactlyInAnyOrder(Long.MIN_VALUE + 1, -1);
+            assertThat(found.load("position/s")).containsExactlyInAnyOrder(3, 4);
+            assertThat(found.statistics().weight()).isCloseTo(200, withinPercentage(1e-10));
+            assertThat(found.statistics().charge()).isNegative();
+            assertThat(Timeline.seconds(written.iteration(100))).isEqualTo(100 * 1e-15);
         }
     }
 

@@ -12,6 +12,7 @@ import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.spark.internal.OpenPmdSource;
+import io.openpmd4j.testdata.Peers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -97,7 +99,8 @@ class ScanTest {
         assertThat(scan(options, "z", MIDDLE).bytesRead()).isBetween(column, column + column / 4);
 
         Filter[] secondPatch = {MIDDLE, new GreaterThan("z", 11_000.0), new LessThan("z", 12_000.0)};
-        Scanned slice = scan(options, "z", secondPatch);
+        assertThat(scan(options, "z", secondPatch).get("z")).hasSize(Beam.PARTICLES);
+        Scanned slice = scan(options(beam, "species", "electrons", "trustBounds", "true"), "z", secondPatch);
         assertThat(slice.get("z")).hasSize(Beam.PARTICLES / 4).contains(11_000.5, 11_999.5);
         assertThat(slice.bytesRead()).isLessThan(column / 2);
         assertThat(scan(options(beam, "species", "electrons", "skipping", "false"), "z", secondPatch)
@@ -204,6 +207,51 @@ class ScanTest {
                 .forEach((options, message) -> assertThatThrownBy(() -> scan(options, "x"))
                         .isInstanceOf(MisuseException.class)
                         .hasMessageContaining(message));
+    }
+
+    @Test
+    void largeIdsAreShownAsTheyAreOrRefused() {
+        Path path = directory.resolve("ids.h5");
+        try (Series series = Series.create(path.toString())) {
+            for (long index = 0; index < 2; index++) {
+                Iteration iteration = series.createIteration(index);
+                for (String name : List.of("late", "early")) {
+                    ParticleSpecies species = iteration.createSpecies(name, 1);
+                    scalar(species, "position", DataType.FLOAT64).store(new double[] {0});
+                    scalar(species, "id", DataType.UINT64)
+                            .store(new long[] {name.equals("late") == (index == 1) ? -1 : 7});
+                }
+                iteration.commit();
+            }
+        }
+        assertThat(scan(options(path, "species", "late"), "id").get("id")).hasToString("[7, 18446744073709551615]");
+        assertThatThrownBy(() -> scan(options(path, "species", "early"), "id"))
+                .hasMessageContaining("set the option uint64 to decimal");
+        assertThat(scan(options(path, "species", "early", "uint64", "decimal"), "id")
+                        .get("id"))
+                .hasToString("[18446744073709551615, 7]");
+        assertThat(scan(options(path, "species", "early", "uint64", "bits"), "id")
+                        .get("id"))
+                .containsExactly(-1L, 7L);
+    }
+
+    @Test
+    @Tag(Peers.TAG)
+    void foreignBoundsLoseNoRow() {
+        Path path = directory.resolve("misleading.bp5");
+        Peers.python("testdata/peers/analysis/misleading.py", path);
+        for (String column : List.of("x", "position_x")) {
+            String units = column.equals("x") ? "si" : "raw";
+            Filter[] filters = {new GreaterThan(column, 8.1), new LessThan(column, 9.0)};
+            List<Object> all = scan(options(path, "species", "e", "units", units, "skipping", "false"), column, filters)
+                    .get(column);
+            assertThat(scan(options(path, "species", "e", "units", units), column, filters)
+                            .get(column))
+                    .isEqualTo(all);
+            assertThat(scan(options(path, "species", "e", "units", units, "trustBounds", "true"), column, filters)
+                            .get(column))
+                    .hasSizeLessThan(all.size());
+        }
     }
 
     private static Component scalar(ParticleSpecies species, String name, DataType type) {

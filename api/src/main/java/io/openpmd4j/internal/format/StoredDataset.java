@@ -20,6 +20,11 @@ public non-sealed interface StoredDataset extends StoredNode {
      */
     List<Block> blocks();
 
+    /** Returns whether the extremes of all blocks were taken by this library, which passes over NaN. */
+    default boolean hasCertainExtremes() {
+        return false;
+    }
+
     DatasetLayout layout();
 
     /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */

@@ -111,6 +111,16 @@ public final class JoinedTree {
         return tasks;
     }
 
+    /** Replaces attributes of a node that some part has. */
+    public void override(String path, Map<String, Attribute> attributes) {
+        DraftNode node = tree.find(path);
+        if (node == null) {
+            throw new MisuseException(
+                    "no part has " + path + ", which is to get the attributes " + attributes.keySet());
+        }
+        node.attributes().putAll(attributes);
+    }
+
     /** Returns the root's attributes that name the groups in which the parts have put meshes or species. */
     public Map<String, Attribute> foldersInUse() {
         Map<String, Attribute> used = new LinkedHashMap<>();

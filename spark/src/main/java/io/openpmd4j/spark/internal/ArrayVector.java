@@ -1,5 +1,7 @@
 package io.openpmd4j.spark.internal;
 
+import com.google.common.primitives.UnsignedLong;
+import java.math.BigDecimal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -88,12 +90,14 @@ final class ArrayVector extends ColumnVector {
 
     @Override
     public Decimal getDecimal(int row, int precision, int scale) {
-        throw notHeld();
+        return Decimal.apply(
+                new BigDecimal(UnsignedLong.fromLongBits(getLong(row)).bigIntegerValue()), precision, scale);
     }
 
     @Override
     public UTF8String getUTF8String(int row) {
-        throw notHeld();
+        // A column of text has one for all rows.
+        return nulls > 0 ? UTF8String.EMPTY_UTF8 : (UTF8String) array;
     }
 
     @Override

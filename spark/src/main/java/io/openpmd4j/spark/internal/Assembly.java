@@ -2,6 +2,7 @@ package io.openpmd4j.spark.internal;
 
 import io.openpmd4j.AssemblyTask;
 import io.openpmd4j.SharedIteration;
+import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
@@ -10,10 +11,17 @@ public final class Assembly {
     private Assembly() {}
 
     public static void commit(SharedIteration iteration, int parts, SparkSession spark) {
-        iteration.commit(
-                parts,
-                tasks -> JavaSparkContext.fromSparkContext(spark.sparkContext())
-                        .parallelize(tasks, tasks.size())
-                        .foreach(AssemblyTask::run));
+        iteration.commit(parts, tasks -> run(tasks, spark));
+    }
+
+    /** The active session is needed only if the backend has such work. */
+    static void commit(SharedIteration iteration, int parts) {
+        iteration.commit(parts, tasks -> run(tasks, SparkSession.active()));
+    }
+
+    private static void run(List<AssemblyTask> tasks, SparkSession spark) {
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .parallelize(tasks, tasks.size())
+                .foreach(AssemblyTask::run);
     }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
@@ -24,7 +25,8 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param ordinal the column's position in a row
  */
-record ComponentField(int ordinal, String recordName, String componentName, DataType type, Metadata metadata)
+record ComponentField(
+        int ordinal, String recordName, String componentName, DataType type, boolean decimal, Metadata metadata)
         implements Serializable {
     static final Map<String, String> SHORT_NAMES = Map.of(
             "x", "position/x",
@@ -47,10 +49,13 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
             "kineticEnergy", UnitDimension.ENERGY);
 
     /** These say where a row was read from. */
-    private static final Set<String> NOT_STORED = Set.of(Rows.ITERATION, Rows.TIME, ParticleRows.INDEX);
+    private static final Set<String> NOT_STORED = Set.of(Rows.ITERATION, Rows.TIME, Rows.NAME, ParticleRows.INDEX);
 
     private static final String DIMENSION = "unitDimension";
     private static final String UNIT = "unitSI";
+    private static final String PATH = "path";
+    private static final String UINT64 = "uint64";
+    private static final String TIME_OFFSET = "timeOffset";
     private static final String MACRO_WEIGHTED = "macroWeighted";
     private static final String WEIGHTING_POWER = "weightingPower";
 
@@ -60,12 +65,27 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
         return dimension.equals(UnitDimension.NONE) ? metadata : metadata.putDoubleArray(DIMENSION, dimension.powers());
     }
 
+    static Metadata pureNumber() {
+        return new MetadataBuilder()
+                .putDoubleArray(DIMENSION, UnitDimension.NONE.powers())
+                .build();
+    }
+
     static Metadata describe(BaseRecord record, Component component, boolean si) {
         MetadataBuilder metadata = describe(record);
         if (!si) {
             metadata.putDouble(UNIT, component.unitSI());
-            for (String name : List.of(MACRO_WEIGHTED, WEIGHTING_POWER)) {
+            metadata.putBoolean(UINT64, component.type() == DataType.UINT64);
+            metadata.putString(
+                    PATH, component.name().isEmpty() ? record.name() : record.name() + "/" + component.name());
+            if (record.findAttribute(DIMENSION)
+                    .or(() -> component.findAttribute(DIMENSION))
+                    .isPresent()) {
+                metadata.putDoubleArray(DIMENSION, record.unitDimension().powers());
+            }
+            for (String name : List.of(MACRO_WEIGHTED, WEIGHTING_POWER, TIME_OFFSET)) {
                 record.findAttribute(name)
+                        .or(() -> component.findAttribute(name))
                         .filter(value -> value.type() != DataType.STRING && value.count() == 1)
                         .ifPresent(value -> metadata.putDouble(name, value.asDouble()));
             }
@@ -98,8 +118,12 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
     }
 
     private static ComponentField of(int ordinal, StructField field) {
-        String path = SHORT_NAMES.getOrDefault(field.name(), field.name());
-        String[] names = path.split(path.contains("/") ? "/" : "_(?=[xyzrt]$)", 2);
+        Metadata metadata = field.metadata();
+        // A raw column that was not renamed goes back to its place.
+        boolean placed = metadata.contains(PATH)
+                && metadata.getString(PATH).replace('/', '_').equals(field.name());
+        String path = placed ? metadata.getString(PATH) : SHORT_NAMES.getOrDefault(field.name(), field.name());
+        String[] names = path.split(placed || path.contains("/") ? "/" : "_(?=[xyzrt]$)", 2);
         if (!path.matches("\\w+(/\\w+)?") || names[0].isEmpty()) {
             throw new MisuseException("the column '" + field.name() + "' needs a name of A-Z, a-z, 0-9 and _");
         }
@@ -108,7 +132,11 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
             case "byte" -> DataType.INT8;
             case "short" -> DataType.INT16;
             case "integer" -> DataType.INT32;
-            case "long" -> path.equals("id") ? DataType.UINT64 : DataType.INT64;
+            case "long" ->
+                (metadata.contains(UINT64) ? metadata.getBoolean(UINT64) : path.equals("id"))
+                        ? DataType.UINT64
+                        : DataType.INT64;
+            case "decimal(20,0)" -> DataType.UINT64;
             case "float" -> DataType.FLOAT32;
             case "double" -> DataType.FLOAT64;
             default ->
@@ -116,7 +144,12 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
                         + field.dataType().simpleString() + "; cast it to an integer or floating-point type");
         };
         return new ComponentField(
-                ordinal, names[0], names.length > 1 ? names[1] : BaseRecord.SCALAR, type, field.metadata());
+                ordinal,
+                names[0],
+                names.length > 1 ? names[1] : BaseRecord.SCALAR,
+                type,
+                field.dataType().equals(Unsigned.TYPE),
+                metadata);
     }
 
     private boolean collidesWith(ComponentField other) {
@@ -124,6 +157,19 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
                 && (componentName.equals(other.componentName)
                         || componentName.isEmpty()
                         || other.componentName.isEmpty());
+    }
+
+    /** Returns this column with the units and the weighting that it has in another iteration. */
+    ComponentField in(Rows rows) {
+        return new ComponentField(ordinal, recordName, componentName, type, decimal, Origin.metadataIn(rows, metadata));
+    }
+
+    /** Returns whether a stored value means the same in both. */
+    boolean meansTheSameAs(ComponentField other) {
+        return Stream.of(UNIT, MACRO_WEIGHTED, WEIGHTING_POWER)
+                .allMatch(name -> metadata.contains(name)
+                        ? other.metadata.contains(name) && metadata.getDouble(name) == other.metadata.getDouble(name)
+                        : !other.metadata.contains(name));
     }
 
     Component createIn(ParticleSpecies species) {
@@ -138,6 +184,12 @@ record ComponentField(int ordinal, String recordName, String componentName, Data
         }
         if (metadata.contains(MACRO_WEIGHTED) && metadata.contains(WEIGHTING_POWER)) {
             record.setWeighting(metadata.getDouble(MACRO_WEIGHTED) != 0, metadata.getDouble(WEIGHTING_POWER));
+        } else if (metadata.contains(MACRO_WEIGHTED)) {
+            record.setAttribute(
+                    MACRO_WEIGHTED, Attribute.of(DataType.UINT32, metadata.getDouble(MACRO_WEIGHTED) != 0 ? 1 : 0));
+        }
+        if (metadata.contains(TIME_OFFSET)) {
+            record.setTimeOffset(metadata.getDouble(TIME_OFFSET));
         }
         Component component = record.createComponent(componentName, type);
         return metadata.contains(UNIT) ? component.setUnitSI(metadata.getDouble(UNIT)) : component;

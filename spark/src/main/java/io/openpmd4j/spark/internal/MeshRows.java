@@ -12,8 +12,9 @@ import java.util.List;
 
 /** One row for each cell: its indices, its coordinates and the components' values. */
 final class MeshRows extends Rows {
-    MeshRows(Iteration iteration, Mesh mesh, List<Component> components, boolean si) {
-        super(iteration, mesh, commonShape(mesh, components), components, si);
+    MeshRows(Iteration iteration, Mesh mesh, List<Component> components, Source source) {
+        super(iteration, mesh, commonShape(mesh, components), components, source);
+        boolean si = source.si();
         Grid grid = mesh.grid();
         int modeAxes = shape().rank() - grid.rank();
         if (modeAxes > 0) {

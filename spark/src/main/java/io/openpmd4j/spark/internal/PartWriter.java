@@ -7,9 +7,12 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
 import java.io.Serializable;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
@@ -19,18 +22,26 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 final class PartWriter implements DataWriter<InternalRow> {
     private static final int BATCH_ROWS = 1 << 16;
 
+    /** Rows with so many times are not told apart by them. */
+    static final int MAX_TIMES = 1000;
+
     private final Content content;
     private final Part part;
     private final Component[] components;
     private final ByteBuffer[] buffers;
+    private final String speciesPath;
+    private final Set<Double> times = new HashSet<>();
+    private double lastTime = Double.NaN;
+    private long rows;
     private boolean open = true;
 
     /**
      * What all parts have in common.
      *
      * @param iterationColumn the position of the column that says which iteration a row is from, or -1
+     * @param timeColumn likewise, of its time
      */
-    record Content(String species, double time, String config, List<ComponentField> fields, int iterationColumn)
+    record Content(String species, String config, List<ComponentField> fields, int iterationColumn, int timeColumn)
             implements Serializable {}
 
     record Factory(PartToken token, Content content) implements DataWriterFactory {
@@ -47,12 +58,14 @@ final class PartWriter implements DataWriter<InternalRow> {
         }
     }
 
-    private record Done() implements WriterCommitMessage {}
+    /** What a task has written: where, how many rows, and their distinct times. */
+    record Done(String speciesPath, long rows, Set<Double> times) implements WriterCommitMessage {}
 
     private PartWriter(Content content, Part part) {
         this.content = content;
         this.part = part;
-        ParticleSpecies species = part.iteration().setTime(content.time()).createSpecies(content.species());
+        ParticleSpecies species = part.iteration().createSpecies(content.species());
+        speciesPath = species.path();
         components = new Component[content.fields().size()];
         buffers = new ByteBuffer[components.length];
         for (int i = 0; i < components.length; i++) {
@@ -70,6 +83,14 @@ final class PartWriter implements DataWriter<InternalRow> {
                             + "; filter by the column iteration, or drop it to put all rows into this one")
                     .at(part.iteration().toString());
         }
+        if (content.timeColumn() >= 0
+                && !row.isNullAt(content.timeColumn())
+                && row.getDouble(content.timeColumn()) != lastTime
+                && times.size() < MAX_TIMES) {
+            lastTime = row.getDouble(content.timeColumn());
+            times.add(lastTime);
+        }
+        rows++;
         for (int i = 0; i < buffers.length; i++) {
             ComponentField field = content.fields().get(i);
             int column = field.ordinal();
@@ -83,7 +104,8 @@ final class PartWriter implements DataWriter<InternalRow> {
                 case INT32 -> buffers[i].putInt(row.getInt(column));
                 case FLOAT32 -> buffers[i].putFloat(row.getFloat(column));
                 case FLOAT64 -> buffers[i].putDouble(row.getDouble(column));
-                default -> buffers[i].putLong(row.getLong(column));
+                default ->
+                    buffers[i].putLong(field.decimal() ? bitsOf(row, column, components[i]) : row.getLong(column));
             }
         }
         if (!buffers[0].hasRemaining()) {
@@ -96,7 +118,7 @@ final class PartWriter implements DataWriter<InternalRow> {
         append();
         part.iteration().commit();
         open = false;
-        return new Done();
+        return new Done(speciesPath, rows, times);
     }
 
     @Override
@@ -117,5 +139,13 @@ final class PartWriter implements DataWriter<InternalRow> {
             components[i].append(buffers[i].flip());
             buffers[i].clear();
         }
+    }
+
+    private static long bitsOf(InternalRow row, int column, Component component) {
+        BigInteger value = row.getDecimal(column, Unsigned.TYPE.precision(), 0).toJavaBigInteger();
+        if (value.signum() < 0 || value.bitLength() > Long.SIZE) {
+            throw new MisuseException("a uint64 cannot hold " + value).at(component.toString());
+        }
+        return value.longValue();
     }
 }

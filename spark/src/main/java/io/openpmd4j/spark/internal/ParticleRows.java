@@ -3,11 +3,14 @@ package io.openpmd4j.spark.internal;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleRecord;
 import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.analysis.Direction;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.Box;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -19,8 +22,9 @@ final class ParticleRows extends Rows {
 
     private final ParticleSpecies species;
     private final Particles particles;
+    private final List<String> computed = new ArrayList<>();
 
-    ParticleRows(Iteration iteration, ParticleSpecies species, boolean si) {
+    ParticleRows(Iteration iteration, ParticleSpecies species, Source source) {
         super(
                 iteration,
                 species,
@@ -28,9 +32,11 @@ final class ParticleRows extends Rows {
                 species.records().stream()
                         .flatMap(record -> record.components().stream())
                         .toList(),
-                si);
+                source);
+        boolean si = source.si();
         this.species = species;
-        particles = Particles.of(species);
+        Particles all = source.trusting() ? Particles.of(species).trustingBounds() : Particles.of(species);
+        particles = source.direction().isEmpty() ? all : all.along(Direction.parse(source.direction()));
         add(INDEX, new AxisColumn(shape(), 0, null));
         for (ParticleRecord record : species.records()) {
             // An id has no unit, and a double cannot hold every one.
@@ -43,6 +49,7 @@ final class ParticleRows extends Rows {
             for (String quantity : quantities) {
                 if (!isRepeated(quantity, quantities)) {
                     add(quantity, new Quantity(quantity));
+                    computed.add(quantity);
                 }
             }
         }
@@ -52,6 +59,16 @@ final class ParticleRows extends Rows {
     private static boolean isRepeated(String quantity, List<String> all) {
         String base = quantity.replaceFirst("Offset(?=/|$)", "");
         return (!base.equals(quantity) && all.contains(base)) || ComponentField.SHORT_NAMES.containsValue(quantity);
+    }
+
+    @Override
+    List<String> assumptions() {
+        // Asking for a quantity notes what it rests on.
+        computed.stream()
+                .filter(name -> !species.recordNames().contains(name.split("/", -1)[0]))
+                .forEach(particles::unit);
+        return Stream.concat(super.assumptions().stream(), particles.assumptions().stream())
+                .toList();
     }
 
     /** Computes all quantities from one batch, so that a component is read once however many need it. */
@@ -72,8 +89,8 @@ final class ParticleRows extends Rows {
         }
         return wanted.stream()
                 .map(column -> {
-                    double[] computed = column instanceof Quantity quantity ? values.get(quantity) : null;
-                    return computed != null ? new ArrayVector(column.type(), computed) : column.read(box);
+                    double[] found = column instanceof Quantity quantity ? values.get(quantity) : null;
+                    return found != null ? new ArrayVector(column.type(), found) : column.read(box);
                 })
                 .toList();
     }
@@ -92,6 +109,10 @@ final class ParticleRows extends Rows {
 
         @Override
         public Metadata metadata() {
+            if (ComponentField.SHORT_NAMES.containsKey(name)
+                    && particles.unit(name).isEmpty()) {
+                return ComponentField.pureNumber();
+            }
             String record = name.split("/", -1)[0];
             return species.recordNames().contains(record)
                     ? ComponentField.describe(species.record(record)).build()

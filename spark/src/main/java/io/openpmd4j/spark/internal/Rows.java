@@ -1,9 +1,11 @@
 package io.openpmd4j.spark.internal;
 
+import com.google.common.base.Suppliers;
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
+import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
@@ -11,57 +13,97 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** The particles of a species, or the cells of a mesh, in one iteration. */
 abstract sealed class Rows permits ParticleRows, MeshRows {
     static final String ITERATION = "iteration";
     static final String TIME = "iteration_time";
+    static final String NAME = "iteration_name";
 
+    private final Iteration iteration;
+    private final Source source;
     private final Node node;
     private final Box shape;
     private final List<Component> components;
     private final Map<String, Column> columns = new LinkedHashMap<>();
 
-    /** The same value in every row. */
-    private record Constant(Box shape, Number value) implements Column {
-        @Override
-        public DataType type() {
-            return value instanceof Long ? DataTypes.LongType : DataTypes.DoubleType;
-        }
+    /** The same value in every row. A time may have to be read from the particles, so it is taken when needed. */
+    private record Constant(Box shape, DataType type, Supplier<Number> value) implements Column {
 
         @Override
         public ColumnVector read(Box box) {
-            if (value instanceof Long) {
+            if (type.equals(DataTypes.LongType)) {
                 long[] longs = new long[(int) box.count()];
-                Arrays.fill(longs, value.longValue());
+                Arrays.fill(longs, value.get().longValue());
                 return new ArrayVector(type(), longs);
             }
             double[] doubles = new double[(int) box.count()];
-            Arrays.fill(doubles, value.doubleValue());
+            Arrays.fill(doubles, value.get().doubleValue());
             return new ArrayVector(type(), doubles);
         }
 
         @Override
         public List<Box> outside(Bounds bounds) {
-            return bounds.excludes(value.doubleValue(), value.doubleValue()) ? List.of(shape) : List.of();
+            return bounds.excludes(value.get().doubleValue(), value.get().doubleValue()) ? List.of(shape) : List.of();
         }
     }
 
-    Rows(Iteration iteration, Node node, Box shape, List<Component> components, boolean si) {
+    private record Name(String text) implements Column {
+        @Override
+        public DataType type() {
+            return DataTypes.StringType;
+        }
+
+        @Override
+        public ColumnVector read(Box box) {
+            return new ArrayVector(type(), UTF8String.fromString(text));
+        }
+
+        @Override
+        public List<Box> outside(Bounds bounds) {
+            return List.of();
+        }
+    }
+
+    Rows(Iteration iteration, Node node, Box shape, List<Component> components, Source source) {
+        this.iteration = iteration;
+        this.source = source;
         this.node = node;
         this.shape = shape;
         this.components = components;
-        add(ITERATION, new Constant(shape, iteration.index()));
-        add(TIME, new Constant(shape, iteration.time() * (si ? iteration.timeUnitSI() : 1)));
+        add(ITERATION, new Constant(shape, DataTypes.LongType, iteration::index));
+        add(
+                TIME,
+                new Constant(
+                        shape,
+                        DataTypes.DoubleType,
+                        Suppliers.<Number>memoize(() -> source.si() ? Timeline.seconds(iteration) : iteration.time())));
+        if (!iteration.name().matches("[0-9]*|data")) {
+            add(NAME, new Name(iteration.name()));
+        }
     }
 
     final Box shape() {
         return shape;
+    }
+
+    /** Returns what the SI values rest on that the file does not say. */
+    List<String> assumptions() {
+        return source.si() ? Timeline.assumptionOfTime(iteration).stream().toList() : List.of();
+    }
+
+    /** Returns the metadata of a column, if this iteration has it. */
+    final Optional<Metadata> metadataOf(String name) {
+        return Optional.ofNullable(columns.get(name)).map(Column::metadata);
     }
 
     final StructType schema() {
@@ -69,9 +111,9 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
         for (Map.Entry<String, Column> column : columns.entrySet()) {
             schema = schema.add(
                     column.getKey(),
-                    column.getValue().type(),
+                    source.unsigned().typeOf(column.getValue()),
                     true,
-                    column.getValue().metadata());
+                    Origin.mark(source, column.getKey(), column.getValue().metadata()));
         }
         return schema;
     }
@@ -132,14 +174,15 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
     final void addStored(BaseRecord record, Component component, boolean si) {
         String path = component.name().isEmpty() ? record.name() : record.name() + "/" + component.name();
         if (component.type().isComplex()) {
-            add(path + "/real", new StoredColumn(record, component, shape, si, 0));
-            add(path + "/imaginary", new StoredColumn(record, component, shape, si, 1));
+            add(path + "/real", new StoredColumn(record, component, shape, si, source.trusting(), 0));
+            add(path + "/imaginary", new StoredColumn(record, component, shape, si, source.trusting(), 1));
         } else {
-            add(path, new StoredColumn(record, component, shape, si, 0));
+            add(path, new StoredColumn(record, component, shape, si, source.trusting(), 0));
         }
     }
 
-    private Column checked(StructField field, Column column) {
+    private Column checked(StructField field, Column stored) {
+        Column column = source.unsigned().as(field.dataType(), stored);
         if (!column.type().equals(field.dataType())) {
             throw new MisuseException("the column " + field.name() + " is "
                             + column.type().simpleString() + " here, but "

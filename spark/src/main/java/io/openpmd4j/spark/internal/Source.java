@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.logging.Logger;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -21,15 +22,39 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * What a DataFrame shows: one species or mesh through all iterations of a series.
  *
  * @param name of the species or the mesh, or of one component such as {@code E/x}
+ * @param trusting whether to skip by bounds that are not certain
+ * @param direction that of a beam; empty to find it
  * @param partitions 0 to choose by size
  */
-record Source(String path, String config, boolean isMesh, String name, boolean si, boolean skipping, int partitions)
+record Source(
+        String path,
+        String config,
+        boolean isMesh,
+        String name,
+        boolean si,
+        boolean skipping,
+        boolean trusting,
+        Unsigned unsigned,
+        String direction,
+        int partitions)
         implements Serializable {
     static final int MAX_PARTITIONS = 1 << 24;
+    private static final Logger LOG = Logger.getLogger(Source.class.getName());
 
     static Source of(CaseInsensitiveStringMap options) {
         String path = Settings.path(options);
-        Settings.requireKnown(options, List.of("species", "mesh", "units", "partitions", "skipping", "config"));
+        Settings.requireKnown(
+                options,
+                List.of(
+                        "species",
+                        "mesh",
+                        "units",
+                        "partitions",
+                        "skipping",
+                        "trustBounds",
+                        "uint64",
+                        "direction",
+                        "config"));
         boolean isMesh = options.containsKey("mesh");
         if (isMesh == options.containsKey("species")) {
             throw new MisuseException("give either the option species or the option mesh").at(path.toString());
@@ -41,6 +66,9 @@ record Source(String path, String config, boolean isMesh, String name, boolean s
                 options.getOrDefault(isMesh ? "mesh" : "species", ""),
                 Settings.isFirst(options, "units", "si", "raw"),
                 Settings.isFirst(options, "skipping", "true", "false"),
+                !Settings.isFirst(options, "trustBounds", "false", "true"),
+                Unsigned.named(options.getOrDefault("uint64", "auto")),
+                options.getOrDefault("direction", ""),
                 (int) Settings.number(options, "partitions", 0, MAX_PARTITIONS));
     }
 
@@ -54,15 +82,15 @@ record Source(String path, String config, boolean isMesh, String name, boolean s
             return iteration.species().stream()
                     .filter(species -> species.name().equals(name))
                     .findFirst()
-                    .map(species -> new ParticleRows(iteration, species, si));
+                    .map(species -> new ParticleRows(iteration, species, this));
         }
         String[] parts = name.split("/", 2);
         return iteration.meshes().stream()
                 .filter(mesh -> mesh.name().equals(parts[0]))
                 .findFirst()
                 .map(mesh -> parts.length == 1
-                        ? new MeshRows(iteration, mesh, mesh.components(), si)
-                        : new MeshRows(iteration, mesh, List.of(mesh.component(parts[1])), si));
+                        ? new MeshRows(iteration, mesh, mesh.components(), this)
+                        : new MeshRows(iteration, mesh, List.of(mesh.component(parts[1])), this));
     }
 
     /** Returns the columns of the newest iteration with rows. Damaged ones are passed over here, and fail when read. */
@@ -79,6 +107,7 @@ record Source(String path, String config, boolean isMesh, String name, boolean s
                     if (rows == null) {
                         present.addAll(names(iteration));
                     } else if (rows.shape().count() > 0) {
+                        rows.assumptions().forEach(text -> LOG.warning(this + ": " + text));
                         return rows.schema();
                     } else if (ofEmpty == null) {
                         ofEmpty = rows.schema();

@@ -17,9 +17,11 @@ import org.apache.spark.sql.vectorized.ColumnVector;
  * A component: as doubles in SI units, or in the narrowest type of Spark's that holds it.
  *
  * @param shape that of all rows, which the component must have
+ * @param trusting whether to skip by extremes that are not certain
  * @param complexPart 0 for the real part of a complex element, 1 for the imaginary part
  */
-record StoredColumn(BaseRecord parent, Component component, Box shape, boolean si, int complexPart) implements Column {
+record StoredColumn(BaseRecord parent, Component component, Box shape, boolean si, boolean trusting, int complexPart)
+        implements Column {
     @Override
     public DataType type() {
         if (si) {
@@ -63,7 +65,8 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
         io.openpmd4j.data.DataType stored = component.type();
         // The extremes of a block say nothing about NaN, and Spark sees the upper half of uint64 as negative.
         if (!(stored.isInteger() || (stored.isFloat() && !bounds.admitsNaN()))
-                || (stored == io.openpmd4j.data.DataType.UINT64 && !si)) {
+                || isUint64()
+                || !(trusting || component.hasCertainExtremes())) {
             return List.of();
         }
         requireShape();
@@ -102,7 +105,11 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
         return all;
     }
 
-    private void requireShape() {
+    boolean isUint64() {
+        return !si && component.type() == io.openpmd4j.data.DataType.UINT64;
+    }
+
+    void requireShape() {
         if (!component.box().equals(shape)) {
             throw new DamagedDataException("it has the shape " + Arrays.toString(component.shape())
                             + ", but the rows have " + Arrays.toString(shape.extent()))

@@ -33,6 +33,7 @@ final class BpDataset implements StoredDataset {
     private final Map<String, Attribute> attributes;
     private final DataType type;
     private final boolean scalar;
+    private final boolean ours;
     private final Runnable checkUnchanged;
     private volatile @Nullable BoxIndex index;
 
@@ -50,6 +51,7 @@ final class BpDataset implements StoredDataset {
         this.subfiles = subfiles;
         this.variable = variable;
         this.attributes = attributes;
+        ours = marks.contains(FlatNames.CHECKSUM);
         type = marks.contains(FlatNames.IS_BOOL) && variable.type() == DataType.UINT8 ? DataType.BOOL : variable.type();
         scalar = marks.contains(FlatNames.IS_SCALAR) && variable.shape().equals(Box.whole(1));
     }
@@ -79,6 +81,11 @@ final class BpDataset implements StoredDataset {
             }
         }
         return blocks;
+    }
+
+    @Override
+    public boolean hasCertainExtremes() {
+        return ours;
     }
 
     @Override

@@ -410,6 +410,9 @@ public final class Catalog implements AutoCloseable {
                 if (FlatNames.inStep(name)) {
                     tree.addVariable(name, source);
                     arrays.add(name);
+                    if (checksum != null && outline.arrays.size() == 1) {
+                        tree.obtain(name).marks = Set.of(FlatNames.CHECKSUM);
+                    }
                 }
             }
         }

@@ -57,7 +57,7 @@ public final class ExportCommand implements Subcommand {
                     write(table, file, console);
                 }
             }
-            return console.report(DataSelection.errorsOf(series));
+            return console.report(selection.caveats.after(DataSelection.errorsOf(series)));
         }
     }
 

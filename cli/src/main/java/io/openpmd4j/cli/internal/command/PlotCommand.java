@@ -53,7 +53,7 @@ public final class PlotCommand implements Subcommand {
         try (Series series = selection.input.open()) {
             draw(series, console).writeTo(file);
             console.println(output.toString());
-            return console.report(DataSelection.errorsOf(series));
+            return console.report(selection.caveats.after(DataSelection.errorsOf(series)));
         }
     }
 
@@ -76,6 +76,7 @@ public final class PlotCommand implements Subcommand {
                 ? reduction.histogram(selection, iteration, console)
                 : drawable(selection.field(iteration), title, console);
         title.add(when(iteration));
+        selection.caveats.watchTime(iteration);
         List<Axis> axes = field.axes();
         if (axes.size() == 1) {
             return Picture.line(String.join(", ", title), field, binned, log);

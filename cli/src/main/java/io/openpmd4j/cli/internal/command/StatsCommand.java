@@ -52,7 +52,8 @@ public final class StatsCommand implements Subcommand {
             } else {
                 measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
             }
-            problems.addAll(DataSelection.errorsOf(series));
+            selection.caveats.watchTime(iteration);
+            problems.addAll(selection.caveats.after(DataSelection.errorsOf(series)));
             if (json) {
                 console.printJson(out -> write(out, iteration));
             } else {
@@ -74,7 +75,7 @@ public final class StatsCommand implements Subcommand {
         }
         for (ParticleSpecies each : iteration.species()) {
             String path = "particles/" + each.name();
-            attempt(path, () -> measure(path, Particles.of(each)));
+            attempt(path, () -> measure(path, selection.caveats.watch(each)));
         }
     }
 
@@ -159,6 +160,7 @@ public final class StatsCommand implements Subcommand {
     private void write(JsonGenerator out, Iteration iteration) throws IOException {
         out.writeStartObject();
         out.writeNumberField("iteration", new BigInteger(Long.toUnsignedString(iteration.index())));
+        out.writeStringField("name", iteration.name());
         write(out, new Figure("time", Timeline.seconds(iteration), "s"));
         Map<String, List<Figure>> all = new LinkedHashMap<>(fields);
         all.putAll(species);

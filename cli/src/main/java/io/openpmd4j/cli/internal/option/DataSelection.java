@@ -52,6 +52,8 @@ public final class DataSelection {
     @Mixin
     public final ParticleOptions particleOptions = new ParticleOptions();
 
+    public final Caveats caveats = new Caveats();
+
     /** The values of a quantity from {@code minimum} to {@code maximum}, both included. */
     record Range(String name, double minimum, double maximum) {
         static Range parse(String text) {
@@ -106,7 +108,12 @@ public final class DataSelection {
         if (time != null && iteration.isGiven()) {
             throw new MisuseException("give either --iteration or --time");
         }
-        return time == null ? iteration.in(series) : Timeline.of(series).nearest(time);
+        if (time == null) {
+            return iteration.in(series);
+        }
+        Iteration nearest = Timeline.of(series).nearest(time);
+        caveats.watchTime(nearest);
+        return nearest;
     }
 
     public Field field(Iteration chosen) {
@@ -127,11 +134,15 @@ public final class DataSelection {
     }
 
     public Particles particles(Iteration chosen) {
-        return particleOptions.applyTo(Particles.of(species(chosen)), ranges());
+        return particleOptions.applyTo(caveats.watch(species(chosen)), ranges());
     }
 
     /** Returns the figures of {@code stats} through all iterations; with a point, the field there. */
     public History history(Series series, Map<String, Double> point) {
+        return caveats.watch(measure(series, point));
+    }
+
+    private History measure(Series series, Map<String, Double> point) {
         if (time != null || iteration.isGiven()) {
             throw new MisuseException("--history and --probe run through all iterations; drop --iteration and --time");
         }

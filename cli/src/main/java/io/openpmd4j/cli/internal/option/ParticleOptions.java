@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.analysis.Direction;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The options that choose particles and their quantities. */
 public final class ParticleOptions {
-    static final String NAMES = "--quantities, --ids, --mass, --charge and --no-skip";
+    static final String NAMES = "--quantities, --ids, --mass, --charge, --direction, --trust-bounds and --no-skip";
 
     @Option(
             names = {"-q", "--quantities"},
@@ -27,16 +28,38 @@ public final class ParticleOptions {
     @Option(names = "--charge", paramLabel = "C", description = "The charge of one real particle, likewise.")
     private @Nullable Double charge;
 
-    @Option(names = "--no-skip", description = "Test every particle against --where, and trust no patch.")
+    @Option(names = "--no-skip", description = "Test every particle against --where.")
     private boolean noSkip;
 
+    @Option(
+            names = "--trust-bounds",
+            description = "Let --where skip by patches and by other programs' extremes, which can be wrong.")
+    private boolean trustBounds;
+
+    @Option(
+            names = "--direction",
+            paramLabel = "AXIS",
+            description = "Where the beam goes, such as y, -z or 1,0,1. Default: found from the momenta.")
+    private @Nullable String direction;
+
     boolean isGiven() {
-        return !quantities.isEmpty() || !ids.isEmpty() || mass != null || charge != null || noSkip;
+        return !quantities.isEmpty()
+                || !ids.isEmpty()
+                || mass != null
+                || charge != null
+                || noSkip
+                || trustBounds
+                || direction != null;
     }
 
     Particles applyTo(Particles all, List<DataSelection.Range> ranges) {
         Particles particles = mass == null ? all : all.withMass(mass);
         particles = charge == null ? particles : particles.withCharge(charge);
+        if (noSkip && trustBounds) {
+            throw new MisuseException("give either --no-skip or --trust-bounds");
+        }
+        particles = direction == null ? particles : particles.along(Direction.parse(direction));
+        particles = trustBounds ? particles.trustingBounds() : particles;
         particles = noSkip ? particles.withoutSkipping() : particles;
         for (DataSelection.Range range : ranges) {
             particles = particles.between(range.name(), range.minimum(), range.maximum());

@@ -17,7 +17,7 @@ public final class Csv {
                 .collect(Collectors.joining(",", "", "\n")));
         table.rows().accept(row -> {
             for (int i = 0; i < row.length; i++) {
-                text.append(number(table.columns().get(i).type(), row[i])).append(i + 1 < row.length ? ',' : '\n');
+                text.append(cell(table.columns().get(i), row[i])).append(i + 1 < row.length ? ',' : '\n');
             }
             if (text.length() >= CHARACTERS_AT_ONCE) {
                 out.accept(text);
@@ -25,6 +25,10 @@ public final class Csv {
             }
         });
         out.accept(text);
+    }
+
+    private static String cell(Table.Column column, long bits) {
+        return column.type() == DataType.STRING ? text(column.texts().get((int) bits)) : number(column.type(), bits);
     }
 
     private static String number(DataType type, long bits) {

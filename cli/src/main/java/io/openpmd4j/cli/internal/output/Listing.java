@@ -6,6 +6,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -59,7 +60,7 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
         if (!readable) {
             return Optional.empty();
         }
-        attempt(iteration, problems, () -> seconds[0] = iteration.time() * iteration.timeUnitSI());
+        attempt(iteration, problems, () -> seconds[0] = Timeline.seconds(iteration));
         attempt(iteration, problems, () -> {
             for (Mesh mesh : iteration.meshes()) {
                 addRecord("meshes/", mesh, entries, problems);

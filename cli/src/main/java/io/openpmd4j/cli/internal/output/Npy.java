@@ -5,6 +5,7 @@ import io.openpmd4j.data.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -48,12 +49,17 @@ public final class Npy {
     /** Writes a structured array, whose fields are the columns. */
     public static void write(Table table, Consumer<ByteBuffer> out) {
         String type = table.columns().stream()
-                .map(column -> "(" + literal(column.name()) + ", '" + code(column.type()) + "')")
+                .map(column -> "(" + literal(column.name()) + ", '" + code(column) + "')")
                 .collect(Collectors.joining(", ", "[", "]"));
         Npy npy = new Npy(type, new long[] {table.count().getAsLong()}, out);
+        int[] widths = table.columns().stream().mapToInt(Npy::width).toArray();
         table.rows().accept(row -> {
-            for (long cell : row) {
-                npy.put(cell);
+            for (int i = 0; i < row.length; i++) {
+                if (widths[i] == 0) {
+                    npy.put(row[i]);
+                } else {
+                    npy.put(table.columns().get(i).texts().get((int) row[i]), widths[i]);
+                }
             }
         });
         npy.flush();
@@ -71,8 +77,27 @@ public final class Npy {
         buffer.clear();
     }
 
-    private static String code(DataType type) {
-        return type.isUnsigned() ? "<u8" : type.isInteger() ? "<i8" : "<f8";
+    /** Two characters of UTF-32 fill a cell of 64 bits. */
+    private void put(String text, int width) {
+        int[] points = Arrays.copyOf(text.codePoints().toArray(), width);
+        for (int i = 0; i < width; i += 2) {
+            put(points[i] | ((long) points[i + 1] << Integer.SIZE));
+        }
+    }
+
+    /** Returns the characters in a column of strings, an even number; 0 for any other column. */
+    private static int width(Table.Column column) {
+        return column.texts().stream()
+                .mapToInt(text -> text.length() / 2 * 2 + 2)
+                .max()
+                .orElse(0);
+    }
+
+    private static String code(Table.Column column) {
+        DataType type = column.type();
+        return type == DataType.STRING
+                ? "<U" + width(column)
+                : type.isUnsigned() ? "<u8" : type.isInteger() ? "<i8" : "<f8";
     }
 
     private static String literal(String name) {

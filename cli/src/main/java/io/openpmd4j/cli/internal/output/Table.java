@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.output;
 
+import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.Axis;
 import io.openpmd4j.analysis.Field;
@@ -7,6 +8,7 @@ import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -20,8 +22,16 @@ import java.util.stream.Stream;
 public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<long[]>> rows) {
     private static final String ID = "id";
 
-    /** The type is float64, int64 or uint64. */
-    record Column(String name, String unit, DataType type) {
+    /**
+     * The type is float64, int64 or uint64, or string.
+     *
+     * @param texts for strings, of which a cell holds the index
+     */
+    record Column(String name, String unit, DataType type, List<String> texts) {
+        Column(String name, String unit, DataType type) {
+            this(name, unit, type, List.of());
+        }
+
         Column(String name, String unit) {
             this(name, unit, DataType.FLOAT64);
         }
@@ -52,12 +62,15 @@ public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<
         });
     }
 
-    /** Returns a row for each particle; with no quantities, of its id, position, time, momentum and weight. */
+    /** Returns a row for each particle; with no quantities, of its id, its coordinates and its weight. */
     public static Table of(ParticleSpecies species, Particles particles, List<String> quantities) {
-        List<String> available = new ArrayList<>(particles.quantities());
-        species.recordNames().stream().filter(ID::equals).forEach(available::add);
+
         Stream<String> names = quantities.isEmpty()
-                ? Stream.of(ID, "x", "y", "z", "t", "px", "py", "pz", "w").filter(available::contains)
+                ? Stream.of(
+                                species.findRecord(ID).map(Node::name).stream(),
+                                particles.coordinates().stream(),
+                                Stream.of("w"))
+                        .flatMap(each -> each)
                 : quantities.stream().distinct();
         List<Column> columns = names.map(name ->
                         name.equals(ID) ? new Column(ID, "", idType(species)) : new Column(name, particles.unit(name)))
@@ -79,10 +92,14 @@ public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<
                 }));
     }
 
-    /** Returns a row for each iteration: its index, its time and the figures. */
+    /** Returns a row for each iteration: its index, its name if it has one, its time and the figures. */
     public static Table of(History history, List<String> names) {
         List<Column> columns =
                 new ArrayList<>(List.of(new Column("iteration", "", DataType.UINT64), new Column("time", "s")));
+        if (!history.iterationNames().isEmpty()) {
+            columns.add(1, new Column("name", "", DataType.STRING, history.iterationNames()));
+        }
+        int first = columns.size() - 1;
         List<double[]> values = new ArrayList<>(List.of(history.times()));
         for (String name : names) {
             columns.add(new Column(name, history.unit(name)));
@@ -93,8 +110,9 @@ public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<
             long[] row = new long[columns.size()];
             for (int i = 0; i < iterations.length; i++) {
                 row[0] = iterations[i];
-                for (int column = 1; column < row.length; column++) {
-                    row[column] = bits(values.get(column - 1)[i]);
+                Arrays.fill(row, 1, first, i);
+                for (int column = first; column < row.length; column++) {
+                    row[column] = bits(values.get(column - first)[i]);
                 }
                 action.accept(row);
             }

@@ -1,12 +1,12 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal;
 
 import static io.openpmd4j.analysis.Constants.SPEED_OF_LIGHT;
 
 /** A formula of two values. Each has a loop of its own, which the JIT compiler can turn into vector instructions. */
-enum Operation {
+public enum Operation {
     SUM {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = a[i] + b[i];
             }
@@ -14,7 +14,7 @@ enum Operation {
     },
     PRODUCT {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = a[i] * b[i];
             }
@@ -22,7 +22,7 @@ enum Operation {
     },
     QUOTIENT {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = a[i] / b[i];
             }
@@ -30,7 +30,7 @@ enum Operation {
     },
     POWER {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = Math.pow(a[i], b[i]);
             }
@@ -39,23 +39,32 @@ enum Operation {
     /** The length of the vector (a, b). */
     NORM {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = norm(a[i], b[i]);
+            }
+        }
+    },
+    /** The other leg of a right triangle with the hypotenuse a and the leg b. */
+    LEG {
+        @Override
+        public void apply(double[] a, double[] b, double[] into, int size) {
+            for (int i = 0; i < size; i++) {
+                into[i] = Math.sqrt((a[i] - b[i]) * (a[i] + b[i]));
             }
         }
     },
     /** The angle of the vector (b, a). */
     ANGLE {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             Arctangent.of(a, b, into, size);
         }
     },
     /** Of a momentum and the total energy. */
     VELOCITY {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = a[i] * SPEED_OF_LIGHT * SPEED_OF_LIGHT / b[i];
             }
@@ -64,7 +73,7 @@ enum Operation {
     /** Of the total momentum and the mass. */
     GAMMA {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = norm(1, a[i] / (b[i] * SPEED_OF_LIGHT));
             }
@@ -73,7 +82,7 @@ enum Operation {
     /** Of the total momentum and the mass. */
     ENERGY {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = SPEED_OF_LIGHT * norm(a[i], b[i] * SPEED_OF_LIGHT);
             }
@@ -82,7 +91,7 @@ enum Operation {
     /** E - mc² of the total momentum and the mass, in a form that keeps its digits for slow particles. */
     KINETIC_ENERGY {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 double mc = b[i] * SPEED_OF_LIGHT;
                 // So small a term changes no other divisor, and turns 0/0 into 0 without a branch.
@@ -93,14 +102,14 @@ enum Operation {
     /** The real particles in a charge a, of which each has the charge b. */
     PARTICLES {
         @Override
-        void apply(double[] a, double[] b, double[] into, int size) {
+        public void apply(double[] a, double[] b, double[] into, int size) {
             for (int i = 0; i < size; i++) {
                 into[i] = b[i] == 0 ? a[i] : a[i] / Math.abs(b[i]);
             }
         }
     };
 
-    abstract void apply(double[] a, double[] b, double[] into, int size);
+    public abstract void apply(double[] a, double[] b, double[] into, int size);
 
     final double of(double a, double b) {
         double[] result = new double[1];

@@ -1,10 +1,10 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal;
 
 /**
  * {@link Math#atan2} to within three units in the last place, at a fraction of its cost. The angle is that of the
  * nearest slope in a table, plus a short series for the rest. No branch depends on the quadrant.
  */
-final class Arctangent {
+public final class Arctangent {
     private static final int STEPS = 64;
 
     /** Adding this rounds a ratio to k / STEPS, and leaves k in the lowest bits. */
@@ -33,7 +33,7 @@ final class Arctangent {
 
     private Arctangent() {}
 
-    static void of(double[] y, double[] x, double[] angles, int size) {
+    public static void of(double[] y, double[] x, double[] angles, int size) {
         // Short loops with no branch become vector instructions; one long loop would not.
         double[] slopes = new double[size];
         ratios(y, x, angles, slopes, size);

@@ -1,20 +1,25 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.data.Block;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The recipe for one SI value per particle. A {@link Batch} computes each column once, however many others use it. */
-abstract sealed class Column {
+/** The recipe for one SI value per particle. A batch computes each column once, however many others use it. */
+public abstract sealed class Column {
     private final String unit;
 
+    /** What the values rest on that the file does not say. */
+    public final Set<String> assumptions = new LinkedHashSet<>();
+
     /** No value of a run of particles, NaN aside, lies outside these. */
-    record Bounds(double minimum, double maximum) {
+    public record Bounds(double minimum, double maximum) {
         static final Bounds UNKNOWN = new Bounds(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
         static Bounds around(double... values) {
@@ -29,29 +34,42 @@ abstract sealed class Column {
         this.unit = unit;
     }
 
-    final String unit() {
+    public final String unit() {
         return unit;
     }
 
     /** Returns what is known without reading: the bounds that hold from each particle index on. The first key is 0. */
-    abstract NavigableMap<Long, Bounds> bounds();
+    public abstract NavigableMap<Long, Bounds> bounds(boolean trusting);
 
-    final Column plus(Column other) {
+    public final Column plus(Column other) {
         return with(other, unit, Operation.SUM);
     }
 
-    final Column times(Column other, String newUnit) {
+    public final Column times(Column other, String newUnit) {
         return with(other, newUnit, Operation.PRODUCT);
     }
 
-    final Column over(Column other, String newUnit) {
+    public final Column over(Column other, String newUnit) {
         return with(other, newUnit, Operation.QUOTIENT);
     }
 
-    final Column with(Column other, String newUnit, Operation operation) {
-        return this instanceof Constant a && other instanceof Constant b
+    public final Column with(Column other, String newUnit, Operation operation) {
+        Column result = this instanceof Constant a && other instanceof Constant b
                 ? new Constant(operation.of(a.value, b.value), newUnit)
                 : new Formula(newUnit, this, other, operation);
+        result.assumptions.addAll(assumptions);
+        result.assumptions.addAll(other.assumptions);
+        return result;
+    }
+
+    public final Column scaled(double factor, String newUnit) {
+        return times(new Constant(factor, ""), newUnit);
+    }
+
+    /** Notes an assumption on a column that is still being made. */
+    public final Column assuming(String assumption) {
+        assumptions.add(assumption);
+        return this;
     }
 
     private static NavigableMap<Long, Bounds> everywhere(Bounds bounds) {
@@ -60,30 +78,33 @@ abstract sealed class Column {
         return runs;
     }
 
-    static final class Constant extends Column {
-        final double value;
+    public static final class Constant extends Column {
+        public final double value;
 
-        Constant(double value, String unit) {
+        public Constant(double value, String unit) {
             super(unit);
             this.value = value;
         }
 
         @Override
-        NavigableMap<Long, Bounds> bounds() {
+        public NavigableMap<Long, Bounds> bounds(boolean trusting) {
             return everywhere(Bounds.around(value));
         }
     }
 
-    static final class Stored extends Column {
-        final Component component;
+    public static final class Stored extends Column {
+        public final Component component;
 
-        Stored(Component component, String unit) {
+        public Stored(Component component, String unit) {
             super(unit);
             this.component = component;
         }
 
         @Override
-        NavigableMap<Long, Bounds> bounds() {
+        public NavigableMap<Long, Bounds> bounds(boolean trusting) {
+            if (!trusting && !component.hasCertainExtremes()) {
+                return everywhere(Bounds.UNKNOWN);
+            }
             List<Block> blocks = component.blocks().stream()
                     .filter(block -> block.box().count() > 0)
                     .sorted(Comparator.comparingLong(block -> block.box().offset(0)))
@@ -106,10 +127,10 @@ abstract sealed class Column {
         }
     }
 
-    static final class Formula extends Column {
-        final Column first;
-        final Column second;
-        final Operation operation;
+    public static final class Formula extends Column {
+        public final Column first;
+        public final Column second;
+        public final Operation operation;
 
         private Formula(String unit, Column first, Column second, Operation operation) {
             super(unit);
@@ -119,12 +140,12 @@ abstract sealed class Column {
         }
 
         @Override
-        NavigableMap<Long, Bounds> bounds() {
+        public NavigableMap<Long, Bounds> bounds(boolean trusting) {
             NavigableMap<Long, Bounds> runs = everywhere(Bounds.UNKNOWN);
             // These take their extremes at those of their inputs. Rounding is monotonic too, so the bounds are exact.
             if (operation == Operation.SUM || operation == Operation.PRODUCT || operation == Operation.QUOTIENT) {
-                NavigableMap<Long, Bounds> firsts = first.bounds();
-                NavigableMap<Long, Bounds> seconds = second.bounds();
+                NavigableMap<Long, Bounds> firsts = first.bounds(trusting);
+                NavigableMap<Long, Bounds> seconds = second.bounds(trusting);
                 TreeSet<Long> starts = new TreeSet<>(firsts.keySet());
                 starts.addAll(seconds.keySet());
                 for (long start : starts) {

@@ -1,0 +1,47 @@
+package io.openpmd4j.cli.internal.option;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.analysis.History;
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.error.Problem;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Gathers what must be said beside the answers of a command: what they rest on, and which iterations are broken. */
+public final class Caveats {
+    private final Map<String, Particles> species = new LinkedHashMap<>();
+    private final Set<Problem> problems = new LinkedHashSet<>();
+
+    public Particles watch(ParticleSpecies stored) {
+        return species.computeIfAbsent("particles/" + stored.name(), path -> Particles.of(stored));
+    }
+
+    History watch(History history) {
+        problems.addAll(history.problems());
+        return history;
+    }
+
+    /** For an answer that shows the time, or was chosen by it. */
+    public void watchTime(Iteration iteration) {
+        Timeline.assumptionOfTime(iteration)
+                .ifPresent(text -> problems.add(Problem.warning(iteration.toString(), text)));
+    }
+
+    /** Returns some problems, and then those that were gathered and say something else. */
+    public List<Problem> after(List<Problem> others) {
+        Set<Problem> all = new LinkedHashSet<>(others);
+        problems.stream()
+                .filter(problem -> others.stream()
+                        .noneMatch(other -> other.message().equals(problem.message())
+                                && problem.path().startsWith(other.path())))
+                .forEach(all::add);
+        species.forEach(
+                (path, particles) -> particles.assumptions().forEach(text -> all.add(Problem.warning(path, text))));
+        return List.copyOf(all);
+    }
+}
