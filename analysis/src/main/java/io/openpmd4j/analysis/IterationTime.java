@@ -5,8 +5,11 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.internal.SpeciesRecords;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 
 /**
  * When an iteration is, and what that rests on.
@@ -24,22 +27,20 @@ record IterationTime(double seconds, double unitSI, String assumption) {
         double time = iteration.time();
         // A standardized copy gives a named iteration the time 0.
         boolean timed = iteration.findAttribute("time").isPresent()
-                && (time != 0 || nameOf(iteration).isEmpty());
+                && (time != 0 || iteration.findAttribute("nameOriginal").isEmpty());
         if (timed) {
-            return ofReferenceParticle(iteration, time)
+            return unlessBroken(() -> ofReferenceParticle(iteration, time))
                     .orElse(new IterationTime(
                             time * unit,
                             unit,
                             nearby.isPresent() || time == 0 ? "" : "there is no timeUnitSI; 1 is assumed"));
         }
-        for (ParticleSpecies species : iteration.species()) {
-            Quantities quantities = new Quantities(species);
-            double mean = quantities.has("t") && quantities.get("t").unit().equals("s")
-                    ? meanTime(Particles.of(species), quantities.has("particleStatus"))
-                    : Double.NaN;
-            if (Double.isFinite(mean)) {
-                return new IterationTime(mean, unit, "there is no time; the mean time of the particles is taken");
-            }
+        Optional<Double> mean = unlessBroken(() -> iteration.species().stream()
+                .map(IterationTime::meanTime)
+                .filter(Double::isFinite)
+                .findFirst());
+        if (mean.isPresent()) {
+            return new IterationTime(mean.get(), unit, "there is no time; the mean time of the particles is taken");
         }
         return new IterationTime(
                 0, unit, iteration.findAttribute("time").isPresent() ? "" : "there is no time; 0 is assumed");
@@ -56,10 +57,25 @@ record IterationTime(double seconds, double unitSI, String assumption) {
         return name.matches("[0-9]*|data") ? Optional.empty() : Optional.of(name);
     }
 
-    /** Lost particles keep the time of their loss. */
-    private static double meanTime(Particles all, boolean hasStatus) {
-        double ofLive =
-                hasStatus ? all.between("particleStatus", 1, 1).statistics("t").mean() : Double.NaN;
+    /** Broken particles are no reason to refuse the meshes beside them. */
+    private static <T> Optional<T> unlessBroken(Supplier<Optional<T>> ofParticles) {
+        try {
+            return ofParticles.get();
+        } catch (DamagedDataException | UnsupportedFeatureException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Lost particles keep the time of their loss, so live ones count if there are any. */
+    private static double meanTime(ParticleSpecies species) {
+        Quantities quantities = new Quantities(species);
+        if (!quantities.has("t") || !quantities.get("t").unit().equals("s")) {
+            return Double.NaN;
+        }
+        Particles all = Particles.of(species);
+        double ofLive = quantities.has("particleStatus")
+                ? all.between("particleStatus", 1, 1).statistics("t").mean()
+                : Double.NaN;
         return Double.isNaN(ofLive) ? all.statistics("t").mean() : ofLive;
     }
 

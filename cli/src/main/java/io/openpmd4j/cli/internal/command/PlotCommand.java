@@ -67,6 +67,10 @@ public final class PlotCommand implements Subcommand {
         title.addAll(selection.fieldOptions.describe());
         if (reduction.isHistory()) {
             History history = selection.history(series, reduction.point);
+            List<String> names = history.iterationNames();
+            if (!names.isEmpty()) {
+                title.add("from " + names.get(0) + " to " + names.get(names.size() - 1));
+            }
             reduction.point.forEach((axis, position) -> title.add(axis + " = " + HumanFormat.number(position)));
             return Picture.againstTime(String.join(", ", title), history, reduction.namesIn(history), log);
         }
