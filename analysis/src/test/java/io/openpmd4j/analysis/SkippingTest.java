@@ -3,12 +3,16 @@ package io.openpmd4j.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Component;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Patch;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SkippingTest extends Fixtures {
@@ -125,6 +130,26 @@ class SkippingTest extends Fixtures {
                     .toList());
         });
         assertThat(compareRandomFilters(series).skipped()).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"VARIABLE", "GROUP"})
+    void ourOwnExtremesAreCertainInEveryEncoding(Encoding encoding) {
+        Path path = directory.resolve("own.bp5");
+        try (Series created = Series.create(path, Options.defaults().withEncoding(encoding))) {
+            for (int index = 0; index < 2; index++) {
+                Iteration iteration = created.createIteration(index);
+                store(iteration.createSpecies("e", 4), "position/x", 1, 100, Double.NaN, 4);
+                iteration.commit();
+            }
+        }
+        try (Series read = Series.open(path)) {
+            for (Iteration iteration : read.iterations()) {
+                Particles all = Particles.of(iteration.species("e"));
+                assertThat(all.above("x", 50).count()).isEqualTo(1);
+                assertThat(all.above("x", 101).candidates()).isEmpty();
+            }
+        }
     }
 
     private record Comparison(long skipped, long lostByTrust) {}
