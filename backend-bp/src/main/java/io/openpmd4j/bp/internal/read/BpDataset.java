@@ -32,7 +32,7 @@ final class BpDataset implements StoredDataset {
     private final Map<String, Attribute> attributes;
     private final DataType type;
     private final boolean scalar;
-
+    private final boolean ours;
     private volatile @Nullable BoxIndex index;
 
     private record BlockKey(Subfiles container, int subfile, long position) {}
@@ -47,6 +47,7 @@ final class BpDataset implements StoredDataset {
         this.subfiles = subfiles;
         this.variable = variable;
         this.attributes = attributes;
+        ours = marks.contains(FlatNames.CHECKSUM);
         type = marks.contains(FlatNames.IS_BOOL) && variable.type() == DataType.UINT8 ? DataType.BOOL : variable.type();
         scalar = marks.contains(FlatNames.IS_SCALAR) && variable.shape().equals(Box.whole(1));
     }
@@ -76,6 +77,11 @@ final class BpDataset implements StoredDataset {
             }
         }
         return blocks;
+    }
+
+    @Override
+    public boolean hasCertainExtremes() {
+        return ours;
     }
 
     @Override

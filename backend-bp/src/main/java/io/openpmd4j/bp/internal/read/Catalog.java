@@ -339,6 +339,9 @@ public final class Catalog implements AutoCloseable {
             identity = parts.identity();
             for (String name : parts.variablesOf(index)) {
                 tree.addVariable(name, sources.size());
+                if (identity != null && numbers.size() == 1) {
+                    tree.obtain(name).marks = Set.of(FlatNames.CHECKSUM);
+                }
             }
             sources.add(parts.step().variablesOnly());
         }
@@ -410,6 +413,9 @@ public final class Catalog implements AutoCloseable {
                 if (FlatNames.inStep(name)) {
                     tree.addVariable(name, source);
                     arrays.add(name);
+                    if (checksum != null && outline.arrays.size() == 1) {
+                        tree.obtain(name).marks = Set.of(FlatNames.CHECKSUM);
+                    }
                 }
             }
         }

@@ -53,7 +53,7 @@ public final class PlotCommand implements Subcommand {
         try (Series series = selection.input.open()) {
             draw(series, console).writeTo(file);
             console.println(output.toString());
-            return console.report(DataSelection.errorsOf(series));
+            return console.report(selection.caveats.after(DataSelection.errorsOf(series)));
         }
     }
 
@@ -67,6 +67,10 @@ public final class PlotCommand implements Subcommand {
         title.addAll(selection.fieldOptions.describe());
         if (reduction.isHistory()) {
             History history = selection.history(series, reduction.point);
+            List<String> names = history.iterationNames();
+            if (!names.isEmpty()) {
+                title.add("from " + names.get(0) + " to " + names.get(names.size() - 1));
+            }
             reduction.point.forEach((axis, position) -> title.add(axis + " = " + HumanFormat.number(position)));
             return Picture.againstTime(String.join(", ", title), history, reduction.namesIn(history), log);
         }
@@ -76,6 +80,7 @@ public final class PlotCommand implements Subcommand {
                 ? reduction.histogram(selection, iteration, console)
                 : drawable(selection.field(iteration), title, console);
         title.add(when(iteration));
+        selection.caveats.watchTime(iteration);
         List<Axis> axes = field.axes();
         if (axes.size() == 1) {
             return Picture.line(String.join(", ", title), field, binned, log);
