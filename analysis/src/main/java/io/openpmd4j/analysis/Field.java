@@ -1,15 +1,17 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
-import io.openpmd4j.analysis.MeshSamples.ComplexPart;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -17,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Real SI values on a grid, with the coordinates of their axes.
@@ -28,14 +31,20 @@ import java.util.function.Supplier;
  * }</pre>
  *
  * <p>A field is an immutable view. It reads nothing until values are asked for, and then only the part that it shows.
+ *
+ * <p>Samples that nobody wrote (see {@link Coverage}) count in no statistics. They load as zeros, unless {@link #withNanGaps} is asked for.
  */
 public final class Field {
     /** The most samples that are read at once. */
     private static final int PIECE = 1 << 19;
 
+    /** The share of a cell by which rounding may move a point. */
+    private static final double ON_SAMPLE = 1e-9;
+
     private final Samples samples;
     private final List<Axis> sampleAxes;
     private final List<Window> windows;
+    private final boolean nanGaps;
 
     /** The samples that are shown along one axis; a slice shows one, and hides the axis. */
     private record Window(long first, long step, long count, boolean sliced) {
@@ -45,6 +54,7 @@ public final class Field {
     }
 
     Field(Samples samples) {
+        nanGaps = false;
         this.samples = samples;
         sampleAxes = samples.axes();
         windows = sampleAxes.stream()
@@ -52,7 +62,8 @@ public final class Field {
                 .toList();
     }
 
-    private Field(Samples samples, List<Axis> sampleAxes, List<Window> windows) {
+    private Field(Samples samples, List<Axis> sampleAxes, List<Window> windows, boolean nanGaps) {
+        this.nanGaps = nanGaps;
         this.samples = samples;
         this.sampleAxes = sampleAxes;
         this.windows = windows;
@@ -76,7 +87,7 @@ public final class Field {
                 && mesh.component(names.get(0)).box().rank() == 3;
         return new Field(
                 hasModes
-                        ? new ThetaPlane(mesh, component, 0, OptionalInt.empty())
+                        ? new ThetaPlane(mesh, component, 0, OptionalInt.empty(), ComplexPart.MAGNITUDE)
                         : new MeshSamples(mesh, mesh.component(component), ComplexPart.MAGNITUDE));
     }
 
@@ -88,6 +99,16 @@ public final class Field {
     /** Returns the unit of the values, such as {@code V/m}; empty for a pure number. */
     public String unit() {
         return samples.unit();
+    }
+
+    /** Returns, in words, each default that the values or their unit rest on because the file lacks an attribute. */
+    public List<String> assumptions() {
+        return samples.assumptions().stream().distinct().toList();
+    }
+
+    /** Returns, in words, each default that the labels, coordinates or units of the axes rest on. */
+    public List<String> gridAssumptions() {
+        return samples.gridAssumptions().stream().distinct().toList();
     }
 
     /** Returns the axes, slowest first. */
@@ -155,12 +176,12 @@ public final class Field {
         if (!Double.isFinite(radians)) {
             throw misuse("the angle must be finite, not " + radians);
         }
-        return new Field(thetaPlane("an angle").atAngle(radians), sampleAxes, windows);
+        return new Field(thetaPlane("an angle").atAngle(radians), sampleAxes, windows, nanGaps);
     }
 
     /** Returns what one azimuthal mode contributes to a thetaMode field. */
     public Field mode(int mode) {
-        return new Field(thetaPlane("a mode").withOnlyMode(mode), sampleAxes, windows);
+        return new Field(thetaPlane("a mode").withOnlyMode(mode), sampleAxes, windows, nanGaps);
     }
 
     /** Returns the real part of a complex field. */
@@ -171,6 +192,22 @@ public final class Field {
     /** Returns the imaginary part of a complex field. */
     public Field imaginary() {
         return part(ComplexPart.IMAGINARY);
+    }
+
+    /** Returns the field that gives NaN, in place of zero, for the samples that nobody wrote. */
+    public Field withNanGaps() {
+        return new Field(samples, sampleAxes, windows, true);
+    }
+
+    /** Returns the number of samples that nobody wrote. It reads no values. */
+    public long unwrittenCount() {
+        if (box().count() == 0 || samples.coverage().isComplete()) {
+            return 0;
+        }
+        return box().count()
+                - samples.coverage().within(span(box())).stream()
+                        .mapToLong(written -> shown(written).count())
+                        .sum();
     }
 
     /** Loads all values, flat and row-major. */
@@ -189,12 +226,16 @@ public final class Field {
     public void forEachPiece(ObjIntConsumer<double[]> action) {
         if (box().count() > 0) {
             Box largest = largestPiece();
-            box().split(largest.count()).forEach(reader(largest, action));
+            box().split(largest.count())
+                    .forEach(reader(
+                            largest,
+                            nanGaps ? OptionalDouble.of(Double.NaN) : OptionalDouble.empty(),
+                            (piece, values) -> action.accept(values, (int) piece.count())));
         }
     }
 
     /**
-     * Returns minimum, maximum, mean and rms, in one pass over what is stored. Every sample counts alike, whatever its
+     * Returns minimum, maximum, mean and rms, in one pass over what is stored. Every sample that was written counts alike, whatever its
      * cell's volume. It uses the series' threads, and gives the same bits for any number of them.
      */
     public Summary statistics() {
@@ -203,36 +244,55 @@ public final class Field {
             return new Moments().summary();
         }
         if (samples.isUniform()) {
-            double[] value = new double[1];
-            samples.reader(1).accept(span(box().split(1).iterator().next()), value);
+
             // Adding zero drops the sign of a zero, as the pass over stored values does.
-            return Moments.repeated(value[0] + 0.0, count).summary();
+            return Moments.repeated(firstValue() + 0.0, count).summary();
         }
         Box largest = largestPiece();
         Supplier<Function<List<Box>, Moments>> workers = () -> {
             FieldSums sums = new FieldSums(count);
-            Consumer<Box> reader = reader(largest, sums::add);
+            Consumer<Box> reader =
+                    reader(largest, OptionalDouble.of(0), (piece, values) -> sums.add(values, (int) piece.count()));
             return parts -> {
                 parts.forEach(reader);
                 return sums.finish();
             };
         };
-        // Listing the blocks would cost a small field more than it can save.
-        List<Box> stored = count <= PIECE
-                ? List.of(box())
-                : samples.stored().stream()
-                        .map(this::shown)
-                        .filter(box -> box.count() > 0)
-                        .toList();
+
         Moments moments = new Moments();
-        OrderedTasks.run(
-                samples.threads(), new GridGroups(new SparseCover(stored), largest.extent()), workers, moments::merge);
-        moments.merge(Moments.repeated(0, count - moments.size()));
+        OrderedTasks.run(samples.threads(), storedPieces(), workers, moments::merge);
+        moments.merge(Moments.repeated(0, count - unwrittenCount() - moments.size()));
         return moments.summary();
     }
 
     /**
-     * Returns the value at a point, interpolated linearly between the samples around it; NaN outside the grid.
+     * Returns the extremes of blocks of samples, in one pass over what is stored. This is how to shrink a field for a picture.
+     *
+     * @param mostBlocks for each axis, the number of blocks; an axis with fewer samples has a block for each
+     */
+    public Extremes extremes(int... mostBlocks) {
+        if (mostBlocks.length != axes().size() || Arrays.stream(mostBlocks).anyMatch(most -> most < 1)) {
+            throw misuse("the axes " + labels() + " need 1 or more blocks each, not " + Arrays.toString(mostBlocks));
+        }
+        Extremes extremes = new Extremes(Box.whole(shape()), mostBlocks, samples.place());
+        if (box().count() > 0 && samples.isUniform()) {
+            extremes.addToRest(firstValue());
+        } else if (box().count() > 0) {
+            Consumer<Box> reader = reader(
+                    largestPiece(),
+                    OptionalDouble.of(Double.NaN),
+                    (piece, values) -> extremes.add(withoutSlices(piece), values));
+            storedPieces().forEachRemaining(parts -> parts.forEach(reader));
+            if (samples.coverage().isComplete()) {
+                extremes.addToRest(0);
+            }
+        }
+        return extremes;
+    }
+
+    /**
+     * Returns the value at a point, interpolated linearly between the samples around it; NaN outside the grid, and where one of them
+     * was never written.
      *
      * @param point a coordinate for each axis, by its label; a thetaMode field takes {@code x} and {@code y} for {@code r}
      */
@@ -250,7 +310,7 @@ public final class Field {
         if (!point.keySet().equals(Set.copyOf(labels()))) {
             throw misuse("a point needs the coordinates " + labels() + ", not " + point.keySet());
         }
-        return interpolate(point);
+        return withNanGaps().interpolate(point);
     }
 
     /** Returns the name and the axes. */
@@ -273,7 +333,13 @@ public final class Field {
         double share = low + 1 == axis.length()
                 ? 0
                 : (position - axis.coordinate(low)) / (axis.coordinate(low + 1) - axis.coordinate(low));
-        return share > 0 ? value + share * (slice(axis.label(), low + 1).interpolate(point) - value) : value;
+        if (!(share > 0)) {
+            return value;
+        }
+        double next = slice(axis.label(), low + 1).interpolate(point);
+        double between = value + share * (next - value);
+        // A point on a sample, however it was rounded, does not depend on a neighbour that is missing.
+        return Double.isNaN(between) && Math.min(share, 1 - share) < ON_SAMPLE ? (share < 0.5 ? value : next) : between;
     }
 
     private Box box() {
@@ -296,17 +362,57 @@ public final class Field {
         return Box.whole(extent);
     }
 
-    /** Returns what reads pieces and hands their values to an action. It serves one thread. */
-    private Consumer<Box> reader(Box largest, ObjIntConsumer<double[]> action) {
+    /** Returns pieces outside which all samples are zero or missing, in groups that do not depend on the file. */
+    private GridGroups storedPieces() {
+        // Listing the blocks would cost a small field more than it can save.
+        List<Box> stored = box().count() <= PIECE
+                ? List.of(box())
+                : samples.stored().stream()
+                        .map(this::shown)
+                        .filter(box -> box.count() > 0)
+                        .toList();
+        return new GridGroups(new SparseCover(stored), largestPiece().extent());
+    }
+
+    private double firstValue() {
+        double[] value = new double[1];
+        samples.reader(1).accept(span(box().split(1).iterator().next()), value);
+        return value[0];
+    }
+
+    private Box withoutSlices(Box piece) {
+        int[] kept = IntStream.range(0, piece.rank())
+                .filter(axis -> !windows.get(axis).sliced())
+                .toArray();
+        return Box.of(
+                Arrays.stream(kept).mapToLong(piece::offset).toArray(),
+                Arrays.stream(kept).mapToLong(piece::extent).toArray());
+    }
+
+    /**
+     * Returns what reads pieces and hands them and their values to an action. It serves one thread.
+     *
+     * @param gap the value for samples that nobody wrote; without one they stay as they load
+     */
+    private Consumer<Box> reader(Box largest, OptionalDouble gap, BiConsumer<Box, double[]> action) {
         double[] values = new double[(int) span(largest).count()];
         BiConsumer<Box, double[]> reader = samples.reader(values.length);
+        boolean marksGaps = gap.isPresent() && !samples.coverage().isComplete();
         return piece -> {
             Box span = span(piece);
             reader.accept(span, values);
+            if (marksGaps) {
+                BitSet gaps = samples.coverage().gapsIn(span);
+                for (int from = gaps.nextSetBit(0); from >= 0; ) {
+                    int to = gaps.nextClearBit(from);
+                    Arrays.fill(values, from, to, gap.getAsDouble());
+                    from = gaps.nextSetBit(to);
+                }
+            }
             if (span.count() > piece.count()) {
                 thin(values, piece, span);
             }
-            action.accept(values, (int) piece.count());
+            action.accept(piece, values);
         };
     }
 
@@ -355,7 +461,7 @@ public final class Field {
         }
         Window[] changed = windows.toArray(Window[]::new);
         changed[index] = new Window(old.first() + first * old.step(), old.step() * step, count, sliced);
-        return new Field(samples, sampleAxes, Arrays.asList(changed));
+        return new Field(samples, sampleAxes, Arrays.asList(changed), nanGaps);
     }
 
     private Axis axis(int index) {
@@ -384,8 +490,8 @@ public final class Field {
     }
 
     private Field part(ComplexPart part) {
-        if (samples instanceof MeshSamples stored && stored.component().type().isComplex()) {
-            return new Field(new MeshSamples(stored.mesh(), stored.component(), part), sampleAxes, windows);
+        if (samples.isComplex()) {
+            return new Field(samples.withPart(part), sampleAxes, windows, nanGaps);
         }
         throw misuse("the values are real, and have no parts to choose from");
     }

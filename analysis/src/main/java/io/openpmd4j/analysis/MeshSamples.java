@@ -1,46 +1,46 @@
 package io.openpmd4j.analysis;
 
+import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
+import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.Grid;
-import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** One stored component of a mesh; of complex values, one part. */
-record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements Samples {
+final class MeshSamples implements Samples {
     private static final int BASE_UNITS = 7;
 
-    enum ComplexPart {
-        REAL,
-        IMAGINARY,
-        MAGNITUDE;
+    private final Mesh mesh;
+    private final Component component;
+    private final ComplexPart part;
+    private final Supplier<Coverage> coverage;
 
-        double of(double real, double imaginary) {
-            return this == REAL ? real : this == IMAGINARY ? imaginary : Math.hypot(real, imaginary);
-        }
-
-        String describe(String name) {
-            return this == REAL ? "Re " + name : this == IMAGINARY ? "Im " + name : "|" + name + "|";
-        }
+    MeshSamples(Mesh mesh, Component component, ComplexPart part) {
+        this.mesh = mesh;
+        this.component = component;
+        this.part = part;
+        coverage = Suppliers.memoize(() -> Coverage.of(component));
     }
 
     static String nameOf(Mesh mesh, String component) {
         return component.isEmpty() ? mesh.name() : mesh.name() + "/" + component;
     }
 
+    Component component() {
+        return component;
+    }
+
     @Override
     public String name() {
         String name = nameOf(mesh, component.name());
-        return component.type().isComplex() ? part.describe(name) : name;
+        return isComplex() ? part.describe(name) : name;
     }
 
     @Override
@@ -56,27 +56,43 @@ record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements 
     /** Returns the axes of the grid, which leave out the mode axis of thetaMode data. */
     @Override
     public List<Axis> axes() {
-        Grid grid = mesh.grid();
-        long[] shape = component.shape();
-        double[] positions = component.position();
-        if (positions.length != grid.rank()) {
-            throw new DamagedDataException("it has " + positions.length + " axes, but its grid has " + grid.rank())
-                    .at(place());
+        return new MeshAxes(mesh, component).axes;
+    }
+
+    @Override
+    public List<String> assumptions() {
+        List<String> assumed = new ArrayList<>();
+        if (component
+                .findAttribute("unitSI")
+                .or(() -> mesh.findAttribute("unitSI"))
+                .isEmpty()) {
+            assumed.add("unitSI is missing; the stored values are taken for SI");
         }
-        List<Axis> axes = new ArrayList<>();
-        for (int axis = 0; axis < grid.rank(); axis++) {
-            double offset = grid.offset()[axis];
-            double position = positions[axis];
-            double spacing = grid.spacing()[axis];
-            double unit = grid.unitSI()[axis];
-            axes.add(new Axis(
-                    grid.axisLabels().get(axis),
-                    axisUnit(grid, axis),
-                    shape[shape.length - grid.rank() + axis],
-                    spacing * unit,
-                    index -> (offset + (index + position) * spacing) * unit));
+        int powers = mesh.findAttribute("unitDimension")
+                .or(() -> mesh.components().get(0).findAttribute("unitDimension"))
+                .map(Attribute::count)
+                .orElse(0);
+        if (powers == 0) {
+            assumed.add("unitDimension is missing; the unit is not known");
+        } else if (powers != BASE_UNITS) {
+            assumed.add("unitDimension has " + powers + " entries, not " + BASE_UNITS + "; the unit is uncertain");
         }
-        return axes;
+        return assumed;
+    }
+
+    @Override
+    public List<String> gridAssumptions() {
+        return new MeshAxes(mesh, component).assumptions;
+    }
+
+    @Override
+    public boolean isComplex() {
+        return component.type().isComplex();
+    }
+
+    @Override
+    public MeshSamples withPart(ComplexPart other) {
+        return new MeshSamples(mesh, component, other);
     }
 
     @Override
@@ -87,6 +103,11 @@ record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements 
     @Override
     public boolean isUniform() {
         return component.constant().isPresent();
+    }
+
+    @Override
+    public Coverage coverage() {
+        return coverage.get();
     }
 
     @Override
@@ -104,7 +125,7 @@ record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements 
     @Override
     public BiConsumer<Box, double[]> reader(int capacity) {
         SiReader reader = new SiReader();
-        if (!component.type().isComplex()) {
+        if (!isComplex()) {
             return (box, into) -> reader.read(component, box, into, 0);
         }
         double[] pairs = new double[2 * capacity];
@@ -114,34 +135,5 @@ record MeshSamples(Mesh mesh, Component component, ComplexPart part) implements 
                 into[i] = part.of(pairs[2 * i], pairs[2 * i + 1]);
             }
         };
-    }
-
-    private String axisUnit(Grid grid, int axis) {
-        double[] powers = mesh.findAttribute("gridUnitDimension")
-                .filter(stated -> stated.type() != DataType.STRING && stated.count() == BASE_UNITS * grid.rank())
-                .map(Attribute::asDoubles)
-                .orElse(null);
-        if (powers == null) {
-            boolean curved = Set.of("cylindrical", "spherical").contains(grid.geometry());
-            return curved
-                            && Set.of("t", "theta", "phi")
-                                    .contains(grid.axisLabels().get(axis))
-                    ? "rad"
-                    : "m";
-        }
-        boolean reversed = mesh.findAttribute("dataOrder")
-                .filter(order ->
-                        order.type() == DataType.STRING && order.asStrings().equals(List.of("F")))
-                .isPresent();
-        int at = BASE_UNITS * (reversed ? grid.rank() - 1 - axis : axis);
-        return new UnitDimension(
-                        powers[at],
-                        powers[at + 1],
-                        powers[at + 2],
-                        powers[at + 3],
-                        powers[at + 4],
-                        powers[at + 5],
-                        powers[at + 6])
-                .toString();
     }
 }

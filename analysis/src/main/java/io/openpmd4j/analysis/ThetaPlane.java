@@ -1,6 +1,8 @@
 package io.openpmd4j.analysis;
 
+import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
+import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * A thetaMode field in the plane that holds the axis and the angle θ. Negative r stands for the far side, at θ + π.
@@ -20,6 +23,8 @@ import java.util.function.BiConsumer;
  * F(θ)          = F0 + Σ (Re Fm cos mθ + Im Fm sin mθ)         "imag=-" flips the sine term
  * Fx            = Fr cos θ - Ft sin θ                          Fy = Fr sin θ + Ft cos θ
  * </pre>
+ *
+ * <p>In a complex mesh, such as a laser's envelope, the planes are the complex factors of the same cosines and sines.
  */
 final class ThetaPlane implements Samples {
     private final Mesh mesh;
@@ -27,35 +32,47 @@ final class ThetaPlane implements Samples {
     private final double angle;
     private final OptionalInt onlyMode;
     /** The component itself, or the r and t that it is made of. */
-    private final List<Component> stored;
+    private final List<MeshSamples> stored;
+
+    private final ComplexPart part;
+    private final Supplier<Coverage> coverage = Suppliers.memoize(this::findCoverage);
 
     private final List<Axis> halfPlane;
     private final int radial;
     /** The samples on the far side: all stored ones, save one that lies on the axis itself. */
     private final long farRows;
 
-    ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode) {
+    /** A stored plane, and its factor in the sum. */
+    private record Term(MeshSamples samples, long plane, double factor) {
+        Box boxOf(Box inPlane) {
+            return Box.of(
+                    new long[] {plane, inPlane.offset(0), inPlane.offset(1)},
+                    new long[] {1, inPlane.extent(0), inPlane.extent(1)});
+        }
+    }
+
+    ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode, ComplexPart part) {
+        this.part = part;
         this.mesh = mesh;
         this.name = name;
         this.angle = angle;
         this.onlyMode = onlyMode;
-        stored = storedComponents(mesh, name);
-        Component first = stored.get(0);
+        stored = storedComponents(mesh, name).stream()
+                .map(component -> new MeshSamples(mesh, component, part))
+                .toList();
+        Component first = stored.get(0).component();
         if (first.box().rank() != 3 || first.box().extent(0) % 2 == 0) {
             throw new DamagedDataException(
                             "thetaMode data have the shape (2 modes - 1, r, z), not " + Arrays.toString(first.shape()))
                     .at(first.toString());
         }
-        if (stored.stream().anyMatch(component -> component.type().isComplex())) {
-            throw new UnsupportedFeatureException("thetaMode planes are real, but these are complex")
-                    .at(first.toString());
-        }
+
         if (onlyMode.isPresent() && (onlyMode.getAsInt() < 0 || onlyMode.getAsInt() >= modes())) {
             throw new MisuseException(
                             "there is no mode " + onlyMode.getAsInt() + "; the modes are 0 to " + (modes() - 1))
                     .at(place());
         }
-        halfPlane = new MeshSamples(mesh, first, MeshSamples.ComplexPart.REAL).axes();
+        halfPlane = stored.get(0).axes();
         radial = halfPlane.get(1).label().equals("r") ? 1 : 0;
         Axis r = halfPlane.get(radial);
         farRows = r.length() > 0 && r.coordinate(0) == 0 ? r.length() - 1 : r.length();
@@ -77,11 +94,11 @@ final class ThetaPlane implements Samples {
     }
 
     ThetaPlane atAngle(double radians) {
-        return new ThetaPlane(mesh, name, radians, onlyMode);
+        return new ThetaPlane(mesh, name, radians, onlyMode, part);
     }
 
     ThetaPlane withOnlyMode(int mode) {
-        return new ThetaPlane(mesh, name, angle, OptionalInt.of(mode));
+        return new ThetaPlane(mesh, name, angle, OptionalInt.of(mode), part);
     }
 
     String radialLabel() {
@@ -90,7 +107,8 @@ final class ThetaPlane implements Samples {
 
     @Override
     public String name() {
-        return MeshSamples.nameOf(mesh, name);
+        String whole = MeshSamples.nameOf(mesh, name);
+        return isComplex() ? part.describe(whole) : whole;
     }
 
     @Override
@@ -124,17 +142,93 @@ final class ThetaPlane implements Samples {
     }
 
     @Override
+    public List<String> assumptions() {
+        List<String> assumed = new ArrayList<>();
+        stored.forEach(samples -> assumed.addAll(samples.assumptions()));
+        if (modes() > 1 && angle != 0 && !mesh.grid().parameters().contains("imag")) {
+            assumed.add("geometryParameters do not give the sign of the sine terms; imag=+ is assumed");
+        }
+        return assumed;
+    }
+
+    @Override
+    public List<String> gridAssumptions() {
+        return stored.get(0).gridAssumptions();
+    }
+
+    @Override
+    public boolean isComplex() {
+        return stored.stream().anyMatch(MeshSamples::isComplex);
+    }
+
+    @Override
+    public ThetaPlane withPart(ComplexPart other) {
+        return new ThetaPlane(mesh, name, angle, onlyMode, other);
+    }
+
+    @Override
+    public Coverage coverage() {
+        return coverage.get();
+    }
+
+    @Override
     public BiConsumer<Box, double[]> reader(int capacity) {
         SiReader reader = new SiReader();
-        double[] plane = new double[capacity];
+        boolean complex = isComplex();
+        double[] plane = new double[complex ? 2 * capacity : capacity];
+        double[] imaginary = new double[complex ? capacity : 0];
         return (box, into) -> {
-            Arrays.fill(into, 0, (int) box.count(), 0);
-            addSide(true, box, into, reader, plane);
-            addSide(false, box, into, reader, plane);
+            int count = (int) box.count();
+            double[][] sums = complex ? new double[][] {into, imaginary} : new double[][] {into};
+            for (double[] sum : sums) {
+                Arrays.fill(sum, 0, count, 0);
+            }
+            addSide(true, box, sums, reader, plane);
+            addSide(false, box, sums, reader, plane);
+            for (int i = 0; complex && i < count; i++) {
+                into[i] = part.of(into[i], imaginary[i]);
+            }
         };
     }
 
-    private void addSide(boolean far, Box box, double[] sum, SiReader reader, double[] plane) {
+    /** A sample holds data if all planes that add to it do. */
+    private Coverage findCoverage() {
+        long rows = halfPlane.get(radial).length();
+        List<Box> written =
+                List.of(Box.whole(halfPlane.get(0).length(), halfPlane.get(1).length()));
+        for (Term term : terms(false)) {
+            written = written.stream()
+                    .flatMap(box -> term.samples().coverage().within(term.boxOf(box)).stream())
+                    .map(box -> Box.of(
+                            new long[] {box.offset(1), box.offset(2)}, new long[] {box.extent(1), box.extent(2)}))
+                    .toList();
+        }
+        List<Box> bothSides = new ArrayList<>();
+        for (Box box : written) {
+            bothSides.add(box.withRange(radial, farRows + box.offset(radial), box.extent(radial)));
+            // The mirror image of a row on the axis is that row itself.
+            bothSides.add(box.withRange(radial, rows - box.end(radial), box.extent(radial)));
+        }
+        return Coverage.of(box(), bothSides);
+    }
+
+    private List<Term> terms(boolean far) {
+        long firstPlane = onlyMode.isPresent() ? Math.max(0, 2L * onlyMode.getAsInt() - 1) : 0;
+        long lastPlane = 2 * (onlyMode.isPresent() ? onlyMode.getAsInt() : modes() - 1);
+        List<Term> terms = new ArrayList<>();
+        for (int term = 0; term < stored.size(); term++) {
+            for (long plane = firstPlane; plane <= lastPlane; plane++) {
+                double factor = projection(term, far) * harmonic(plane, far);
+                if (factor != 0) {
+                    terms.add(new Term(stored.get(term), plane, factor));
+                }
+            }
+        }
+        return terms;
+    }
+
+    /** Adds one side of the axis to the sums of the real parts and, if there are two, of the imaginary ones. */
+    private void addSide(boolean far, Box box, double[][] sums, SiReader reader, double[] plane) {
         long from = far ? box.offset(radial) : Math.max(box.offset(radial), farRows);
         long to = far ? Math.min(box.end(radial), farRows) : box.end(radial);
         if (from >= to) {
@@ -144,23 +238,20 @@ final class ThetaPlane implements Samples {
         int rows = (int) (to - from);
         int columns = (int) box.extent(1 - radial);
         int firstRow = (int) (from - box.offset(radial));
-        long firstPlane = onlyMode.isPresent() ? Math.max(0, 2L * onlyMode.getAsInt() - 1) : 0;
-        long lastPlane = 2 * (onlyMode.isPresent() ? onlyMode.getAsInt() : modes() - 1);
-        for (int term = 0; term < stored.size(); term++) {
-            for (long index = firstPlane; index <= lastPlane; index++) {
-                double factor = projection(term, far) * harmonic(index, far);
-                if (factor == 0) {
-                    continue;
-                }
-                long[] offset = {index, side.offset(0), side.offset(1)};
-                reader.read(stored.get(term), Box.of(offset, new long[] {1, side.extent(0), side.extent(1)}), plane, 0);
+        for (Term term : terms(far)) {
+            reader.read(term.samples().component(), term.boxOf(side), plane, 0);
+            int parts = term.samples().isComplex() ? 2 : 1;
+            for (int each = 0; each < parts; each++) {
+                double[] sum = sums[each];
                 for (int row = 0; row < rows; row++) {
                     int target = firstRow + (far ? rows - 1 - row : row);
                     for (int column = 0; column < columns; column++) {
                         if (radial == 0) {
-                            sum[target * columns + column] += factor * plane[row * columns + column];
+                            sum[target * columns + column] +=
+                                    term.factor() * plane[parts * (row * columns + column) + each];
                         } else {
-                            sum[column * (int) box.extent(1) + target] += factor * plane[column * rows + row];
+                            sum[column * (int) box.extent(1) + target] +=
+                                    term.factor() * plane[parts * (column * rows + row) + each];
                         }
                     }
                 }
@@ -191,6 +282,6 @@ final class ThetaPlane implements Samples {
     }
 
     private long modes() {
-        return (stored.get(0).box().extent(0) + 1) / 2;
+        return (stored.get(0).component().box().extent(0) + 1) / 2;
     }
 }

@@ -232,7 +232,7 @@ class BlockwiseTest extends Fixtures {
             long[] extent = {1 + random.nextInt(i == 0 ? 400 : 30), 1 + random.nextInt(30)};
             patches.add(Box.of(new long[] {random.nextInt(side - 400), random.nextInt(side - 30)}, extent));
         }
-        write(".bp5", 1, iteration -> {
+        write(".h5", 1, iteration -> {
             Component rho = iteration.createMesh("rho", PLANE).createScalar(DataType.FLOAT64, side, side);
             for (Box patch : patches) {
                 double[] values = values((int) patch.count(), i -> i == 40 ? Double.NaN : 5 + random.nextGaussian());
@@ -272,10 +272,9 @@ class BlockwiseTest extends Fixtures {
                 })
                 .iteration(0);
         Summary sparse = Field.of(written.mesh("rho")).statistics();
-        assertThat(sparse.count()).isEqualTo(side * side);
-        assertThat(List.of(sparse.minimum(), sparse.maximum())).containsExactly(0.0, 2.0);
-        assertThat(sparse.mean()).isCloseTo(6400 / 25e16, withinPercentage(1e-12));
-        assertThat(sparse.rms()).isCloseTo(Math.sqrt(12_800 / 25e16), withinPercentage(1e-12));
+        assertThat(sparse).isEqualTo(new Summary(3200, 0, 2, 2, 2, 0));
+        assertThat(Field.of(written.mesh("rho")).extremes(2, 2).maxima()).containsExactly(2, 2, Double.NaN, 2);
+        assertThat(Field.of(written.mesh("B")).extremes(1, 2).minima()).containsExactly(0.1, 0.1);
         assertThat(Field.of(written.mesh("B")).statistics()).isEqualTo(new Summary(side * side, 0, 0.1, 0.1, 0.1, 0));
     }
 

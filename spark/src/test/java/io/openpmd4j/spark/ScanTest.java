@@ -9,7 +9,9 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.spark.internal.OpenPmdSource;
 import java.io.IOException;
@@ -141,6 +143,21 @@ class ScanTest {
         assertThat(window.get("E_x")).containsExactly(38, 39, 0, 0);
         assertThat(window.get("x")).containsExactly(26.0, 28.0, 26.0, 28.0);
         assertThat(window.get("E_y")).containsOnly(7.0);
+    }
+
+    @Test
+    void cellsThatNobodyWroteAreNull() {
+        Path path = directory.resolve("patch.bp5");
+        try (Series series = Series.create(path.toString());
+                Iteration iteration = series.createIteration(0)) {
+            iteration
+                    .createMesh("rho", Grid.cartesian("x"))
+                    .createScalar(DataType.FLOAT64, 4)
+                    .store(Box.of(1, 2), new double[] {5, 0});
+            iteration.commit();
+        }
+        assertThat(scan(options(path, "mesh", "rho"), "rho").get("rho"))
+                .containsExactlyInAnyOrder(null, 5.0, 0.0, null);
     }
 
     @Test

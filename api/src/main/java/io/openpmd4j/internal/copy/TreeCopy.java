@@ -110,18 +110,24 @@ public final class TreeCopy {
             if (child.type == null) {
                 write(child, obtainGroup(to, name), careful);
             } else {
-                Dataset copy = copyValues((Dataset) child.origin, to, name, child.type, careful);
+                Dataset from = (Dataset) child.origin;
+                boolean allCells = MeshGaps.isMeshComponent(tree, child)
+                        && MeshGaps.needsAllCells(from, to, share == null, report);
+                Dataset copy = copyValues(from, to, name, child.type, careful, allCells);
                 setAttributes(child.origin, child.attributes, copy);
             }
         }));
     }
 
     /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */
-    private Dataset copyValues(Dataset from, Group parent, String name, DataType wanted, boolean careful) {
+    private Dataset copyValues(
+            Dataset from, Group parent, String name, DataType wanted, boolean careful, boolean allCells) {
         DataType type = read(from::type);
         Box whole = from.box();
         List<Block> own = share == null ? null : share.get(from.path());
-        List<Box> regions = StoredRegions.merge(own != null ? own : read(from::blocks), PIECE_BYTES / type.size());
+        List<Box> regions = allCells
+                ? List.of(whole)
+                : StoredRegions.merge(own != null ? own : read(from::blocks), PIECE_BYTES / type.size());
         // Other writers declare the dataset too, so a failure to load a share can never just leave it out.
         boolean small = share == null && whole.count() <= SMALL_BYTES / type.size();
         Deque<Values> loaded = new ArrayDeque<>();

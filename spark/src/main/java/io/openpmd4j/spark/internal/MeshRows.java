@@ -1,6 +1,7 @@
 package io.openpmd4j.spark.internal;
 
 import io.openpmd4j.Component;
+import io.openpmd4j.Coverage;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Box;
@@ -8,10 +9,15 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.vectorized.ColumnVector;
 
-/** One row for each cell: its indices, its coordinates and the components' values. */
+/** One row for each cell: its indices, its coordinates and the components' values, which are null where nobody wrote them. */
 final class MeshRows extends Rows {
+    private final Map<Component, Coverage> coverages = new HashMap<>();
+
     MeshRows(Iteration iteration, Mesh mesh, List<Component> components, boolean si) {
         super(iteration, mesh, commonShape(mesh, components), components, si);
         Grid grid = mesh.grid();
@@ -36,6 +42,20 @@ final class MeshRows extends Rows {
                             shape(), modeAxes + axis, index -> (offset + ((double) index + inCell) * spacing) * unit));
         }
         components.forEach(component -> addStored(mesh, component, si));
+    }
+
+    @Override
+    List<ColumnVector> readTogether(List<Column> wanted, Box box) {
+        return wanted.stream().map(column -> withGaps(column, box)).toList();
+    }
+
+    private ColumnVector withGaps(Column column, Box box) {
+        ColumnVector values = column.read(box);
+        if (column instanceof StoredColumn stored) {
+            Coverage coverage = coverages.computeIfAbsent(stored.component(), Coverage::of);
+            return coverage.isComplete() ? values : new GappedVector(values, coverage.gapsIn(box));
+        }
+        return values;
     }
 
     private static Box commonShape(Mesh mesh, List<Component> components) {

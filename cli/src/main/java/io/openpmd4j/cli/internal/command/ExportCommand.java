@@ -46,7 +46,7 @@ public final class ExportCommand implements Subcommand {
             } else {
                 Iteration iteration = selection.iterationIn(series);
                 if (selection.isAboutField()) {
-                    write(selection.field(iteration), file, console);
+                    write(selection.field(iteration).withNanGaps(), file, console);
                 } else if (reduction.isHistogram()) {
                     write(reduction.histogram(selection, iteration, console), file, console);
                 } else {
@@ -57,6 +57,7 @@ public final class ExportCommand implements Subcommand {
                     write(table, file, console);
                 }
             }
+            console.report(selection.fieldNotes.all());
             return console.report(DataSelection.errorsOf(series));
         }
     }

@@ -26,10 +26,6 @@ import picocli.CommandLine.Option;
         description = "Draws a field, a histogram, a phase space or figures against time as a PNG picture.",
         footer = "%nExample:%n  openpmd plot openpmd-demo/two_stream.zarr particles/electrons -q x,ux -o beam.png")
 public final class PlotCommand implements Subcommand {
-    /** The most samples that are read along an axis of a map, and of a line. */
-    private static final int MAP_SAMPLES = 1500;
-
-    private static final int LINE_SAMPLES = 100_000;
 
     @Option(
             names = {"-o", "--output"},
@@ -51,7 +47,12 @@ public final class PlotCommand implements Subcommand {
         reduction.check(selection);
         OutputFile file = new OutputFile(output, ".png");
         try (Series series = selection.input.open()) {
-            draw(series, console).writeTo(file);
+            Picture picture = draw(series, console);
+            picture.writeTo(file);
+            if (picture.isReduced()) {
+                console.note("note: several samples share a pixel, and their extremes are drawn; --where zooms in");
+            }
+            console.report(selection.fieldNotes.all());
             console.println(output.toString());
             return console.report(DataSelection.errorsOf(series));
         }
@@ -74,8 +75,12 @@ public final class PlotCommand implements Subcommand {
         boolean binned = !selection.isAboutField();
         Field field = binned
                 ? reduction.histogram(selection, iteration, console)
-                : drawable(selection.field(iteration), title, console);
+                : drawable(selection.field(iteration), title);
         title.add(when(iteration));
+        double offset = binned ? 0 : selection.timeOffset(iteration);
+        if (Math.abs(offset) > 0) {
+            title.add("time offset " + Scale.format(offset, "s"));
+        }
         List<Axis> axes = field.axes();
         if (axes.size() == 1) {
             return Picture.line(String.join(", ", title), field, binned, log);
@@ -84,8 +89,8 @@ public final class PlotCommand implements Subcommand {
         return Picture.map(String.join(", ", title), field, firstAcross, log);
     }
 
-    /** Slices a field down to two axes through its middle, y first, and thins it to what a picture can show. */
-    private static Field drawable(Field whole, List<String> title, Console console) {
+    /** Slices a field down to two axes through its middle, y first. */
+    private static Field drawable(Field whole, List<String> title) {
         if (whole.axes().isEmpty() || whole.axes().stream().anyMatch(axis -> axis.length() == 0)) {
             throw new MisuseException(whole + " has no line or plane to draw; openpmd export prints single values");
         }
@@ -102,15 +107,6 @@ public final class PlotCommand implements Subcommand {
             boolean roundingOnly = Math.abs(middle) < 1e-9 * Math.abs(axis.spacing());
             title.add(axis.label() + " = " + Scale.format(roundingOnly ? 0 : middle, axis.unit()));
             field = field.slice(axis.label(), axis.length() / 2);
-        }
-        long most = field.axes().size() == 1 ? LINE_SAMPLES : MAP_SAMPLES;
-        for (Axis axis : field.axes()) {
-            long step = (axis.length() - 1) / most + 1;
-            if (step > 1) {
-                console.note(
-                        "warning: one sample in " + step + " is drawn along " + axis.label() + "; --where zooms in");
-                field = field.stride(axis.label(), step);
-            }
         }
         return field;
     }

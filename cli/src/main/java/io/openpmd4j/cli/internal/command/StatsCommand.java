@@ -53,6 +53,7 @@ public final class StatsCommand implements Subcommand {
                 measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
             }
             problems.addAll(DataSelection.errorsOf(series));
+            problems.addAll(selection.cutsField() ? selection.fieldNotes.all() : selection.fieldNotes.aboutValues());
             if (json) {
                 console.printJson(out -> write(out, iteration));
             } else {
@@ -69,7 +70,11 @@ public final class StatsCommand implements Subcommand {
         for (Mesh mesh : iteration.meshes()) {
             for (String component : mesh.componentNames()) {
                 String path = "meshes/" + mesh.name() + (component.isEmpty() ? "" : "/" + component);
-                attempt(path, () -> fields.put(path, DataSelection.figures(Field.of(mesh, component))));
+                attempt(
+                        path,
+                        () -> fields.put(
+                                path,
+                                DataSelection.figures(selection.fieldNotes.about(path, Field.of(mesh, component)))));
             }
         }
         for (ParticleSpecies each : iteration.species()) {

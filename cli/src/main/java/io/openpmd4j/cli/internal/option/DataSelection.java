@@ -49,6 +49,8 @@ public final class DataSelection {
     @Mixin
     public final FieldOptions fieldOptions = new FieldOptions();
 
+    public final FieldNotes fieldNotes = new FieldNotes();
+
     @Mixin
     public final ParticleOptions particleOptions = new ParticleOptions();
 
@@ -109,8 +111,18 @@ public final class DataSelection {
         return time == null ? iteration.in(series) : Timeline.of(series).nearest(time);
     }
 
+    /** Returns whether a part of the field is chosen, which may depend on its grid. */
+    public boolean cutsField() {
+        return !ranges.isEmpty() || fieldOptions.isGiven();
+    }
+
     public Field field(Iteration chosen) {
         return field(chosen.mesh(names().get(1)));
+    }
+
+    /** Returns the field's time less the iteration's, in seconds. */
+    public double timeOffset(Iteration chosen) {
+        return chosen.mesh(names().get(1)).timeOffset() * chosen.timeUnitSI();
     }
 
     public ParticleSpecies species(Iteration chosen) {
@@ -193,7 +205,8 @@ public final class DataSelection {
     }
 
     private Field field(Mesh mesh) {
-        return fieldOptions.applyTo(Field.of(mesh, names().size() == 3 ? names().get(2) : Mesh.SCALAR), ranges());
+        Field whole = Field.of(mesh, names().size() == 3 ? names().get(2) : Mesh.SCALAR);
+        return fieldNotes.about(path(), fieldOptions.applyTo(whole, ranges()));
     }
 
     private List<String> names() {

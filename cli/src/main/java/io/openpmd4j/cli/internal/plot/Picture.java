@@ -41,11 +41,15 @@ public final class Picture {
     private static final int MOST_MARKERS = 60;
     private static final double LOG_DECADES = 8;
 
+    /** A line of more samples is drawn through the extremes of this many blocks, each narrower than a pixel. */
+    private static final int LINE_BLOCKS = 2 * WIDTH;
+
     static {
         System.setProperty("java.awt.headless", "true");
     }
 
     private final BufferedImage image;
+    private boolean reduced;
 
     private Picture() {
         try {
@@ -62,9 +66,25 @@ public final class Picture {
     /** Draws a field of one axis; a histogram as steps. */
     public static Picture line(String title, Field field, boolean steps, boolean log) {
         Axis axis = field.axes().get(0);
-        double[] x = axis.coordinates();
-        double[] y = log ? logarithms(field.load()) : field.load();
         Picture picture = new Picture();
+        picture.reduced = !steps && axis.length() > 2 * LINE_BLOCKS;
+        double[] x;
+        double[] y;
+        if (picture.reduced) {
+            Envelope envelope = new Envelope(field, log, LINE_BLOCKS);
+            double first = axis.coordinate(0);
+            double step = (axis.coordinate(axis.length() - 1) - first) / (2 * LINE_BLOCKS - 1);
+            x = IntStream.range(0, 2 * LINE_BLOCKS)
+                    .mapToDouble(i -> first + i * step)
+                    .toArray();
+            y = IntStream.range(0, x.length)
+                    .mapToDouble(i -> envelope.value(i / 2, i % 2 == 1))
+                    .toArray();
+        } else {
+            double[] values = field.withNanGaps().load();
+            x = axis.coordinates();
+            y = log ? logarithms(values) : values;
+        }
         String name = log ? logName(field.name(), field.unit()) : field.name();
         double[] span = steps && !log ? withZero(y) : y;
         Scale up = Scale.spanning(name, log ? "" : field.unit(), padded(span));
@@ -111,12 +131,21 @@ public final class Picture {
         return picture;
     }
 
-    /** Draws a field of two axes in colours, with a colour bar. */
+    /** Draws a field of two axes in colours, with a colour bar. Where samples share pixels, these alternate between the extremes. */
     public static Picture map(String title, Field field, boolean firstAcross, boolean log) {
         Axis x = field.axes().get(firstAcross ? 0 : 1);
         Axis y = field.axes().get(firstAcross ? 1 : 0);
-        double[] values = log ? logarithms(field.load()) : field.load();
-        DoubleSummaryStatistics range = finite(values);
+        Picture picture = new Picture();
+        XYChart chart = frame(title, edges(x), edges(y));
+        chart.paint(picture.image.createGraphics(), WIDTH - BAR_WIDTH, HEIGHT);
+        Area area = Area.of(chart, 0);
+        int width = Math.max(1, area.right() - area.left());
+        int height = Math.max(1, area.bottom() - area.top());
+        picture.reduced = x.length() > width || y.length() > height;
+        Envelope envelope = new Envelope(field, log, firstAcross ? width : height, firstAcross ? height : width);
+        int columns = envelope.blocks(firstAcross ? 0 : 1);
+        int rows = envelope.blocks(firstAcross ? 1 : 0);
+        DoubleSummaryStatistics range = envelope.range;
         double reach = Math.max(-range.getMin(), range.getMax());
         boolean signed = !log && Math.min(-range.getMin(), range.getMax()) > reach / 10 && reach > 0;
         ColorMap colors = signed ? ColorMap.DIVERGING : ColorMap.SEQUENTIAL;
@@ -129,19 +158,22 @@ public final class Picture {
                 : Scale.spanning(
                         field.name(), field.unit(), signed ? -reach : range.getMin(), signed ? reach : range.getMax());
 
-        Picture picture = new Picture();
-        XYChart chart = frame(title, edges(x), edges(y));
-        chart.paint(picture.image.createGraphics(), WIDTH - BAR_WIDTH, HEIGHT);
-        picture.fill(Area.of(chart, 0), colors, (right, up) -> {
-            long column = cell(x, right);
-            long row = cell(y, up);
-            double value = values[(int) (firstAcross ? column * y.length() + row : row * x.length() + column)];
+        picture.fill(area, colors, (right, up) -> {
+            int column = block(x, columns, right);
+            int row = block(y, rows, up);
+            boolean upper = ((int) (right * width) + (int) (up * height)) % 2 == 0;
+            double value = envelope.value(firstAcross ? column * rows + row : row * columns + column, upper);
             return log && value == Double.NEGATIVE_INFINITY
                     ? 0
                     : (level.show(value) - level.low()) / (level.high() - level.low());
         });
         picture.drawColorBar(title, edges(x), level, colors);
         return picture;
+    }
+
+    /** Returns whether the field has more samples than can be drawn one by one. */
+    public boolean isReduced() {
+        return reduced;
     }
 
     public void writeTo(OutputFile file) {
@@ -254,9 +286,9 @@ public final class Picture {
                 axis.label(), axis.unit(), axis.coordinate(0) - half, axis.coordinate(axis.length() - 1) + half);
     }
 
-    /** Returns the sample at a share of the way along the rising coordinates. */
-    private static long cell(Axis axis, double share) {
-        return (long) ((axis.spacing() < 0 ? 1 - share : share) * (double) axis.length());
+    /** Returns which of an axis' blocks lies at a share of the way along the rising coordinates. */
+    private static int block(Axis axis, int blocks, double share) {
+        return (int) ((axis.spacing() < 0 ? 1 - share : share) * blocks);
     }
 
     private static double[] padded(double[] values) {
