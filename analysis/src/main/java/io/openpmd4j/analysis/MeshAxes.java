@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
+import io.openpmd4j.analysis.internal.mesh.AxisUnits;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;

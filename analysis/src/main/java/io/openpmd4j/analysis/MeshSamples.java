@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
+import io.openpmd4j.analysis.internal.mesh.ComplexPart;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;

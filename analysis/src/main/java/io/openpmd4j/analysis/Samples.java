@@ -1,6 +1,7 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.Coverage;
+import io.openpmd4j.analysis.internal.mesh.ComplexPart;
 import io.openpmd4j.data.Box;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import com.google.common.collect.AbstractIterator;
 import io.openpmd4j.data.Box;
@@ -10,14 +10,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Covers the stored boxes of an array, and little else, with boxes whose elements follow in row-major order. */
-final class SparseCover extends AbstractIterator<Box> {
+public final class SparseCover extends AbstractIterator<Box> {
     /** Reading this many zeros costs about as much as one more load. */
     private static final long ZEROS_PER_LOAD = 2048;
 
     private final Deque<List<Box>> pending = new ArrayDeque<>();
 
     /** Takes boxes that are not empty, in any order. They may overlap. */
-    SparseCover(List<Box> stored) {
+    public SparseCover(List<Box> stored) {
         pending.push(stored);
     }
 

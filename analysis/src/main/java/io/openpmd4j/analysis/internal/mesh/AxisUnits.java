@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import io.openpmd4j.data.Grid;
 import java.util.Locale;
@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Tells the unit of an axis from its label, for a mesh that does not state it. */
-final class AxisUnits {
+public final class AxisUnits {
     private static final Pattern LENGTH = Pattern.compile("[xyz][0-9]?|r|s|rho|xi|zeta|ct");
     private static final Pattern TIME = Pattern.compile("t|time|tau");
     private static final Pattern ANGLE = Pattern.compile("theta|phi");
@@ -23,7 +23,7 @@ final class AxisUnits {
      *
      * @param envelope whether the mesh is a laser's envelope, whose axis t is a time by definition
      */
-    static String of(Grid grid, int axis, boolean envelope, Consumer<String> assumed) {
+    public static String of(Grid grid, int axis, boolean envelope, Consumer<String> assumed) {
         String label = grid.axisLabels().get(axis);
         String name = label.toLowerCase(Locale.ROOT);
         String lead = "gridUnitDimension is missing; the axis " + label;

@@ -1,16 +1,16 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 /** The real number that a field shows of a complex one. */
-enum ComplexPart {
+public enum ComplexPart {
     REAL,
     IMAGINARY,
     MAGNITUDE;
 
-    double of(double real, double imaginary) {
+    public double of(double real, double imaginary) {
         return this == REAL ? real : this == IMAGINARY ? imaginary : Math.hypot(real, imaginary);
     }
 
-    String describe(String name) {
+    public String describe(String name) {
         return this == REAL ? "Re " + name : this == IMAGINARY ? "Im " + name : "|" + name + "|";
     }
 }
