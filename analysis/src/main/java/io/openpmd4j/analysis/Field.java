@@ -3,7 +3,6 @@ package io.openpmd4j.analysis;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.mesh.ComplexPart;
-import io.openpmd4j.analysis.internal.mesh.GridGroups;
 import io.openpmd4j.analysis.internal.mesh.SparseCover;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Grid;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.openpmd4j.ParticleSpecies;
-import io.openpmd4j.analysis.internal.mesh.GridGroups;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
 import java.util.Arrays;
