@@ -52,6 +52,16 @@ public interface Format {
         return false;
     }
 
+    /** Whether an element in no stored block is missing. Otherwise it has the fill value, which is data. */
+    default boolean showsGaps() {
+        return false;
+    }
+
+    /** Whether an element that we do not store stays missing. */
+    default boolean keepsGaps() {
+        return false;
+    }
+
     /** Whether several processes can write one container, by way of {@link #parts}. */
     default boolean hasParts() {
         return false;

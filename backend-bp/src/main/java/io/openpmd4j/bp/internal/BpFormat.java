@@ -78,6 +78,16 @@ public final class BpFormat implements Format {
     }
 
     @Override
+    public boolean showsGaps() {
+        return true;
+    }
+
+    @Override
+    public boolean keepsGaps() {
+        return true;
+    }
+
+    @Override
     public boolean hasParts() {
         return true;
     }

@@ -56,6 +56,11 @@ abstract class TextFormat implements Format, BackendSettings {
     }
 
     @Override
+    public boolean showsGaps() {
+        return true;
+    }
+
+    @Override
     public ContainerReader open(FormatContext context, Path path) {
         return new TextReader(context, path, syntax());
     }

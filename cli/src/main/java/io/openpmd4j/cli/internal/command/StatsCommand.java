@@ -53,6 +53,9 @@ public final class StatsCommand implements Subcommand {
                 measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
             }
             selection.caveats.watchTime(iteration);
+            if (!selection.cutsField()) {
+                selection.caveats.ignoreGrids();
+            }
             problems.addAll(selection.caveats.after(DataSelection.errorsOf(series)));
             if (json) {
                 console.printJson(out -> write(out, iteration));
@@ -70,7 +73,10 @@ public final class StatsCommand implements Subcommand {
         for (Mesh mesh : iteration.meshes()) {
             for (String component : mesh.componentNames()) {
                 String path = "meshes/" + mesh.name() + (component.isEmpty() ? "" : "/" + component);
-                attempt(path, () -> fields.put(path, DataSelection.figures(Field.of(mesh, component))));
+                attempt(
+                        path,
+                        () -> fields.put(
+                                path, DataSelection.figures(selection.caveats.watch(path, Field.of(mesh, component)))));
             }
         }
         for (ParticleSpecies each : iteration.species()) {

@@ -2,20 +2,42 @@ package io.openpmd4j.cli.internal.option;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.error.Problem;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 
 /** Gathers what must be said beside the answers of a command: what they rest on, and which iterations are broken. */
 public final class Caveats {
     private final Map<String, Particles> species = new LinkedHashMap<>();
     private final Set<Problem> problems = new LinkedHashSet<>();
+
+    /** A history's threads add to these, so they are sorted. */
+    private final Set<Problem> ofValues = new ConcurrentSkipListSet<>(Comparator.comparing(Problem::toString));
+
+    private final Set<Problem> ofGrids = new ConcurrentSkipListSet<>(Comparator.comparing(Problem::toString));
+
+    public Field watch(String path, Field field) {
+        field.assumptions().forEach(text -> ofValues.add(Problem.warning(path, text)));
+        field.gridAssumptions().forEach(text -> ofGrids.add(Problem.warning(path, text)));
+        if (field.unwrittenCount() > 0) {
+            ofValues.add(Problem.warning(path, "some cells were never written, and count as missing"));
+        }
+        return field;
+    }
+
+    /** For an answer that has no coordinates. */
+    public void ignoreGrids() {
+        ofGrids.clear();
+    }
 
     public Particles watch(ParticleSpecies stored) {
         return species.computeIfAbsent("particles/" + stored.name(), path -> Particles.of(stored));
@@ -40,6 +62,8 @@ public final class Caveats {
                         .noneMatch(other -> other.message().equals(problem.message())
                                 && problem.path().startsWith(other.path())))
                 .forEach(all::add);
+        all.addAll(ofValues);
+        all.addAll(ofGrids);
         species.forEach(
                 (path, particles) -> particles.assumptions().forEach(text -> all.add(Problem.warning(path, text))));
         return List.copyOf(all);

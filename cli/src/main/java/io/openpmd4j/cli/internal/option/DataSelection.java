@@ -116,8 +116,18 @@ public final class DataSelection {
         return nearest;
     }
 
+    /** Returns whether a part of the field is chosen, which may depend on its grid. */
+    public boolean cutsField() {
+        return !ranges.isEmpty() || fieldOptions.isGiven();
+    }
+
     public Field field(Iteration chosen) {
         return field(chosen.mesh(names().get(1)));
+    }
+
+    /** Returns the field's time less the iteration's, in seconds. */
+    public double timeOffset(Iteration chosen) {
+        return chosen.mesh(names().get(1)).timeOffset() * chosen.timeUnitSI();
     }
 
     public ParticleSpecies species(Iteration chosen) {
@@ -204,7 +214,8 @@ public final class DataSelection {
     }
 
     private Field field(Mesh mesh) {
-        return fieldOptions.applyTo(Field.of(mesh, names().size() == 3 ? names().get(2) : Mesh.SCALAR), ranges());
+        Field whole = Field.of(mesh, names().size() == 3 ? names().get(2) : Mesh.SCALAR);
+        return caveats.watch(path(), fieldOptions.applyTo(whole, ranges()));
     }
 
     private List<String> names() {
