@@ -95,12 +95,9 @@ class CodecsAgainstPeersTest {
     @ParameterizedTest
     @CsvSource({
         "0, 6, format version 6",
-        "2, 0x55, snappy",
         "2, 0xd5, plug-in compressor",
-        "16, 3, delta filter",
         "16, 35, filter 35",
         "31, 0x01, dictionary",
-        "31, 0x20, NaN",
         "31, 0x40, uninitialized"
     })
     void namesWhatBloscHasAndWeLack(int at, int value, String name) throws IOException {

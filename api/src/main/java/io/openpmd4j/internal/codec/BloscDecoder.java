@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.codec;
 
+import java.nio.ByteOrder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.PooledBuffer;
@@ -24,6 +25,8 @@ final class BloscDecoder {
     private static final int EXTENSION_FLAGS_AT = 31;
     private static final int USES_DICTIONARY = 0x01;
     private static final int INSTRUMENTED = 0x80;
+    private static final int DELTA = 3;
+    private static final int TRUNCATION = 4;
 
     private enum Filter {
         NONE,
@@ -35,6 +38,7 @@ final class BloscDecoder {
     private final int start;
     private final BloscHeader header;
     private @Nullable ArrayCodec compressor;
+    private boolean delta;
 
     private BloscDecoder(byte[] in, int start, BloscHeader header) {
         this.in = in;
@@ -63,8 +67,12 @@ final class BloscDecoder {
         if (rawSize == 0) {
             return;
         }
-        if (header.isExtended() && isAllZeros()) {
-            Arrays.fill(out, to, to + rawSize, (byte) 0);
+        int special = header.isExtended() ? in[start + EXTENSION_FLAGS_AT] >> 4 & 7 : 0;
+        if (special != 0) {
+            byte[] element = repeatedElement(special);
+            for (int i = 0; i < rawSize; i++) {
+                out[to + i] = element[i % element.length];
+            }
         } else if (header.has(BloscHeader.UNCOMPRESSED)) {
             int stored = header.storedSize() - header.size();
             if (stored != rawSize) {
@@ -76,18 +84,21 @@ final class BloscDecoder {
         }
     }
 
-    private boolean isAllZeros() {
-        int special = in[start + EXTENSION_FLAGS_AT] >> 4 & 7;
-        return switch (special) {
-            case 0 -> false;
-            case 1 -> true;
-            case 2 -> throw unsupported("the special value NaN");
-            case 3 -> throw unsupported("a repeated special value");
-            case 4 -> throw unsupported("uninitialized values");
-            default -> throw unsupported("the special value " + special);
-        };
+    private byte[] repeatedElement(int special) {
+        int size = header.elementBytes();
+        if (special == 1) {
+            return new byte[1];
+        } else if (special == 2 && (size == Float.BYTES || size == Double.BYTES)) {
+            ByteBuffer nan = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+            return (size == Float.BYTES ? nan.putFloat(Float.NaN) : nan.putDouble(Double.NaN)).array();
+        } else if (special == 3) {
+            require(header.size(), size);
+            return Arrays.copyOfRange(in, start + header.size(), start + header.size() + size);
+        }
+        throw unsupported(special == 4 ? "uninitialized values" : "the special value " + special);
     }
 
+    /** Returns the shuffle, and notes whether delta comes before it. */
     private Filter filter() {
         if (!header.isExtended()) {
             if (header.has(BloscHeader.DELTA)) {
@@ -105,7 +116,12 @@ final class BloscDecoder {
         Filter found = Filter.NONE;
         for (int slot = 0; slot < FILTER_SLOTS; slot++) {
             int id = in[start + BloscHeader.BYTES + slot] & 0xff;
-            if (id == 0) {
+            // Truncated precision needs no undoing.
+            if (id == 0 || id == TRUNCATION) {
+                continue;
+            }
+            if (id == DELTA && !delta && found == Filter.NONE) {
+                delta = true;
                 continue;
             }
             if (found != Filter.NONE && id <= 2) {
@@ -114,8 +130,7 @@ final class BloscDecoder {
             found = switch (id) {
                 case 1 -> Filter.BYTE_SHUFFLE;
                 case 2 -> Filter.BIT_SHUFFLE;
-                case 3 -> throw unsupported("the delta filter");
-                case 4 -> throw unsupported("the filter that truncates precision");
+                case DELTA -> throw unsupported("delta after another filter");
                 default -> throw unsupported("the filter " + id);
             };
             if (in[start + FILTER_PARAMETERS_AT + slot] != 0) {
@@ -157,10 +172,23 @@ final class BloscDecoder {
                     consumed += decodeStreams(at, streams, shuffled, 0, size);
                     undo(filter, shuffled, out, target, size);
                 }
+                if (delta) {
+                    undoDelta(out, to, target, size);
+                }
                 if (consumed > header.storedSize()) {
                     throw damaged("has blocks that overlap");
                 }
             }
+        }
+    }
+
+    /** The first block is XORed with its own words before, and each other one with the first block. */
+    private void undoDelta(byte[] out, int first, int block, int size) {
+        int elementBytes = header.elementBytes();
+        int word = elementBytes % 8 == 0 ? 8 : elementBytes == 2 || elementBytes == 4 ? elementBytes : 1;
+        int lag = block == first ? word : block - first;
+        for (int i = block == first ? word : 0; i < size - size % word; i++) {
+            out[block + i] ^= out[block + i - lag];
         }
     }
 
@@ -210,9 +238,11 @@ final class BloscDecoder {
             return;
         }
         int id = header.flags() >> BloscHeader.COMPRESSOR_SHIFT;
-        int produced = id == BloscHeader.BLOSCLZ
-                ? BloscLz.decode(in, from, stored, out, to, size)
-                : compressor(id).decode(in, from, stored, out, to, size);
+        int produced = switch (id) {
+            case BloscHeader.BLOSCLZ -> BloscLz.decode(in, from, stored, out, to, size);
+            case BloscHeader.SNAPPY -> OptionalCodecs.decodeSnappy(in, from, stored, out, to, size);
+            default -> compressor(id).decode(in, from, stored, out, to, size);
+        };
         if (produced != size) {
             throw damaged("has a stream that decodes to " + produced + " bytes; expected " + size);
         }
@@ -224,7 +254,6 @@ final class BloscDecoder {
                 case BloscHeader.LZ4 -> OptionalCodecs.lz4(1);
                 case BloscHeader.ZLIB -> new DeflateCodec(1, false);
                 case BloscHeader.ZSTD -> OptionalCodecs.zstd(1);
-                case BloscHeader.SNAPPY -> throw unsupported("the compressor snappy");
                 default -> throw unsupported("a plug-in compressor");
             };
         }
@@ -243,6 +272,6 @@ final class BloscDecoder {
 
     private static UnsupportedFeatureException unsupported(String what) {
         return new UnsupportedFeatureException("Blosc chunk uses " + what
-                + "; supported are blosclz, lz4, lz4hc, zlib and zstd, with byte or bit shuffle");
+                + "; supported are blosclz, lz4, lz4hc, snappy, zlib and zstd, with delta and byte or bit shuffle");
     }
 }

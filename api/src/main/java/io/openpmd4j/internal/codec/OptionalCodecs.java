@@ -30,6 +30,14 @@ final class OptionalCodecs {
         }
     }
 
+    static int decodeSnappy(byte[] in, int from, int length, byte[] out, int to, int room) {
+        try {
+            return Snappy.decode(in, from, length, out, to, room);
+        } catch (LinkageError e) {
+            throw missing("snappy", "org.apache.commons:commons-compress", e);
+        }
+    }
+
     private static UnsupportedFeatureException missing(String codec, String artifact, LinkageError cause) {
         String reason = cause.toString().lines().findFirst().orElse("");
         return new UnsupportedFeatureException(

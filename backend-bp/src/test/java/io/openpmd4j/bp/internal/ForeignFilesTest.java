@@ -80,13 +80,13 @@ class ForeignFilesTest {
                             .blocks()
                             .get(0)
                             .position(),
-                    7);
+                    6);
         }
         try (Series series = Series.open(path, Options.defaults())) {
             Group group = series.iteration(0).group();
             assertThatThrownBy(group.dataset("meshes/E/x")::load)
                     .isInstanceOf(UnsupportedFeatureException.class)
-                    .hasMessageContaining("zfp");
+                    .hasMessageContaining("operator sz");
             assertThat(group.dataset("particles/e/position/x").load().toDoubles())
                     .startsWith(0, 0.2);
         }

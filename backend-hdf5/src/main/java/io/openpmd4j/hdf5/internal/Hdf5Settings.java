@@ -11,8 +11,6 @@ import java.util.Set;
 
 /** The section {@code hdf5} of openPMD-api's options. */
 public final class Hdf5Settings implements BackendSettings {
-    private static final int SZIP = 4;
-    private static final int BLOSC2 = 32026;
     private static final Map<Integer, String> LOSSY_FILTERS =
             Map.of(5, "n-bit", 6, "scale-offset", 32013, "zfp", 32017, "sz", 32024, "sz3", 32028, "sperr");
 
@@ -63,13 +61,13 @@ public final class Hdf5Settings implements BackendSettings {
             case Filters.LZ4 -> nearest.choose(filter, Algorithm.LZ4, 1);
             case Filters.ZSTD ->
                 nearest.choose(filter, Algorithm.ZSTD, at(values, 0, 0) == 0 ? 3 : Math.max(1, (int) values[0]));
-            case SZIP -> nearest.substitute(filter, "szip", Algorithm.DEFLATE, 1);
+            case Filters.SZIP -> nearest.substitute(filter, "szip", Algorithm.DEFLATE, 1);
             case Filters.LZF -> nearest.substitute(filter, "lzf", Algorithm.LZ4, 1);
             case Filters.BITSHUFFLE -> {
                 nearest.shuffleIf(true);
                 nearest.substitute(filter, "bitshuffle", at(values, 1, 2) == 3 ? Algorithm.ZSTD : Algorithm.LZ4, 1);
             }
-            case Filters.BLOSC, BLOSC2 -> {
+            case Filters.BLOSC, Filters.BLOSC2 -> {
                 long compressor = at(values, 6, 0);
                 if (compressor < 0 || compressor >= NearestCompression.BLOSC_COMPRESSORS.size()) {
                     throw filter.unsupported("asks for the Blosc compressor " + compressor + "; known are 0 to 5");

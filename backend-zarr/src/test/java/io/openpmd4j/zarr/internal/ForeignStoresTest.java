@@ -75,7 +75,7 @@ class ForeignStoresTest {
     void refusesOtherFeaturesByNameAndForThatArrayOnly() throws IOException {
         StoredGroup root = Stores.open(Stores.unpack(directory).resolve("refused.zarr"));
         assertThat(Stores.doubles(root, "good")).containsExactly(0, 1, 2);
-        for (String name : List.of("string", "numpy.datetime64", "bz2", "delta")) {
+        for (String name : List.of("string", "numpy.datetime64")) {
             StoredDataset array = Stores.dataset(root, name);
             assertThat(array.shape()).isEqualTo(Box.whole(3));
             assertThatThrownBy(() -> Stores.read(array, array.shape()))

@@ -28,6 +28,7 @@ public final class Bp3Steps implements Steps {
 
     private final Path path;
     private final boolean subfiles;
+    private final int writerVersion;
     private final List<Bp4Step> steps;
 
     public Bp3Steps(ReadableStorage storage, Path path) {
@@ -42,6 +43,7 @@ public final class Bp3Steps implements Steps {
                 throw new UnsupportedFeatureException("big-endian BP files are not supported");
             }
             subfiles = footer.u8(54) != 0;
+            writerVersion = IndexHeader.writerVersion(footer, 24);
             long start = footer.u64(28);
             Bytes indices = Bytes.read(file, start, file.size() - FOOTER - start);
             boolean columnMajor = Bp4Entry.isColumnMajor(indices);
@@ -84,6 +86,11 @@ public final class Bp3Steps implements Steps {
     @Override
     public boolean refresh() {
         return false;
+    }
+
+    @Override
+    public int writerVersion() {
+        return writerVersion;
     }
 
     @Override

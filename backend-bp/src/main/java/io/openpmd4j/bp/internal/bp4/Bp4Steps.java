@@ -100,6 +100,11 @@ public final class Bp4Steps implements Steps {
         return BpFiles.data(directory, number);
     }
 
+    @Override
+    public int writerVersion() {
+        return IndexHeader.writerVersion(header().bytes(), 32);
+    }
+
     public IndexHeader header() {
         if (header == null) {
             throw new DamagedDataException("md.idx is empty: no step was ever finished");

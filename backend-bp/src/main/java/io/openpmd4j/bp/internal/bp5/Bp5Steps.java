@@ -243,6 +243,11 @@ public final class Bp5Steps implements Steps {
         return BpFiles.data(directory, number);
     }
 
+    @Override
+    public int writerVersion() {
+        return IndexHeader.writerVersion(header().bytes(), 32);
+    }
+
     public IndexHeader header() {
         return header;
     }

@@ -70,6 +70,11 @@ public record IndexHeader(Bytes bytes) {
         return bytes.u8(at) > '2' || (bytes.u8(at) == '2' && bytes.u8(at + 1) >= '8');
     }
 
+    /** Returns the minor version among the three version characters at an offset; a high one after ADIOS2 2. */
+    public static int writerVersion(Bytes bytes, int at) {
+        return bytes.u8(at) > '2' ? Integer.MAX_VALUE : bytes.u8(at + 1) - '0';
+    }
+
     public byte[] with(boolean writing, boolean active) {
         byte[] header = bytes.toArray();
         header[OWN_MARK] = (byte) (writing ? '*' : 0);

@@ -17,10 +17,13 @@ import java.nio.ByteBuffer;
  * bzip2   batchCount:u64  (rawOffset, rawSize, offset, size):u32[4] for each batch  streams
  * null    the raw bytes
  * </pre>
+ *
+ * A {@link ZfpFrame} has no raw size.
  */
 public final class OperatorFrame {
     private static final int BLOSC = 0;
     private static final int BZIP2 = 1;
+    private static final int ZFP = 7;
     private static final int NULL = 127;
     private static final int BLOSC_CHUNKS_HEADER = 15;
     private static final int BLOSC_HEADER = 23;
@@ -56,25 +59,30 @@ public final class OperatorFrame {
         frame.flip();
     }
 
-    /** Fills a heap buffer from its start to its limit. */
-    public static void decode(Bytes frame, StoredBlock.Packing packing, ByteBuffer raw) {
+    /**
+     * Fills a heap buffer from its start to its limit.
+     *
+     * @param writerVersion as {@link Steps#writerVersion} gives it
+     */
+    public static void decode(Bytes frame, StoredBlock.Packing packing, int writerVersion, ByteBuffer raw) {
         if (packing == StoredBlock.Packing.HEADLESS_BLOSC) {
             decodeBlosc(frame, raw);
         } else {
             int operator = frame.u8(0);
-            if (operator != BLOSC && operator != BZIP2 && operator != NULL) {
+            if (operator != BLOSC && operator != BZIP2 && operator != ZFP && operator != NULL) {
                 throw unsupported(nameOf(operator));
             }
             if (frame.u8(1) != 1) {
                 throw new UnsupportedFeatureException(
                         "an operator frame has version " + frame.u8(1) + "; only 1 is known");
             }
-            if (frame.u64(4) != raw.remaining()) {
+            if (operator != ZFP && frame.u64(4) != raw.remaining()) {
                 throw wrongSize(frame.u64(4), raw);
             }
             switch (operator) {
                 case BLOSC -> decodeBlosc(frame.from(BLOSC_CHUNKS_HEADER), raw);
                 case BZIP2 -> decodeBzip2(frame, raw);
+                case ZFP -> ZfpFrame.decode(frame.from(4), writerVersion, raw);
                 default -> raw.put(frame.slice(12, raw.remaining()).buffer());
             }
         }
@@ -90,7 +98,7 @@ public final class OperatorFrame {
 
     public static UnsupportedFeatureException unsupported(String operator) {
         return new UnsupportedFeatureException("the data is compressed with the ADIOS2 operator " + operator
-                + "; blosc and bzip2 are supported, so rewrite it with openpmd-pipe");
+                + "; blosc, bzip2 and zfp are supported, so rewrite it with openpmd-pipe");
     }
 
     private static void decodeBlosc(Bytes body, ByteBuffer raw) {
@@ -124,7 +132,7 @@ public final class OperatorFrame {
             case 3 -> "mgard";
             case 4 -> "png";
             case 6 -> "sz";
-            case 7 -> "zfp";
+            case ZFP -> "zfp";
             case 11 -> "sz3";
             case 53 -> "plugin";
             default -> "number " + operator;

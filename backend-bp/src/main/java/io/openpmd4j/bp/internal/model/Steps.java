@@ -35,6 +35,9 @@ public interface Steps extends AutoCloseable {
     /** Whether the header tells ADIOS2 that a writer has the file open. */
     boolean writerActive();
 
+    /** The minor version of the ADIOS2 2 that created the file. */
+    int writerVersion();
+
     /** The file that holds the blocks of a subfile. */
     Path subfile(int number);
 

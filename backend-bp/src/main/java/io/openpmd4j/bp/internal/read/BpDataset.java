@@ -187,7 +187,7 @@ final class BpDataset implements StoredDataset {
             BlockKey key = new BlockKey(subfiles, block.subfile(), block.position());
             context.chunkCache().read(key, block.box(), variable.shape(), target, raw -> {
                 Bytes frame = Bytes.read(lease.get(), block.position(), block.length());
-                OperatorFrame.decode(frame, block.packing(), raw);
+                OperatorFrame.decode(frame, block.packing(), subfiles.writerVersion(), raw);
             });
         }
     }

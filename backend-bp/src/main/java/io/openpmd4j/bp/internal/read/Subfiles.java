@@ -17,13 +17,20 @@ public final class Subfiles implements AutoCloseable {
 
     private final HandlePool<Integer, ReadableFile> open;
 
+    private final Steps steps;
+
     Subfiles(ReadableStorage storage, Steps steps) {
+        this.steps = steps;
         open = new HandlePool<>(
                 MAX_OPEN, number -> BpFiles.openRequired(storage, steps.subfile(number)), ReadableFile::close);
     }
 
     HandlePool<Integer, ReadableFile>.Lease borrow(int number) {
         return open.borrow(number);
+    }
+
+    int writerVersion() {
+        return steps.writerVersion();
     }
 
     /** Throws unless the files hold all of these blocks. */

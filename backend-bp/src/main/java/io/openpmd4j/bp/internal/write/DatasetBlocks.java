@@ -257,7 +257,7 @@ final class DatasetBlocks implements ChunkStore {
 
     private Slab decode(StoredBlock block) {
         ByteBuffer raw = ByteBuffer.allocate((int) block.box().count() * type.size());
-        OperatorFrame.decode(Bytes.read(data.file(), block.position(), block.length()), block.packing(), raw);
+        OperatorFrame.decode(Bytes.read(data.file(), block.position(), block.length()), block.packing(), 0, raw);
         return Slab.ofBytes(type, block.box(), raw.flip());
     }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.filter;
 
+import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.BitShuffle;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>client values: major  minor  elementSize  [blockElements]  [compressor: 0 none, 2 LZ4, 3 zstd]</pre>
  */
-final class BitShuffleBlocks implements Codec {
+final class BitShuffleBlocks implements Decoder {
     private static final String NAME = "bitshuffle";
     private static final int DEFAULT_BLOCK_BYTES = 8192;
     private static final int MIN_DEFAULT_BLOCK_ELEMENTS = 128;
@@ -44,11 +45,6 @@ final class BitShuffleBlocks implements Codec {
         return compressor == null
                 ? rawSize
                 : (int) Math.min(Integer.MAX_VALUE, BlockStream.HEADER_BYTES + 3L * rawSize);
-    }
-
-    @Override
-    public void encode(ByteBuffer raw, ByteBuffer encoded) {
-        throw new UnsupportedFeatureException("bitshuffle can only be read");
     }
 
     @Override

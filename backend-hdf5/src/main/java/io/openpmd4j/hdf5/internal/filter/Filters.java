@@ -1,5 +1,10 @@
 package io.openpmd4j.hdf5.internal.filter;
 
+import java.util.Arrays;
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import io.openpmd4j.internal.codec.Zfp;
+import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
@@ -14,6 +19,9 @@ public final class Filters {
     public static final int SHUFFLE = 2;
 
     public static final int FLETCHER32 = 3;
+    public static final int SZIP = 4;
+    public static final int N_BIT = 5;
+    public static final int SCALE_OFFSET = 6;
 
     /** Client values: the level. */
     public static final int BZIP2 = 307;
@@ -26,14 +34,19 @@ public final class Filters {
 
     public static final int BITSHUFFLE = 32008;
 
+    /** Client values: versions, and then a zfp header. */
+    public static final int ZFP = 32013;
+
     /** Client values: the level. */
     public static final int ZSTD = 32015;
+
+    public static final int BLOSC2 = 32026;
 
     private Filters() {}
 
     /**
-     * Returns the codec of a built-in filter, or else of one that the user has registered with jhdf. All decode; the
-     * built-in ones other than LZF and bitshuffle also encode.
+     * Returns the codec of a built-in filter, or else of one that the user has registered with jhdf. All decode; those
+     * that are no {@link Decoder} also encode.
      *
      * @throws UnsupportedFeatureException if the filter is neither built in nor registered
      */
@@ -49,7 +62,12 @@ public final class Filters {
             case LZ4 -> new Lz4Blocks(first);
             case BITSHUFFLE -> new BitShuffleBlocks(clientValues);
             case ZSTD -> Codecs.zstd(first);
-            default -> RegisteredFilter.find(id, describe(id), clientValues);
+            case SZIP -> new Szip(clientValues);
+            case N_BIT -> new NBit(clientValues);
+            case SCALE_OFFSET -> new ScaleOffset(clientValues);
+            case ZFP -> zfp(clientValues);
+            case BLOSC2 -> new Blosc2Frame();
+            default -> RegisteredFilter.find(id, nameOf(id), clientValues);
         };
     }
 
@@ -63,9 +81,30 @@ public final class Filters {
             case BZIP2 -> 1 << 22;
             // A zstd block of 4 bytes can repeat one byte 2^17 times, and Blosc and bitshuffle may use zstd.
             case ZSTD, BLOSC, BITSHUFFLE -> 1 << 15;
-            // A registered filter may store a whole chunk of equal values in a few bytes.
+            case N_BIT -> Long.SIZE;
+            // One bit stands for 256 doubles that are zero, and 11 bits for 64 blocks of szip.
+            case ZFP, SZIP -> 1 << 14;
+            // The others may store a whole chunk of equal values in a few bytes.
             default -> Integer.MAX_VALUE;
         };
+    }
+
+    private static Codec zfp(int[] clientValues) {
+        requireValues(clientValues, 4, "zfp");
+        ByteBuffer values = ByteBuffer.allocate(Integer.BYTES * clientValues.length).order(ByteOrder.LITTLE_ENDIAN);
+        values.asIntBuffer().put(clientValues);
+        return Zfp.ofHeader(values.position(Integer.BYTES));
+    }
+
+    static void requireValues(int[] clientValues, int count, String filter) {
+        if (clientValues.length < count) {
+            throw invalidValues(clientValues, filter);
+        }
+    }
+
+    static DamagedDataException invalidValues(int[] clientValues, String filter) {
+        int[] first = Arrays.copyOf(clientValues, Math.min(clientValues.length, 20));
+        return new DamagedDataException("the " + filter + " filter has the parameters " + Arrays.toString(first));
     }
 
     static int elementBytes(int clientValue, String filter) {
@@ -86,20 +125,14 @@ public final class Filters {
             case LZ4 -> "lz4";
             case BITSHUFFLE -> "bitshuffle";
             case ZSTD -> "zstd";
-            default -> describe(id);
-        };
-    }
-
-    private static String describe(int id) {
-        return switch (id) {
-            case 4 -> "szip";
-            case 5 -> "n-bit";
-            case 6 -> "scale-offset";
+            case SZIP -> "szip";
+            case N_BIT -> "n-bit";
+            case SCALE_OFFSET -> "scale-offset";
+            case ZFP -> "zfp";
+            case BLOSC2 -> "blosc2";
             case 305 -> "LZO (305)";
-            case 32013 -> "ZFP (32013)";
             case 32017 -> "SZ (32017)";
             case 32024 -> "SZ3 (32024)";
-            case 32026 -> "Blosc2 (32026)";
             case 32028 -> "SPERR (32028)";
             default -> Integer.toString(id);
         };

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.filter;
 
+import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
@@ -15,18 +16,13 @@ import java.nio.ByteBuffer;
  * long match:  111ddddd  nnnnnnnn  dddddddd   repeats n + 9 bytes
  * </pre>
  */
-final class Lzf implements Codec {
+final class Lzf implements Decoder {
     private static final int LONG_MATCH = 7;
 
     @Override
     public int maxEncodedSize(int rawSize) {
         // The filter is skipped for a chunk that it does not shrink.
         return rawSize;
-    }
-
-    @Override
-    public void encode(ByteBuffer raw, ByteBuffer encoded) {
-        throw new UnsupportedFeatureException("LZF can only be read");
     }
 
     @Override

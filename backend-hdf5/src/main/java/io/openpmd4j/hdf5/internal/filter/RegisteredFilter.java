@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.filter;
 
+import io.openpmd4j.internal.codec.Decoder;
 import io.jhdf.exceptions.HdfFilterException;
 import io.jhdf.filter.FilterManager;
 import io.jhdf.filter.FilterPipeline;
@@ -15,7 +16,7 @@ import java.util.ServiceConfigurationError;
  * Decodes with a filter that the user has registered with jhdf. Using jhdf's registry starts its logging and searches
  * the class path, so this class is loaded only for a filter that is not built in.
  */
-final class RegisteredFilter implements Codec {
+final class RegisteredFilter implements Decoder {
     private final String label;
     private final FilterPipeline pipeline;
 
@@ -44,17 +45,6 @@ final class RegisteredFilter implements Codec {
             throw new UnsupportedFeatureException(
                     label + " is not built in, and the filters registered with jhdf could not be loaded: " + e, e);
         }
-    }
-
-    @Override
-    public int maxEncodedSize(int rawSize) {
-        // jhdf's filters state no bound. This is well above what compressors add to data that they cannot shrink.
-        return (int) Math.min(Integer.MAX_VALUE, rawSize + rawSize / 4L);
-    }
-
-    @Override
-    public void encode(ByteBuffer raw, ByteBuffer encoded) {
-        throw new UnsupportedFeatureException(label + " can only be read");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
@@ -20,6 +21,10 @@ record DatasetInfo(ObjectRef location, ObjectHeader header, Dataspace space, Dat
     /** Returns the unfiltered elements of a box that lie at an address. */
     RawArray rawArray(long address, Box box) {
         long position = file().positionOf(address, box.count() * element.size(), "dataset");
+        if (element.narrow() != null) {
+            throw new UnsupportedFeatureException(
+                    "numbers with unused bits are read only through a filter; add one with h5repack -f NBIT");
+        }
         return new RawArray(position, box, element.order());
     }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import org.jspecify.annotations.Nullable;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.hdf5.internal.structure.GlobalHeap;
 import io.openpmd4j.internal.array.ByteSwap;
@@ -11,17 +12,24 @@ sealed interface Datatype {
     /** The bytes of one element in the file. */
     long size();
 
-    /** A number that has the bytes of its {@link DataType}, in either order. */
-    record Numeric(DataType type, ByteOrder order) implements Datatype {
+    /** A number that has the bytes of its {@link DataType}, in either order. If it is narrow, it uses only some of their bits. */
+    record Numeric(DataType type, ByteOrder order, @Nullable NarrowNumber narrow) implements Datatype {
+        Numeric(DataType type, ByteOrder order) {
+            this(type, order, null);
+        }
+
         @Override
         public long size() {
             return type.size();
         }
 
-        /** Turns the buffer's remaining elements into little-endian ones, in place. */
+        /** Turns the buffer's remaining elements into ordinary little-endian ones, in place. */
         void toLittleEndian(ByteBuffer elements) {
             if (order == ByteOrder.BIG_ENDIAN) {
                 ByteSwap.inPlace(elements, type);
+            }
+            if (narrow != null) {
+                narrow.widen(elements);
             }
         }
     }

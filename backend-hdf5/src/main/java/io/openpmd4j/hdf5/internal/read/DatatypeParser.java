@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.read.NarrowNumber.Bits;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
@@ -97,7 +98,7 @@ final class DatatypeParser {
     private Datatype integer(boolean signed) {
         int bitOffset = in.u16();
         int precision = in.u16();
-        if (bitOffset != 0 || precision != 8 * size || size > 8 || Long.bitCount(size) != 1) {
+        if (precision == 0 || bitOffset + precision > 8 * size || size > 8 || Long.bitCount(size) != 1) {
             throw unsupported("integer of " + precision + " bits in " + size + " bytes");
         }
         DataType type = switch ((int) size) {
@@ -106,7 +107,9 @@ final class DatatypeParser {
             case 4 -> signed ? DataType.INT32 : DataType.UINT32;
             default -> signed ? DataType.INT64 : DataType.UINT64;
         };
-        return new Datatype.Numeric(type, order());
+        NarrowNumber narrow =
+                precision == 8 * size ? null : NarrowNumber.ofInteger((int) size, new Bits(bitOffset, precision), signed);
+        return new Datatype.Numeric(type, order(), narrow);
     }
 
     private Datatype floatingPoint() {
@@ -145,6 +148,20 @@ final class DatatypeParser {
                 && order() == ByteOrder.LITTLE_ENDIAN) {
             return new Datatype.Numeric(DataType.LONG_DOUBLE, order());
         }
+        Bits sign = new Bits(signAt, 1);
+        Bits exponent = new Bits(exponentAt, exponentBits);
+        Bits mantissa = new Bits(mantissaAt, mantissaBits);
+        long ordinaryBias = size == 4 ? Float.MAX_EXPONENT : Double.MAX_EXPONENT;
+        boolean fitsOrdinary = (size == 4 ? mantissaBits <= 23 : size == 8 && mantissaBits <= 52)
+                && exponentBits <= 11
+                && bias <= ordinaryBias
+                && (1L << exponentBits) - 2 - bias <= ordinaryBias;
+        if (fitsOrdinary && impliedBit && !vaxOrder && sign.liesIn(size) && exponent.liesIn(size) && mantissa.liesIn(size)) {
+            return new Datatype.Numeric(
+                    size == 4 ? DataType.FLOAT32 : DataType.FLOAT64,
+                    order(),
+                    NarrowNumber.ofFloat((int) size, sign, exponent, mantissa, (int) bias));
+        }
         throw unsupported((order() == ByteOrder.BIG_ENDIAN ? "big-endian " : "") + "float of " + size + " bytes with "
                 + exponentBits + " exponent and " + mantissaBits + " mantissa bits");
     }
@@ -167,6 +184,7 @@ final class DatatypeParser {
                 || imaginary == null
                 || real.type() != imaginary.type()
                 || real.order() != imaginary.order()
+                || imaginary.narrow() != null
                 || !real.type().isFloat()
                 || size != 2 * real.size()) {
             throw unsupported("compound");
@@ -183,6 +201,9 @@ final class DatatypeParser {
     }
 
     private static Datatype complexOf(Datatype.Numeric part) {
+        if (part.narrow() != null) {
+            throw unsupported("complex of floats with unused bits");
+        }
         DataType type = switch (part.type()) {
             case FLOAT32 -> DataType.COMPLEX64;
             case FLOAT64 -> DataType.COMPLEX128;

@@ -74,12 +74,8 @@ class Hdf5ReaderTest {
         "compound, datatype compound",
         "opaque, datatype opaque",
         "sequence, variable-length sequence",
-        "narrow, integer of 20 bits in 4 bytes",
         "external_storage, external storage",
         "virtual, virtual",
-        "scale_offset, filter scale-offset",
-        "szip, filter szip",
-        "n_bit, filter n-bit",
         "unknown_filter, filter 40000"
     })
     void refusesByName(String name, String reason) {

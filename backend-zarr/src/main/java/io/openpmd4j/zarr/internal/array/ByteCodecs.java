@@ -106,6 +106,8 @@ public final class ByteCodecs {
             case "gzip" -> Codecs.gzip(1);
             case "zstd" -> Codecs.zstd(1);
             case "blosc" -> Codecs.blosc();
+            case "bz2" -> Codecs.bzip2(1);
+            case "delta" -> DeltaCodec.of(configuration, null);
             case "lz4" -> new SizedLz4Codec();
             case "shuffle" -> shuffle(configuration);
             default -> null;

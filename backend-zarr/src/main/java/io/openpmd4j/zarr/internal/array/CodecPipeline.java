@@ -29,6 +29,7 @@ record CodecPipeline(
         AxisOrder axes = chunks.axes();
         ByteOrder byteOrder = null;
         Sharding sharding = null;
+        Members delta = null;
         List<Codec> codecs = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Object entry : entries) {
@@ -37,10 +38,26 @@ record CodecPipeline(
             Members configuration = codec.object("configuration");
             boolean hadBytes = byteOrder != null;
             boolean takesBytes = false;
+            if (delta != null && !hadBytes && !name.equals("bytes")) {
+                throw new UnsupportedFeatureException(
+                        "the Zarr codec 'delta' is supported only right before bytes, not before " + Json.quote(name));
+            }
             switch (name) {
                 case "transpose" -> axes = axes.transposed(configuration);
-                case "bytes" ->
-                    byteOrder = byteOrder(configuration, chunks.type().size());
+                case "numcodecs.delta" -> {
+                    delta = configuration;
+                    names.add(name);
+                }
+                case "bytes" -> {
+                    // Differences may be stored in a narrower type than the array's.
+                    int elementBytes = delta == null
+                            ? chunks.type().size()
+                            : DeltaCodec.of(delta, null).stored().type().size();
+                    byteOrder = byteOrder(configuration, elementBytes);
+                    if (delta != null) {
+                        codecs.add(DeltaCodec.of(delta, byteOrder));
+                    }
+                }
                 case "sharding_indexed" -> {
                     sharding = Sharding.of(configuration, chunks.withAxes(axes));
                     byteOrder = ByteOrder.LITTLE_ENDIAN;
