@@ -29,7 +29,9 @@ final class Seeds {
     public static void main(String[] arguments) throws IOException {
         List<byte[]> seeds = arguments[0].equals("blosc")
                 ? bloscChunks()
-                : of(arguments[0]).stream().map(Bundle::toBytes).toList();
+                : DecoderTarget.FILTERS.containsKey(arguments[0])
+                        ? chunksOf(arguments[0]).stream().map(Chunk::input).toList()
+                        : of(arguments[0]).stream().map(Bundle::toBytes).toList();
         for (int i = 0; i < seeds.size(); i++) {
             Files.write(Path.of(arguments[1], "seed-" + i), seeds.get(i));
         }
@@ -79,6 +81,17 @@ final class Seeds {
                 .toList();
     }
 
+    /** An input of {@link DecoderTarget}, with the checksum of what its writer decodes it to. */
+    record Chunk(byte[] input, long decodedCrc) {}
+
+    static List<Chunk> chunksOf(String decoder) throws IOException {
+        return Files.readAllLines(Peers.inProject("testdata/fixtures/codecs/foreign.txt")).stream()
+                .map(line -> line.split(" "))
+                .filter(words -> words[0].equals(decoder))
+                .map(words -> new Chunk(Base64.getDecoder().decode(words[2]), Long.parseLong(words[1])))
+                .toList();
+    }
+
     private static Bundle fixtures(String directory) throws IOException {
         return Bundle.of(Peers.inProject("testdata/fixtures/" + directory));
     }
@@ -89,7 +102,7 @@ final class Seeds {
         try (FileSystem zip = FileSystems.newFileSystem(Peers.inProject("testdata/fixtures/zarr/stores.zip"))) {
             all = Bundle.of(zip.getPath("/"));
         }
-        List<Bundle> stores = new ArrayList<>(List.of(all.select("series.zarr/")));
+        List<Bundle> stores = new ArrayList<>(List.of(all.select("series.zarr/"), all.select("refused.zarr/")));
         for (String path : all.files().keySet()) {
             String[] names = path.split("/", -1);
             if (names.length == 3
