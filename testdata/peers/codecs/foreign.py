@@ -52,11 +52,18 @@ def hdf5_cases() -> dict[str, Callable[[], Case]]:
         # Only a chunk of this size has several blocks.
         large = np.cumsum(RANDOM.integers(0, 2, (37, 61, 53)), axis=2).astype(pick("<f8", "<i4"))
         values = pick(large, large.ravel(), *[sample(pick(*INTEGERS, *FLOATS))] * 4)
-        return values, {**plugins.Blosc2(pick("blosclz", "lz4", "zlib", "zstd"), pick(1, 5), pick(0, 1, 2, 3)), "chunks": values.shape}
+        return values, {
+            **plugins.Blosc2(pick("blosclz", "lz4", "zlib", "zstd"), pick(1, 5), pick(0, 1, 2, 3)),
+            "chunks": values.shape,
+        }
 
     def szip() -> Case:
         values = sample(pick(*INTEGERS, *FLOATS), pick(1, 2), least=32)
-        return values, {"compression": "szip", "compression_opts": (pick("ec", "nn"), pick(8, 10, 16, 32)), "chunks": values.shape}
+        return values, {
+            "compression": "szip",
+            "compression_opts": (pick("ec", "nn"), pick(8, 10, 16, 32)),
+            "chunks": values.shape,
+        }
 
     def scale_offset() -> Case:
         values = sample(pick(*INTEGERS, *FLOATS))
@@ -77,12 +84,13 @@ def write_n_bit(group: Any) -> None:
     if values.dtype.kind != "f":
         used = int(RANDOM.integers(2, 8 * values.itemsize + 1))
         stored.set_precision(used)
-        stored.set_offset(int(RANDOM.integers(0, 8 * values.itemsize - used + 1)))
-    elif pick(True, True, False):
+        # HDF5 refuses a type whose upper half is all padding.
+        stored.set_offset(int(RANDOM.integers(max(0, 4 * values.itemsize - used + 1), 8 * values.itemsize - used + 1)))
+    elif values.itemsize == 4:
         stored.set_fields(26, 20, 6, 7, 13)
         stored.set_offset(7)
         stored.set_precision(20)
-        stored.set_size(values.itemsize)
+        stored.set_size(4)
         stored.set_ebias(31)
     settings = h5p.create(h5p.DATASET_CREATE)
     settings.set_chunk(values.shape)
@@ -105,10 +113,16 @@ def write_hdf5(path: str, count: int) -> None:
                 group.attrs.update(type=values.dtype.str, options=str(options))
     # Once the file is closed, no chunk comes from the cache.
     with h5py.File(path, "a") as file:
-        for group in file.values():
+        for name, group in list(file.items()):
             plain = np.empty(group["coded"].shape, group.attrs["type"])
-            group["coded"].id.read(h5py.h5s.ALL, h5py.h5s.ALL, plain)
-            group["plain"] = plain
+            try:
+                group["coded"].id.read(h5py.h5s.ALL, h5py.h5s.ALL, plain)
+                group["plain"] = plain
+            except OSError:
+                # HDF5 cannot read back some of the chunks that its scale-offset filter writes.
+                if not name.startswith("scale-offset"):
+                    raise
+                del file[name]
 
 
 def write_bp(path: str, count: int) -> None:
@@ -117,16 +131,17 @@ def write_bp(path: str, count: int) -> None:
 
     import adios2
 
-    names = [f"zfp-{number}/coded" for number in range(count)]
+    arrays = {}
     with opened(adios2, path) as stream:
-        for name in names:
+        for name in (f"zfp-{number}/coded" for number in range(count)):
             values = sample(pick("f4", "f8", "f4", "f8", "i4", "i8", "c8", "c16"), pick(1, 2, 3, 3, 4, 5), pick(1, 3))
-            values = values if values.size > 1 else np.repeat(values, 5)
+            arrays[name] = values = values if values.size > 1 else np.repeat(values, 5)
             mode = {key: str(value) for key, value in zfp_mode().items()}
             stream.write(name, values, values.shape, [0] * values.ndim, values.shape, [("zfp", mode)])
     with adios2.FileReader(path) as reader, opened(adios2, str(Path(path).with_name("plain-" + Path(path).name))) as stream:
-        for name in names:
-            values = reader.read(name)
+        for name, values in arrays.items():
+            # The high-level call knows no complex numbers.
+            reader.engine.get(reader.inquire_variable(name), values)
             stream.write(name.replace("coded", "plain"), values, values.shape, [0] * values.ndim, values.shape)
 
 
@@ -134,6 +149,8 @@ def opened(adios2: Any, path: str) -> Any:
     library = adios2.Adios()
     io = library.declare_io("io")
     io.set_engine(path[-3:].upper())
+    # BP4 writes past its buffer when zfp makes a block larger.
+    io.set_parameter("InitialBufferSize", "256Mb")
     stream = adios2.Stream(io, path, "w")
     stream.library = library
     return stream

@@ -9,6 +9,7 @@ import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,15 +41,18 @@ class ForeignCodecsTest {
         Options options = Options.defaults().withPlainTree(true);
         try (Series coded = Series.open(file, options);
                 Series plain = Series.open(Files.exists(twin) ? twin : file, options)) {
-            assertThat(coded.root().childNames()).hasSizeGreaterThanOrEqualTo(cases);
+            List<String> names = coded.root().childNames().stream()
+                    .filter(each -> each.matches(".*-\\d+"))
+                    .toList();
+            assertThat(names).hasSizeGreaterThanOrEqualTo(cases);
             SoftAssertions.assertSoftly(softly -> {
-                for (String each : coded.root().childNames()) {
+                for (String each : names) {
                     Group group = coded.root().group(each);
                     Dataset expected = plain.root().dataset(each + "/plain");
-                    softly.assertThatCode(() -> assertThat(
-                                            group.dataset("coded").load().bytes())
-                                    .withFailMessage("other values")
-                                    .isEqualTo(expected.load().bytes()))
+                    softly.assertThatCode(
+                                    () -> assertThat(group.dataset("coded").load())
+                                            .withFailMessage("other values")
+                                            .isEqualTo(expected.load()))
                             .as("%s, %s %s %s", each, expected.type(), expected.box(), group.attributes())
                             .doesNotThrowAnyException();
                 }

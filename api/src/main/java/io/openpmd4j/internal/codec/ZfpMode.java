@@ -16,9 +16,8 @@ public record ZfpMode(int minBits, int maxBits, int maxPlanes, int minExponent) 
 
     public static ZfpMode ofAccuracy(double tolerance) {
         // The factor makes a subnormal number a normal one.
-        int exponent = tolerance < Double.MIN_NORMAL
-                ? Math.getExponent(tolerance * 0x1p60) - 60
-                : Math.getExponent(tolerance);
+        int exponent =
+                tolerance < Double.MIN_NORMAL ? Math.getExponent(tolerance * 0x1p60) - 60 : Math.getExponent(tolerance);
         return new ZfpMode(1, MOST_BITS, Long.SIZE, tolerance > 0 ? exponent : LEAST_EXPONENT);
     }
 

@@ -1,11 +1,11 @@
 package io.openpmd4j.hdf5.internal.filter;
 
-import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.BitShuffle;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
+import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

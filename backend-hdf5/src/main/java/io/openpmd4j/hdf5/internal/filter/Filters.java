@@ -1,14 +1,14 @@
 package io.openpmd4j.hdf5.internal.filter;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.codec.Zfp;
-import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
+import io.openpmd4j.internal.codec.Decoder;
+import io.openpmd4j.internal.codec.Zfp;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Finds filters by their HDF5 ids. "Client values" are the parameters that a file stores with a filter. */
 public final class Filters {
@@ -91,7 +91,8 @@ public final class Filters {
 
     private static Codec zfp(int[] clientValues) {
         requireValues(clientValues, 4, "zfp");
-        ByteBuffer values = ByteBuffer.allocate(Integer.BYTES * clientValues.length).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer values =
+                ByteBuffer.allocate(Integer.BYTES * clientValues.length).order(ByteOrder.LITTLE_ENDIAN);
         values.asIntBuffer().put(clientValues);
         return Zfp.ofHeader(values.position(Integer.BYTES));
     }

@@ -1,9 +1,7 @@
 package io.openpmd4j.hdf5.internal.filter;
 
-import io.openpmd4j.internal.codec.Decoder;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.Decoder;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,6 +1,5 @@
 package io.openpmd4j.hdf5.internal.filter;
 
-import io.openpmd4j.internal.codec.Decoder;
 import io.jhdf.exceptions.HdfFilterException;
 import io.jhdf.filter.FilterManager;
 import io.jhdf.filter.FilterPipeline;
@@ -8,6 +7,7 @@ import io.jhdf.object.message.FilterPipelineMessage.FilterInfo;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.Decoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.ServiceConfigurationError;

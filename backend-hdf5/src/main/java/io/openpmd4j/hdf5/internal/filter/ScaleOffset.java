@@ -62,7 +62,8 @@ final class ScaleOffset implements Decoder {
         in.read(Long.SIZE);
         double unit = Math.pow(10, factor);
         for (long i = 0; i < count; i++) {
-            long element = bits == 8L * size ? littleEndian(in, size) : restore(in.read((int) bits), bits, minimum, unit);
+            long element =
+                    bits == 8L * size ? littleEndian(in, size) : restore(in.read((int) bits), bits, minimum, unit);
             PackedBits.put(raw, element, size, bigEndian);
         }
     }

@@ -1,8 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.hdf5.internal.read.NarrowNumber.Bits;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.read.NarrowNumber.Bits;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -107,8 +107,9 @@ final class DatatypeParser {
             case 4 -> signed ? DataType.INT32 : DataType.UINT32;
             default -> signed ? DataType.INT64 : DataType.UINT64;
         };
-        NarrowNumber narrow =
-                precision == 8 * size ? null : NarrowNumber.ofInteger((int) size, new Bits(bitOffset, precision), signed);
+        NarrowNumber narrow = precision == 8 * size
+                ? null
+                : NarrowNumber.ofInteger((int) size, new Bits(bitOffset, precision), signed);
         return new Datatype.Numeric(type, order(), narrow);
     }
 
@@ -156,7 +157,12 @@ final class DatatypeParser {
                 && exponentBits <= 11
                 && bias <= ordinaryBias
                 && (1L << exponentBits) - 2 - bias <= ordinaryBias;
-        if (fitsOrdinary && impliedBit && !vaxOrder && sign.liesIn(size) && exponent.liesIn(size) && mantissa.liesIn(size)) {
+        if (fitsOrdinary
+                && impliedBit
+                && !vaxOrder
+                && sign.liesIn(size)
+                && exponent.liesIn(size)
+                && mantissa.liesIn(size)) {
             return new Datatype.Numeric(
                     size == 4 ? DataType.FLOAT32 : DataType.FLOAT64,
                     order(),

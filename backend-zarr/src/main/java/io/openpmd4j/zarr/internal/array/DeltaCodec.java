@@ -29,7 +29,8 @@ record DeltaCodec(Element stored, Element decoded) implements Decoder {
     /** In Zarr 3 the codec {@code bytes} states the byte order, and in Zarr 2 the types do. */
     static DeltaCodec of(Members configuration, @Nullable ByteOrder order) {
         Element decoded = Element.of(configuration.text("dtype"), order);
-        Element stored = configuration.find("astype") == null ? decoded : Element.of(configuration.text("astype"), order);
+        Element stored =
+                configuration.find("astype") == null ? decoded : Element.of(configuration.text("astype"), order);
         if (stored.type != decoded.type && (stored.type.isFloat() || decoded.type.isFloat())) {
             throw new UnsupportedFeatureException(
                     "the Zarr codec 'delta' is not supported from " + decoded.type + " to " + stored.type);
