@@ -1,6 +1,7 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.stream.SiReader;
 import io.openpmd4j.data.Box;
 import java.util.ArrayList;
 import java.util.Arrays;

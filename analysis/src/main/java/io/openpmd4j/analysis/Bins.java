@@ -39,6 +39,15 @@ public final class Bins {
         return new Bins(quantity, count, from, to);
     }
 
+    /** Returns as many bins for values with these extremes. One value lies in their middle, and with none they span 0 to 1. */
+    public Bins covering(double least, double most) {
+        if (least < most) {
+            return between(least, most);
+        }
+        double margin = least == 0 ? 0.5 : Math.abs(least) / 2;
+        return least == most ? between(least - margin, most + margin) : between(0, 1);
+    }
+
     String quantity() {
         return quantity;
     }
@@ -82,14 +91,7 @@ public final class Bins {
             return this;
         }
         Summary values = particles.statistics(quantity);
-        if (values.count() == 0) {
-            return between(0, 1);
-        }
-        if (values.minimum() < values.maximum()) {
-            return between(values.minimum(), values.maximum());
-        }
-        double margin = values.minimum() == 0 ? 0.5 : Math.abs(values.minimum()) / 2;
-        return between(values.minimum() - margin, values.maximum() + margin);
+        return covering(values.minimum(), values.maximum());
     }
 
     /** Returns whether other bins have the same quantity, count and range. */

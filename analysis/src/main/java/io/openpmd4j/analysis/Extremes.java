@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.data.Box;
 import java.util.Arrays;
 

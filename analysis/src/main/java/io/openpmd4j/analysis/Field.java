@@ -3,7 +3,14 @@ package io.openpmd4j.analysis;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.mesh.ComplexPart;
+import io.openpmd4j.analysis.internal.mesh.Coordinates;
+import io.openpmd4j.analysis.internal.mesh.MeshSamples;
+import io.openpmd4j.analysis.internal.mesh.Samples;
 import io.openpmd4j.analysis.internal.mesh.SparseCover;
+import io.openpmd4j.analysis.internal.mesh.ThetaPlane;
+import io.openpmd4j.analysis.internal.stream.GridGroups;
+import io.openpmd4j.analysis.internal.stream.OrderedTasks;
+import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
@@ -44,7 +51,7 @@ public final class Field {
     private static final double ON_SAMPLE = 1e-9;
 
     private final Samples samples;
-    private final List<Axis> sampleAxes;
+    private final List<Coordinates> sampleAxes;
     private final List<Window> windows;
     private final boolean nanGaps;
 
@@ -64,7 +71,7 @@ public final class Field {
                 .toList();
     }
 
-    private Field(Samples samples, List<Axis> sampleAxes, List<Window> windows, boolean nanGaps) {
+    private Field(Samples samples, List<Coordinates> sampleAxes, List<Window> windows, boolean nanGaps) {
         this.nanGaps = nanGaps;
         this.samples = samples;
         this.sampleAxes = sampleAxes;
@@ -151,8 +158,8 @@ public final class Field {
     /** Returns the samples whose coordinate on an axis lies between two positions, both included. */
     public Field between(String label, double from, double to) {
         Axis axis = axis(label);
-        long first = axis.below(axis.spacing() < 0 ? to : from);
-        long last = axis.below(axis.spacing() < 0 ? from : to);
+        long first = axis.samples.below(axis.spacing() < 0 ? to : from);
+        long last = axis.samples.below(axis.spacing() < 0 ? from : to);
         while (first <= last
                 && first < axis.length()
                 && !(axis.coordinate(first) >= from && axis.coordinate(first) <= to)) {
@@ -267,6 +274,18 @@ public final class Field {
         return moments.summary();
     }
 
+    /** Returns the {@link #statistics} as the figures {@code min max mean rms count notFinite}, for a table or a history. */
+    public List<Figure> figures() {
+        Summary summary = statistics();
+        return List.of(
+                new Figure("min", summary.minimum(), unit()),
+                new Figure("max", summary.maximum(), unit()),
+                new Figure("mean", summary.mean(), unit()),
+                new Figure("rms", summary.rms(), unit()),
+                new Figure("count", (double) summary.count(), ""),
+                new Figure("notFinite", (double) summary.notFinite(), ""));
+    }
+
     /**
      * Returns the extremes of blocks of samples, in one pass over what is stored. This is how to shrink a field for a picture.
      *
@@ -330,7 +349,7 @@ public final class Field {
         if (axis.nearest(position).isEmpty()) {
             return Double.NaN;
         }
-        long low = axis.below(position);
+        long low = axis.samples.below(position);
         double value = slice(axis.label(), low).interpolate(point);
         double share = low + 1 == axis.length()
                 ? 0
@@ -468,7 +487,7 @@ public final class Field {
 
     private Axis axis(int index) {
         Window window = windows.get(index);
-        return sampleAxes.get(index).window(window.first(), window.step(), window.count());
+        return new Axis(sampleAxes.get(index).window(window.first(), window.step(), window.count()));
     }
 
     private int indexOf(String label) {

@@ -1,6 +1,9 @@
 package io.openpmd4j.analysis;
 
 import io.openpmd4j.analysis.internal.Column;
+import io.openpmd4j.analysis.internal.mesh.Coordinates;
+import io.openpmd4j.analysis.internal.mesh.Samples;
+import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.data.Box;
 import java.util.Arrays;
 import java.util.List;
@@ -19,12 +22,13 @@ public final class Histogram {
 
     Histogram(String name, Particles particles, Column weights, List<Bins> bins) {
         this.bins = bins;
-        List<Axis> axes = bins.stream()
-                .map(each -> new Axis(
+        List<Coordinates> axes = bins.stream()
+                .map(each -> new Coordinates(
                         each.quantity(),
                         particles.unit(each.quantity()),
                         each.count(),
                         each.width(),
+                        0,
                         index -> (each.edge(index) + each.edge(index + 1)) / 2))
                 .toList();
         long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
@@ -103,7 +107,8 @@ public final class Histogram {
         return field;
     }
 
-    private record Sums(String name, String unit, String place, List<Axis> axes, double[] sums) implements Samples {
+    private record Sums(String name, String unit, String place, List<Coordinates> axes, double[] sums)
+            implements Samples {
         @Override
         public BiConsumer<Box, double[]> reader(int capacity) {
             int last = axes.size() - 1;

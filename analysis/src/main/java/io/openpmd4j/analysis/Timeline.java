@@ -8,6 +8,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
@@ -67,6 +68,11 @@ public final class Timeline {
     /** Returns the time of an iteration in seconds. One that states none has the mean time of its particles, or else 0. */
     public static double seconds(Iteration iteration) {
         return IterationTime.of(iteration).seconds();
+    }
+
+    /** Returns the name of an iteration that has more than a number. */
+    public static Optional<String> nameOf(Iteration iteration) {
+        return IterationTime.nameOf(iteration);
     }
 
     /** Returns what {@link #seconds} rests on, unless the iteration states its time and the unit of that. */

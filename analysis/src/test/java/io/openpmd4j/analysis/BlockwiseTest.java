@@ -11,6 +11,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.internal.Arctangent;
+import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;

@@ -1,4 +1,4 @@
-/** What fields are built from: the order of their reads, the parts of complex values, and the units of axes. */
+/** The arrays of samples that fields are windows on: stored ones, and those that are computed from them. */
 @NullMarked
 package io.openpmd4j.analysis.internal.mesh;
 

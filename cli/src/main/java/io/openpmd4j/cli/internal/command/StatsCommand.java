@@ -48,7 +48,7 @@ public final class StatsCommand implements Subcommand {
             if (selection.isAboutEverything()) {
                 measureAll(iteration);
             } else if (selection.isAboutField()) {
-                fields.put(selection.path(), DataSelection.figures(selection.field(iteration)));
+                fields.put(selection.path(), selection.field(iteration).figures());
             } else {
                 measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
             }
@@ -76,7 +76,11 @@ public final class StatsCommand implements Subcommand {
                 attempt(
                         path,
                         () -> fields.put(
-                                path, DataSelection.figures(selection.caveats.watch(path, Field.of(mesh, component)))));
+                                path,
+                                selection
+                                        .caveats
+                                        .watch(path, Field.of(mesh, component))
+                                        .figures()));
             }
         }
         for (ParticleSpecies each : iteration.species()) {

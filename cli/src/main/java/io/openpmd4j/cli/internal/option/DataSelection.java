@@ -161,7 +161,7 @@ public final class DataSelection {
             return timeline.ofMesh(names().get(1), mesh -> {
                 Field field = field(mesh);
                 return point.isEmpty()
-                        ? figures(field)
+                        ? field.figures()
                         : List.of(new Figure(field.name(), field.valueAt(point), field.unit()));
             });
         }
@@ -177,17 +177,6 @@ public final class DataSelection {
                     ? particles.statistics().figures()
                     : figures(particles, particleOptions.quantities);
         });
-    }
-
-    public static List<Figure> figures(Field field) {
-        Summary summary = field.statistics();
-        return List.of(
-                new Figure("min", summary.minimum(), field.unit()),
-                new Figure("max", summary.maximum(), field.unit()),
-                new Figure("mean", summary.mean(), field.unit()),
-                new Figure("rms", summary.rms(), field.unit()),
-                new Figure("count", (double) summary.count(), ""),
-                new Figure("notFinite", (double) summary.notFinite(), ""));
     }
 
     public static List<Figure> figures(Particles particles, List<String> quantities) {

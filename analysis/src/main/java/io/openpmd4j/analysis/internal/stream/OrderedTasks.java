@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.stream;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * depends on the number of threads. A thread takes no new task until its last result is merged, which bounds the memory
  * and lets a result use the thread's buffers.
  */
-final class OrderedTasks<T, R> {
+public final class OrderedTasks<T, R> {
 
     /** Inside a task, its share of the threads. */
     private static final ThreadLocal<Integer> SHARE = new ThreadLocal<>();
@@ -41,7 +41,7 @@ final class OrderedTasks<T, R> {
      *
      * @param workers makes the function of one thread
      */
-    static <T, R> void run(int threads, Iterator<T> tasks, Supplier<Function<T, R>> workers, Consumer<R> merge) {
+    public static <T, R> void run(int threads, Iterator<T> tasks, Supplier<Function<T, R>> workers, Consumer<R> merge) {
         Integer share = SHARE.get();
 
         OrderedTasks<T, R> run =

@@ -1,13 +1,12 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import io.openpmd4j.Coverage;
-import io.openpmd4j.analysis.internal.mesh.ComplexPart;
 import io.openpmd4j.data.Box;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** The array of real SI values that a {@link Field} is a window on. */
-interface Samples {
+/** The array of real SI values that a field is a window on. */
+public interface Samples {
     String name();
 
     String unit();
@@ -15,7 +14,7 @@ interface Samples {
     /** Returns the series, the iteration and the path, for messages. */
     String place();
 
-    List<Axis> axes();
+    List<Coordinates> axes();
 
     /** Returns the defaults that the values and their unit rest on. */
     default List<String> assumptions() {
@@ -37,7 +36,7 @@ interface Samples {
     }
 
     default Box box() {
-        return Box.whole(axes().stream().mapToLong(Axis::length).toArray());
+        return Box.whole(axes().stream().mapToLong(Coordinates::length).toArray());
     }
 
     /** Returns the samples that hold data. */

@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.stream;
 
 import com.google.common.primitives.UnsignedLong;
 import io.openpmd4j.Component;
@@ -11,12 +11,12 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** Loads boxes of any element type as SI doubles or as exact integers, through buffers that it reuses. For one thread. */
-final class SiReader {
+public final class SiReader {
     private final Map<DataType, Values> buffers = new EnumMap<>(DataType.class);
     private long[] widened = {};
 
     /** Fills {@code into} from the index {@code at} on; a complex element takes two places. */
-    void read(Component component, Box box, double[] into, int at) {
+    public void read(Component component, Box box, double[] into, int at) {
         DataType type = component.type();
         int count = (int) box.count() * (type.isComplex() ? 2 : 1);
         if (type.partType() == DataType.FLOAT64) {
@@ -52,7 +52,7 @@ final class SiReader {
     }
 
     /** Fills {@code into} with identifiers from the index {@code at} on; a uint64 comes as its bits. */
-    void readIds(Component component, Box box, long[] into, int at) {
+    public void readIds(Component component, Box box, long[] into, int at) {
         DataType type = component.type();
         if (type.isInteger()) {
             System.arraycopy(integers(load(component, box), (int) box.count()), 0, into, at, (int) box.count());

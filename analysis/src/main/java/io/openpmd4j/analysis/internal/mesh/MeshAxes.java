@@ -1,10 +1,9 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import com.google.common.collect.Lists;
 import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
-import io.openpmd4j.analysis.internal.mesh.AxisUnits;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -22,7 +21,7 @@ import java.util.Set;
 final class MeshAxes {
     private static final int BASE_UNITS = 7;
 
-    final List<Axis> axes = new ArrayList<>();
+    final List<Coordinates> axes = new ArrayList<>();
     final List<String> assumptions = new ArrayList<>();
 
     private final Mesh mesh;
@@ -56,11 +55,12 @@ final class MeshAxes {
             double position = positions[axis];
             double spacing = spacings[axis];
             double unit = units[axis];
-            axes.add(new Axis(
+            axes.add(new Coordinates(
                     grid.axisLabels().get(axis),
                     unitOf(axis),
                     shape[shape.length - grid.rank() + axis],
                     spacing * unit,
+                    position,
                     index -> (offset + (index + position) * spacing) * unit));
         }
     }

@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.stream;
 
 import com.google.common.collect.AbstractIterator;
 import io.openpmd4j.data.Box;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts boxes at the edges of a fixed grid, and gives the parts cell by cell. Sums that are taken for each cell do not
  * depend on how the boxes were cut before.
  */
-final class GridGroups extends AbstractIterator<List<Box>> {
+public final class GridGroups extends AbstractIterator<List<Box>> {
     private final Iterator<Box> boxes;
     private final long[] cell;
     private @Nullable Box box;
@@ -22,7 +22,7 @@ final class GridGroups extends AbstractIterator<List<Box>> {
      * @param boxes not empty, and with their elements in row-major order
      * @param cell the shape of a cell, which is one run in row-major order
      */
-    GridGroups(Iterator<Box> boxes, long... cell) {
+    public GridGroups(Iterator<Box> boxes, long... cell) {
         this.boxes = boxes;
         this.cell = cell;
         startNextBox();

@@ -1,18 +1,18 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.stream;
 
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 
 /** Allocates the results whose size comes from a file, and says what to do if they do not fit. */
-final class ResultArrays {
+public final class ResultArrays {
     private ResultArrays() {}
 
-    static double[] doubles(long count, String what, String remedy) {
+    public static double[] doubles(long count, String what, String remedy) {
         return allocate(DataType.FLOAT64, count, what, remedy).toDoubles();
     }
 
-    static long[] longs(long count, String what, String remedy) {
+    public static long[] longs(long count, String what, String remedy) {
         return allocate(DataType.INT64, count, what, remedy).toLongs();
     }
 

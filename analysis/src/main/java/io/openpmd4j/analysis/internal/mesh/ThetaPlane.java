@@ -1,10 +1,10 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
-import io.openpmd4j.analysis.internal.mesh.ComplexPart;
+import io.openpmd4j.analysis.internal.stream.SiReader;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  *
  * <p>In a complex mesh, such as a laser's envelope, the planes are the complex factors of the same cosines and sines.
  */
-final class ThetaPlane implements Samples {
+public final class ThetaPlane implements Samples {
     private final Mesh mesh;
     private final String name;
     private final double angle;
@@ -38,7 +38,7 @@ final class ThetaPlane implements Samples {
     private final ComplexPart part;
     private final Supplier<Coverage> coverage = Suppliers.memoize(this::findCoverage);
 
-    private final List<Axis> halfPlane;
+    private final List<Coordinates> halfPlane;
     private final int radial;
     /** The samples on the far side: all stored ones, save one that lies on the axis itself. */
     private final long farRows;
@@ -52,7 +52,7 @@ final class ThetaPlane implements Samples {
         }
     }
 
-    ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode, ComplexPart part) {
+    public ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode, ComplexPart part) {
         this.part = part;
         this.mesh = mesh;
         this.name = name;
@@ -75,8 +75,8 @@ final class ThetaPlane implements Samples {
         }
         halfPlane = stored.get(0).axes();
         radial = halfPlane.get(1).label().equals("r") ? 1 : 0;
-        Axis r = halfPlane.get(radial);
-        farRows = r.length() > 0 && r.coordinate(0) == 0 ? r.length() - 1 : r.length();
+        Coordinates r = halfPlane.get(radial);
+        farRows = r.length() > 0 && r.at(0) == 0 ? r.length() - 1 : r.length();
     }
 
     private static List<Component> storedComponents(Mesh mesh, String name) {
@@ -94,15 +94,15 @@ final class ThetaPlane implements Samples {
         return List.of(r, t);
     }
 
-    ThetaPlane atAngle(double radians) {
+    public ThetaPlane atAngle(double radians) {
         return new ThetaPlane(mesh, name, radians, onlyMode, part);
     }
 
-    ThetaPlane withOnlyMode(int mode) {
+    public ThetaPlane withOnlyMode(int mode) {
         return new ThetaPlane(mesh, name, angle, OptionalInt.of(mode), part);
     }
 
-    String radialLabel() {
+    public String radialLabel() {
         return halfPlane.get(radial).label();
     }
 
@@ -123,17 +123,18 @@ final class ThetaPlane implements Samples {
     }
 
     @Override
-    public List<Axis> axes() {
-        Axis r = halfPlane.get(radial);
-        List<Axis> axes = new ArrayList<>(halfPlane);
+    public List<Coordinates> axes() {
+        Coordinates r = halfPlane.get(radial);
+        List<Coordinates> axes = new ArrayList<>(halfPlane);
         axes.set(
                 radial,
-                new Axis(
+                new Coordinates(
                         r.label(),
                         r.unit(),
                         farRows + r.length(),
                         r.spacing(),
-                        row -> row < farRows ? -r.coordinate(r.length() - 1 - row) : r.coordinate(row - farRows)));
+                        r.position(),
+                        row -> row < farRows ? -r.at(r.length() - 1 - row) : r.at(row - farRows)));
         return axes;
     }
 

@@ -1,10 +1,10 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal.mesh;
 
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
-import io.openpmd4j.analysis.internal.mesh.ComplexPart;
+import io.openpmd4j.analysis.internal.stream.SiReader;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** One stored component of a mesh; of complex values, one part. */
-final class MeshSamples implements Samples {
+public final class MeshSamples implements Samples {
     private static final int BASE_UNITS = 7;
 
     private final Mesh mesh;
@@ -23,7 +23,7 @@ final class MeshSamples implements Samples {
     private final ComplexPart part;
     private final Supplier<Coverage> coverage;
 
-    MeshSamples(Mesh mesh, Component component, ComplexPart part) {
+    public MeshSamples(Mesh mesh, Component component, ComplexPart part) {
         this.mesh = mesh;
         this.component = component;
         this.part = part;
@@ -56,7 +56,7 @@ final class MeshSamples implements Samples {
 
     /** Returns the axes of the grid, which leave out the mode axis of thetaMode data. */
     @Override
-    public List<Axis> axes() {
+    public List<Coordinates> axes() {
         return new MeshAxes(mesh, component).axes;
     }
 

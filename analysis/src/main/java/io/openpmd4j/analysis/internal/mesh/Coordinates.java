@@ -1,0 +1,55 @@
+package io.openpmd4j.analysis.internal.mesh;
+
+import java.util.OptionalLong;
+import java.util.function.LongToDoubleFunction;
+
+/**
+ * Where samples lie along one axis, in SI units. They are evenly spaced, but for the hole of a thetaMode grid that does
+ * not start on its axis.
+ *
+ * @param position the staggering, as a share of a cell
+ */
+public record Coordinates(
+        String label, String unit, long length, double spacing, double position, LongToDoubleFunction function) {
+    public static Coordinates even(String label, String unit, long length, double first, double spacing) {
+        return new Coordinates(label, unit, length, spacing, 0, index -> first + index * spacing);
+    }
+
+    public double at(long index) {
+        return function.applyAsDouble(index);
+    }
+
+    /** Returns the index of the sample nearest to a place; nothing if that is more than half a cell away. */
+    public OptionalLong nearest(double place) {
+        if (length == 0) {
+            return OptionalLong.empty();
+        }
+        long index = below(place);
+        if (index + 1 < length && Math.abs(at(index + 1) - place) < Math.abs(at(index) - place)) {
+            index++;
+        }
+        // The allowance keeps a place on the very edge of a cell inside, however it was rounded.
+        double reach = Math.abs(spacing) * (0.5 + 1e-9) + 4 * Math.ulp(at(index));
+        return Math.abs(at(index) - place) <= reach ? OptionalLong.of(index) : OptionalLong.empty();
+    }
+
+    /** Returns the last sample that does not lie beyond a place, or the first if all do. */
+    public long below(double place) {
+        double direction = Math.signum(spacing);
+        long low = 0;
+        long high = length - 1;
+        while (low < high) {
+            long middle = high - (high - low) / 2;
+            if (direction * at(middle) <= direction * place) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    public Coordinates window(long first, long step, long count) {
+        return new Coordinates(label, unit, count, spacing * step, position, index -> at(first + index * step));
+    }
+}
