@@ -72,6 +72,14 @@ public final class Series implements AutoCloseable {
         }
     }
 
+    /**
+     * Returns the path that a series' name stands for, be it a local one or a URL, for the methods that take a path. The text of a
+     * URL's path shows neither its password nor its query, and {@link java.nio.file.Files} cannot use it.
+     */
+    public static Path pathOf(String name) {
+        return Locator.pathOf(name);
+    }
+
     /** Opens a series for reading, with the default options. */
     public static Series open(String path) {
         return open(path, Options.defaults());

@@ -26,6 +26,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -88,6 +89,7 @@ public final class Main {
         Console console = new Console(out, err);
         boolean named = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
         CommandLine commandLine = main.withCommands(named ? Set.of(arguments[0]) : COMMANDS.keySet());
+        commandLine.registerConverter(Path.class, Main::pathOf);
         // @file belongs to the options of a series.
         commandLine.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         commandLine.setOut(new PrintWriter(out, true)).setErr(new PrintWriter(err, true));
@@ -96,12 +98,25 @@ public final class Main {
             console.flush();
             return status;
         } catch (ParameterException e) {
-            console.error(e.getMessage() + "; see "
+            console.error(withoutCredentials(String.valueOf(e.getMessage())) + "; see "
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
             return ExitStatus.USAGE;
         } catch (RuntimeException | OutOfMemoryError e) {
             return main.report(e, console, commandLine.getErr());
         }
+    }
+
+    private static Path pathOf(String argument) {
+        try {
+            return Series.pathOf(argument);
+        } catch (MisuseException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
+    }
+
+    /** The parser repeats an argument that it cannot place. */
+    private static String withoutCredentials(String message) {
+        return message.replaceAll("://[^ ]*@", "://").replaceAll("(://[^ ?]*)\\?[^ ']*", "$1");
     }
 
     /** Returns the description of every command and option. */

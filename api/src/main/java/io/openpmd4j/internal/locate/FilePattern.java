@@ -29,7 +29,7 @@ public record FilePattern(Path directory, String prefix, int padding, String suf
                     .at(path.toString());
         }
         return new FilePattern(
-                parent != null ? parent : Path.of(""),
+                parent != null ? parent : path.getFileSystem().getPath(""),
                 name.substring(0, mark[0]),
                 digits.isEmpty() ? 0 : Integer.parseInt(digits),
                 name.substring(mark[1]));

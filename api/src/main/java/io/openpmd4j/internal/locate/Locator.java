@@ -10,6 +10,7 @@ import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.UrlPath;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
@@ -27,10 +28,11 @@ public final class Locator {
 
     private Locator() {}
 
-    /** Parses a path, giving our own error for one that the platform cannot represent. */
+    /** Parses a path or a URL, giving our own error for one that the platform cannot represent. */
     public static Path pathOf(String text) {
         try {
-            return Path.of(text);
+            Path url = text.contains("://") ? UrlPath.parse(text) : null;
+            return url != null ? url : Storages.restoreUrl(Path.of(text));
         } catch (InvalidPathException e) {
             throw new MisuseException("'" + text + "' is no valid path: " + e.getReason(), e);
         }

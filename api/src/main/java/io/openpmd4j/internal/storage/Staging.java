@@ -33,6 +33,6 @@ public final class Staging {
     /** Returns the directory that holds {@code path}, also for a bare name. */
     public static Path parentOf(Path path) {
         Path parent = path.getParent();
-        return parent != null ? parent : Path.of(".");
+        return parent != null ? parent : path.getFileSystem().getPath(path.isAbsolute() ? "/" : ".");
     }
 }

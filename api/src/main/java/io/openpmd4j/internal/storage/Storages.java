@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.storage;
 
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,11 +32,14 @@ public final class Storages {
                 return storage;
             }
         }
-        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
-            return new NioStorage();
+        FileSystem system = restoreUrl(path).getFileSystem();
+        if (system.equals(FileSystems.getDefault())) {
+            return LOCAL;
         }
-        refuseUrl(path);
-        return LOCAL;
+        if (system instanceof UrlFileSystem server) {
+            throw server.onlyForSeries();
+        }
+        return new NioStorage();
     }
 
     /** Returns the storage of a path that is to be written, or refuses. */
@@ -48,13 +51,17 @@ public final class Storages {
         }
     }
 
-    /** A path has made one slash of a URL's two. A drive's name has one letter, and a scheme more. */
-    private static void refuseUrl(Path path) {
-        String first = path.isAbsolute() ? "" : path.getName(0).toString();
-        if (first.endsWith(":") && first.matches("[A-Za-z][A-Za-z0-9+.-]+:")) {
-            throw new MisuseException("it is a URL, and nothing here reads " + first
-                            + "//; give a path, or start with ./ if a directory has that name")
-                    .at(first + "//...");
+    /** Returns the URL of whose two slashes {@code Path.of} has made one; any other path is returned as it is. */
+    public static Path restoreUrl(Path path) {
+        if (path.isAbsolute() || !path.getFileSystem().equals(FileSystems.getDefault())) {
+            return path;
         }
+        String first = path.getName(0).toString();
+        if (!first.endsWith(":")) {
+            return path;
+        }
+        String rest = path.toString().substring(first.length());
+        Path url = UrlPath.parse(first + (first.equals("file:") ? "//" : "/") + rest);
+        return url != null ? url : path;
     }
 }
