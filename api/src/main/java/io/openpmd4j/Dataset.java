@@ -14,10 +14,12 @@ import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.Tree;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
@@ -93,6 +95,19 @@ public sealed class Dataset extends Node permits Component {
         return content().constant() != null
                 ? DatasetLayout.of(DatasetLayout.Kind.CONSTANT)
                 : tree.queryStored(path, view -> view.dataset(path).layout());
+    }
+
+    /**
+     * Returns the absolute part of the error that rounding has left, in the units of the stored numbers; 0 if there is none.
+     * A value differs from its original x by at most this plus {@link #maxRelativeError} times |x|.
+     */
+    public final double maxAbsoluteError() {
+        return RecordedError.amountOf(findAttribute(RecordedError.ABSOLUTE).orElse(null));
+    }
+
+    /** Returns the part of the error that rounding has left which is a share of each value; 0 if there is none. */
+    public final double maxRelativeError() {
+        return RecordedError.amountOf(findAttribute(RecordedError.RELATIVE).orElse(null));
     }
 
     /** Loads all elements. */
@@ -274,7 +289,7 @@ public sealed class Dataset extends Node permits Component {
         synchronized (tree.series.handler) {
             Task.WriteBox write = prepareStore(box, array);
             if (box.count() > 0) {
-                tree.series.handler.lend(write);
+                tree.series.handler.lend(tree.rounded(write));
             }
         }
     }
@@ -415,11 +430,24 @@ public sealed class Dataset extends Node permits Component {
 
     private void fill(Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
         DraftNode node;
+        boolean rounded;
         synchronized (tree.series.handler) {
             node = writableNode();
             requireInside(box, node.spec().shape());
+            rounded = tree.rounds(node);
         }
-        tree.series.handler.storeInPlace(tree.scope, node, box, zeroed, filler, this::writableNode);
+        if (!rounded) {
+            tree.series.handler.storeInPlace(tree.scope, node, box, zeroed, filler, this::writableNode);
+            return;
+        }
+        int size = node.spec().type().size();
+        for (Box piece : box.split(PIECE_BYTES / size)) {
+            try (PooledBuffer scratch = PooledBuffer.heap((int) piece.count() * size)) {
+                Slab.zero(scratch.buffer());
+                filler.accept(piece, scratch.buffer().slice().order(ByteOrder.LITTLE_ENDIAN));
+                store(piece, scratch.buffer());
+            }
+        }
     }
 
     /** The items are read before the dataset grows, so that one that fails leaves no rows of zeros. */
@@ -454,7 +482,7 @@ public sealed class Dataset extends Node permits Component {
     }
 
     private @Nullable Runnable queue(Task.WriteBox write) {
-        return write.from().box().count() > 0 ? tree.series.handler.store(write) : null;
+        return write.from().box().count() > 0 ? tree.series.handler.store(tree.rounded(write)) : null;
     }
 
     private Task.WriteBox prepareStore(Box box, Object array) {

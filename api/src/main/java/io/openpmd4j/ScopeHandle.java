@@ -7,10 +7,14 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.rounding.DatasetRounding;
+import io.openpmd4j.internal.rounding.RecordedError;
+import io.openpmd4j.internal.rounding.Rounder;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
@@ -19,8 +23,10 @@ import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.ErrorBound;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,6 +53,8 @@ final class ScopeHandle {
 
     /** Roughly the memory of the draft, which counts against the write buffer while its commit waits. */
     private long treeBytes;
+    /** Null until a dataset has a bound on its error. The handler's monitor guards it. */
+    private @Nullable Map<DraftNode, DatasetRounding> roundings;
 
     private ScopeHandle(SeriesState series, Scope scope, @Nullable DraftTree writing) {
         this.series = series;
@@ -236,6 +244,11 @@ final class ScopeHandle {
                             chunks,
                             shardsOf(path, given, options, shape.length),
                             options.compression()));
+            ErrorBound bound = (scope.isRoot() ? given : options).maxError().orElse(null);
+            if (bound != null && bound.amount() > 0 && Rounder.canRound(type)) {
+                roundings = roundings != null ? roundings : new HashMap<>();
+                roundings.put(writable(path), new DatasetRounding(bound));
+            }
             treeBytes += NODE_BYTES;
             return path;
         }
@@ -264,7 +277,51 @@ final class ScopeHandle {
         }
     }
 
+    /** The caller holds the handler's monitor. */
+    boolean rounds(DraftNode dataset) {
+        return roundings != null && roundings.containsKey(dataset);
+    }
+
+    /** Returns a write as its dataset is to hold it, and records the error of that. The caller holds the handler's monitor. */
+    Task.WriteBox rounded(Task.WriteBox write) {
+        DraftNode node = write.dataset();
+        DatasetRounding rounding = roundings == null ? null : roundings.get(node);
+        if (rounding == null) {
+            return write;
+        }
+        double unit = RecordedError.unitOf(
+                node.attributes(), writable(NodePaths.parent(node.path())).attributes());
+        BoxValues values = rounding.round(write.from(), node.spec().shape(), unit);
+        record(node, rounding);
+        return new Task.WriteBox(scope, node, values);
+    }
+
     void setAttribute(String path, String name, Attribute value) {
+        synchronized (handler) {
+            DatasetRounding rounding = roundings == null ? null : roundings.get(writable(path));
+            if (rounding == null) {
+                putAttribute(path, name, value);
+                return;
+            }
+            try {
+                rounding.noteAttribute(name, value);
+            } catch (MisuseException e) {
+                throw e.at(place(path));
+            }
+            putAttribute(path, name, value);
+            record(writable(path), rounding);
+        }
+    }
+
+    private void record(DraftNode dataset, DatasetRounding rounding) {
+        rounding.attributes().forEach((name, value) -> {
+            if (!value.equals(dataset.attributes().get(name))) {
+                putAttribute(dataset.path(), name, value);
+            }
+        });
+    }
+
+    private void putAttribute(String path, String name, Attribute value) {
         synchronized (handler) {
             DraftNode node = writable(path);
             if (name.isEmpty() || name.indexOf(0) >= 0) {
@@ -291,6 +348,7 @@ final class ScopeHandle {
     void end(boolean commit) {
         writing = null;
         discarded = !commit;
+        roundings = null;
         series.openIterations.remove(scope.index());
         if (commit) {
             series.committed.add(scope.index());

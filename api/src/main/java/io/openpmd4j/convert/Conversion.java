@@ -9,6 +9,7 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.conversion.ConversionJob;
 import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -141,6 +142,15 @@ public final class Conversion {
      */
     public Conversion withFollow(Duration timeout) {
         return new Conversion(settings.with(copy -> copy.followTimeout = timeout));
+    }
+
+    /**
+     * Returns this conversion, rounding the arrays that a pattern matches, so that they compress well. The pattern is as for
+     * {@link #withInclude}. Positions, weights, ids and patches are rounded only if it has the record's name. Later calls take
+     * precedence, and all do over the output's options. A share of the range is one of the whole array, which is read twice.
+     */
+    public Conversion withMaxError(String pattern, ErrorBound bound) {
+        return new Conversion(settings.withMaxError(pattern, bound));
     }
 
     /** Runs the conversion. */

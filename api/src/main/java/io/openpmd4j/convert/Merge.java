@@ -4,6 +4,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.merge.SeriesMerge;
+import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +57,11 @@ public final class Merge {
     /** Returns this merge, calling a listener with the index of each iteration that has been merged. */
     public Merge withProgress(LongConsumer listener) {
         return new Merge(settings.with(copy -> copy.progress = listener));
+    }
+
+    /** Returns this merge, rounding the merged arrays that a pattern matches, as {@link Conversion#withMaxError} does. */
+    public Merge withMaxError(String pattern, ErrorBound bound) {
+        return new Merge(settings.withMaxError(pattern, bound));
     }
 
     /** Runs the merge. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code dataset} section: one object, or a list of {@code {select, cfg}}. */
 final class DatasetKeys {
-    static final List<String> COMMON = List.of("chunks", "compression", "resizable", "shards");
+    static final List<String> COMMON = List.of("chunks", "compression", "max_error", "resizable", "shards");
 
     private final @Nullable BackendSettings backend;
     private final List<String> ignored;
@@ -67,6 +67,7 @@ final class DatasetKeys {
             case "chunks" -> options.withChunks(chunks(value));
             case "shards" -> options.withShards(chunks(value));
             case "compression" -> options.withCompression(Compression.parse(value.text()));
+            case "max_error" -> options.withMaxError(ErrorBound.parse(value.text()));
             case "resizable" -> options.withResizable(value.flag());
             default -> {
                 String compression = requireNonNull(backend).compressionOf(name, value, ignored);

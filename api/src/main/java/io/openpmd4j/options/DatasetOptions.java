@@ -6,12 +6,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a dataset is stored. Immutable; whatever is left unset is taken from the options of the series. */
 public final class DatasetOptions implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null, null);
+    private static final DatasetOptions DEFAULTS = new DatasetOptions(null, null, null, null, null, null);
 
     /** Null if unset. */
     private final @Nullable Compression compression;
@@ -22,12 +23,20 @@ public final class DatasetOptions implements Serializable {
     private final long @Nullable [] shards;
     /** Null if unset. */
     private final @Nullable Boolean resizable;
+    /** Null if unset. */
+    private final @Nullable ErrorBound maxError;
+    /** Null if unset. */
+    private final @Nullable Boolean checksums;
 
     private DatasetOptions(
             @Nullable Compression compression,
             long @Nullable [] chunks,
             long @Nullable [] shards,
-            @Nullable Boolean resizable) {
+            @Nullable Boolean resizable,
+            @Nullable ErrorBound maxError,
+            @Nullable Boolean checksums) {
+        this.maxError = maxError;
+        this.checksums = checksums;
         this.shards = shards;
         this.compression = compression;
         this.chunks = chunks;
@@ -41,7 +50,7 @@ public final class DatasetOptions implements Serializable {
 
     /** Returns these options with a compression. */
     public DatasetOptions withCompression(Compression value) {
-        return new DatasetOptions(value, chunks, shards, resizable);
+        return new DatasetOptions(value, chunks, shards, resizable, maxError, checksums);
     }
 
     /**
@@ -49,7 +58,7 @@ public final class DatasetOptions implements Serializable {
      * rank. With no argument the backend chooses.
      */
     public DatasetOptions withChunks(long... shape) {
-        return new DatasetOptions(compression, positive("chunk", shape), shards, resizable);
+        return new DatasetOptions(compression, positive("chunk", shape), shards, resizable, maxError, checksums);
     }
 
     /**
@@ -58,12 +67,30 @@ public final class DatasetOptions implements Serializable {
      * off. With no argument there are shards wherever small chunks would make many files.
      */
     public DatasetOptions withShards(long... shape) {
-        return new DatasetOptions(compression, chunks, positive("shard", shape), resizable);
+        return new DatasetOptions(compression, chunks, positive("shard", shape), resizable, maxError, checksums);
     }
 
     /** Returns these options with the dataset able to grow. A dataset declared with an extent of 0 always can. */
     public DatasetOptions withResizable(boolean value) {
-        return new DatasetOptions(compression, chunks, shards, value);
+        return new DatasetOptions(compression, chunks, shards, value, maxError, checksums);
+    }
+
+    /**
+     * Returns these options with values rounded to within a bound, so that they compress well. The caller's arrays stay as they
+     * are. In the options of a series it applies to the datasets of iterations, and to the positions, weights, ids and patches
+     * of particles only if the expression that selects them has the record's name.
+     */
+    public DatasetOptions withMaxError(ErrorBound bound) {
+        return new DatasetOptions(compression, chunks, shards, resizable, bound, checksums);
+    }
+
+    DatasetOptions withoutMaxError() {
+        return new DatasetOptions(compression, chunks, shards, resizable, null, checksums);
+    }
+
+    /** Returns these options with or without checksums, which every load verifies. By default compressed data has them. */
+    public DatasetOptions withChecksums(boolean value) {
+        return new DatasetOptions(compression, chunks, shards, resizable, maxError, value);
     }
 
     /** Returns these options, with what they leave unset taken from {@code fallback}. */
@@ -72,7 +99,9 @@ public final class DatasetOptions implements Serializable {
                 compression != null ? compression : fallback.compression,
                 chunks != null ? chunks : fallback.chunks,
                 shards != null ? shards : fallback.shards,
-                resizable != null ? resizable : fallback.resizable);
+                resizable != null ? resizable : fallback.resizable,
+                maxError != null ? maxError : fallback.maxError,
+                checksums != null ? checksums : fallback.checksums);
     }
 
     /** Returns the compression; none by default. */
@@ -95,6 +124,16 @@ public final class DatasetOptions implements Serializable {
         return resizable != null && resizable;
     }
 
+    /** Returns the bound on the error, if one was given. */
+    public Optional<ErrorBound> maxError() {
+        return Optional.ofNullable(maxError);
+    }
+
+    /** Returns whether checksums are written; by default, whether there is a compression. */
+    public boolean checksums() {
+        return checksums != null ? checksums : compression().algorithm() != Compression.Algorithm.NONE;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof DatasetOptions that && toString().equals(that.toString());
@@ -113,6 +152,8 @@ public final class DatasetOptions implements Serializable {
         set.put("chunks", chunks == null ? null : Arrays.toString(chunks));
         set.put("shards", shards == null ? null : Arrays.toString(shards));
         set.put("resizable", resizable);
+        set.put("max_error", maxError);
+        set.put("checksums", checksums);
         set.values().removeIf(Objects::isNull);
         return set.toString();
     }

@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.settings.ExactRecords;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -36,10 +37,16 @@ record DatasetRule(@Nullable String backend, List<Choice> choices, DatasetOption
             if (select.matcher(path).matches()
                     || select.matcher("/data/" + Long.toUnsignedString(iteration) + "/" + path)
                             .matches()) {
-                return choice.options();
+                return allowed(choice.options(), path, select.pattern());
             }
         }
-        return otherwise;
+        return allowed(otherwise, path, "");
+    }
+
+    private static DatasetOptions allowed(DatasetOptions options, String path, String select) {
+        return options.maxError().isEmpty() || ExactRecords.mayRound(path, select)
+                ? options
+                : options.withoutMaxError();
     }
 
     static Pattern compile(String select) {

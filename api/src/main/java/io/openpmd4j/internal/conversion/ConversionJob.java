@@ -12,6 +12,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
@@ -54,7 +55,11 @@ public final class ConversionJob {
         try (Series source = Series.open(settings.inputs.get(0), settings.inputOptions);
                 Part part = token.createPart(number, settings.outputOptions)) {
             Standardizer standardizer = settings.standardize ? new Standardizer(source, report) : null;
-            new IterationCopy(source.iteration(token.index()), settings.newSelection(), standardizer, report)
+            String backend = Locator.toWrite(settings.output, settings.outputOptions)
+                    .format()
+                    .name();
+            ErrorBounds bounds = settings.newErrorBounds(backend, report);
+            new IterationCopy(source.iteration(token.index()), settings.newSelection(), bounds, standardizer, report)
                     .commitShare(part.iteration(), number, count);
             report.addFrom(source);
             return report;

@@ -6,6 +6,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
@@ -23,11 +24,17 @@ import org.jspecify.annotations.Nullable;
 final class IterationCopy {
     private final ConversionReport report;
     private final MutableTree tree;
+    private final ErrorBounds.Choice bounds;
 
     /** Reads the wanted metadata, which also shows the selection which of its patterns match. */
     IterationCopy(
-            Iteration iteration, Selection selection, @Nullable Standardizer standardizer, ConversionReport report) {
+            Iteration iteration,
+            Selection selection,
+            ErrorBounds bounds,
+            @Nullable Standardizer standardizer,
+            ConversionReport report) {
         this.report = report;
+        this.bounds = TreeCopy.read(() -> bounds.within(List.of(iteration)));
         Predicate<String> wanted = TreeCopy.read(() -> selection.within(iteration));
         tree = MutableTree.read(iteration.group(), wanted, report);
         if (standardizer != null) {
@@ -38,7 +45,7 @@ final class IterationCopy {
 
     /** See {@link TreeCopy#write}. */
     void copyAll(Group to, boolean careful) {
-        new TreeCopy(report, null).write(tree, to, careful);
+        new TreeCopy(report, null, bounds).write(tree, to, careful);
     }
 
     /** Copies the whole tree but only one share of the blocks, and commits that. */
@@ -52,7 +59,7 @@ final class IterationCopy {
                     .add(new Block(piece.box()));
         }
         try {
-            new TreeCopy(report, share).write(tree, copy.group(), false);
+            new TreeCopy(report, share, bounds).write(tree, copy.group(), false);
         } catch (TreeCopy.Unreadable e) {
             throw e.reason();
         }

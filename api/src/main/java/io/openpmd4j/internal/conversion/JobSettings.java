@@ -1,10 +1,14 @@
 package io.openpmd4j.internal.conversion;
 
+import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -19,6 +23,7 @@ public final class JobSettings implements Cloneable {
     public Options outputOptions = Options.defaults();
     public @Nullable LongPredicate iterations;
     public LongConsumer progress = index -> {};
+    public List<ErrorBounds.Rule> errorBounds = List.of();
     public List<String> includes = List.of();
     public List<String> excludes = List.of();
     public boolean append;
@@ -41,6 +46,16 @@ public final class JobSettings implements Cloneable {
         }
     }
 
+    public JobSettings withMaxError(String pattern, ErrorBound bound) {
+        List<ErrorBounds.Rule> rules = new ArrayList<>(errorBounds);
+        rules.add(new ErrorBounds.Rule(pattern, bound));
+        return with(copy -> copy.errorBounds = rules);
+    }
+
+    public ErrorBounds newErrorBounds(String backend, ConversionReport report) {
+        return new ErrorBounds(errorBounds, outputOptions, backend, report);
+    }
+
     public Selection newSelection() {
         return new Selection(iterations != null ? iterations : index -> true, includes, excludes);
     }
@@ -51,6 +66,7 @@ public final class JobSettings implements Cloneable {
                 + (iterations == null ? "" : ", selected iterations")
                 + (includes.isEmpty() ? "" : ", including " + includes)
                 + (excludes.isEmpty() ? "" : ", excluding " + excludes)
+                + (errorBounds.isEmpty() ? "" : ", rounding " + errorBounds)
                 + (standardize ? ", standardizing" : "")
                 + (append ? ", appending" : "")
                 + (followTimeout == null ? "" : ", following with a timeout of " + followTimeout);

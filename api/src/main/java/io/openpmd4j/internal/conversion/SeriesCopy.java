@@ -8,6 +8,7 @@ import io.openpmd4j.SharedIteration;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
@@ -18,6 +19,7 @@ import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Rank;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
@@ -34,6 +36,7 @@ final class SeriesCopy {
     private final ConversionReport report;
     private final @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler;
     private final Selection selection;
+    private final ErrorBounds bounds;
     private final @Nullable Standardizer standardizer;
     private final Rank rank;
     private final boolean alone;
@@ -57,6 +60,7 @@ final class SeriesCopy {
         this.report = report;
         this.scheduler = scheduler;
         selection = settings.newSelection();
+        bounds = settings.newErrorBounds(target.backend(), report);
         standardizer = settings.standardize ? new Standardizer(source, report) : null;
         rank = settings.outputOptions.rank();
         alone = scheduler == null && rank.count() == 1;
@@ -87,6 +91,9 @@ final class SeriesCopy {
             selection.requireAnyIteration(source);
         }
         selection.requireAllMatched(source, report);
+        if (scheduler == null && report.iterations > 0) {
+            bounds.requireAllMatched(source);
+        }
     }
 
     private void copyIterations(Iterable<Iteration> available, boolean fresh) {
@@ -158,7 +165,7 @@ final class SeriesCopy {
             report.leftOut(iteration, "the output has this iteration already");
             return;
         }
-        IterationCopy contents = new IterationCopy(iteration, selection, standardizer, report);
+        IterationCopy contents = new IterationCopy(iteration, selection, bounds, standardizer, report);
         if (present) {
             report.explained(target.problems());
             report.changed(iteration, "it replaces the damaged one in the output");
@@ -223,7 +230,13 @@ final class SeriesCopy {
             trees.attempt(source.root(), path, () -> {
                 MutableTree tree =
                         MutableTree.read(iteration.group(), TreeCopy.read(() -> selection.within(iteration)), report);
-                trees.write(tree, TreeCopy.obtainGroup(target.root(), path), true);
+                ErrorBounds.Choice choice = TreeCopy.read(() -> bounds.within(List.of(iteration)));
+                new TreeCopy(
+                                report,
+                                null,
+                                (from, type, inRoot) -> choice.optionsFor(
+                                        from, type, from.get(0).path()))
+                        .write(tree, TreeCopy.obtainGroup(target.root(), path), true);
             });
         }
     }

@@ -16,6 +16,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.inspect.SmallLoads;
 import io.openpmd4j.internal.inspect.Window;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.options.DatasetOptions;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -36,6 +37,8 @@ public final class TreeCopy {
     /** By a dataset's path, the blocks that this writer copies; null if it is the only one. */
     private final @Nullable Map<String, List<Block>> share;
 
+    private final ErrorBounds.Choice bounds;
+
     /** A failure of the source, as opposed to one of the target. */
     public static final class Unreadable extends RuntimeException {
         /** Whether some of the failed dataset is in the target already. */
@@ -52,6 +55,11 @@ public final class TreeCopy {
     }
 
     public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share) {
+        this(report, share, ErrorBounds.Choice.EXACT);
+    }
+
+    public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share, ErrorBounds.Choice bounds) {
+        this.bounds = bounds;
         this.report = report;
         this.share = share;
     }
@@ -140,7 +148,9 @@ public final class TreeCopy {
         } else if (careful) {
             readThrough(from, regions);
         }
-        Dataset to = parent.createDataset(name, wanted, whole.extent());
+        DatasetOptions options =
+                read(() -> bounds.optionsFor(List.of(from), wanted, NodePaths.join(parent.path(), name)));
+        Dataset to = parent.createDataset(name, wanted, whole.extent(), options);
         if (small) {
             regions.forEach(box -> to.store(box, widened(loaded.remove(), wanted)));
         } else {

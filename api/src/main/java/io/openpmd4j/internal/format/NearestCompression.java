@@ -58,6 +58,7 @@ public final class NearestCompression {
     }
 
     public static UnsupportedFeatureException lossy(OptionValue entry, String name) {
-        return entry.unsupported("asks for the lossy " + name + "; only lossless compression is here, such as zstd");
+        return entry.unsupported(
+                "asks for the lossy " + name + ", which is not written; use max_error with a compression such as zstd");
     }
 }

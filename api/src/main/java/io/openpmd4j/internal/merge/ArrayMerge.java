@@ -14,9 +14,12 @@ import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.StoredRegions;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.options.DatasetOptions;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -99,7 +102,7 @@ final class ArrayMerge {
     }
 
     /** Stores a constant if the inputs are one and the same and leave no hole, and otherwise a dataset. */
-    Node store(Group parent, String name, ConversionReport report) {
+    Node store(Group parent, String name, ErrorBounds.Choice bounds, ConversionReport report) {
         List<Block> covered = BoxIndex.withoutOverlaps(regions);
         long count = covered.stream().mapToLong(block -> block.box().count()).sum();
         Attribute constant = inputs.get(0).constant();
@@ -111,7 +114,13 @@ final class ArrayMerge {
             group.setAttribute(ConstantLayout.SHAPE, ConstantLayout.shape(shape.extent()));
             return group;
         }
-        Dataset merged = parent.createDataset(name, type, shape.extent());
+        List<Dataset> sources = inputs.stream()
+                .map(Input::node)
+                .filter(Dataset.class::isInstance)
+                .map(Dataset.class::cast)
+                .toList();
+        DatasetOptions options = bounds.optionsFor(sources, type, NodePaths.join(parent.path(), name));
+        Dataset merged = parent.createDataset(name, type, shape.extent(), options);
         BoxIndex index = new BoxIndex(regions.stream().map(Block::box).toList());
         for (Box region : StoredRegions.merge(covered, PIECE_BYTES / type.size())) {
             merged.storeInPlace(region, (piece, buffer) -> fill(piece, buffer.slice(), index.meeting(piece)));

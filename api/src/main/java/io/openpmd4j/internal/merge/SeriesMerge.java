@@ -14,6 +14,7 @@ import io.openpmd4j.internal.conversion.PathOverlap;
 import io.openpmd4j.internal.conversion.RootCopy;
 import io.openpmd4j.internal.conversion.StagedOutput;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.diff.ArrayDiff;
@@ -66,6 +67,7 @@ public final class SeriesMerge implements AutoCloseable {
                 Series.create(path, settings.outputOptions.withPlainTree(true).withFlushOnExit(false));
         try (target) {
             RootCopy root = new RootCopy(first, target, report, null);
+            ErrorBounds bounds = settings.newErrorBounds(target.backend(), report);
             for (Iteration iteration : Iterables.filter(first.iterations(), selection::wants)) {
                 long index = iteration.index();
                 List<Iteration> inputs =
@@ -75,12 +77,13 @@ public final class SeriesMerge implements AutoCloseable {
                         root.copy(iteration);
                         mergeOtherRoots(inputs, target.root());
                     }
-                    new TreeMerge(inputs, report).writeTo(merged);
+                    new TreeMerge(inputs, bounds.within(inputs), report).writeTo(merged);
                     merged.commit();
                 }
                 report.iterations++;
                 settings.progress.accept(index);
             }
+            bounds.requireAllMatched(first);
         }
         sources.forEach(report::addFrom);
         report.addFrom(target);

@@ -16,9 +16,11 @@ import io.openpmd4j.data.Patch;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.parts.JoinRules;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.PatchLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
@@ -41,6 +43,7 @@ final class TreeMerge {
     private static final Set<String> TOTALS = Set.of("numParticles", "totalCharge", "chargeLive");
 
     private final List<Iteration> iterations;
+    private final ErrorBounds.Choice bounds;
     private final ConversionReport report;
     private final Map<String, List<Mesh>> meshesByPath = new HashMap<>();
     private final Map<String, Map<ParticleSpecies, Group>> speciesByPath = new HashMap<>();
@@ -48,7 +51,8 @@ final class TreeMerge {
     /** One input's node in a concatenation, and the number of rows that each array below it has. */
     private record Run(Node node, long rows) {}
 
-    TreeMerge(List<Iteration> iterations, ConversionReport report) {
+    TreeMerge(List<Iteration> iterations, ErrorBounds.Choice bounds, ConversionReport report) {
+        this.bounds = bounds;
         this.iterations = iterations;
         this.report = report;
         for (Iteration input : iterations) {
@@ -84,7 +88,9 @@ final class TreeMerge {
             node.attributes().forEach((name, value) -> {
                 Attribute known = skipped.contains(name) ? null : agreed.putIfAbsent(name, value);
                 origins.putIfAbsent(name, node);
-                if (known != null && !JoinRules.agree(known, value)) {
+                if (known != null && RecordedError.isBound(name)) {
+                    agreed.put(name, RecordedError.wider(known, value));
+                } else if (known != null && !JoinRules.agree(known, value)) {
                     throw new MisuseException("the attribute " + name + " is " + value + ", but " + known + " in "
                                     + origins.get(name))
                             .at(node.toString());
@@ -243,7 +249,7 @@ final class TreeMerge {
     }
 
     private Node store(List<ArrayMerge.Input> arrays, Group parent, String name) {
-        return new ArrayMerge(arrays).store(parent, name, report);
+        return new ArrayMerge(arrays).store(parent, name, bounds, report);
     }
 
     private Group createGroup(List<? extends Node> nodes, Group parent, String name) {

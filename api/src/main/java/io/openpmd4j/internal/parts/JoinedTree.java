@@ -13,6 +13,7 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.PatchLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
@@ -140,6 +141,8 @@ public final class JoinedTree {
             Attribute earlier = joined.attributes().putIfAbsent(name, value);
             if (earlier != null && ownConstant && name.equals(ConstantLayout.SHAPE) && earlier.count() == 1) {
                 joined.attributes().put(name, ConstantLayout.shape(earlier.asLong() + value.asLong()));
+            } else if (earlier != null && RecordedError.isBound(name)) {
+                joined.attributes().put(name, RecordedError.wider(earlier, value));
             } else if (earlier != null && !JoinRules.agree(earlier, value)) {
                 throw conflict(node, "the attribute " + name, describe(value), describe(earlier));
             }

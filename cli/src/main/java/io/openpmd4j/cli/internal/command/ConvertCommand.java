@@ -98,6 +98,7 @@ public final class ConvertCommand implements Subcommand {
                 .withExclude(excludes.toArray(String[]::new))
                 .withStandardize(standardize)
                 .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
+        conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
         if (iterations != null) {
             conversion = conversion.withIterations(IndexRanges.parse(iterations));
         }

@@ -113,19 +113,21 @@ public final class ListCommand implements Subcommand {
 
     /** Consecutive iterations with the same records are shown once. */
     private static void printIterations(Iterable<Listing> listings, boolean live, Console console) {
-        List<List<String>> shown = null;
+        Listing shown = null;
+        boolean otherBounds = false;
         List<String> alike = new ArrayList<>();
         long alikeCount = 0;
         for (Listing listing : listings) {
             List<List<String>> rows = listing.rows();
             String title = "iteration " + listing.label() + " at " + HumanFormat.number(listing.seconds()) + " s";
-            if (!rows.equals(shown)) {
-                printAlike(alike, alikeCount, console);
+            boolean same = shown != null && rows.equals(shown.rows());
+            if (!same && (shown == null || live || !listing.outline().equals(shown.outline()))) {
+                printAlike(alike, alikeCount, otherBounds, console);
                 alikeCount = 0;
                 console.println("");
                 console.println(title);
                 console.printTable("  ", rows);
-                shown = rows;
+                shown = listing;
             } else if (live) {
                 console.println(title + ": the same records");
             } else if (++alikeCount <= 30) {
@@ -134,17 +136,18 @@ public final class ListCommand implements Subcommand {
                 alike.set(28, "...");
                 alike.set(29, listing.label());
             }
+            otherBounds = alikeCount > 0 && (otherBounds || !same);
             if (live) {
                 console.flush();
             }
         }
-        printAlike(alike, alikeCount, console);
+        printAlike(alike, alikeCount, otherBounds, console);
     }
 
-    private static void printAlike(List<String> labels, long count, Console console) {
+    private static void printAlike(List<String> labels, long count, boolean otherBounds, Console console) {
         if (count > 0) {
-            console.println("the same records in " + HumanFormat.count(count, "more iteration") + ": "
-                    + String.join(", ", labels));
+            console.println("the same records" + (otherBounds ? ", with other bounds on the error," : "") + " in "
+                    + HumanFormat.count(count, "more iteration") + ": " + String.join(", ", labels));
             labels.clear();
         }
     }
@@ -190,6 +193,10 @@ public final class ListCommand implements Subcommand {
             out.writeStringField("unit", entry.unit().toString());
             out.writeNumberField("unitSI", entry.unitSI());
             out.writeBooleanField("constant", entry.constant().isPresent());
+            if (entry.maxAbsoluteError() > 0 || entry.maxRelativeError() > 0) {
+                out.writeNumberField("maxAbsoluteError", entry.maxAbsoluteError());
+                out.writeNumberField("maxRelativeError", entry.maxRelativeError());
+            }
             if (!entry.geometry().isEmpty()) {
                 out.writeStringField("geometry", entry.geometry());
                 out.writeFieldName("axes");

@@ -51,6 +51,7 @@ public final class MergeCommand implements Subcommand {
                 .withInputOptions(Options.parse(inputOptions))
                 .withOutputOptions(output.parse())
                 .withProgress(index -> console.progress("merged iteration " + Long.toUnsignedString(index)));
+        merge = output.withErrorBounds(merge, Merge::withMaxError);
         if (iterations != null) {
             merge = merge.withIterations(IndexRanges.parse(iterations));
         }

@@ -1,9 +1,13 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,6 +33,14 @@ public final class OutputOptions {
             description = "The chunk shape for datasets of this rank, such as 64,64,64.")
     private long[] chunks = {};
 
+    @Option(
+            names = "--max-error",
+            paramLabel = "PATTERN=BOUND",
+            split = ",",
+            description =
+                    "Round before compressing: meshes/E=1e3 (in SI), meshes/*=0.1%% (of the range) or particles=0.1%%:relative.")
+    private List<String> errorBounds = new ArrayList<>();
+
     @Option(names = "--overwrite", description = "Replace an existing OUT, once the new one is complete.")
     private boolean overwrite;
 
@@ -37,6 +49,26 @@ public final class OutputOptions {
 
     public boolean overwrites() {
         return overwrite;
+    }
+
+    /** Returns a job with each {@code --max-error} added to it, in their order. */
+    public <T> T withErrorBounds(T job, Bounding<T> bounding) {
+        T bounded = job;
+        for (String rule : errorBounds) {
+            int equals = rule.lastIndexOf('=');
+            if (equals < 1) {
+                throw new MisuseException(
+                        "--max-error takes PATTERN=BOUND, such as 'meshes/*=0.1%', not '" + rule + "'");
+            }
+            bounded = bounding.add(
+                    bounded, rule.substring(0, equals).strip(), ErrorBound.parse(rule.substring(equals + 1)));
+        }
+        return bounded;
+    }
+
+    /** The method {@code withMaxError} of a job. */
+    public interface Bounding<T> {
+        T add(T job, String pattern, ErrorBound bound);
     }
 
     public Options parse() {

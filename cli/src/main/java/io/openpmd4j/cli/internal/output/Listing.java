@@ -25,6 +25,8 @@ import java.util.Set;
  * @param seconds the time; NaN if it cannot be read
  */
 public record Listing(long index, String name, double seconds, List<Entry> entries) {
+    private static final String BOUND = "max error ";
+
     /**
      * One component.
      *
@@ -39,7 +41,10 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
             double unitSI,
             String geometry,
             List<String> axes,
-            Optional<Attribute> constant) {
+            Optional<Attribute> constant,
+            double maxAbsoluteError,
+            double maxRelativeError) {
+
         List<String> columns() {
             String scale = unitSI == 1 ? "" : HumanFormat.number(unitSI) + " ";
             String grid = geometry.isEmpty() ? "" : geometry + " (" + String.join(", ", axes) + ") ";
@@ -48,7 +53,19 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
                     type.toString(),
                     HumanFormat.shape(shape),
                     scale + unit,
-                    grid + constant.map(value -> "constant " + value).orElse(""));
+                    grid + constant.map(value -> "constant " + value).orElse(bound()));
+        }
+
+        /** The absolute part is in SI, as it is given. */
+        private String bound() {
+            List<String> parts = new ArrayList<>();
+            if (maxAbsoluteError > 0) {
+                parts.add(HumanFormat.number(maxAbsoluteError * Math.abs(unitSI)));
+            }
+            if (maxRelativeError > 0) {
+                parts.add(HumanFormat.number(100 * maxRelativeError) + "% of each value");
+            }
+            return parts.isEmpty() ? "" : BOUND + String.join(" + ", parts);
         }
     }
 
@@ -84,6 +101,16 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
         return Long.toUnsignedString(index) + (name.matches("[0-9]*") ? "" : " (" + name + ")");
     }
 
+    /** Returns the rows without the amounts of their bounds, which follow the range of each array. */
+    public List<List<String>> outline() {
+        return rows().stream()
+                .map(row -> row.stream()
+                        .map(cell ->
+                                cell.contains(BOUND) ? cell.substring(0, cell.indexOf(BOUND) + BOUND.length()) : cell)
+                        .toList())
+                .toList();
+    }
+
     public List<List<String>> rows() {
         return entries.stream().map(Entry::columns).toList();
     }
@@ -107,7 +134,9 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
                                 component.unitSI(),
                                 grid.isEmpty() ? "" : grid.get(0).geometry(),
                                 grid.isEmpty() ? List.of() : grid.get(0).axisLabels(),
-                                component.constant())));
+                                component.constant(),
+                                component.maxAbsoluteError(),
+                                component.maxRelativeError())));
             }
         });
     }
