@@ -25,6 +25,7 @@
     <module>backend-bp</module>
     <module>backend-json</module>
     <module>analysis</module>
+    <module>viewer</module>
     <module>cli</module>
     <module>spark</module>
     <module>bench</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>io.openpmd4j</groupId>
         <artifactId>openpmd4j-analysis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.openpmd4j</groupId>
+        <artifactId>openpmd4j-viewer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-viewer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.openpmd4j</groupId>
       <artifactId>openpmd4j-backend-hdf5</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -73,6 +77,12 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

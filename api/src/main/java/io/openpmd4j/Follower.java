@@ -80,6 +80,13 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
         return this;
     }
 
+    /** Lets iterating go on after it has ended: for a job that is restarted, or another program, whose end cannot be seen. */
+    public Follower resume() {
+        ended = false;
+        timedOut = false;
+        return this;
+    }
+
     /** Returns the iterations that have not been given yet; {@code hasNext} waits for the next one. */
     @Override
     public Iterator<Iteration> iterator() {

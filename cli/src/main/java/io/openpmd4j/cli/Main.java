@@ -1,5 +1,6 @@
 package io.openpmd4j.cli;
 
+import io.openpmd4j.cli.internal.command.ViewCommand;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.Series;
@@ -58,6 +59,7 @@ public final class Main {
     static {
         COMMANDS.put("demo", DemoCommand::new);
         COMMANDS.put("ls", ListCommand::new);
+        COMMANDS.put("view", ViewCommand::new);
         COMMANDS.put("dump", DumpCommand::new);
         COMMANDS.put("stats", StatsCommand::new);
         COMMANDS.put("plot", PlotCommand::new);

@@ -1,0 +1,105 @@
+package io.openpmd4j.viewer.internal.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.viewer.internal.http.Reply;
+import java.nio.file.FileSystems;
+import java.util.List;
+import java.util.Optional;
+
+/** Says which iterations there are, when they are, and what one holds. */
+final class Contents {
+    private static final int TIMES_AT_ONCE = 128;
+
+    private final Follower follower;
+    private final Series series;
+    private volatile int restarts;
+
+    Contents(Follower follower) {
+        this.follower = follower;
+        series = follower.series();
+        follower.onRollback(first -> countRestart());
+    }
+
+    /** With {@code follow} it first looks for new iterations. Otherwise it also says where to start. */
+    void series(JsonNode request, Reply reply) {
+        ObjectNode header = Reply.header();
+        if (request.path("follow").asBoolean()) {
+            catchUp();
+        } else {
+            (series.iterations().size() > 1 ? series.lastWholeIteration() : Optional.<Iteration>empty())
+                    .or(series::lastIteration)
+                    .ifPresent(last -> header.put("start", indexOf(last)));
+        }
+        header.put("path", series.path().toString())
+                .put("local", series.path().getFileSystem().equals(FileSystems.getDefault()))
+                .put("backend", series.backend())
+                .put("restarts", restarts);
+        ArrayNode indices = header.putArray("iterations");
+        series.iterations().forEach(iteration -> indices.add(indexOf(iteration)));
+        reply.finish(header);
+    }
+
+    /** Streams the times of the iterations from the position {@code from} on. */
+    void times(JsonNode request, Reply reply) {
+        List<Iteration> all = series.iterations();
+        int from = (int) Requests.within(request.path("from"), 0, 0, all.size());
+        for (int first = from; first < all.size(); first += TIMES_AT_ONCE) {
+            ObjectNode header = Reply.header();
+            ArrayNode times = header.putArray("times");
+            for (Iteration iteration : all.subList(first, Math.min(all.size(), first + TIMES_AT_ONCE))) {
+                try {
+                    times.add(when(iteration));
+                } catch (OpenPmdException shownWhenItIsVisited) {
+                    times.addObject().put("index", indexOf(iteration));
+                }
+            }
+            reply.send(header);
+        }
+        reply.finish(Reply.header());
+    }
+
+    void iteration(JsonNode request, Reply reply) {
+        Iteration iteration = Requests.iteration(series, request.path("iteration"));
+        ObjectNode header = when(iteration);
+        Timeline.assumptionOfTime(iteration).ifPresent(text -> header.put("assumption", text));
+        ArrayNode meshes = header.putArray("meshes");
+        for (Mesh mesh : iteration.meshes()) {
+            ArrayNode components = meshes.addObject().put("name", mesh.name()).putArray("components");
+            try {
+                FieldChoice.componentsOf(mesh).forEach(components::add);
+            } catch (OpenPmdException shownWhenItIsDrawn) {
+                components.add(Mesh.SCALAR);
+            }
+        }
+        ArrayNode species = header.putArray("species");
+        iteration.species().forEach(each -> species.add(each.name()));
+        reply.finish(header);
+    }
+
+    private synchronized void catchUp() {
+        follower.resume().forEach(iteration -> {});
+    }
+
+    private synchronized void countRestart() {
+        restarts++;
+    }
+
+    private static ObjectNode when(Iteration iteration) {
+        ObjectNode when =
+                Reply.header().put("index", indexOf(iteration)).put("seconds", Timeline.seconds(iteration));
+        Timeline.nameOf(iteration).ifPresent(name -> when.put("name", name));
+        return when;
+    }
+
+    private static String indexOf(Iteration iteration) {
+        return Long.toUnsignedString(iteration.index());
+    }
+}

@@ -1,0 +1,110 @@
+import { digits, format, powerOfTen, unitFor } from "./units.js";
+
+/** The most decades that a logarithmic scale spans unless it is given limits. */
+const DECADES = 8;
+
+/** The decades of a symlog scale on each side of its linear middle. */
+const SYMLOG_DECADES = 4;
+
+/** A range that is narrower than this share of its values is shown from an origin. */
+const NARROW = 1e-3;
+
+export const SCALES = ["auto", "linear", "symmetric", "log", "symlog"];
+
+/** Maps the values of a quantity from `low` to `high` onto shares from 0 to 1. */
+export class Scale {
+  constructor({ label, unit }, low, high, kind = "linear") {
+    const margin = high > low ? 0 : Math.abs(low) / 10 || 1;
+    Object.assign(this, { label, unit, kind, low: low - margin, high: high + margin });
+    const linear = Math.max(-this.low, this.high) / 10 ** SYMLOG_DECADES;
+    const warps = {
+      log: [(value) => Math.log10(Math.abs(value)), (warped) => 10 ** warped],
+      symlog: [(value) => Math.asinh(value / linear), (warped) => linear * Math.sinh(warped)],
+    };
+    const [warp, unwarp] = warps[kind] ?? [(value) => value, (warped) => warped];
+    const start = warp(this.low);
+    const span = warp(this.high) - start;
+    this.share = (value) => (warp(value) - start) / span;
+    this.at = (share) => unwarp(start + share * span);
+  }
+
+  /** Returns the scale of some arrays' finite values. A log scale shows magnitudes. */
+  static ofValues(quantity, arrays, { kind = "auto", limits, smallest, centred }) {
+    const { low, high, least } = extremesOf(arrays);
+    const most = Math.max(-low, high);
+    const bothSigns = low < 0 && high > 0;
+    const chosen = SCALES.includes(kind) && kind !== "auto" ? kind : centred && bothSigns ? "symmetric" : "linear";
+    if (limits?.[0] < limits?.[1] && (chosen !== "log" || limits[0] > 0)) {
+      return new Scale(quantity, limits[0], limits[1], chosen);
+    }
+    if (chosen === "log") {
+      const top = Math.abs(limits?.[1]) || most || 1;
+      const bottom = Math.max(Math.min(least, Number(smallest ?? least), top / 10), top / 10 ** DECADES);
+      return new Scale(quantity, bottom, top, chosen);
+    }
+    const mirrored = chosen === "symmetric" || (chosen === "symlog" && bothSigns);
+    return new Scale(quantity, mirrored ? -most : low, mirrored ? most : high, chosen);
+  }
+
+  get diverges() {
+    return this.low < 0 && this.high > 0 && (this.kind === "symmetric" || this.kind === "symlog");
+  }
+
+  /** Returns the `title` of the axis, and about `count` `ticks`, each with a `share` and a `text`. */
+  marks(count) {
+    const { name, symbol, ticks } = this.kind.endsWith("log") ? this.#decades(count) : this.#steps(count);
+    return {
+      title: symbol ? `${name} (${symbol})` : name,
+      ticks: ticks.map(([value, text]) => ({ share: this.share(value), text })),
+    };
+  }
+
+  #steps(count) {
+    const { low, high } = this;
+    const base = unitFor(Number.NaN, this.unit).factor;
+    const step = base * 10 ** Math.ceil(Math.log10((high - low) / base));
+    const origin = high - low < NARROW * Math.abs(low) ? step * Math.round(low / step) : 0;
+    const { symbol, factor } = unitFor(Math.max(Math.abs(low - origin), Math.abs(high - origin)), this.unit);
+    const shown = d3.ticks((low - origin) / factor, (high - origin) / factor, count);
+    return {
+      name: origin ? `${this.label} ${origin < 0 ? "+" : "−"} ${format(Math.abs(origin), this.unit, 14)}` : this.label,
+      symbol,
+      ticks: shown.map((value) => [origin + value * factor, digits(value, 10)]),
+    };
+  }
+
+  #decades(count) {
+    const { symbol, factor } = unitFor(Number.NaN, this.unit);
+    const most = Math.max(-this.low, this.high);
+    const top = Math.floor(Math.log10(most / factor));
+    const least = this.kind === "log" ? this.low : (3 * most) / 10 ** SYMLOG_DECADES;
+    const bottom = Math.ceil(Math.log10(least / factor));
+    const name = this.kind === "log" && !/^\|/.test(this.label) ? `|${this.label}|` : this.label;
+    if (top <= bottom) {
+      return { ...this.#steps(count), name };
+    }
+    const stride = Math.ceil(((top - bottom + 1) * (this.low < 0 ? 2 : 1)) / (count + 2));
+    const ticks = d3.range(top, bottom - 1, -stride).flatMap((exponent) => [
+      [factor * 10 ** exponent, powerOfTen(exponent)],
+      [-factor * 10 ** exponent, `−${powerOfTen(exponent)}`],
+    ]);
+    return { name, symbol, ticks: [[0, "0"], ...ticks].filter(([value]) => value >= this.low && value <= this.high) };
+  }
+}
+
+function extremesOf(arrays) {
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
+  let least = Number.POSITIVE_INFINITY;
+  for (const array of arrays) {
+    for (let i = 0; i < array.length; i++) {
+      const value = array[i];
+      if (Number.isFinite(value)) {
+        low = Math.min(low, value);
+        high = Math.max(high, value);
+        least = value === 0 ? least : Math.min(least, Math.abs(value));
+      }
+    }
+  }
+  return low <= high ? { low, high, least } : { low: 0, high: 1, least };
+}
