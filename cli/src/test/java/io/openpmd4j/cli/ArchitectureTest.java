@@ -88,7 +88,7 @@ class ArchitectureTest {
     void programsUseThePublicApiOnly() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.openpmd4j.cli..", "io.openpmd4j.analysis..")
+                .resideInAnyPackage("io.openpmd4j.cli..", "io.openpmd4j.analysis..", "io.openpmd4j.viewer..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.openpmd4j.internal..")

@@ -28,6 +28,7 @@ class ManualTest {
             "io.openpmd4j.options",
             "io.openpmd4j.parallel",
             "io.openpmd4j.validate",
+            "io.openpmd4j.viewer",
             "java.nio",
             "java.nio.file",
             "java.time",
@@ -65,7 +66,15 @@ class ManualTest {
     @Test
     @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the examples are for bash")
     void everyCommandsHelpHasAnExampleThatWorks() {
-        StringBuilder script = new StringBuilder("set -e; java=(\"$@\"); openpmd() { \"${java[@]}\" \"$@\"; }\n");
+        StringBuilder script = new StringBuilder("""
+                set -e; java=("$@")
+                openpmd() {
+                    [[ $1 == view ]] || { "${java[@]}" "$@"; return; }
+                    # The viewer runs until it is stopped.
+                    coproc { exec "${java[@]}" "$@" --no-browser; }
+                    read -r address <&"${COPROC[0]}"; kill "$COPROC_PID"; [[ $address == http://127.0.0.1:* ]]
+                }
+                """);
         for (String name : Main.allCommands().getSubcommands().keySet()) {
             List<String> examples =
                     found("(?s)\nExamples?:\n(.*)", Cli.run(name, "--help").succeeded());

@@ -1,0 +1,169 @@
+package io.openpmd4j.viewer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Bins;
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.viewer.Client.Frame;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class QueriesTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void aPlaneComesWithTheAxisAcrossAsTheFastest() {
+        try (Client client = serve(QueriesTest::counting)) {
+            Frame plane = client.ask("field", "{'iteration':'0','mesh':'rho','component':''}");
+            assertThat(List.of(plane.text("/axes/0/label"), plane.text("/axes/1/label"), plane.text("/grid/1/index")))
+                    .containsExactly("z", "x", "1");
+            assertThat(plane.arrays()).containsExactly(new double[] {4, 16, 5, 17, 6, 18, 7, 19});
+
+            Frame line = client.ask(
+                    "field",
+                    "{'iteration':'0','mesh':'rho','axes':['x'],'slices':{'z':1,'y':9},'window':{'x':[1,2]}}");
+            assertThat(line.arrays().get(0)).containsExactly(21, 22);
+            assertThat(line.text("/axes/0/first")).isEqualTo("1.0");
+        }
+    }
+
+    @Test
+    void aLargePlaneKeepsItsThinSheetsInEveryStrip() {
+        int rows = 2500;
+        int columns = 2100;
+        float[] values = new float[rows * columns];
+        Arrays.fill(values, 2499 * columns, 2500 * columns, 7);
+        values[1234] = -3;
+        try (Client client = serve(iteration -> iteration
+                .createMesh("rho", Grid.cartesian("x", "z"))
+                .createScalar(DataType.FLOAT32, rows, columns)
+                .store(values))) {
+            Frame plane = client.ask("field", "{'iteration':'0','mesh':'rho','pixels':[200,100]}");
+            double[] minima = new double[100 * 50];
+            double[] maxima = new double[100 * 50];
+            minima[1234 * 100 / columns] = -3;
+            Arrays.fill(maxima, 49 * 100, 50 * 100, 7);
+            assertThat(plane.arrays()).containsExactly(minima, maxima);
+        }
+    }
+
+    @Test
+    void aProfileAndAPointsHistoryInterpolate() {
+        try (Client client = serve(QueriesTest::counting, iteration -> {}, QueriesTest::counting)) {
+            Frame profile = client.ask("profile", "{'iteration':'0','mesh':'rho','from':[0,0],'to':[1,2]}");
+            assertThat(profile.arrays().get(0)).containsExactly(0, Math.sqrt(5) / 2, Math.sqrt(5));
+            assertThat(profile.arrays().get(1)).containsExactly(4, 11, 18);
+
+            Frame history = client.ask("history", "{'mesh':'rho','point':{'z':0.5,'y':0,'x':3}}");
+            assertThat(history.arrays()).containsExactly(new double[] {0, 1, 2}, new double[] {9, Double.NaN, 9});
+        }
+    }
+
+    @Test
+    void aMissingRecordIsANoteAndAMissingIterationAnError() {
+        try (Client client = serve(QueriesTest::counting)) {
+            assertThat(client.ask("field", "{'iteration':'0','mesh':'E'}").text("/note"))
+                    .isEqualTo("This iteration has no mesh E.");
+            assertThat(client.ask("particles", "{'iteration':'0','species':'e'}")
+                            .text("/note"))
+                    .isEqualTo("This iteration has no species e.");
+            assertThat(client.ask("field", "{'iteration':'5','mesh':'rho'}").text("/error"))
+                    .contains("there is no iteration 5");
+        }
+    }
+
+    @Test
+    void aLargeSpeciesComesCoarseFirstAndThenExact() {
+        int count = 2_200_000;
+        try (Client client = serve(iteration -> beam(iteration, count, i -> Math.sin(i) + 1e-6 * i));
+                Series series = Series.open(directory.resolve("s.h5"))) {
+            List<Frame> frames =
+                    client.frames("particles", "{'iteration':'0','species':'e','quantities':['z','x'],'bins':100}");
+            assertThat(frames).hasSize(2);
+            assertThat(frames.get(0).header().get("sampled").asDouble()).isBetween(1e-3, 0.3);
+            assertThat(Arrays.stream(frames.get(0).arrays().get(0)).sum()).isCloseTo(count, within(1.0));
+            assertThat(frames.get(1).header().has("sampled")).isFalse();
+            assertThat(frames.get(1).arrays().get(0))
+                    .isEqualTo(Particles.of(series.iteration(0).species("e"))
+                            .histogram(Bins.of("x", 100), Bins.of("z", 100))
+                            .values());
+        }
+    }
+
+    @Test
+    void aSelectionGoesByItsRangesUnlessItIsTracked() {
+        try (Client client = serve(first -> beam(first, 4, i -> i), second -> beam(second, 4, i -> 3 - i))) {
+            String request = "{'iteration':'1','species':'e','quantities':['z'],'bins':4,'selection':{%s}}";
+            String ranges = "'ranges':{'z':[2.5,9]}";
+            assertThat(client.ask("particles", request.formatted(ranges)).arrays())
+                    .containsExactly(new double[] {0, 0, 0, 1}, new double[] {1, 1, 1, 1});
+            assertThat(client.ask("particles", request.formatted(ranges + ",'tracked':'0'"))
+                            .arrays()
+                            .get(0))
+                    .containsExactly(1, 0, 0, 0);
+        }
+    }
+
+    @Test
+    void followingSeesNewIterationsAndRestartsAfterTheWriterHasClosed() {
+        try (Client client = serve(QueriesTest::counting, QueriesTest::counting)) {
+            assertThat(client.ask("series", "{'follow':true}").header().get("iterations"))
+                    .hasToString("[\"0\",\"1\"]");
+            try (Series series = Series.append(directory.resolve("s.h5"))) {
+                series.truncateAfter(0);
+                series.createIteration(1).setTime(5).commit();
+                series.createIteration(-1).commit();
+            }
+            Frame later = client.ask("series", "{'follow':true}");
+            assertThat(later.header().get("iterations")).hasToString("[\"0\",\"1\",\"18446744073709551615\"]");
+            assertThat(later.text("/restarts")).isEqualTo("1");
+            assertThat(client.ask("iteration", "{'iteration':'1'}").text("/seconds"))
+                    .isEqualTo("5.0");
+        }
+    }
+
+    private static void counting(Iteration iteration) {
+        iteration
+                .createMesh("rho", Grid.cartesian("z", "y", "x"))
+                .createScalar(DataType.FLOAT64, 2, 3, 4)
+                .store(IntStream.range(0, 24).asDoubleStream().toArray());
+    }
+
+    private static void beam(Iteration iteration, int count, IntToDoubleFunction z) {
+        ParticleSpecies species = iteration.createSpecies("e", count);
+        var position = species.createRecord("position");
+        position.createComponent("z", DataType.FLOAT64)
+                .store(IntStream.range(0, count).mapToDouble(z).toArray());
+        position.createComponent("x", DataType.FLOAT64)
+                .store(IntStream.range(0, count).mapToDouble(Math::cos).toArray());
+        species.createRecord("id")
+                .createScalar(DataType.UINT64)
+                .store(LongStream.range(0, count).toArray());
+    }
+
+    @SafeVarargs
+    private Client serve(Consumer<Iteration>... contents) {
+        try (Series series = Series.create(directory.resolve("s.h5"))) {
+            for (int index = 0; index < contents.length; index++) {
+                Iteration iteration = series.createIteration(index).setTime(index);
+                contents[index].accept(iteration);
+                iteration.commit();
+            }
+        }
+        return new Client(Viewer.start(directory.resolve("s.h5")));
+    }
+}
