@@ -170,6 +170,15 @@ class ViewerPageTest {
 
     @Test
     void aFilesTextStaysText() throws IOException {
+        // Our writer refuses such a name.
+        Path json = directory.resolve("run.json");
+        Cli.run("convert", file, json).succeeded();
+        Files.writeString(json, Files.readString(json).replace("\"named\"", "\"=" + MARKUP + "\""));
+        browser.driver.get("about:blank");
+        viewer.close();
+        viewer = Viewer.start(json);
+        browser.open(viewer.uri());
+
         browser.press("t");
         browser.await(() -> browser.text("#tree").contains("comment = \"" + MARKUP + "\""));
         browser.click(".field", "=" + MARKUP);
@@ -190,7 +199,7 @@ class ViewerPageTest {
         for (WebElement row : rows) {
             String name = row.getDomProperty("innerText").split("\\s")[0];
             double shown = Double.parseDouble(row.getDomAttribute("title").split(" ")[0]);
-            assertThat(shown).as(name).isEqualTo(stats.findValue(name).get("value").asDouble(Double.NaN));
+            assertThat(shown).as(name).isEqualTo(stats.findValue(name).asDouble(Double.NaN));
         }
     }
 
@@ -256,7 +265,7 @@ class ViewerPageTest {
                 .setPosition(0.5, 0, 0)
                 .store(random.doubles(40 * 5 * 30, 1, 9).toArray());
         iteration
-                .createMesh("=" + MARKUP, Grid.cartesian("x"))
+                .createMesh("named", Grid.cartesian("x"))
                 .createScalar(DataType.FLOAT64, 3)
                 .store(new double[] {1, 2, 3});
         if (index != 10) {

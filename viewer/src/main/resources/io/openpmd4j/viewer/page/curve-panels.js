@@ -6,9 +6,7 @@ import { format } from "./units.js";
 /** Values at places that need not be evenly spaced. */
 class CurvePanel extends Panel {
   choices() {
-    return [
-      { name: "Zoom out", make: button, title: "Show the whole curve", onChange: () => this.reset() },
-    ];
+    return [{ name: "Zoom out", make: button, title: "Show the whole curve", onChange: () => this.reset() }];
   }
 
   request() {

@@ -129,7 +129,7 @@ export class Panel {
     }
     this.figures.element.hidden = !this.state.figures;
     if (this.#asked?.frame?.done) {
-      const [query, request] = this.#questionAt(this.app.state.iteration);
+      const [, request] = this.#questionAt(this.app.state.iteration);
       this.figures.ask(this.shown && this.state.figures && [this.figuresQuery, { ...request, pixels: undefined }]);
     }
     this.hover(this.hovered);

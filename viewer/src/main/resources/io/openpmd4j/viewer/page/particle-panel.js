@@ -116,9 +116,7 @@ export class ParticlePanel extends Panel {
 
   held(hold) {
     const { axes } = this.shown;
-    return hold
-      ? { window: this.#window(), quantities: axes.map((axis) => axis.label) }
-      : { window: undefined };
+    return hold ? { window: this.#window(), quantities: axes.map((axis) => axis.label) } : { window: undefined };
   }
 
   #window() {

@@ -1,6 +1,6 @@
 // All that the user has chosen. It lives in the address, so a view can be reloaded and passed on.
 
-let saving;
+let saving = false;
 
 export function loadState() {
   const empty = { panels: [], selections: [] };
@@ -15,8 +15,12 @@ export function loadState() {
 
 /** Browsers limit how often the address may change, so this waits a little. */
 export function saveState(state) {
-  saving ??= setTimeout(() => {
-    saving = undefined;
+  if (saving) {
+    return;
+  }
+  saving = true;
+  setTimeout(() => {
+    saving = false;
     history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(state))}`);
   }, 300);
 }
