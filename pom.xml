@@ -283,6 +283,7 @@
                     <artifact>*:*</artifact>
                     <excludes>
                       <exclude>**/module-info.class</exclude>
+                      <exclude>**/dist/d3.js</exclude>
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>META-INF/*.SF</exclude>
                       <exclude>META-INF/*.DSA</exclude>

@@ -1,6 +1,5 @@
 package io.openpmd4j.cli;
 
-import io.openpmd4j.cli.internal.command.ViewCommand;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.Series;
@@ -17,6 +16,7 @@ import io.openpmd4j.cli.internal.command.RepairCommand;
 import io.openpmd4j.cli.internal.command.ReportCommand;
 import io.openpmd4j.cli.internal.command.StatsCommand;
 import io.openpmd4j.cli.internal.command.Subcommand;
+import io.openpmd4j.cli.internal.command.ViewCommand;
 import io.openpmd4j.cli.internal.demo.DemoCommand;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;

@@ -100,7 +100,8 @@ class ViewerPageTest {
                 .containsExactly("z", "µm", "x", "E/x", "GV/m");
         String at = "y=3e-6,z=" + readout[2] + "e-6,x=" + readout[6] + "e-6";
         String exported = run("export", List.of(file.toString(), "meshes/E/x", "--at", at));
-        assertThat(Double.parseDouble(readout[10]) * 1e9).isCloseTo(rows(exported).get(0)[0], withinPercentage(1e-3));
+        assertThat(Double.parseDouble(readout[10]) * 1e9)
+                .isCloseTo(rows(exported).get(0)[0], withinPercentage(1e-3));
     }
 
     @Test

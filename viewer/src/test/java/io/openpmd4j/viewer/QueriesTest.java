@@ -34,8 +34,7 @@ class QueriesTest {
             assertThat(plane.arrays()).containsExactly(new double[] {4, 16, 5, 17, 6, 18, 7, 19});
 
             Frame line = client.ask(
-                    "field",
-                    "{'iteration':'0','mesh':'rho','axes':['x'],'slices':{'z':1,'y':9},'window':{'x':[1,2]}}");
+                    "field", "{'iteration':'0','mesh':'rho','axes':['x'],'slices':{'z':1,'y':9},'window':{'x':[1,2]}}");
             assertThat(line.arrays().get(0)).containsExactly(21, 22);
             assertThat(line.text("/axes/0/first")).isEqualTo("1.0");
         }

@@ -47,6 +47,7 @@ export class App {
     applyTheme(this.state);
     this.timeline.refresh();
     this.tree.refresh();
+    this.report("empty", this.state.iteration === undefined && "This series has no iteration yet. Press T for its tree.");
     if (this.state.iteration !== undefined) {
       this.#describeIteration();
       this.#refreshPanels();
@@ -145,7 +146,8 @@ export class App {
     this.timeline.learn(contents);
     if (this.#needsPanels && records.length > 0) {
       this.#needsPanels = false;
-      const mesh = records.find((record) => record.mesh === "E") ?? records.find((record) => record.kind === "field");
+      const name = d3.least(contents.meshes, (each) => 2 * Boolean(each.constant) + (each.name !== "E"))?.name;
+      const mesh = records.find((record) => record.kind === "field" && record.mesh === name);
       this.state.panels = [mesh, records.find((record) => record.kind === "particles")].filter(Boolean);
     }
     this.changed();

@@ -71,7 +71,7 @@ export function number(description, changed) {
     }
   };
   const update = ({ value, placeholder }) => {
-    const short = (each) => (each === undefined ? "" : d3.format(".4~g")(each).replace("−", "-"));
+    const short = (each) => (each === undefined ? "" : d3.format(".3~g")(each).replace("−", "-"));
     input.placeholder = short(placeholder);
     if (document.activeElement !== input) {
       Object.assign(input, { value: short(value), ariaInvalid: "false" });

@@ -118,7 +118,7 @@ export class Panel {
     this.remark.hidden = Boolean(this.shown);
     this.remark.textContent = frame?.error ?? frame?.note ?? "Reading…";
     this.remark.classList.toggle("error", Boolean(frame?.error));
-    const notes = this.shown ? this.allNotes() : [];
+    const notes = this.shown ? [...this.allNotes(), ...this.#uniformity()] : [];
     this.notes.replaceChildren(...notes.map((note) => element("p", {}, note)));
     this.command.hidden = !(this.shown && this.#showsCommand);
     if (this.shown) {
@@ -138,6 +138,14 @@ export class Panel {
 
   allNotes() {
     return this.shown.notes;
+  }
+
+  /** A picture of one colour looks like a failure unless it is explained. */
+  #uniformity() {
+    const { arrays, unit } = this.shown;
+    const [first] = arrays[0];
+    const uniform = arrays[0].length > 1 && arrays.every((array) => array.every((value) => value === first));
+    return uniform ? [`every value is ${format(first, unit, 6)}`] : [];
   }
 
   /** Draws a frame with regular `axes`. */
@@ -242,14 +250,14 @@ export class Panel {
       {
         name: "Scale",
         make: choice,
-        options: SCALES.map((each) => [each, each === "auto" ? "auto scale" : each]),
+        options: SCALES.map((each) => [each, each === "auto" ? "scale" : each]),
         value: state.scale ?? "auto",
         onChange: (scale) => this.change({ scale, limits: undefined }),
       },
       this.frame?.axes?.length === 2 && {
         name: "Colour map",
         make: choice,
-        options: [[null, "auto colours"], ...[...COLOUR_MAPS.keys()].map((each) => [each, each])],
+        options: [[null, "colours"], ...[...COLOUR_MAPS.keys()].map((each) => [each, each])],
         value: state.colours ?? null,
         onChange: (colours) => this.change({ colours }),
       },

@@ -9,6 +9,8 @@ const SYMLOG_DECADES = 4;
 /** A range that is narrower than this share of its values is shown from an origin. */
 const NARROW = 1e-3;
 
+const ROOM = 0.04;
+
 export const SCALES = ["auto", "linear", "symmetric", "log", "symlog"];
 
 /** Maps the values of a quantity from `low` to `high` onto shares from 0 to 1. */
@@ -34,16 +36,20 @@ export class Scale {
     const most = Math.max(-low, high);
     const bothSigns = low < 0 && high > 0;
     const chosen = SCALES.includes(kind) && kind !== "auto" ? kind : centred && bothSigns ? "symmetric" : "linear";
+    const named = chosen === "log" && low < 0 ? { ...quantity, label: `|${quantity.label}|` } : quantity;
     if (limits?.[0] < limits?.[1] && (chosen !== "log" || limits[0] > 0)) {
-      return new Scale(quantity, limits[0], limits[1], chosen);
+      return new Scale(named, limits[0], limits[1], chosen);
     }
     if (chosen === "log") {
       const top = Math.abs(limits?.[1]) || most || 1;
       const bottom = Math.max(Math.min(least, Number(smallest ?? least), top / 10), top / 10 ** DECADES);
-      return new Scale(quantity, bottom, top, chosen);
+      return new Scale(named, bottom, top, chosen);
     }
     const mirrored = chosen === "symmetric" || (chosen === "symlog" && bothSigns);
-    return new Scale(quantity, mirrored ? -most : low, mirrored ? most : high, chosen);
+    const [from, to] = mirrored ? [-most, most] : [low, high];
+    // A line keeps clear of the frame, but may rest on zero.
+    const room = centred ? 0 : (to - from) * ROOM;
+    return new Scale(quantity, from === 0 ? 0 : from - room, to === 0 ? 0 : to + room, chosen);
   }
 
   get diverges() {
@@ -79,16 +85,15 @@ export class Scale {
     const top = Math.floor(Math.log10(most / factor));
     const least = this.kind === "log" ? this.low : (3 * most) / 10 ** SYMLOG_DECADES;
     const bottom = Math.ceil(Math.log10(least / factor));
-    const name = this.kind === "log" && !/^\|/.test(this.label) ? `|${this.label}|` : this.label;
     if (top <= bottom) {
-      return { ...this.#steps(count), name };
+      return this.#steps(count);
     }
     const stride = Math.ceil(((top - bottom + 1) * (this.low < 0 ? 2 : 1)) / (count + 2));
     const ticks = d3.range(top, bottom - 1, -stride).flatMap((exponent) => [
       [factor * 10 ** exponent, powerOfTen(exponent)],
       [-factor * 10 ** exponent, `−${powerOfTen(exponent)}`],
     ]);
-    return { name, symbol, ticks: [[0, "0"], ...ticks].filter(([value]) => value >= this.low && value <= this.high) };
+    return { name: this.label, symbol, ticks: [[0, "0"], ...ticks].filter(([value]) => value >= this.low && value <= this.high) };
   }
 }
 

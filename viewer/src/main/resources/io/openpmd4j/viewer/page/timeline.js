@@ -81,6 +81,7 @@ export class Timeline {
     byId("when").title = this.app.contents.assumption ?? "";
     byId("about").textContent = `${series.backend}, ${count.toLocaleString("en")} iteration${count === 1 ? "" : "s"}`;
     Object.assign(byId("play"), { textContent: this.#playing ? "Pause" : "Play", ariaPressed: Boolean(this.#playing) });
+    byId("play").disabled = count < 2;
     byId("follow").ariaPressed = Boolean(state.follow);
     if (state.follow && !this.#following) {
       this.#follow();

@@ -21,7 +21,10 @@ public final class ViewCommand implements Subcommand {
     @Mixin
     private final SeriesArgument input = new SeriesArgument();
 
-    @Option(names = "--port", paramLabel = "N", description = "The port, for one that ssh forwards. Default: a free one.")
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The port, for one that ssh forwards. Default: a free one.")
     private int port;
 
     @Option(names = "--no-browser", description = "Only print the address.")

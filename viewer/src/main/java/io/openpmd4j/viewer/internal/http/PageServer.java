@@ -1,6 +1,5 @@
 package io.openpmd4j.viewer.internal.http;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -24,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the page's files at {@code /TOKEN/NAME}, and its queries at {@code /TOKEN/api/NAME}. */
 public final class PageServer implements AutoCloseable {
@@ -116,7 +116,9 @@ public final class PageServer implements AutoCloseable {
 
     private static @Nullable InputStream open(String name) {
         return name.equals("d3.min.js")
-                ? PageServer.class.getClassLoader().getResourceAsStream("META-INF/resources/webjars/d3/7.9.0/dist/" + name)
+                ? PageServer.class
+                        .getClassLoader()
+                        .getResourceAsStream("META-INF/resources/webjars/d3/7.9.0/dist/" + name)
                 : PageServer.class.getResourceAsStream("/io/openpmd4j/viewer/page/" + name);
     }
 

@@ -72,8 +72,13 @@ final class Contents {
         Timeline.assumptionOfTime(iteration).ifPresent(text -> header.put("assumption", text));
         ArrayNode meshes = header.putArray("meshes");
         for (Mesh mesh : iteration.meshes()) {
-            ArrayNode components = meshes.addObject().put("name", mesh.name()).putArray("components");
+            ObjectNode entry = meshes.addObject().put("name", mesh.name());
+            ArrayNode components = entry.putArray("components");
             try {
+                entry.put(
+                        "constant",
+                        mesh.components().stream()
+                                .allMatch(each -> each.constant().isPresent()));
                 FieldChoice.componentsOf(mesh).forEach(components::add);
             } catch (OpenPmdException shownWhenItIsDrawn) {
                 components.add(Mesh.SCALAR);
@@ -93,8 +98,7 @@ final class Contents {
     }
 
     private static ObjectNode when(Iteration iteration) {
-        ObjectNode when =
-                Reply.header().put("index", indexOf(iteration)).put("seconds", Timeline.seconds(iteration));
+        ObjectNode when = Reply.header().put("index", indexOf(iteration)).put("seconds", Timeline.seconds(iteration));
         Timeline.nameOf(iteration).ifPresent(name -> when.put("name", name));
         return when;
     }

@@ -85,7 +85,8 @@ final class FieldPicture {
     /** Reads strips of whole blocks along the slowest axis. */
     private void read(Reply reply) {
         Axis slowest = axes.get(0);
-        double samples = (double) slowest.length() * (axes.size() > 1 ? axes.get(1).length() : 1);
+        double samples =
+                (double) slowest.length() * (axes.size() > 1 ? axes.get(1).length() : 1);
         int step = (int) Math.max(1, Math.min(blocks[0], blocks[0] * (STRIP / samples)));
         for (int first = 0; first < blocks[0]; first += step) {
             reply.progress((double) first / blocks[0]);

@@ -80,7 +80,8 @@ final class Figures {
 
     private static Figure valueAt(Field field, JsonNode point) {
         Map<String, Double> coordinates = new HashMap<>();
-        point.properties().forEach(each -> coordinates.put(each.getKey(), each.getValue().asDouble()));
+        point.properties()
+                .forEach(each -> coordinates.put(each.getKey(), each.getValue().asDouble()));
         return new Figure(field.name(), field.valueAt(coordinates), field.unit());
     }
 

@@ -123,9 +123,9 @@ final class ParticlePicture {
         reply.finish(sums.header(), sums.arrays(1));
     }
 
-    /** Unless the request says, a bin of a phase space gets a few particles. */
+    /** Unless the request says, a bin of a phase space gets about three particles. */
     private int wantedBins() {
-        long usual = Math.max(48, Math.min(320, 16 * Math.round(Math.sqrt((double) count) / 48)));
+        long usual = Math.max(48, Math.min(320, 16 * Math.round(Math.sqrt((double) count) / 26)));
         return (int) Requests.within(request.path("bins"), usual, 1, MAX_BINS);
     }
 
@@ -200,7 +200,10 @@ final class ParticlePicture {
         double[][] arrays(double factor) {
             double[] scaled = Arrays.stream(selected).map(sum -> sum * factor).toArray();
             return selecting
-                    ? new double[][] {scaled, Arrays.stream(everything).map(sum -> sum * factor).toArray()}
+                    ? new double[][] {
+                        scaled,
+                        Arrays.stream(everything).map(sum -> sum * factor).toArray()
+                    }
                     : new double[][] {scaled};
         }
 

@@ -30,16 +30,26 @@ public final class Queries {
         Selections selections = new Selections(series);
         Figures figures = new Figures(series, selections);
         return Map.of(
-                "series", contents::series,
-                "times", contents::times,
-                "iteration", contents::iteration,
-                "node", new Tree(series)::node,
-                "field", queries.ofMesh(FieldPicture::answer),
-                "profile", queries.ofMesh(Profile::answer),
-                "fieldFigures", queries.ofMesh(figures::ofMesh),
-                "particles", queries.ofSpecies(selections::histogram),
-                "particleFigures", queries.ofSpecies(figures::ofSpecies),
-                "history", figures::history);
+                "series",
+                contents::series,
+                "times",
+                contents::times,
+                "iteration",
+                contents::iteration,
+                "node",
+                new Tree(series)::node,
+                "field",
+                queries.ofMesh(FieldPicture::answer),
+                "profile",
+                queries.ofMesh(Profile::answer),
+                "fieldFigures",
+                queries.ofMesh(figures::ofMesh),
+                "particles",
+                queries.ofSpecies(selections::histogram),
+                "particleFigures",
+                queries.ofSpecies(figures::ofSpecies),
+                "history",
+                figures::history);
     }
 
     private Query ofMesh(About<Mesh> about) {
