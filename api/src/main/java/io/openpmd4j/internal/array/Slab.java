@@ -155,6 +155,22 @@ public final class Slab implements BoxValues {
         return new Slab(type, region, buffer, indexOf(region.offset()), strides, directBytes(region));
     }
 
+    /**
+     * Returns a view of evenly spaced blocks inside this slab, at offset 0. It has two axes for each of this slab's: the number
+     * of the block, and the index in it.
+     */
+    public Slab blocks(long[] start, long[] spacing, long[] count, long[] block) {
+        long[] extent = new long[2 * strides.length];
+        int[] steps = new int[extent.length];
+        for (int axis = 0; axis < strides.length; axis++) {
+            extent[2 * axis] = count[axis];
+            extent[2 * axis + 1] = block[axis];
+            steps[2 * axis] = (int) spacing[axis] * strides[axis];
+            steps[2 * axis + 1] = strides[axis];
+        }
+        return new Slab(type, Box.whole(extent), buffer, indexOf(start), steps, null);
+    }
+
     @Override
     public void copyTo(Slab target) {
         int from = first;

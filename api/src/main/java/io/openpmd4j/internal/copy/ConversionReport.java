@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.copy;
 
+import io.openpmd4j.internal.format.Omissions;
+
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.DamagedDataException;
@@ -81,11 +83,11 @@ public final class ConversionReport {
         problems.forEach(causes);
     }
 
-    /** Adds the damage that a series has reported without throwing, and the options that it ignores. */
+    /** Adds the damage that a series has reported without throwing, what it does not show, and the options that it ignores. */
     public void addFrom(Series series) {
         Set<Problem> known = Set.copyOf(causes.list());
         for (Problem problem : series.problems()) {
-            if ((problem.severity() == Problem.Severity.ERROR || problem.path().equals("options"))
+            if ((problem.severity() == Problem.Severity.ERROR || problem.path().equals("options") || Omissions.isOne(problem))
                     && !known.contains(problem)) {
                 log.accept(problem);
             }

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.storage;
 
+import java.util.function.Consumer;
+
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.resource.HandlePool;
 import java.nio.ByteBuffer;
@@ -16,6 +18,11 @@ public final class BoundedStorage extends ForwardingStorage {
     public BoundedStorage(ReadableStorage target, int limit) {
         super(target);
         pool = new HandlePool<>(limit, Handle::open, ReadableFile::close);
+    }
+
+    /** Closes all files, and keeps none open that a late reader still uses. */
+    public void close() {
+        pool.close();
     }
 
     @Override
@@ -68,6 +75,20 @@ public final class BoundedStorage extends ForwardingStorage {
         public int readSome(ByteBuffer into, long position) {
             try (var lease = pool.borrow(this)) {
                 return lease.get().readSome(into, position);
+            }
+        }
+
+        @Override
+        public int requestCost() {
+            try (var lease = pool.borrow(this)) {
+                return lease.get().requestCost();
+            }
+        }
+
+        @Override
+        public boolean readMapped(long position, int length, Consumer<ByteBuffer> reader) {
+            try (var lease = pool.borrow(this)) {
+                return lease.get().readMapped(position, length, reader);
             }
         }
 

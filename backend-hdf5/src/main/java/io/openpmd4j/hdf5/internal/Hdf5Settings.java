@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal;
 
+import io.openpmd4j.hdf5.internal.link.LinkedPaths;
+
 import io.openpmd4j.hdf5.internal.filter.Filters;
 import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.internal.settings.BackendSettings;
@@ -17,6 +19,11 @@ public final class Hdf5Settings implements BackendSettings {
     @Override
     public String backend() {
         return "hdf5";
+    }
+
+    @Override
+    public Map<String, List<String>> settings() {
+        return Map.of(LinkedPaths.SETTING, List.of(LinkedPaths.BELOW, LinkedPaths.ANYWHERE, LinkedPaths.NEVER));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
+import io.openpmd4j.internal.format.Omissions;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -33,6 +36,12 @@ import java.util.Map;
  */
 final class AttributeReader {
     private static final String NAME = "attribute";
+
+    /** These two attach dimension scales by addresses, which mean nothing outside the file. */
+    private static final String DIMENSION_LIST = "DIMENSION_LIST";
+
+    private static final String REFERENCE_LIST = "REFERENCE_LIST";
+
     private static final int SHARED_TYPE = 1;
     private static final int SHARED_SPACE = 2;
     private static final int TEXT_OVERHEAD = 24;
@@ -79,6 +88,18 @@ final class AttributeReader {
                 throw in.damaged("another has the same name");
             }
         } catch (DamagedDataException | UnsupportedFeatureException e) {
+            if (e instanceof UnsupportedFeatureException && name.equals(DIMENSION_LIST)) {
+                location.context()
+                        .problems()
+                        .accept(Omissions.warning(
+                                location.place(),
+                                "which dimension scales belong to its axes; the scales are ordinary datasets"));
+                return;
+            }
+            if (e instanceof UnsupportedFeatureException && name.equals(REFERENCE_LIST)) {
+                // It only repeats, at the scale, what the other attribute says.
+                return;
+            }
             location.report(Problem.Severity.ERROR, "the attribute " + name + " is left out: " + e.reason());
         }
     }

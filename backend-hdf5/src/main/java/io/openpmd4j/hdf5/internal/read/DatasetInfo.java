@@ -2,6 +2,7 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.internal.array.Slab;

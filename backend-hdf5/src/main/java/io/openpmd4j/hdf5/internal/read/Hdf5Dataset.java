@@ -1,5 +1,8 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -25,6 +28,7 @@ final class Hdf5Dataset implements StoredDataset {
     private final ObjectRef location;
     private final ObjectHeader header;
     private final Dataspace space;
+    private final boolean virtual;
     private volatile Datatype.@Nullable Numeric element;
     private volatile @Nullable Layout layout;
 
@@ -32,6 +36,7 @@ final class Hdf5Dataset implements StoredDataset {
         this.location = location;
         this.header = header;
         space = Dataspace.parse(required(Message.DATASPACE, "dataspace"));
+        virtual = LayoutParser.isVirtual(header);
     }
 
     @Override
@@ -51,22 +56,39 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public Box shape() {
-        return space.shape();
+        return shape(0);
+    }
+
+    /** @param depth the number of virtual datasets that have led to this one */
+    Box shape(int depth) {
+        return virtual ? sources(depth).shape() : space.shape();
     }
 
     @Override
     public List<Block> blocks() {
-        return shape().count() == 0 ? List.of() : storage().blocks();
+        return shape().count() == 0 ? List.of() : storage(0).blocks();
     }
 
     @Override
     public DatasetLayout layout() {
-        return storage().describe();
+        return storage(0).describe();
     }
 
     @Override
     public void read(Slab target) {
-        storage().read(target);
+        try {
+            storage(0).read(target);
+            requireIntact();
+        } catch (OpenPmdException e) {
+            throw location.view().isLinked() ? e.at(location.place()) : e;
+        }
+    }
+
+    /** Throws if a linked file was written over. The file that the caller has named is watched by its reader. */
+    void requireIntact() {
+        if (location.view().isLinked()) {
+            location.view().requireIntact(false);
+        }
     }
 
     private Datatype.Numeric element() {
@@ -85,7 +107,15 @@ final class Hdf5Dataset implements StoredDataset {
         return known;
     }
 
-    private Layout storage() {
+    private VirtualSources sources(int depth) {
+        Cursor pointer = required(Message.LAYOUT, "data layout").seek(2);
+        return VirtualSources.of(location, header, space.shape(), pointer, depth);
+    }
+
+    Layout storage(int depth) {
+        if (virtual) {
+            return VirtualLayout.of(sources(depth), FillValue.of(location.file(), header, element()));
+        }
         Layout known = layout;
         if (known == null) {
             var contents = new DatasetInfo(

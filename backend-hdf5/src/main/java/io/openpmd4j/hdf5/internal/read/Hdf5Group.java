@@ -1,5 +1,9 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.link.FileView;
+import io.openpmd4j.hdf5.internal.link.LinkResolver;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
@@ -20,11 +24,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A group. It keeps none of its children, and follows hard and soft links but never leaves the file. */
+/** A group. It keeps none of its children. */
 final class Hdf5Group implements StoredGroup {
-    /** The soft links on the way to one object; libhdf5 has the same limit. */
-    private static final int MAX_SOFT_LINKS = 16;
-
     private final ObjectRef location;
     private final ObjectHeader header;
     private volatile @Nullable Links links;
@@ -32,6 +33,10 @@ final class Hdf5Group implements StoredGroup {
     Hdf5Group(ObjectRef location, ObjectHeader header) {
         this.location = location;
         this.header = header;
+    }
+
+    FileView view() {
+        return location.view();
     }
 
     ObjectHeader header() {
@@ -53,7 +58,7 @@ final class Hdf5Group implements StoredGroup {
         Message identity = header.find(Message.NIL);
         return identity != null
                 ? location.file().cursor(identity.bytes(), "identity").seek(8).unsigned(8)
-                : Identities.mix(container, header.address());
+                : Identities.mix(view().isLinked() ? Identities.mix(container, view().key()) : container, header.address());
     }
 
     @Override
@@ -77,12 +82,14 @@ final class Hdf5Group implements StoredGroup {
         if (link == null) {
             return null;
         }
-        ObjectHeader child = new Resolver(location.file()).follow(link, header);
+        LinkResolver resolver = new LinkResolver(location, header);
+        resolver.follow(link, name);
+        ObjectHeader child = resolver.header();
         if (child.isGroup()) {
-            return new Hdf5Group(location.child(name), child);
+            return new Hdf5Group(resolver.location(), child);
         }
         if (child.find(Message.LAYOUT) != null) {
-            return new Hdf5Dataset(location.child(name), child);
+            return new Hdf5Dataset(resolver.location(), child);
         }
         if (child.find(Message.DATATYPE) != null && child.find(Message.DATASPACE) == null) {
             throw new UnsupportedFeatureException(
@@ -101,51 +108,4 @@ final class Hdf5Group implements StoredGroup {
         return known;
     }
 
-    /** Finds the object of one link. */
-    private static final class Resolver {
-        private final Hdf5File file;
-        private int softLinks;
-
-        Resolver(Hdf5File file) {
-            this.file = file;
-        }
-
-        ObjectHeader follow(Link link, ObjectHeader group) {
-            return switch (link.type()) {
-                case Link.HARD -> file.header(link.address());
-                case Link.SOFT -> walk(link.value(), group);
-                case Link.EXTERNAL ->
-                    throw new UnsupportedFeatureException("it is an external link, to " + externalFile(link)
-                            + ", and links to other files are not followed");
-                default ->
-                    throw new UnsupportedFeatureException("HDF5 links of type " + link.type() + " are not supported");
-            };
-        }
-
-        private ObjectHeader walk(byte[] target, ObjectHeader group) {
-            String path = NameText.decode(target);
-            if (++softLinks > MAX_SOFT_LINKS) {
-                throw new DamagedDataException(
-                        "the soft link to " + path + " is part of a cycle, or of a chain of over " + MAX_SOFT_LINKS);
-            }
-            ObjectHeader reached =
-                    path.startsWith("/") ? file.header(file.superblock().rootAddress()) : group;
-            for (String name : path.split("/", -1)) {
-                if (!name.isEmpty() && !name.equals(".")) {
-                    Link link = reached.isGroup() ? file.link(reached, name) : null;
-                    if (link == null) {
-                        throw new DamagedDataException("it is a soft link to " + path + ", which does not exist");
-                    }
-                    reached = follow(link, reached);
-                }
-            }
-            return reached;
-        }
-
-        /** The value is {@code flags:u8 file path}, both ending in a NUL. */
-        private String externalFile(Link link) {
-            return NameText.decode(
-                    file.cursor(link.value(), "external link").seek(1).terminated());
-        }
-    }
 }

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
+
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
@@ -20,6 +22,7 @@ import java.util.Arrays;
  *   contiguous:    address  size:length
  *   chunked, 3:    axes:u8  index:address  extent:u32[axes]
  *   chunked, 4, 5: flags:u8  axes:u8  extentWidth:u8  extent[axes]  indexType:u8  indexSettings  index:address
+ *   virtual, 4, 5: collection:address  index:u32
  * </pre>
  *
  * A chunk has one axis more than its dataset; the last is the size of an element.
@@ -48,6 +51,13 @@ final class LayoutParser {
         this.contents = contents;
         this.in = in;
         file = contents.file();
+    }
+
+    /** Whether a dataset is virtual. Its layout is then a {@link VirtualLayout}, and not parsed here. */
+    static boolean isVirtual(ObjectHeader header) {
+        Message layout = header.find(Message.LAYOUT);
+        byte[] bytes = layout == null || layout.isShared() ? new byte[0] : layout.bytes();
+        return bytes.length > 1 && (bytes[0] == 4 || bytes[0] == 5) && bytes[1] == VIRTUAL;
     }
 
     static Layout parse(DatasetInfo contents, Cursor in) {
@@ -82,7 +92,6 @@ final class LayoutParser {
             case COMPACT -> compact(in.u16());
             case CONTIGUOUS -> contiguous(in.address(), in.length());
             case CHUNKED -> version == 3 ? chunkedInBTree() : chunkedInAnyIndex();
-            case VIRTUAL -> throw new UnsupportedFeatureException("virtual HDF5 datasets are not supported");
             default -> throw in.damaged("its class is " + layoutClass);
         };
     }

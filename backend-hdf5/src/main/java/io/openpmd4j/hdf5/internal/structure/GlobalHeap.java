@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Fetches variable-length text from the collections of the global heap (section III.E). Not thread-safe.
+ * Fetches variable-length text and the mappings of virtual datasets from the collections of the global heap (section III.E). Not thread-safe.
  *
  * <pre>
  * reference:  size:u32  collection:address  index:u32
@@ -48,6 +48,14 @@ public final class GlobalHeap {
             throw header.damaged("a string of " + size + " bytes is stored with " + stored);
         }
         return file.copy(address + HEADER_BYTES, size, NAME);
+    }
+
+    /** Returns an object that ends in a checksum, without that. */
+    public Cursor checkedObject(long collection, long index, String structure) {
+        long address = locate(collection, index);
+        byte[] bytes = file.copy(address + HEADER_BYTES, file.read(address, HEADER_BYTES, NAME).seek(8).length(), structure);
+        Hdf5File.verify(bytes, -1, address, structure);
+        return file.cursor(bytes, structure).part(bytes.length - 4L, structure);
     }
 
     private long locate(long address, long index) {
