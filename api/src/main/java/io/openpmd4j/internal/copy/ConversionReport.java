@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.copy;
 
-import io.openpmd4j.internal.format.Omissions;
-
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.DamagedDataException;
@@ -9,6 +7,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.backend.ProblemLog;
+import io.openpmd4j.internal.format.Omissions;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -87,7 +86,9 @@ public final class ConversionReport {
     public void addFrom(Series series) {
         Set<Problem> known = Set.copyOf(causes.list());
         for (Problem problem : series.problems()) {
-            if ((problem.severity() == Problem.Severity.ERROR || problem.path().equals("options") || Omissions.isOne(problem))
+            if ((problem.severity() == Problem.Severity.ERROR
+                            || problem.path().equals("options")
+                            || Omissions.isOne(problem))
                     && !known.contains(problem)) {
                 log.accept(problem);
             }

@@ -1,11 +1,10 @@
 package io.openpmd4j.internal.storage;
 
-import java.util.function.Consumer;
-
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.resource.HandlePool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

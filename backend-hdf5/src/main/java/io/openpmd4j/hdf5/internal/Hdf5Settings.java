@@ -1,8 +1,7 @@
 package io.openpmd4j.hdf5.internal;
 
-import io.openpmd4j.hdf5.internal.link.LinkedPaths;
-
 import io.openpmd4j.hdf5.internal.filter.Filters;
+import io.openpmd4j.hdf5.internal.link.LinkedPaths;
 import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.settings.OptionValue;

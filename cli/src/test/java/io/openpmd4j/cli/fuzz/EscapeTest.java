@@ -44,7 +44,7 @@ class EscapeTest {
     }
 
     @Test
-    void hdf5FollowsNoReferenceToAnotherFile() throws IOException {
+    void hdf5FollowsNoReferenceOutOfItsDirectory() throws IOException {
         Path file = Files.copy(fixture("hdf5/hostile/outside.h5"), inputs.resolve("s.h5"));
         Files.copy(fixture("hdf5/hostile/cycle.h5"), home.resolve("secret.h5"));
         Files.write(home.resolve("secret.raw"), new byte[] {1, 2, 3, 4});

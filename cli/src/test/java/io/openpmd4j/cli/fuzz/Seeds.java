@@ -49,6 +49,14 @@ final class Seeds {
                 }
                 seeds.addAll(written("h5", "none", "deflate"));
             }
+            case "hdf5-links" -> {
+                Bundle fixtures = fixtures("hdf5/linked");
+                for (String name : List.of("master", "latest", "broken")) {
+                    Bundle files = fixtures.select(name + ".h5", "ranks/", "side.h5");
+                    files.files().remove(name + ".h5.txt");
+                    seeds.add(files);
+                }
+            }
             case "zarr" -> {
                 seeds.addAll(foreignStores());
                 seeds.addAll(written("zarr", "none", "zstd"));

@@ -121,7 +121,8 @@ public final class FileView {
         try {
             ObjectHeader iteration = anchor;
             boolean ours = fresh.superblock().rootAddress() > FOREIGN_ROOT_ADDRESS;
-            boolean longer = now.size() > watch.opened().size() || file.superblock().writeFlagSet();
+            boolean longer =
+                    now.size() > watch.opened().size() || file.superblock().writeFlagSet();
             return fresh.superblock().endAddress() >= file.superblock().endAddress()
                     && (ours || (grows && longer))
                     && isStillIn(fresh, root)

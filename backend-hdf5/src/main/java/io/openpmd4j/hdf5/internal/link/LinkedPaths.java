@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.storage.FileStatus;
@@ -9,7 +11,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Finds the file that a name in an HDF5 file stands for, and keeps a file from reaching further than the options allow. */
 public final class LinkedPaths {

@@ -1,14 +1,12 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.hdf5.internal.link.ObjectRef;
-import io.openpmd4j.internal.format.Omissions;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
 import io.openpmd4j.hdf5.internal.structure.AttributeMessages;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
 import io.openpmd4j.hdf5.internal.structure.GlobalHeap;
@@ -17,6 +15,7 @@ import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.hdf5.internal.structure.NameText;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.SharedMessages;
+import io.openpmd4j.internal.format.Omissions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

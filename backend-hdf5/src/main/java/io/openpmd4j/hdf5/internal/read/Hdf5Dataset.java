@@ -1,15 +1,14 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.error.OpenPmdException;
-import io.openpmd4j.hdf5.internal.link.ObjectRef;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;

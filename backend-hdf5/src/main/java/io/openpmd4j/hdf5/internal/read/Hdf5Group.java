@@ -1,18 +1,15 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.hdf5.internal.link.FileView;
-import io.openpmd4j.hdf5.internal.link.LinkResolver;
-import io.openpmd4j.hdf5.internal.link.ObjectRef;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.link.FileView;
+import io.openpmd4j.hdf5.internal.link.LinkResolver;
+import io.openpmd4j.hdf5.internal.link.ObjectRef;
 import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.hdf5.internal.structure.Links;
 import io.openpmd4j.hdf5.internal.structure.Message;
-import io.openpmd4j.hdf5.internal.structure.NameText;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.StoredGroup;
@@ -58,7 +55,8 @@ final class Hdf5Group implements StoredGroup {
         Message identity = header.find(Message.NIL);
         return identity != null
                 ? location.file().cursor(identity.bytes(), "identity").seek(8).unsigned(8)
-                : Identities.mix(view().isLinked() ? Identities.mix(container, view().key()) : container, header.address());
+                : Identities.mix(
+                        view().isLinked() ? Identities.mix(container, view().key()) : container, header.address());
     }
 
     @Override
@@ -107,5 +105,4 @@ final class Hdf5Group implements StoredGroup {
         }
         return known;
     }
-
 }

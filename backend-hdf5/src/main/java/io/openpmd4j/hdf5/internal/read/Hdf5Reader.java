@@ -2,12 +2,6 @@ package io.openpmd4j.hdf5.internal.read;
 
 import io.openpmd4j.hdf5.internal.link.FileView;
 import io.openpmd4j.hdf5.internal.link.ObjectRef;
-
-import io.openpmd4j.error.Problem;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.hdf5.internal.structure.Hdf5File;
-import io.openpmd4j.hdf5.internal.structure.Message;
-import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.Superblock;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FileWatch;
@@ -15,14 +9,10 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.resource.Cleanup;
-import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads an HDF5 file, and those that it links to. Opening costs a single read if the file's first page holds the root group. */
 public final class Hdf5Reader implements ContainerReader {

@@ -1,12 +1,11 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
-
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Cursor;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.internal.array.Slab;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

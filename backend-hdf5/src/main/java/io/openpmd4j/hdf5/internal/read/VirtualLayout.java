@@ -5,14 +5,13 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.read.VirtualSources.Part;
 import io.openpmd4j.hdf5.internal.selection.Mapping;
 import io.openpmd4j.hdf5.internal.selection.Selection;
 import io.openpmd4j.hdf5.internal.selection.SelectionCopy;
 import io.openpmd4j.internal.array.Slab;
 import java.util.ArrayList;
 import java.util.List;
-
-import io.openpmd4j.hdf5.internal.read.VirtualSources.Part;
 
 /** The elements are those of other datasets. What no mapping covers has the fill value; a missing source is an error. */
 record VirtualLayout(VirtualSources sources, FillValue fill) implements Layout {
@@ -51,7 +50,9 @@ record VirtualLayout(VirtualSources sources, FillValue fill) implements Layout {
             count += (double) bounds.count();
         }
         // Sources that take turns each reach across the whole, and a copy would read it once for each.
-        return fill.isZero() && count <= (double) sources.shape().count() ? blocks : List.of(new Block(sources.shape()));
+        return fill.isZero() && count <= (double) sources.shape().count()
+                ? blocks
+                : List.of(new Block(sources.shape()));
     }
 
     @Override

@@ -70,7 +70,8 @@ final class VirtualSources {
         }
         shape = Dataspace.box(extent);
         if (!bounds.stream().allMatch(shape::contains)) {
-            throw new DamagedDataException("damaged HDF5 virtual dataset: the place of a source lies outside its shape");
+            throw new DamagedDataException(
+                    "damaged HDF5 virtual dataset: the place of a source lies outside its shape");
         }
         supplied.forEach((mapping, size) -> {
             if (size < mapping.reachIn(shape)) {
@@ -90,7 +91,8 @@ final class VirtualSources {
         if (cache.get(key) instanceof VirtualSources known) {
             return known;
         }
-        var sources = new VirtualSources(location, stored, MappingParser.parse(location.file(), pointer, stored), depth);
+        var sources =
+                new VirtualSources(location, stored, MappingParser.parse(location.file(), pointer, stored), depth);
         cache.put(key, sources, sources.footprint);
         return sources;
     }
@@ -185,7 +187,9 @@ final class VirtualSources {
 
     private Mapping add(Mapping limited) {
         Selection place = limited.place();
-        footprint += MappingParser.footprint(limited.parts() + 1L, place.parts().isEmpty() ? 0 : place.parts().get(0).bounds().rank());
+        footprint += MappingParser.footprint(
+                limited.parts() + 1L,
+                place.parts().isEmpty() ? 0 : place.parts().get(0).bounds().rank());
         Hdf5File.requireRoom(footprint, "virtual dataset's list of sources");
         for (int number = 0; number < place.parts().size(); number++) {
             parts.add(new Part(limited, place, number));

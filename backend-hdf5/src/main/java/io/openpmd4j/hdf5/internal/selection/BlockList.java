@@ -68,7 +68,9 @@ final class BlockList {
             }
             for (int block = 0; block < count; block++) {
                 long distance = first(block, axis) - first(0, axis);
-                if (distance % stride != 0 || distance / stride != block / period % blocks || length(block, axis) != length) {
+                if (distance % stride != 0
+                        || distance / stride != block / period % blocks
+                        || length(block, axis) != length) {
                     return null;
                 }
             }

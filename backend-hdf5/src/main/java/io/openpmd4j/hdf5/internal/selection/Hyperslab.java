@@ -112,7 +112,8 @@ public final class Hyperslab {
         long block = axes[axis].block();
         for (long from = box.offset(axis); from < box.end(axis); ) {
             long left = box.end(axis) - from;
-            long length = from % block != 0 || left < block ? Math.min(left, block - from % block) : left - left % block;
+            long length =
+                    from % block != 0 || left < block ? Math.min(left, block - from % block) : left - left % block;
             forEachPattern(axis + 1, packed.part(box.withRange(axis, from, length)), array, copy);
             from += length;
         }

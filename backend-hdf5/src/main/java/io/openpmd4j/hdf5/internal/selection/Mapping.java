@@ -1,12 +1,13 @@
 package io.openpmd4j.hdf5.internal.selection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Says that some elements of a virtual dataset are those of a source. The n-th selected element of the one is the n-th of the
@@ -63,7 +64,8 @@ public final class Mapping {
             }
             Axis endless = to.get(0).axis(unlimitedAxis());
             long start = endless.withSize((number + 1) * endless.block()).at(number * endless.block());
-            place = Selection.of(to.get(0).with(unlimitedAxis(), Axis.solid(start, endless.block()))).parts();
+            place = Selection.of(to.get(0).with(unlimitedAxis(), Axis.solid(start, endless.block())))
+                    .parts();
         }
         return new Mapping(fill(file, number), fill(dataset, number), from, place);
     }
@@ -125,7 +127,8 @@ public final class Mapping {
 
     private static List<Hyperslab> clipped(Hyperslab endless, long size) {
         int axis = endless.unlimitedAxis();
-        return Selection.of(endless.with(axis, endless.axis(axis).withSize(size))).parts();
+        return Selection.of(endless.with(axis, endless.axis(axis).withSize(size)))
+                .parts();
     }
 
     private static int unlimitedAxis(@Nullable List<Hyperslab> parts) {

@@ -63,7 +63,8 @@ public final class MappingParser {
 
     private void add(int flags, Box shape) {
         if (flags > (SHARED_FILE | SHARED_DATASET | SAME_FILE)) {
-            throw new UnsupportedFeatureException("virtual HDF5 datasets with the flags " + flags + " are not supported");
+            throw new UnsupportedFeatureException(
+                    "virtual HDF5 datasets with the flags " + flags + " are not supported");
         }
         String file = (flags & SAME_FILE) != 0
                 ? Mapping.SAME_FILE
@@ -75,7 +76,11 @@ public final class MappingParser {
             throw in.damaged("a selection has " + to.get(0).rank() + " axes, and the dataset has " + shape.rank());
         }
         spend(1, shape.rank());
-        mappings.add(new Mapping(file, dataset, from, to != null ? to : Selection.of(Hyperslab.of(shape)).parts()));
+        mappings.add(new Mapping(
+                file,
+                dataset,
+                from,
+                to != null ? to : Selection.of(Hyperslab.of(shape)).parts()));
     }
 
     private Mapping earlier() {
@@ -119,7 +124,9 @@ public final class MappingParser {
             throw in.damaged("a selection has " + unlimited + " unlimited axes");
         }
         spend(1, rank);
-        return unlimited == 1 ? List.of(new Hyperslab(axes)) : Selection.of(new Hyperslab(axes)).parts();
+        return unlimited == 1
+                ? List.of(new Hyperslab(axes))
+                : Selection.of(new Hyperslab(axes)).parts();
     }
 
     private Axis axis(long start, long stride, long count, long block) {

@@ -53,7 +53,10 @@ public final class GlobalHeap {
     /** Returns an object that ends in a checksum, without that. */
     public Cursor checkedObject(long collection, long index, String structure) {
         long address = locate(collection, index);
-        byte[] bytes = file.copy(address + HEADER_BYTES, file.read(address, HEADER_BYTES, NAME).seek(8).length(), structure);
+        byte[] bytes = file.copy(
+                address + HEADER_BYTES,
+                file.read(address, HEADER_BYTES, NAME).seek(8).length(),
+                structure);
         Hdf5File.verify(bytes, -1, address, structure);
         return file.cursor(bytes, structure).part(bytes.length - 4L, structure);
     }

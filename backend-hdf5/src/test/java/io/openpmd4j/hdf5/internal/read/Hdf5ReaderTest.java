@@ -68,14 +68,12 @@ class Hdf5ReaderTest {
 
     @ParameterizedTest
     @CsvSource({
-        "external_link, 'external link, to other.h5'",
         "named_type, named HDF5 datatype",
         "strings, datasets of strings",
         "compound, datatype compound",
         "opaque, datatype opaque",
         "sequence, variable-length sequence",
         "external_storage, external storage",
-        "virtual, virtual",
         "unknown_filter, filter 40000"
     })
     void refusesByName(String name, String reason) {
