@@ -76,7 +76,6 @@ class LinkedFilesTest {
         "other_size, 'gives 24 elements, but 30 are needed'",
         "too_narrow, 201 does not fit the type int8",
         "own_source, in a cycle",
-        "many5, too many times",
         "none_numbered, its source absent in ranks/0.h5 is missing"
     })
     void aFaultIsAnErrorThatNamesItAndHidesNothingElse(String name, String reason) {
@@ -101,6 +100,14 @@ class LinkedFilesTest {
                     .asString()
                     .startsWith("error")
                     .contains(reason);
+        }
+    }
+
+    @Test
+    void overlapsThatMultiplyAreRefused() {
+        try (Opened file = new Opened(FIXTURES.resolve("many.h5"))) {
+            assertThat(file.load("2")).isEqualTo(file.load("0"));
+            assertThatThrownBy(() -> file.load("6")).hasMessageContaining("too many times");
         }
     }
 
