@@ -18,6 +18,7 @@ import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.Tree;
+import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -108,6 +109,20 @@ public sealed class Dataset extends Node permits Component {
     /** Returns the part of the error that rounding has left which is a share of each value; 0 if there is none. */
     public final double maxRelativeError() {
         return RecordedError.amountOf(findAttribute(RecordedError.RELATIVE).orElse(null));
+    }
+
+    /** Returns the compression that is nearest to how the elements are stored. {@link #layout} names the exact codecs. */
+    public final Compression compression() {
+        return content().constant() != null || box().count() == 0
+                ? Compression.NONE
+                : tree.queryStored(path, view -> view.dataset(path).compression());
+    }
+
+    /** Returns the bytes that the elements take in storage, after compression and without metadata. It reads no values. */
+    public final long storedBytes() {
+        return content().constant() != null || box().count() == 0
+                ? 0
+                : tree.queryStored(path, view -> view.dataset(path).storedBytes());
     }
 
     /** Loads all elements. */

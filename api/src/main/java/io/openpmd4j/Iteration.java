@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -30,6 +32,17 @@ public final class Iteration extends Node implements AutoCloseable {
     Iteration(ScopeHandle tree, ScopeHandle seriesRoot) {
         super(tree, "");
         this.seriesRoot = seriesRoot;
+        tree.iteration = this;
+    }
+
+    /** Returns the series that this iteration is in. */
+    public Series series() {
+        return requireNonNull(tree.series.owner);
+    }
+
+    /** Returns whether the iteration is being written, and has been neither committed nor discarded. */
+    public boolean isOpen() {
+        return tree.isBeingWritten();
     }
 
     /** Returns the index, which is unsigned. */

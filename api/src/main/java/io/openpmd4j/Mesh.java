@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -50,6 +52,11 @@ public final class Mesh extends BaseRecord {
         mesh.set("unitDimension", NO_DIMENSION);
         mesh.set("timeOffset", ZERO);
         return mesh;
+    }
+
+    /** Returns the iteration that this mesh is in. */
+    public Iteration iteration() {
+        return requireNonNull(tree.iteration);
     }
 
     /** Returns the grid, fitted to the rank of the data and in its axis order. */

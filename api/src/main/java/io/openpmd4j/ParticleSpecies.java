@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
@@ -33,6 +35,11 @@ public final class ParticleSpecies extends Node {
     @Override
     public String name() {
         return name;
+    }
+
+    /** Returns the iteration that this species is in. */
+    public Iteration iteration() {
+        return requireNonNull(tree.iteration);
     }
 
     /** Returns the number of particles. */

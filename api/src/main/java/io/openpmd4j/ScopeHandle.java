@@ -45,6 +45,10 @@ final class ScopeHandle {
     /** Whether something was done that may break the standard. The handler's monitor guards it. */
     boolean unchecked;
 
+    /** The iteration that shows this tree; null for a root. */
+    @Nullable
+    Iteration iteration;
+
     private final IoHandler handler;
     private volatile @Nullable DraftTree writing;
     private volatile boolean discarded;

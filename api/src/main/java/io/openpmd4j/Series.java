@@ -44,6 +44,7 @@ public final class Series implements AutoCloseable {
 
     private Series(OpenSeries opened, Options options) {
         state = new SeriesState(opened, options);
+        state.owner = this;
         handler = state.handler;
         Optional<Path> records = options.statisticsDirectory();
         record = records.isPresent() ? ProcessRecord.in(records.get()) : null;
@@ -167,6 +168,11 @@ public final class Series implements AutoCloseable {
     /** Returns the backend's name, such as {@code hdf5}. */
     public String backend() {
         return state.backend.name();
+    }
+
+    /** Returns the options with which the series was opened. */
+    public Options options() {
+        return state.options;
     }
 
     /** Returns what the backend can write. */

@@ -25,6 +25,10 @@ final class SeriesState {
     @Nullable
     Conformance conformance;
 
+    /** The series that this is the state of. */
+    @Nullable
+    Series owner;
+
     private volatile boolean closed;
 
     SeriesState(OpenSeries opened, Options options) {

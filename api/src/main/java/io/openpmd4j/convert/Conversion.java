@@ -1,6 +1,7 @@
 package io.openpmd4j.convert;
 
 import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.PartToken;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
@@ -77,6 +78,16 @@ public final class Conversion {
         }
     }
 
+    /** How to tell which iterations a later run replaces. All but the first need {@link #withRenumbering}. */
+    public enum Overlap {
+        /** Those from its first index on. This is the default. */
+        INDEX,
+        /** Those from its first time on, for restarts that count from 0 again. */
+        TIME,
+        /** None. */
+        NONE
+    }
+
     private Conversion(JobSettings settings) {
         this.settings = settings;
     }
@@ -84,6 +95,18 @@ public final class Conversion {
     /** Prepares the conversion of all of {@code input}, which is any path that {@link Series#open} takes. */
     public static Conversion of(Path input, Path output) {
         return new Conversion(new JobSettings(List.of(input), output));
+    }
+
+    /**
+     * Prepares the concatenation of a run and its restarts, oldest first and on any backends. A later run replaces all that
+     * the earlier ones have from its first iteration on; the result has a warning for what that drops. The root is that of
+     * the first run.
+     */
+    public static Conversion ofRuns(List<Path> runs, Path output) {
+        if (runs.isEmpty()) {
+            throw new MisuseException("a concatenation needs at least one run").at(output.toString());
+        }
+        return new Conversion(new JobSettings(runs, output)).withKeepCompression(true);
     }
 
     /** Returns this conversion with options for reading. */
@@ -151,6 +174,46 @@ public final class Conversion {
      */
     public Conversion withMaxError(String pattern, ErrorBound bound) {
         return new Conversion(settings.withMaxError(pattern, bound));
+    }
+
+    /**
+     * Returns this conversion, rounding the float64 and complex128 arrays of meshes and particles to single precision. Ids,
+     * patches, constants and custom groups stay exact. So does, with a warning, an array beyond the range of float32.
+     */
+    public Conversion withFloat32(boolean value) {
+        return new Conversion(settings.with(copy -> copy.float32 = value));
+    }
+
+    /**
+     * Returns this conversion, compressing each array as the input does, or as nearly as the output can. A compression in the
+     * output's options comes first. This is the default when appending and when joining runs.
+     */
+    public Conversion withKeepCompression(boolean value) {
+        return new Conversion(settings.with(copy -> copy.keepCompression = value));
+    }
+
+    /** Returns this conversion, numbering the output's iterations anew. Their times stay. */
+    public Conversion withRenumbering(long first, long step) {
+        if (first < 0 || step < 1) {
+            throw new MisuseException("new indices start at 0 or more and rise by 1 or more, not at " + first + " by " + step)
+                    .at(settings.output.toString());
+        }
+        return new Conversion(settings.with(
+                copy -> copy.renumbering = before -> Math.addExact(first, Math.multiplyExact(before, step))));
+    }
+
+    /** Returns this concatenation with another rule for what a later run replaces. */
+    public Conversion withOverlap(Overlap rule) {
+        return new Conversion(settings.with(copy -> copy.overlap = JobSettings.Overlap.valueOf(rule.name())));
+    }
+
+    /**
+     * Returns this conversion, writing of each iteration its attributes and the copies that a function prepares from it. Of
+     * the root, only the attributes are copied.
+     */
+    public Conversion withSelection(Function<? super Iteration, List<Copy>> selection) {
+        return new Conversion(settings.with(copy -> copy.selection = iteration ->
+                selection.apply(iteration).stream().map(part -> part.extract).toList()));
     }
 
     /** Runs the conversion. */

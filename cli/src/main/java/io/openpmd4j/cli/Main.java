@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.command.CheckCommand;
 import io.openpmd4j.cli.internal.command.CompletionCommand;
+import io.openpmd4j.cli.internal.command.ConcatCommand;
 import io.openpmd4j.cli.internal.command.ConvertCommand;
 import io.openpmd4j.cli.internal.command.DiffCommand;
 import io.openpmd4j.cli.internal.command.DumpCommand;
@@ -65,6 +66,7 @@ public final class Main {
         COMMANDS.put("plot", PlotCommand::new);
         COMMANDS.put("export", ExportCommand::new);
         COMMANDS.put("convert", ConvertCommand::new);
+        COMMANDS.put("concat", ConcatCommand::new);
         COMMANDS.put("merge", MergeCommand::new);
         COMMANDS.put("check", CheckCommand::new);
         COMMANDS.put("diff", DiffCommand::new);

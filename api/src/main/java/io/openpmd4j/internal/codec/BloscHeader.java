@@ -60,6 +60,22 @@ public record BloscHeader(int version, int flags, int elementBytes, int rawSize,
         LittleEndian.putInt(out, to + 12, storedSize);
     }
 
+    /** Returns the name of the compressor. */
+    public String compressor() {
+        return switch (flags >> COMPRESSOR_SHIFT) {
+            case LZ4 -> "lz4";
+            case SNAPPY -> "snappy";
+            case ZLIB -> "zlib";
+            case ZSTD -> "zstd";
+            default -> "blosclz";
+        };
+    }
+
+    /** Returns whether bytes or bits are regrouped, as they are taken to be in Blosc 2. */
+    public boolean isShuffled() {
+        return has(BYTE_SHUFFLE) || has(BIT_SHUFFLE);
+    }
+
     boolean has(int flag) {
         return (flags & flag) == flag;
     }

@@ -13,9 +13,12 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
+import io.openpmd4j.internal.copy.Packing;
+import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.standardize.Standardizer;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
@@ -24,8 +27,12 @@ import io.openpmd4j.options.Options;
 import io.openpmd4j.validate.Check;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 
 /** One run of a conversion: opens the input and the output, and decides whether that is staged or written in place. */
 public final class ConversionJob {
@@ -55,12 +62,10 @@ public final class ConversionJob {
         try (Series source = Series.open(settings.inputs.get(0), settings.inputOptions);
                 Part part = token.createPart(number, settings.outputOptions)) {
             Standardizer standardizer = settings.standardize ? new Standardizer(source, report) : null;
-            String backend = Locator.toWrite(settings.output, settings.outputOptions)
-                    .format()
-                    .name();
-            ErrorBounds bounds = settings.newErrorBounds(backend, report);
-            new IterationCopy(source.iteration(token.index()), settings.newSelection(), bounds, standardizer, report)
-                    .commitShare(part.iteration(), number, count);
+            Packing packing = settings.newPacking(part.iteration().series(), false, report);
+            new IterationCopy(source.iteration(token.index()), settings, settings.newSelection(), standardizer, null, report)
+                    .commitShare(part.iteration(), packing, number, count);
+            packing.noteNeeds(settings.output, report);
             report.addFrom(source);
             return report;
         } catch (TreeCopy.Unreadable e) {
@@ -74,8 +79,19 @@ public final class ConversionJob {
             throw new MisuseException("ranks cannot follow a writer, since each would time out by itself")
                     .at(settings.output.toString());
         }
+        requireCompatibleSettings();
         Location target = Locator.toWrite(settings.output, options);
         requireCompression(target, Locator.encodingOf(target, options));
+        Series open = settings.openInput;
+        if (open != null) {
+            report.explained(open.problems());
+            PathOverlap.requireApart(settings, target);
+            StagedOutput.build(target, settings, report, path -> copy(open, open.iterations(), path, true));
+            return report;
+        } else if (settings.inputs.size() > 1) {
+            joinRuns(target);
+            return report;
+        }
         try (Follower follower = timeout == null ? null : Follower.open(input, settings.inputOptions, timeout);
                 Series source = follower == null ? Series.open(input, settings.inputOptions) : follower.series()) {
             PathOverlap.requireApart(settings, target);
@@ -93,22 +109,88 @@ public final class ConversionJob {
         }
     }
 
+    private void requireCompatibleSettings() {
+        String conflict = null;
+        if (settings.rearranges() && (ranks || scheduler != null)) {
+            conflict = "joining runs, renumbering and selections take one process";
+        } else if (settings.followTimeout != null && (settings.inputs.size() > 1 || settings.renumbering != null)) {
+            conflict = "a writer cannot be followed while joining runs or renumbering";
+        } else if (settings.selection != null && settings.standardize) {
+            conflict = "a selection cannot be standardized on the way; standardize the result";
+        } else if (settings.overlap != JobSettings.Overlap.INDEX && settings.renumbering == null) {
+            conflict = "runs that are not joined by their indices must be renumbered";
+        }
+        if (conflict != null) {
+            throw new MisuseException(conflict).at(settings.output.toString());
+        }
+    }
+
+    private void joinRuns(Location target) {
+        List<Series> runs = new ArrayList<>();
+        Cleanup cleanup = new Cleanup();
+        cleanup.run(() -> {
+            settings.inputs.forEach(run -> runs.add(Series.open(run, settings.inputOptions)));
+            PathOverlap.requireApart(settings, target);
+            if (settings.append) {
+                copyRuns(runs, target.path(), false);
+            } else {
+                StagedOutput.build(target, settings, report, path -> copyRuns(runs, path, true));
+            }
+        });
+        runs.forEach(run -> cleanup.run(run::close));
+        cleanup.finish();
+    }
+
+    private void copyRuns(List<Series> runs, Path path, boolean staged) {
+        List<Predicate<Iteration>> remaining = RunSequence.remaining(runs, settings, report);
+        Selection selection = settings.newSelection();
+        write(runs, path, staged, (target, packing) -> {
+            RootCopy root = null;
+            for (int number = 0; number < runs.size(); number++) {
+                root = new SeriesCopy(runs.get(number), target, settings, selection, packing, report, null)
+                        .addRun(remaining.get(number), root);
+            }
+            if (report.iterations > 0) {
+                selection.requireAllMatched(runs.get(0), report);
+                packing.bounds.requireAllMatched(runs.get(0));
+            } else if (staged) {
+                report.requireComplete();
+                throw new MisuseException("no iteration of the runs is selected").at(path.toString());
+            }
+        });
+    }
+
     private void copy(Series source, Iterable<Iteration> available, Path path, boolean staged) {
+        write(List.of(source), path, staged, (target, packing) -> {
+            new SeriesCopy(source, target, settings, settings.newSelection(), packing, report, scheduler)
+                    .run(available, staged);
+            if (available instanceof Follower follower && follower.timedOut()) {
+                report.leftOut(input, "later iterations, since none came within the timeout and the writer seems alive");
+            }
+        });
+    }
+
+    private void write(List<Series> sources, Path path, boolean staged, BiConsumer<Series, Packing> copying) {
         // In the background, so that reading the next block overlaps writing the last.
         Options writing = options.withPlainTree(true).withBackground(options.threads() > 1);
         if (staged) {
             // A file takes the root as it is at the end of its batch, and each input file has a root of its own.
-            writing = writing.withFlushOnExit(false).withBatch(source.encoding() == Encoding.FILE ? 1 : STAGED_BATCH);
+            boolean manyRoots = sources.stream().anyMatch(source -> source.encoding() == Encoding.FILE);
+            writing = writing.withFlushOnExit(false).withBatch(manyRoots ? 1 : STAGED_BATCH);
         }
         Series target = settings.append ? Series.append(path, writing) : Series.create(path, writing);
+        Packing packing;
         try (target) {
-            new SeriesCopy(source, target, settings, report, scheduler).run(available, staged);
+            packing = settings.newPacking(target, !ranks && scheduler == null, report);
+            copying.accept(target, packing);
         }
-        if (available instanceof Follower follower && follower.timedOut()) {
-            report.leftOut(input, "later iterations, since none came within the timeout and the writer seems alive");
-        }
-        report.addFrom(source);
+        sources.forEach(report::addFrom);
         report.addFrom(target);
+        if (settings.allOrNothing) {
+            report.requireComplete();
+        }
+        packing.noteNeeds(path, report);
+        packing.noteGrowth(path, report);
         if (settings.standardize && options.rank().number() == 0) {
             noteWhatIsNotStandard(path);
         }

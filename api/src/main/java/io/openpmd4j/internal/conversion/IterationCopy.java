@@ -4,12 +4,18 @@ import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.data.Block;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.copy.Narrowing;
+import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
+import io.openpmd4j.internal.extract.Extract;
+import io.openpmd4j.internal.extract.IterationTree;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.standardize.Standardizer;
 import io.openpmd4j.parallel.Balancer;
@@ -24,32 +30,62 @@ import org.jspecify.annotations.Nullable;
 final class IterationCopy {
     private final ConversionReport report;
     private final MutableTree tree;
-    private final ErrorBounds.Choice bounds;
+    private final Iteration iteration;
 
-    /** Reads the wanted metadata, which also shows the selection which of its patterns match. */
+    private final @Nullable IterationTree rearranged;
+
+    /**
+     * Reads the wanted metadata, which also shows the selection which of its patterns match.
+     *
+     * @param newRoot if the meshes and species are to move to the groups that it names
+     */
     IterationCopy(
             Iteration iteration,
+            JobSettings settings,
             Selection selection,
-            ErrorBounds bounds,
             @Nullable Standardizer standardizer,
+            @Nullable Group newRoot,
             ConversionReport report) {
         this.report = report;
-        this.bounds = TreeCopy.read(() -> bounds.within(List.of(iteration)));
+        this.iteration = iteration;
         Predicate<String> wanted = TreeCopy.read(() -> selection.within(iteration));
-        tree = MutableTree.read(iteration.group(), wanted, report);
+        rearranged = newRoot == null ? null : rearrange(iteration, settings, wanted, newRoot, report);
+        tree = rearranged != null ? rearranged.top : MutableTree.read(iteration.group(), wanted, report);
+        if (settings.float32) {
+            TreeCopy.read(() -> Narrowing.mark(iteration, tree));
+        }
         if (standardizer != null) {
             standardizer.iteration(iteration, tree);
         }
         tree.attributes.keySet().removeAll(PlainTrees.encodingAttributes(iteration));
     }
 
+    private static IterationTree rearrange(
+            Iteration iteration, JobSettings settings, Predicate<String> wanted, Group newRoot, ConversionReport report) {
+        try {
+            List<Extract> extracts = settings.selection != null
+                    ? settings.selection.apply(iteration)
+                    : List.of(new Extract(iteration, iteration));
+            return IterationTree.of(iteration, extracts, wanted, newRoot, report);
+        } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
+            throw TreeCopy.unreadable(e);
+        }
+    }
+
     /** See {@link TreeCopy#write}. */
-    void copyAll(Group to, boolean careful) {
-        new TreeCopy(report, null, bounds).write(tree, to, careful);
+    void copyAll(Iteration copy, Packing packing, boolean careful) {
+        if (rearranged != null) {
+            rearranged.declareFolders();
+        }
+        copier(copy, packing, null).write(tree, copy.group(), careful);
+    }
+
+    private TreeCopy copier(Iteration copy, Packing packing, @Nullable Map<String, List<Block>> share) {
+        return new TreeCopy(report, share, packing.forIteration(iteration, copy.index()));
     }
 
     /** Copies the whole tree but only one share of the blocks, and commits that. */
-    void commitShare(Iteration copy, int number, int count) {
+    void commitShare(Iteration copy, Packing packing, int number, int count) {
         List<Dataset> datasets =
                 tree.datasets().filter(IterationCopy::hasBlocks).toList();
         Map<String, List<Block>> share = new HashMap<>();
@@ -59,7 +95,7 @@ final class IterationCopy {
                     .add(new Block(piece.box()));
         }
         try {
-            new TreeCopy(report, share, bounds).write(tree, copy.group(), false);
+            copier(copy, packing, share).write(tree, copy.group(), false);
         } catch (TreeCopy.Unreadable e) {
             throw e.reason();
         }

@@ -1,8 +1,11 @@
 package io.openpmd4j.internal.conversion;
 
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Selection;
+import io.openpmd4j.internal.extract.Extract;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
@@ -11,11 +14,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a conversion or a merge has been told to do. A conversion has one input; a merge leaves the last five fields alone. */
+
+/** What a conversion or a merge has been told to do. The inputs of a conversion are runs that follow each other; a merge uses the fields up to {@link #progress}. */
 public final class JobSettings implements Cloneable {
     public final List<Path> inputs;
     public final Path output;
@@ -29,6 +35,40 @@ public final class JobSettings implements Cloneable {
     public boolean append;
     public boolean standardize;
     public @Nullable Duration followTimeout;
+
+    public boolean float32;
+
+    /** Null for the default, which is to keep it when appending. */
+    public @Nullable Boolean keepCompression;
+
+    public Overlap overlap = Overlap.INDEX;
+
+    /** Gives the index in the output for the number of iterations before it; null if they keep their indices. */
+    public @Nullable LongUnaryOperator renumbering;
+
+    /** What is taken from each iteration; null for all that the patterns let pass. */
+    public @Nullable Function<Iteration, List<Extract>> selection;
+
+    /** Whether what would be left out stops the job instead. */
+    public boolean allOrNothing;
+
+    /** The one input, if the caller has it open. */
+    @Nullable Series openInput;
+
+    /** How to tell what a later run replaces. */
+    public enum Overlap {
+        INDEX,
+        TIME,
+        NONE
+    }
+
+    /** Returns the settings for reading a series that is open, and stays so. */
+    public static JobSettings of(Series input, Path output) {
+        JobSettings settings = new JobSettings(List.of(input.path()), output);
+        settings.inputOptions = input.options();
+        settings.openInput = input;
+        return settings;
+    }
 
     public JobSettings(List<Path> inputs, Path output) {
         this.inputs = List.copyOf(inputs);
@@ -53,7 +93,20 @@ public final class JobSettings implements Cloneable {
     }
 
     public ErrorBounds newErrorBounds(String backend, ConversionReport report) {
-        return new ErrorBounds(errorBounds, outputOptions, backend, report);
+        return new ErrorBounds(errorBounds, outputOptions, backend, keepsCompression(), report);
+    }
+
+    Packing newPacking(Series target, boolean alone, ConversionReport report) {
+        return new Packing(target, keepsCompression(), alone, newErrorBounds(target.backend(), report));
+    }
+
+    private boolean keepsCompression() {
+        return keepCompression != null ? keepCompression : append;
+    }
+
+    /** Returns whether the output has other iterations, or other contents in them, than one input has. */
+    boolean rearranges() {
+        return inputs.size() > 1 || renumbering != null || selection != null;
     }
 
     public Selection newSelection() {
@@ -68,6 +121,8 @@ public final class JobSettings implements Cloneable {
                 + (excludes.isEmpty() ? "" : ", excluding " + excludes)
                 + (errorBounds.isEmpty() ? "" : ", rounding " + errorBounds)
                 + (standardize ? ", standardizing" : "")
+                + (float32 ? ", narrowing to float32" : "")
+                + (renumbering == null ? "" : ", renumbering")
                 + (append ? ", appending" : "")
                 + (followTimeout == null ? "" : ", following with a timeout of " + followTimeout);
     }

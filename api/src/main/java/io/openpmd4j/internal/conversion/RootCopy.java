@@ -2,6 +2,7 @@ package io.openpmd4j.internal.conversion;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
@@ -15,9 +16,12 @@ import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.diff.ArrayDiff;
+import io.openpmd4j.internal.extract.IterationTree;
 import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.standardize.Standardizer;
+import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import java.util.HashMap;
@@ -39,7 +43,13 @@ public final class RootCopy {
     private final @Nullable Standardizer standardizer;
     private final boolean continued;
     private final boolean oneContainer;
-    private final Map<String, Dataset> copiedDatasets = new HashMap<>();
+    private Map<String, Dataset> copiedDatasets = new HashMap<>();
+
+    private boolean forSelection;
+    private boolean forLaterRun;
+
+    /** Whether meshes and species go to the groups that the output's root names, and not to those that they had. */
+    private boolean relocates;
 
     public RootCopy(Series source, Series target, ConversionReport report, @Nullable Standardizer standardizer) {
         this.source = source;
@@ -48,6 +58,29 @@ public final class RootCopy {
         this.standardizer = standardizer;
         continued = !target.root().attributes().isEmpty();
         oneContainer = !PlainTrees.hasFilePerIteration(source);
+    }
+
+    /** Takes only the root's attributes, for iterations whose meshes and species are in the usual groups. */
+    void forSelection() {
+        forSelection = true;
+        relocates = true;
+    }
+
+    /** Adds only what the root of an earlier run lacks, and notes what differs from it. */
+    void follow(RootCopy earlier) {
+        forLaterRun = continued && (!earlier.continued || earlier.forLaterRun);
+        copiedDatasets = earlier.copiedDatasets;
+        relocates |= continued && standardizer == null && Rules.FOLDERS.stream()
+                .anyMatch(name -> !folderIn(source.group(), name).equals(folderIn(target.root(), name)));
+    }
+
+    /** Returns the output's root if the input's meshes and species must move to the groups that it names. */
+    @Nullable Group relocation() {
+        return relocates ? target.root() : null;
+    }
+
+    private static List<String> folderIn(Group root, String attribute) {
+        return Lists.transform(Rule.texts(root.findAttribute(attribute).orElse(null)), NodePaths::normalize);
     }
 
     /** Copies the root of the file that holds an iteration. */
@@ -64,19 +97,30 @@ public final class RootCopy {
             attributes.put("externalFieldPath", Attribute.of("/data/%T/"));
         }
         if (standardizer != null) {
-            attributes = standardizer.root(from, attributes);
+            Map<String, Attribute> standard = standardizer.root(from, attributes);
+            attributes.clear();
+            attributes.putAll(standard);
         }
-        if (continued) {
+        if (forSelection) {
+            attributes.remove("externalFieldPath");
+            Rules.FOLDERS.forEach(name ->
+                    attributes.computeIfPresent(name, (same, old) -> Attribute.of(IterationTree.usualFolder(name) + "/")));
+        }
+        if (continued && !forLaterRun) {
             requireSameFolders(attributes);
             return;
         }
         String own = iteration.pathInFile();
         Predicate<String> isIteration = oneContainer ? PlainTrees.iterationPaths(source) : own::equals;
-        MutableTree root = MutableTree.read(from, path -> !own.isEmpty() && !isIteration.test(path), report);
+        MutableTree root = MutableTree.read(from, path -> !forSelection && !own.isEmpty() && !isIteration.test(path), report);
         root.attributes.clear();
         root.attributes.putAll(attributes);
         if (standardizer != null) {
             moveAsideFromData(root);
+        }
+        if (forLaterRun) {
+            requireSameFolders(attributes);
+            root.attributes.keySet().removeAll(Rules.FOLDERS);
         }
         removeCopied(root, target.root());
         try {
@@ -100,7 +144,15 @@ public final class RootCopy {
     private void removeCopied(MutableTree tree, Group to) {
         Map<String, Attribute> before = to.attributes();
         tree.attributes.entrySet().removeAll(before.entrySet());
-        if (!oneContainer && target.encoding() != Encoding.FILE) {
+        if (forLaterRun) {
+            for (String name : Sets.intersection(tree.attributes.keySet(), before.keySet())) {
+                if (!name.equals("date")) {
+                    report.changed(source, "the attribute " + name + " is " + Messages.excerpt(requireNonNull(tree.attributes.get(name)), 60)
+                            + " here; the output keeps that of an earlier run");
+                }
+            }
+            tree.attributes.keySet().removeAll(before.keySet());
+        } else if (!oneContainer && target.encoding() != Encoding.FILE) {
             for (String name : Sets.intersection(tree.attributes.keySet(), before.keySet())) {
                 String how =
                         "the attribute " + name + " differs between the input's files, and the output keeps the last";
@@ -151,7 +203,7 @@ public final class RootCopy {
 
     /** The output keeps its root, so the new iterations' records must lie where that root says. */
     private void requireSameFolders(Map<String, Attribute> attributes) {
-        for (String name : Rules.FOLDERS) {
+        for (String name : relocates ? List.<String>of() : Rules.FOLDERS) {
             Attribute wanted = attributes.get(name);
             Attribute present = target.root().findAttribute(name).orElse(null);
             if (wanted != null && present == null) {

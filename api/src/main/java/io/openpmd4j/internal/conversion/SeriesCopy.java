@@ -5,11 +5,14 @@ import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.copy.Narrowing;
+import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.inspect.PlainTrees;
@@ -36,7 +39,7 @@ final class SeriesCopy {
     private final ConversionReport report;
     private final @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler;
     private final Selection selection;
-    private final ErrorBounds bounds;
+    private final Packing packing;
     private final @Nullable Standardizer standardizer;
     private final Rank rank;
     private final boolean alone;
@@ -52,6 +55,8 @@ final class SeriesCopy {
             Series source,
             Series target,
             JobSettings settings,
+            Selection selection,
+            Packing packing,
             ConversionReport report,
             @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler) {
         this.source = source;
@@ -59,8 +64,8 @@ final class SeriesCopy {
         this.settings = settings;
         this.report = report;
         this.scheduler = scheduler;
-        selection = settings.newSelection();
-        bounds = settings.newErrorBounds(target.backend(), report);
+        this.selection = selection;
+        this.packing = packing;
         standardizer = settings.standardize ? new Standardizer(source, report) : null;
         rank = settings.outputOptions.rank();
         alone = scheduler == null && rank.count() == 1;
@@ -70,12 +75,15 @@ final class SeriesCopy {
     /** With {@code fresh}, the target is new and the source does not change. */
     void run(Iterable<Iteration> available, boolean fresh) {
         boolean bare = source.lastIteration().isEmpty();
+        if (bare && settings.rearranges()) {
+            throw new MisuseException("it has no iteration").at(source.toString());
+        }
         if (fresh && bare && target.encoding() == Encoding.FILE) {
             throw new UnsupportedFeatureException(
                             "it has no iteration, so it gives no file; convert it to a name without %T")
                     .at(source.toString());
         }
-        boolean mayStay = oneContainer && alone && target.encoding() == Encoding.GROUP && standardizer == null;
+        boolean mayStay = oneContainer && alone && target.encoding() == Encoding.GROUP && standardizer == null && !settings.rearranges();
         if (fresh && (bare || (mayStay && !hasStandardLayout()))) {
             copyInPlace();
         } else {
@@ -92,12 +100,34 @@ final class SeriesCopy {
         }
         selection.requireAllMatched(source, report);
         if (scheduler == null && report.iterations > 0) {
-            bounds.requireAllMatched(source);
+            packing.bounds.requireAllMatched(source);
         }
     }
 
-    private void copyIterations(Iterable<Iteration> available, boolean fresh) {
+    /** Adds some iterations of one run to those of the runs before it, and returns what has copied its root. */
+    RootCopy addRun(Predicate<Iteration> remaining, @Nullable RootCopy earlier) {
+        RootCopy root = newRootCopy();
+        if (earlier != null) {
+            root.follow(earlier);
+        }
+        for (Iteration iteration : source.iterations()) {
+            if (selection.wants(iteration) && remaining.test(iteration)) {
+                copyOrNote(iteration, root);
+            }
+        }
+        return root;
+    }
+
+    private RootCopy newRootCopy() {
         RootCopy root = new RootCopy(source, target, report, standardizer);
+        if (settings.selection != null) {
+            root.forSelection();
+        }
+        return root;
+    }
+
+    private void copyIterations(Iterable<Iteration> available, boolean fresh) {
+        RootCopy root = newRootCopy();
         if (available instanceof Follower follower) {
             follower.onRollback(this::rollBack);
         }
@@ -159,27 +189,31 @@ final class SeriesCopy {
     }
 
     private void copy(Iteration iteration, RootCopy root) {
-        long index = iteration.index();
+        long index = settings.renumbering == null ? iteration.index() : settings.renumbering.applyAsLong(report.iterations);
         boolean present = target.hasIteration(index);
         if (present && (target.iteration(index).isWhole() || !iteration.isWhole())) {
+            if (settings.renumbering != null) {
+                throw new MisuseException("it has iteration " + Long.toUnsignedString(index) + " already; renumber from a later index")
+                        .at(target.toString());
+            }
             report.leftOut(iteration, "the output has this iteration already");
             return;
         }
-        IterationCopy contents = new IterationCopy(iteration, selection, bounds, standardizer, report);
+        IterationCopy contents = new IterationCopy(iteration, settings, selection, standardizer, root.relocation(), report);
         if (present) {
             report.explained(target.problems());
             report.changed(iteration, "it replaces the damaged one in the output");
             target.removeIteration(index);
         }
         root.updateExtensions();
-        boolean withRoot = rank.number() == 0 && (!oneContainer || report.iterations == 0);
+        boolean withRoot = rank.number() == 0 && (!oneContainer || copied.size() == 0);
         Runnable copyRoot = withRoot ? () -> root.copy(iteration) : () -> {};
         if (alone) {
             copyAlone(index, copyRoot, contents, false);
         } else if (scheduler == null) {
             copyRoot.run();
             try (Iteration copy = target.createIteration(index)) {
-                contents.commitShare(copy, rank.number(), rank.count());
+                contents.commitShare(copy, packing, rank.number(), rank.count());
             }
         } else {
             copyRoot.run();
@@ -187,7 +221,7 @@ final class SeriesCopy {
                 scheduler.accept(shared, report);
             }
         }
-        if (!isStandard(iteration)) {
+        if (!isStandard(iteration) && settings.selection == null) {
             report.changed(
                     iteration, "moved from /" + iteration.pathInFile() + " to /data/" + Long.toUnsignedString(index));
         }
@@ -202,7 +236,7 @@ final class SeriesCopy {
         try (Iteration copy = target.createIteration(index)) {
             try {
                 copyRoot.run();
-                contents.copyAll(copy.group(), careful);
+                contents.copyAll(copy, packing, careful);
                 copy.commit();
             } catch (TreeCopy.Unreadable e) {
                 copy.discard();
@@ -220,7 +254,7 @@ final class SeriesCopy {
      * what lies around the iterations first, and then one iteration at a time.
      */
     private void copyInPlace() {
-        TreeCopy trees = new TreeCopy(report, null);
+        TreeCopy trees = new TreeCopy(report, null, packing.forRoot(null));
         Predicate<String> isIteration = PlainTrees.iterationPaths(source);
         Predicate<String> around = isIteration.test("") ? path -> false : isIteration.negate();
         trees.write(MutableTree.read(source.root(), around, report), target.root(), true);
@@ -230,13 +264,10 @@ final class SeriesCopy {
             trees.attempt(source.root(), path, () -> {
                 MutableTree tree =
                         MutableTree.read(iteration.group(), TreeCopy.read(() -> selection.within(iteration)), report);
-                ErrorBounds.Choice choice = TreeCopy.read(() -> bounds.within(List.of(iteration)));
-                new TreeCopy(
-                                report,
-                                null,
-                                (from, type, inRoot) -> choice.optionsFor(
-                                        from, type, from.get(0).path()))
-                        .write(tree, TreeCopy.obtainGroup(target.root(), path), true);
+                if (settings.float32) {
+                    TreeCopy.read(() -> Narrowing.mark(iteration, tree));
+                }
+                new TreeCopy(report, null, packing.forRoot(iteration)).write(tree, TreeCopy.obtainGroup(target.root(), path), true);
             });
         }
     }

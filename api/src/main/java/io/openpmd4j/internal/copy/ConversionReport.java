@@ -6,11 +6,13 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.ProblemLog;
 import io.openpmd4j.internal.format.Omissions;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What a conversion or a merge has done so far: how much it has copied, and what it has left out or changed. */
 public final class ConversionReport {
@@ -22,6 +24,7 @@ public final class ConversionReport {
     private final ProblemLog causes = new ProblemLog();
 
     private final boolean shared;
+    private @Nullable OpenPmdException firstCause;
     private UnaryOperator<String> shownPlace = place -> place;
 
     /** With {@code shared}, damage is thrown: what one of several writers alone left out would read as zeros. */
@@ -61,6 +64,7 @@ public final class ConversionReport {
         if (shared && (cause instanceof DamagedDataException || cause instanceof StorageException)) {
             throw cause;
         }
+        firstCause = firstCause == null ? cause : firstCause;
         leftOut(node, explain(node, what, cause));
     }
 
@@ -91,6 +95,18 @@ public final class ConversionReport {
                             || Omissions.isOne(problem))
                     && !known.contains(problem)) {
                 log.accept(problem);
+            }
+        }
+    }
+
+    /** Throws if anything was left out. */
+    public void requireComplete() {
+        if (firstCause != null) {
+            throw firstCause;
+        }
+        for (Problem problem : problems()) {
+            if (problem.severity() == Problem.Severity.ERROR) {
+                throw new UnsupportedFeatureException(problem.message()).at(problem.path());
             }
         }
     }

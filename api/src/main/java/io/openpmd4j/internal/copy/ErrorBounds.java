@@ -40,9 +40,6 @@ public final class ErrorBounds {
 
     /** Chooses the options of the copies in one iteration. */
     public interface Choice {
-        /** For what lies outside the iterations, which is never rounded. */
-        Choice EXACT = (sources, type, path) -> DatasetOptions.defaults();
-
         /**
          * Returns the options of the dataset that is made of these sources. It may read them through.
          *
@@ -54,12 +51,14 @@ public final class ErrorBounds {
     private final List<Rule> rules;
     private final Options options;
     private final String backend;
+    private final boolean keepsCompression;
     private final ConversionReport report;
     private final Set<Rule> matched = new HashSet<>();
     private final Set<Rule> applied = new HashSet<>();
 
     /** @param rules the later take precedence, and all of them over the options */
-    public ErrorBounds(List<Rule> rules, Options options, String backend, ConversionReport report) {
+    public ErrorBounds(List<Rule> rules, Options options, String backend, boolean keepsCompression, ConversionReport report) {
+        this.keepsCompression = keepsCompression;
         this.rules = rules;
         this.options = options;
         this.backend = backend;
@@ -126,7 +125,7 @@ public final class ErrorBounds {
                     || !Rounder.canRound(sources.get(0).type())) {
                 return DatasetOptions.defaults().withMaxError(ErrorBound.NONE);
             }
-            if (general.compression().equals(Compression.NONE)) {
+            if (!keepsCompression && general.compression().equals(Compression.NONE)) {
                 report.changed(
                         "options", "arrays are rounded but not compressed, so they take as much space as before");
             }

@@ -4,11 +4,14 @@ import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Node;
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,27 @@ public final class MutableTree {
     /** The element type to write; null for a group. */
     @Nullable
     public DataType type;
+
+    /** Whether the elements are to be rounded to single precision, if they have the range for it. */
+    boolean narrowed;
+
+    /** Takes the place of the origin's shape and values; null if those are copied. */
+    public @Nullable Derived derived;
+
+    /** Runs when the children are written, for values that several of them get in one pass. */
+    public @Nullable Runnable afterChildren;
+
+    /** The shape of a dataset that is made from its origin, and what makes the values. */
+    public record Derived(long[] shape, Filler filler) {}
+
+    /** Makes the values of a derived dataset. */
+    public interface Filler {
+        /**
+         * @param to stores a box, whose values may be reused on return
+         * @param allCells whether what the origin does not store must be stored too
+         */
+        void fill(BiConsumer<Box, Values> to, boolean allCells);
+    }
 
     /** Starts an empty group. */
     public MutableTree(Node origin) {

@@ -22,6 +22,8 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +34,21 @@ public final class TreeCopy {
 
     private static final int PIECE_BYTES = 8 << 20;
 
+    /** What is loaded at a time where the element type changes. */
+    private static final int CONVERTED_BYTES = 2 << 20;
+
     private final ConversionReport report;
 
     /** By a dataset's path, the blocks that this writer copies; null if it is the only one. */
     private final @Nullable Map<String, List<Block>> share;
 
-    private final ErrorBounds.Choice bounds;
+    /** Chooses the options of a copy. */
+    private final Chooser chooser;
+
+    /** Returns the options for the copy, at a path, of a dataset in a tree. */
+    public interface Chooser {
+        DatasetOptions optionsFor(MutableTree node, DataType type, String path);
+    }
 
     /** A failure of the source, as opposed to one of the target. */
     public static final class Unreadable extends RuntimeException {
@@ -55,17 +66,27 @@ public final class TreeCopy {
     }
 
     public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share) {
-        this(report, share, ErrorBounds.Choice.EXACT);
+        this(report, share, (node, type, path) -> DatasetOptions.defaults());
     }
 
-    public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share, ErrorBounds.Choice bounds) {
-        this.bounds = bounds;
+    public TreeCopy(ConversionReport report, @Nullable Map<String, List<Block>> share, Chooser chooser) {
+        this.chooser = chooser;
         this.report = report;
         this.share = share;
     }
 
     public static <T> T read(Supplier<T> reading) {
         return read(reading, false);
+    }
+
+    /** Returns the failure of a source from which nothing has been copied yet. */
+    public static Unreadable unreadable(OpenPmdException reason) {
+        return new Unreadable(reason, false);
+    }
+
+    /** As {@link #read}, for a dataset whose copy exists already. */
+    public static <T> T readHalfWay(Supplier<T> reading) {
+        return read(reading, true);
     }
 
     private static <T> T read(Supplier<T> reading, boolean halfCopied) {
@@ -121,23 +142,29 @@ public final class TreeCopy {
                 Dataset from = (Dataset) child.origin;
                 boolean allCells = MeshGaps.isMeshComponent(tree, child)
                         && MeshGaps.needsAllCells(from, to, share == null, report);
-                Dataset copy = copyValues(from, to, name, child.type, careful, allCells);
-                setAttributes(child.origin, child.attributes, copy);
+                Dataset copy = copyValues(child, to, name, careful, allCells);
+                boolean narrowed = child.narrowed && copy.type() != child.type;
+                setAttributes(child.origin, narrowed ? Narrowing.withItsError(child.attributes, copy) : child.attributes, copy);
             }
         }));
+        if (tree.afterChildren != null) {
+            tree.afterChildren.run();
+        }
     }
 
     /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */
-    private Dataset copyValues(
-            Dataset from, Group parent, String name, DataType wanted, boolean careful, boolean allCells) {
+    private Dataset copyValues(MutableTree node, Group parent, String name, boolean careful, boolean allCells) {
+        Dataset from = (Dataset) node.origin;
         DataType type = read(from::type);
         Box whole = from.box();
         List<Block> own = share == null ? null : share.get(from.path());
         List<Box> regions = allCells
                 ? List.of(whole)
                 : StoredRegions.merge(own != null ? own : read(from::blocks), PIECE_BYTES / type.size());
+        MutableTree.Derived derived = node.derived;
         // Other writers declare the dataset too, so a failure to load a share can never just leave it out.
-        boolean small = share == null && whole.count() <= SMALL_BYTES / type.size();
+        boolean small = derived == null && share == null && whole.count() <= SMALL_BYTES / type.size();
+        boolean narrows = node.narrowed && (!(small || careful || derived != null) || fitsFloat32(from, regions));
         Deque<Values> loaded = new ArrayDeque<>();
         if (small) {
             SmallLoads.forEach(
@@ -145,32 +172,59 @@ public final class TreeCopy {
                     regions,
                     (box, values) -> loaded.add(read(values)),
                     box -> loaded.add(read(() -> from.load(box))));
-        } else if (careful) {
-            readThrough(from, regions);
+        } else if (careful && !node.narrowed) {
+            readThrough(from, regions, values -> {});
         }
-        DatasetOptions options =
-                read(() -> bounds.optionsFor(List.of(from), wanted, NodePaths.join(parent.path(), name)));
-        Dataset to = parent.createDataset(name, wanted, whole.extent(), options);
-        if (small) {
-            regions.forEach(box -> to.store(box, widened(loaded.remove(), wanted)));
+        DataType wanted = narrows ? Narrowing.typeFor(requireNonNull(node.type)) : requireNonNull(node.type);
+        DatasetOptions options = chooser.optionsFor(node, wanted, NodePaths.join(parent.path(), name));
+        Dataset to = parent.createDataset(name, wanted, derived != null ? derived.shape() : whole.extent(), options);
+        Narrowing narrowing = narrows ? new Narrowing() : null;
+        BiConsumer<Box, Values> store =
+                (box, values) -> to.store(box, narrowing != null ? narrowing.round(values) : widened(values, wanted));
+        if (derived != null) {
+            report.bytes += to.box().count() * wanted.size();
+            derived.filler().fill(store, allCells);
+            return to;
+        } else if (small) {
+            regions.forEach(box -> store.accept(box, loaded.remove()));
         } else {
             SmallLoads.forEach(
-                    from,
-                    regions,
-                    (box, values) -> to.store(box, widened(read(values, true), wanted)),
-                    box -> copyLarge(from, to, box));
+                    from, regions, (box, values) -> store.accept(box, read(values, true)), box -> copyLarge(from, to, box, store));
         }
-        regions.forEach(box -> report.bytes += box.count() * type.size());
+        if (narrowing != null && !narrowing.fits()) {
+            refuseNarrowed(from, narrowing);
+        }
+        regions.forEach(box -> report.bytes += box.count() * (narrows ? wanted : type).size());
         return to;
     }
 
-    private static void copyLarge(Dataset from, Dataset to, Box region) {
+    private boolean fitsFloat32(Dataset dataset, List<Box> regions) {
+        Narrowing trial = new Narrowing();
+        readThrough(dataset, regions, trial::round);
+        if (!trial.fits()) {
+            report.changed(dataset, trial.describeRange() + ", so it stays " + dataset.type());
+        }
+        return trial.fits();
+    }
+
+    /** One writer starts again, and carefully. Several cannot, and one's share may be small where another's is not. */
+    private void refuseNarrowed(Dataset dataset, Narrowing narrowing) {
+        if (share == null || narrowing.overflows()) {
+            throw new Unreadable(
+                    new UnsupportedFeatureException(narrowing.describeRange() + "; one process alone would keep its type")
+                            .at(dataset.toString()),
+                    true);
+        }
+        report.changed(dataset, "all values of a writer's share are too small for float32, and have lost digits");
+    }
+
+    private static void copyLarge(Dataset from, Dataset to, Box region, BiConsumer<Box, Values> store) {
         if (to.type() == from.type()) {
             to.storeInPlace(region, (piece, buffer) -> load(from, piece, buffer, true));
             return;
         }
-        for (Box piece : region.split(SMALL_BYTES)) {
-            to.store(piece, widened(read(() -> from.load(piece), true), to.type()));
+        for (Box piece : region.split(CONVERTED_BYTES / from.type().size())) {
+            store.accept(piece, read(() -> from.load(piece), true));
         }
     }
 
@@ -198,13 +252,13 @@ public final class TreeCopy {
         };
     }
 
-    private static void readThrough(Dataset dataset, List<Box> regions) {
+    private static void readThrough(Dataset dataset, List<Box> regions, Consumer<Values> action) {
         Window window = new Window();
         SmallLoads.forEach(
                 dataset,
                 regions,
-                (box, values) -> read(values),
+                (box, values) -> action.accept(read(values)),
                 box -> box.split(Window.capacity(dataset.type()))
-                        .forEach(piece -> read(() -> window.load(dataset, piece))));
+                        .forEach(piece -> action.accept(Values.of(dataset.type(), read(() -> window.load(dataset, piece))))));
     }
 }

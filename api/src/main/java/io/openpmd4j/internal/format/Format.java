@@ -3,9 +3,11 @@ package io.openpmd4j.internal.format;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A file format, found by {@code ServiceLoader}. It must be cheap to construct, and load none of its parsers until used.
@@ -50,6 +52,11 @@ public interface Format {
     /** Whether the standard fixes the types of attributes in this format, so that {@code check} holds files to them. */
     default boolean hasStandardTypes() {
         return false;
+    }
+
+    /** Returns, as a sentence, what other programs need beyond their usual build to read data with this compression. */
+    default Optional<String> needsOfReaders(Compression compression) {
+        return Optional.empty();
     }
 
     /** Whether an element in no stored block is missing. Otherwise it has the fill value, which is data. */

@@ -5,6 +5,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.options.Compression;
 import java.util.List;
 
 /** A dataset in a container. */
@@ -26,6 +27,20 @@ public non-sealed interface StoredDataset extends StoredNode {
     }
 
     DatasetLayout layout();
+
+    /** Returns the compression that is nearest to the stored one. The dataset is not empty. */
+    default Compression compression() {
+        return Compression.NONE;
+    }
+
+    /** Returns the bytes that the elements take in storage. The dataset is not empty. */
+    default long storedBytes() {
+        long bytes = 0;
+        for (Block block : blocks()) {
+            bytes += block.box().count() * type().size();
+        }
+        return bytes;
+    }
 
     /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */
     void read(Slab target);

@@ -99,7 +99,8 @@ public final class LenientAttributes {
         }
     }
 
-    static double[] fit(double[] values, int axes, double fallback) {
+    /** Returns one number for each axis: a single one serves for all. */
+    public static double[] fit(double[] values, int axes, double fallback) {
         double[] fitted = Arrays.copyOf(values, axes);
         for (int axis = values.length; axis < axes; axis++) {
             fitted[axis] = values.length == 1 ? values[0] : fallback;

@@ -99,6 +99,9 @@ public record Rules(boolean draft, boolean edPic, boolean beamPhysics) {
     /** The root's attributes that say how the iterations are laid out. Each writer has values of its own for them. */
     public static final Set<String> LAYOUT = Set.of("basePath", "iterationEncoding", "iterationFormat");
 
+    /** The attributes of an iteration that say when it is. */
+    public static final Set<String> TIME = Set.of("time", "dt", "timeUnitSI");
+
     /** The root's attributes that name the groups of meshes and of species. */
     public static final List<String> FOLDERS = List.of("meshesPath", "particlesPath");
 

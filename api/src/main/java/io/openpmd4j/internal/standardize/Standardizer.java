@@ -63,6 +63,11 @@ public final class Standardizer {
         edPic = Rules.declaredBy(root).edPic();
     }
 
+    /** Brings the tree of one mesh into its standard form, and returns the meshes that it gives by their names. */
+    public static Map<String, MutableTree> mesh(Mesh mesh, MutableTree tree, ConversionReport report) {
+        return new StandardRecords(new Amendments(report)).fixMesh(mesh, tree);
+    }
+
     /** Returns the attributes that the output's root gets in place of these. */
     public Map<String, Attribute> root(Group from, Map<String, Attribute> attributes) {
         MutableTree root = new MutableTree(from);

@@ -18,10 +18,12 @@ import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** ADIOS2's BP: version 5 is read and written, versions 4 and 3 are read. */
 public final class BpFormat implements Format {
@@ -80,6 +82,14 @@ public final class BpFormat implements Format {
     @Override
     public boolean showsGaps() {
         return true;
+    }
+
+    @Override
+    public Optional<String> needsOfReaders(Compression compression) {
+        return switch (compression.algorithm()) {
+            case NONE, BZIP2 -> Optional.empty();
+            default -> Optional.of("other readers need an ADIOS2 with the Blosc plugin, which some builds lack; nearly all have bzip2");
+        };
     }
 
     @Override

@@ -10,9 +10,11 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The HDF5 backend. */
 public final class Hdf5Format implements Format {
@@ -34,6 +36,16 @@ public final class Hdf5Format implements Format {
     @Override
     public boolean recognizes(ReadableStorage storage, Path path) {
         return Hdf5Reader.recognizes(storage, path);
+    }
+
+    @Override
+    public Optional<String> needsOfReaders(Compression compression) {
+        return switch (compression.algorithm()) {
+            case NONE, DEFLATE -> Optional.empty();
+            default ->
+                Optional.of("other HDF5 readers need the plugin for " + compression.algorithm()
+                        + ", such as hdf5plugin for h5py; deflate needs none");
+        };
     }
 
     @Override

@@ -126,6 +126,11 @@ final class TextDataset implements StoredDataset {
     }
 
     @Override
+    public long storedBytes() {
+        return data == null ? 0 : data.to() - data.from();
+    }
+
+    @Override
     public void read(Slab target) {
         if (data == null) {
             document.warn(path, "is a template, which has no values; it reads as zeros");

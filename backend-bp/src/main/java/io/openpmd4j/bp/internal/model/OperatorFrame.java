@@ -3,8 +3,10 @@ package io.openpmd4j.bp.internal.model;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.codec.BloscHeader;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
+import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 
@@ -21,6 +23,9 @@ import java.nio.ByteBuffer;
  * A {@link ZfpFrame} has no raw size.
  */
 public final class OperatorFrame {
+    /** The start of a frame that tells its compression. */
+    public static final int DESCRIBING_BYTES = 40;
+
     private static final int BLOSC = 0;
     private static final int BZIP2 = 1;
     private static final int ZFP = 7;
@@ -94,6 +99,24 @@ public final class OperatorFrame {
     /** Returns the name of the operator that made a frame, of which the first byte is enough. */
     public static String nameOf(Bytes frame, StoredBlock.Packing packing) {
         return nameOf(packing == StoredBlock.Packing.HEADLESS_BLOSC ? BLOSC : frame.u8(0));
+    }
+
+    /** Returns the compression that is nearest to a frame's. Blosc does not store its level. */
+    public static Compression compressionOf(Bytes frame, StoredBlock.Packing packing) {
+        int operator = packing == StoredBlock.Packing.HEADLESS_BLOSC ? BLOSC : frame.u8(0);
+        if (operator == BZIP2 && frame.length() >= DESCRIBING_BYTES && frame.u64(12) == 1) {
+            // The stream starts with "BZh" and its level.
+            return NearestCompression.ofStored("bzip2", frame.u8(BZIP2_HEADER + 3) - '0', true);
+        } else if (operator != BLOSC) {
+            return operator == NULL ? Compression.NONE : NearestCompression.ofStored("bzip2", 9, true);
+        }
+        Bytes body = packing == StoredBlock.Packing.HEADLESS_BLOSC ? frame : frame.from(BLOSC_CHUNKS_HEADER);
+        boolean bareChunk = body.u32(0) != 0;
+        if (!bareChunk && body.u32(4) == 0) {
+            return Compression.NONE;
+        }
+        BloscHeader chunk = BloscHeader.read(body.from(bareChunk ? 0 : BLOSC_HEADER - BLOSC_CHUNKS_HEADER).buffer());
+        return NearestCompression.ofStored(chunk.compressor(), 1, chunk.isShuffled());
     }
 
     public static UnsupportedFeatureException unsupported(String operator) {

@@ -17,6 +17,7 @@ import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.options.Compression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,24 @@ final class BpDataset implements StoredDataset {
             }
         }
         return DatasetLayout.of(DatasetLayout.Kind.BLOCKS);
+    }
+
+    @Override
+    public Compression compression() {
+        for (StoredBlock block : variable.blocks()) {
+            if (block.packing() != StoredBlock.Packing.RAW) {
+                try (var lease = subfiles.borrow(block.subfile())) {
+                    int length = (int) Math.min(block.length(), OperatorFrame.DESCRIBING_BYTES);
+                    return OperatorFrame.compressionOf(Bytes.read(lease.get(), block.position(), length), block.packing());
+                }
+            }
+        }
+        return Compression.NONE;
+    }
+
+    @Override
+    public long storedBytes() {
+        return variable.blocks().stream().mapToLong(StoredBlock::length).sum();
     }
 
     @Override

@@ -13,9 +13,11 @@ import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Reads a box chunk by chunk, in parallel. Of an unfiltered chunk only the wanted bytes are read. */
 final class ChunkedLayout implements Layout {
@@ -66,6 +68,21 @@ final class ChunkedLayout implements Layout {
     @Override
     public DatasetLayout describe() {
         return pipeline.layoutOf(grid);
+    }
+
+    @Override
+    public Compression compression() {
+        return pipeline.compression();
+    }
+
+    @Override
+    public OptionalLong storedBytes() {
+        long[] bytes = {0};
+        index.forEachCell(cell -> {
+            Chunk chunk = geometry.contains(cell) ? index.find(cell) : null;
+            bytes[0] += chunk == null ? 0 : chunk.size();
+        });
+        return OptionalLong.of(bytes[0]);
     }
 
     @Override

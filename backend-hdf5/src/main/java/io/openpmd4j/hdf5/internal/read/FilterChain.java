@@ -10,8 +10,11 @@ import io.openpmd4j.hdf5.internal.structure.SharedMessages;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
+import io.openpmd4j.internal.format.NearestCompression;
+import io.openpmd4j.options.Compression;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -74,6 +77,30 @@ final class FilterChain {
             names.add(Filters.nameOf(filter.id()));
         }
         return new DatasetLayout(DatasetLayout.Kind.CHUNKED, grid.chunkShape(), new long[0], names);
+    }
+
+    /** Returns the compression that is nearest to these filters. */
+    Compression compression() {
+        boolean shuffle = false;
+        for (Filter filter : filters) {
+            int[] values = Arrays.copyOf(filter.clientValues(), 7);
+            switch (filter.id()) {
+                case Filters.SHUFFLE -> shuffle = true;
+                case Filters.FLETCHER32 -> {}
+                case Filters.DEFLATE, Filters.ZSTD, Filters.BZIP2, Filters.LZ4 -> {
+                    return NearestCompression.ofStored(Filters.nameOf(filter.id()), filter.id() == Filters.LZ4 ? 1 : values[0], shuffle);
+                }
+                case Filters.BLOSC, Filters.BLOSC2 -> {
+                    // Its values end with the level, the shuffle and the compressor.
+                    List<String> names = NearestCompression.BLOSC_COMPRESSORS;
+                    return NearestCompression.ofStored(names.get(Math.floorMod(values[6], names.size())), values[4], shuffle || values[5] != 0);
+                }
+                default -> {
+                    return Compression.deflate(1);
+                }
+            }
+        }
+        return Compression.NONE;
     }
 
     /** Returns whether any filter was applied to a chunk. */

@@ -15,6 +15,7 @@ import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.SharedMessages;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.options.Compression;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,16 @@ final class Hdf5Dataset implements StoredDataset {
     @Override
     public DatasetLayout layout() {
         return storage(0).describe();
+    }
+
+    @Override
+    public Compression compression() {
+        return storage().compression();
+    }
+
+    @Override
+    public long storedBytes() {
+        return storage().storedBytes().orElseGet(StoredDataset.super::storedBytes);
     }
 
     @Override

@@ -5,7 +5,9 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.options.Compression;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** How the elements of a dataset that is not empty are stored. Thread-safe. */
 interface Layout {
@@ -16,6 +18,15 @@ interface Layout {
 
     default DatasetLayout describe() {
         return DatasetLayout.of(DatasetLayout.Kind.CONTIGUOUS);
+    }
+
+    default Compression compression() {
+        return Compression.NONE;
+    }
+
+    /** Returns the bytes that the elements take in the file, if that is not the size of the blocks. */
+    default OptionalLong storedBytes() {
+        return OptionalLong.empty();
     }
 
     /** The elements lie in the object header; here they are little-endian already. */
@@ -45,6 +56,11 @@ interface Layout {
 
     /** Nothing was ever written. */
     record Unallocated(Box shape, FillValue fill, DatasetLayout describe) implements Layout {
+        @Override
+        public OptionalLong storedBytes() {
+            return OptionalLong.of(0);
+        }
+
         @Override
         public List<Block> blocks() {
             return fill.isZero() ? List.of() : List.of(new Block(shape));

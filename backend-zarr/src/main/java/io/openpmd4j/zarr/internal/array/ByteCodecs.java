@@ -4,11 +4,15 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.Codecs;
+import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +59,38 @@ public final class ByteCodecs {
         return compression.algorithm() == Compression.Algorithm.ZSTD
                 ? entry("zstd", Json.object("level", level, "checksum", false))
                 : entry("gzip", Json.object("level", level));
+    }
+
+    /** Returns the compression that is nearest to the valid codecs of an array, or of a shard's configuration. */
+    public static Compression compressionOf(int zarrFormat, Members metadata) {
+        List<Object> entries = new ArrayList<>(metadata.list(zarrFormat == 3 ? "codecs" : "filters"));
+        if (zarrFormat == 2 && metadata.find("compressor") != null) {
+            entries.add(metadata.get("compressor"));
+        }
+        boolean shuffle = false;
+        for (Object entry : entries) {
+            Members codec = zarrFormat == 3 ? Members.ofExtension(entry, "a codec") : Members.of(entry, "a codec");
+            String name = codec.text(zarrFormat == 3 ? "name" : "id").replace(NUMCODECS, "");
+            Members configuration = zarrFormat == 3 ? codec.object("configuration") : codec;
+            Object level = configuration.find(name.equals("blosc") ? "clevel" : "level");
+            long number = level instanceof Number stated ? stated.longValue() : 1;
+            Compression found =
+                    switch (name) {
+                        case "sharding_indexed" -> compressionOf(3, configuration);
+                        case "blosc" ->
+                            NearestCompression.ofStored(
+                                    String.valueOf(configuration.find("cname")),
+                                    number,
+                                    shuffle || !Set.of("noshuffle", "0").contains(String.valueOf(configuration.find("shuffle"))));
+                        case "bytes", "transpose", "shuffle", "delta", "crc32c", "crc32", "adler32", "fletcher32" -> Compression.NONE;
+                        default -> NearestCompression.ofStored(name, number, shuffle);
+                    };
+            if (!found.equals(Compression.NONE)) {
+                return found;
+            }
+            shuffle |= name.equals("shuffle");
+        }
+        return Compression.NONE;
     }
 
     /** Returns the JSON object with which Zarr 3 names and configures a codec, a chunk grid or a key encoding. */

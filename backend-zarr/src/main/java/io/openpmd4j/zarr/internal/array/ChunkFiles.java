@@ -56,6 +56,15 @@ public final class ChunkFiles {
         return blocks;
     }
 
+    /** Returns the size of all files of chunks. */
+    public long storedBytes(Box shape) {
+        List<long[]> cells = new ArrayList<>();
+        collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
+        return cells.stream()
+                .mapToLong(cell -> storage.status(directory.resolve(String.join("/", layout.keyAt(cell)))).size())
+                .sum();
+    }
+
     /** Opens the file of a chunk; null if it was never stored. */
     @Nullable
     ReadableFile open(String[] key) {

@@ -7,8 +7,10 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.BoxReader;
+import io.openpmd4j.zarr.internal.array.ByteCodecs;
 import io.openpmd4j.zarr.internal.array.ChunkFiles;
 import io.openpmd4j.zarr.internal.array.ElementTypes;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
@@ -54,6 +56,18 @@ final class ZarrArray implements StoredDataset {
     @Override
     public DatasetLayout layout() {
         return parsed().summary();
+    }
+
+    @Override
+    public Compression compression() {
+        // Parsing validates the codecs.
+        parsed();
+        return ByteCodecs.compressionOf(document.zarrFormat(), document.members());
+    }
+
+    @Override
+    public long storedBytes() {
+        return IterationStamp.checked(stamp, () -> files().storedBytes(shape()));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.openpmd4j.cli.internal.command;
 
+import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.option.FollowOptions;
-import io.openpmd4j.cli.internal.option.IndexRanges;
 import io.openpmd4j.cli.internal.option.OutputOptions;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
@@ -31,18 +31,11 @@ public final class ConvertCommand implements Subcommand {
             description = "The series to read, and the one to write.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--iterations", paramLabel = "LIST", description = "Indices and ranges, such as 0,100:500:50,900:")
-    private @Nullable String iterations;
+    @Mixin
+    private final ContentOptions content = new ContentOptions();
 
-    @Option(
-            names = "--include",
-            paramLabel = "PATTERN",
-            split = ",",
-            description = "Copy only these, such as meshes/E or particles/*/position.")
-    private List<String> includes = new ArrayList<>();
-
-    @Option(names = "--exclude", paramLabel = "PATTERN", split = ",", description = "Leave these out.")
-    private List<String> excludes = new ArrayList<>();
+    @Option(names = "--float32", description = "Round the float64 arrays of meshes and particles to float32.")
+    private boolean float32;
 
     @Option(names = "--standardize", description = "Rewrite the series as valid openPMD 1.1.0, for other tools.")
     private boolean standardize;
@@ -90,18 +83,15 @@ public final class ConvertCommand implements Subcommand {
             throw new MisuseException("--append and --overwrite exclude each other");
         }
         Options options = withRank(output.parse());
-        Conversion conversion = Conversion.of(both.get(0), both.get(1))
+        Conversion conversion = content.applyTo(Conversion.of(both.get(0), both.get(1)))
                 .withInputOptions(Options.parse(inputOptions))
                 .withOutputOptions(options)
                 .withAppend(append)
-                .withInclude(includes.toArray(String[]::new))
-                .withExclude(excludes.toArray(String[]::new))
+                .withKeepCompression(append || output.keepsCompression())
+                .withFloat32(float32)
                 .withStandardize(standardize)
                 .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
-        if (iterations != null) {
-            conversion = conversion.withIterations(IndexRanges.parse(iterations));
-        }
         Conversion.Result result =
                 follow.timeout().map(conversion::withFollow).orElse(conversion).run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "

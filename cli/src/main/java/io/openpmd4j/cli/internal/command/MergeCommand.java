@@ -47,6 +47,9 @@ public final class MergeCommand implements Subcommand {
         if (target == null) {
             throw new MisuseException("merge needs --output OUT; see openpmd merge --help");
         }
+        if (output.keepsCompression()) {
+            throw new MisuseException("merge has no --compress keep, since its inputs may differ; name a compression");
+        }
         Merge merge = Merge.of(inputs, target)
                 .withInputOptions(Options.parse(inputOptions))
                 .withOutputOptions(output.parse())

@@ -22,7 +22,7 @@ public final class OutputOptions {
     @Option(
             names = "--compress",
             paramLabel = "CODEC",
-            description = "none, deflate, zstd, lz4 or bzip2; :LEVEL and :noshuffle may follow.")
+            description = "none, deflate, zstd, lz4 or bzip2; :LEVEL and :noshuffle may follow. keep: as the input.")
     private @Nullable String compression;
 
     @Option(
@@ -71,6 +71,10 @@ public final class OutputOptions {
         T add(T job, String pattern, ErrorBound bound);
     }
 
+    public boolean keepsCompression() {
+        return "keep".equalsIgnoreCase(compression);
+    }
+
     public Options parse() {
         Options options = Options.parse(outputOptions);
         if (overwrite) {
@@ -79,7 +83,7 @@ public final class OutputOptions {
         if (encoding != null) {
             options = options.withEncoding(encoding);
         }
-        if (compression != null) {
+        if (compression != null && !keepsCompression()) {
             options = options.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
         }
         return chunks.length == 0

@@ -1,0 +1,157 @@
+package io.openpmd4j.internal.copy;
+
+import io.openpmd4j.Capabilities;
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Node;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.locate.Formats;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Chooses the compression and the rounding of each array that a job copies, and tells afterwards what the choice has cost. */
+public final class Packing {
+    /** The output is called less compact from this ratio on. */
+    private static final double NOTABLE_GROWTH = 1.1;
+
+    /** So many arrays are measured. They stand for the rest, so that a long series costs no more than a short one. */
+    private static final int MAX_MEASURED = 256;
+
+    public final ErrorBounds bounds;
+
+    private final Options options;
+    private final Format format;
+    private final Set<Compression.Algorithm> possible;
+    private final boolean keeps;
+    private final boolean alone;
+    private final Set<Compression> written = new LinkedHashSet<>();
+
+    /** By their paths, the compression of the datasets in the last iteration of an output that is continued. */
+    private final Map<String, Compression> earlier = new HashMap<>();
+
+    /** The copies of compressed arrays, and the space that their originals take. */
+    private final Map<Place, Long> measured = new LinkedHashMap<>();
+
+    /** Without an iteration, the path starts at the root. */
+    private record Place(OptionalLong iteration, String path) {}
+
+    /**
+     * @param keeps whether an array keeps its compression where the options give none
+     * @param alone whether this is the only writer, and so sees the whole output
+     */
+    public Packing(Series target, boolean keeps, boolean alone, ErrorBounds bounds) {
+        this.bounds = bounds;
+        this.keeps = keeps;
+        this.alone = alone;
+        options = target.options();
+        format = Formats.named(target.backend());
+        possible = keeps ? target.capabilities().compressions() : Set.of();
+        if (keeps && alone) {
+            target.lastIteration().ifPresent(this::remember);
+        }
+    }
+
+    private void remember(Iteration last) {
+        ConversionReport ignored = new ConversionReport(false);
+        try {
+            MutableTree.read(last.group(), path -> true, ignored)
+                    .datasets()
+                    .forEach(dataset -> earlier.put(dataset.path(), dataset.compression()));
+        } catch (TreeCopy.Unreadable | DamagedDataException | UnsupportedFeatureException noModel) {
+            earlier.clear();
+        }
+    }
+
+    /** Returns the chooser for an iteration that is copied to this index. */
+    public TreeCopy.Chooser forIteration(Iteration source, long index) {
+        ErrorBounds.Choice rounding = TreeCopy.read(() -> bounds.within(List.of(source)));
+        return (node, type, path) -> optionsFor(node, new Place(OptionalLong.of(index), path))
+                .orElse(TreeCopy.read(() -> rounding.optionsFor(List.of((Dataset) node.origin), type, path)));
+    }
+
+    /** Returns the chooser for what is copied below the output's root: an iteration that keeps its place, or else what lies around those. */
+    public TreeCopy.Chooser forRoot(@Nullable Iteration source) {
+        ErrorBounds.Choice rounding = source == null
+                ? (sources, type, path) -> DatasetOptions.defaults()
+                : TreeCopy.read(() -> bounds.within(List.of(source)));
+        return (node, type, path) -> optionsFor(node, new Place(OptionalLong.empty(), path))
+                .orElse(TreeCopy.read(() -> rounding.optionsFor(List.of((Dataset) node.origin), type, node.origin.path())));
+    }
+
+    private DatasetOptions optionsFor(MutableTree node, Place place) {
+        Dataset from = (Dataset) node.origin;
+        boolean measures = alone && node.derived == null && measured.size() < MAX_MEASURED;
+        Compression original = keeps || measures ? TreeCopy.read(from::compression) : Compression.NONE;
+        if (measures && !original.equals(Compression.NONE)) {
+            measured.put(place, TreeCopy.read(from::storedBytes));
+        }
+        Compression kept = original.equals(Compression.NONE) ? earlier.getOrDefault(place.path(), original) : original;
+        Compression chosen = options.datasetOptions(format.name(), place.iteration().orElse(0), place.path())
+                .orElse(DatasetOptions.defaults().withCompression(keeps ? nearest(kept) : Compression.NONE))
+                .compression();
+        written.add(chosen);
+        return DatasetOptions.defaults().withCompression(chosen);
+    }
+
+    private Compression nearest(Compression wanted) {
+        if (possible.contains(wanted.algorithm())) {
+            return wanted;
+        }
+        return possible.contains(Compression.Algorithm.DEFLATE) ? Compression.deflate(6) : Compression.NONE;
+    }
+
+    /** Notes what other programs need to read the output. */
+    public void noteNeeds(Object output, ConversionReport report) {
+        for (Compression compression : written) {
+            format.needsOfReaders(compression).ifPresent(needs -> report.changed(output, needs));
+        }
+    }
+
+    /** Notes if the compressed arrays of the input take clearly more space in the closed output at {@code path}. */
+    public void noteGrowth(Path path, ConversionReport report) {
+        if (measured.isEmpty()) {
+            return;
+        }
+        long before = 0;
+        long after = 0;
+        try (Series output = Series.open(path, options)) {
+            for (Map.Entry<Place, Long> copy : measured.entrySet()) {
+                if (find(output, copy.getKey()).orElse(null) instanceof Dataset dataset) {
+                    before += copy.getValue();
+                    after += dataset.storedBytes();
+                }
+            }
+        }
+        if (before > 0 && (double) after > NOTABLE_GROWTH * (double) before) {
+            boolean compresses = Capabilities.of(format.name()).compressions().size() > 1;
+            report.changed(
+                    path,
+                    String.format(
+                                    Locale.ROOT,
+                                    "it is less compact than the input, whose compressed arrays take %.1f times the space here",
+                                    (double) after / (double) before)
+                            + (keeps || !compresses ? "" : "; --compress keep, or withKeepCompression, keeps their compression"));
+        }
+    }
+
+    private static Optional<Node> find(Series series, Place place) {
+        if (place.iteration().isEmpty()) {
+            return series.root().find(place.path());
+        }
+        long index = place.iteration().getAsLong();
+        return series.hasIteration(index) ? series.iteration(index).group().find(place.path()) : Optional.empty();
+    }
+}
