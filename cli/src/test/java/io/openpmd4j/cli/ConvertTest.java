@@ -132,7 +132,7 @@ class ConvertTest {
         byte[] bytes = Files.readAllBytes(folder.resolve("in.h5"));
         bytes[bytes.length / 2] ^= 1;
         Files.write(folder.resolve("in.h5"), bytes);
-        Child result = convert(folder.resolve("in.h5"), "out.h5");
+        Child result = convert(folder.resolve("in.h5"), "out.h5", "--compress", "keep");
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).hasLineCount(1).contains("left out: noise").containsOnlyOnce("iteration ");
         assertThat(Cli.run("diff", folder.resolve("raw.h5"), folder.resolve("out.h5"))

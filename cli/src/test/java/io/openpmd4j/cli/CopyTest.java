@@ -15,6 +15,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Axis;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;

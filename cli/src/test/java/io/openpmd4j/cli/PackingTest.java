@@ -3,6 +3,7 @@ package io.openpmd4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Component;
+import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;

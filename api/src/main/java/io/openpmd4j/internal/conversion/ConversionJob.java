@@ -12,7 +12,6 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.copy.ConversionReport;
-import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
@@ -32,7 +31,6 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-
 
 /** One run of a conversion: opens the input and the output, and decides whether that is staged or written in place. */
 public final class ConversionJob {

@@ -8,7 +8,6 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
-import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Narrowing;
 import io.openpmd4j.internal.copy.Packing;

@@ -4,6 +4,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
+import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.extract.Extract;
 import io.openpmd4j.internal.text.Messages;
@@ -19,7 +20,6 @@ import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
-
 
 /** What a conversion or a merge has been told to do. The inputs of a conversion are runs that follow each other; a merge uses the fields up to {@link #progress}. */
 public final class JobSettings implements Cloneable {

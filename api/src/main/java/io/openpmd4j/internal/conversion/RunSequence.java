@@ -37,6 +37,9 @@ final class RunSequence {
                     .map(Iteration::index)
                     .toList();
             if (restart != null && !dropped.isEmpty()) {
+                // The root is that of the newest readable file, and the damage of dropped files is no loss.
+                run.group().attributes();
+                report.explained(run.problems());
                 boolean all = dropped.size() == run.iterations().size();
                 report.changed(
                         run,

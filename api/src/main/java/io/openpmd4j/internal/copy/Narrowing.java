@@ -1,12 +1,17 @@
 package io.openpmd4j.internal.copy;
 
+import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 
 /** Rounds the values of one array to single precision, and sees whether they have the range for it. */

@@ -12,6 +12,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.standardize.Standardizer;
 import io.openpmd4j.internal.tree.NodePaths;

@@ -13,6 +13,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
 import java.nio.ByteBuffer;

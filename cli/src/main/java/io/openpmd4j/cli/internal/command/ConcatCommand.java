@@ -4,6 +4,7 @@ import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.option.OutputOptions;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;

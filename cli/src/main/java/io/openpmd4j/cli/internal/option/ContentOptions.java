@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.convert.Conversion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
