@@ -76,12 +76,12 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public Compression compression() {
-        return storage().compression();
+        return storage(0).compression();
     }
 
     @Override
     public long storedBytes() {
-        return storage().storedBytes().orElseGet(StoredDataset.super::storedBytes);
+        return storage(0).storedBytes().orElseGet(StoredDataset.super::storedBytes);
     }
 
     @Override
