@@ -195,7 +195,8 @@ public final class Conversion {
     /** Returns this conversion, numbering the output's iterations anew. Their times stay. */
     public Conversion withRenumbering(long first, long step) {
         if (first < 0 || step < 1) {
-            throw new MisuseException("new indices start at 0 or more and rise by 1 or more, not at " + first + " by " + step)
+            throw new MisuseException(
+                            "new indices start at 0 or more and rise by 1 or more, not at " + first + " by " + step)
                     .at(settings.output.toString());
         }
         return new Conversion(settings.with(

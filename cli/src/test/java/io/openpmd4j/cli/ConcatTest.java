@@ -40,7 +40,8 @@ class ConcatTest {
         try (Series series = Series.open(path)) {
             assertThat(Check.of(series).run()).noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
             return series.iterations().stream()
-                    .map(iteration -> iteration.index() + " " + iteration.attribute("run").asString().charAt(0)
+                    .map(iteration -> iteration.index() + " "
+                            + iteration.attribute("run").asString().charAt(0)
                             + (long) iteration.mesh("E").component("x").load().toDoubles()[0] / 1000)
                     .toList();
         }
@@ -72,10 +73,14 @@ class ConcatTest {
         assertThat(Cli.run("concat", a, b, "-o", out).err()).contains("nothing is left of this run");
         assertThat(contents(out)).containsExactly("0 b0", "10 b10");
 
-        assertThat(Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "time").status()).isEqualTo(2);
-        Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "time", "--step", 5).succeeded();
+        assertThat(Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "time")
+                        .status())
+                .isEqualTo(2);
+        Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "time", "--step", 5)
+                .succeeded();
         assertThat(contents(out)).containsExactly("0 a0", "5 b0", "10 b10");
-        Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "none", "--renumber", "--iterations", "10:").succeeded();
+        Cli.run("concat", a, b, "-o", out, "--overwrite", "--overlap", "none", "--renumber", "--iterations", "10:")
+                .succeeded();
         assertThat(contents(out)).containsExactly("0 a10", "1 a20", "2 b10");
     }
 

@@ -61,21 +61,35 @@ class CopyTest {
                     "E", Grid.cartesian("z", "y", "x").withSpacing(2, 0.5, 0.25).withOffset(-8, 1, 3));
             e.setTimeOffset(0.5).setAttribute("note", "kept");
             double[] values = new double[nz * ny * nx];
-            Arrays.setAll(values, i -> linear(-8 + 2 * (i / nx / ny), 1 + 0.5 * (i / nx % ny + 0.5), 3 + 0.25 * (i % nx)));
-            e.createComponent("x", DataType.FLOAT64, nz, ny, nx).setPosition(0, 0.5, 0).store(values);
+            Arrays.setAll(
+                    values, i -> linear(-8 + 2 * (i / nx / ny), 1 + 0.5 * (i / nx % ny + 0.5), 3 + 0.25 * (i % nx)));
+            e.createComponent("x", DataType.FLOAT64, nz, ny, nx)
+                    .setPosition(0, 0.5, 0)
+                    .store(values);
             e.createConstant("y", Attribute.of(2f), nz, ny, nx);
             iteration.group().group("meshes").setAttribute("fieldSolver", "Yee");
 
             ParticleSpecies species = iteration.createSpecies("e", COUNT);
-            species.createRecord("position").createComponent("x", DataType.FLOAT32).store(floats(i -> i));
-            species.createRecord("id").createScalar(DataType.UINT64).store(LongStream.range(0, COUNT).map(i -> ~i).toArray());
+            species.createRecord("position")
+                    .createComponent("x", DataType.FLOAT32)
+                    .store(floats(i -> i));
+            species.createRecord("id")
+                    .createScalar(DataType.UINT64)
+                    .store(LongStream.range(0, COUNT).map(i -> ~i).toArray());
             species.createRecord("weighting").createScalar(DataType.FLOAT32).store(floats(i -> 1 + i % 3));
-            species.createRecord("momentum").setWeighting(true, 1).createComponent("x", DataType.FLOAT32).store(floats(i -> 5 * (1 + i % 3)));
+            species.createRecord("momentum")
+                    .setWeighting(true, 1)
+                    .createComponent("x", DataType.FLOAT32)
+                    .store(floats(i -> 5 * (1 + i % 3)));
             species.createRecord("charge").setWeighting(false, 1).setConstant(-1);
             species.setPatches(List.of(
                     new Patch(0, 1000, Map.of("x", 0.0), Map.of("x", 1000.0)),
                     new Patch(1000, COUNT - 1000, Map.of("x", 1000.0), Map.of("x", 1e6))));
-            iteration.group().createGroup("solver").createDataset("residuals", DataType.INT32, 2).store(new int[] {4, 5});
+            iteration
+                    .group()
+                    .createGroup("solver")
+                    .createDataset("residuals", DataType.INT32, 2)
+                    .store(new int[] {4, 5});
             iteration.commit();
         }
         return Series.open(path);
@@ -104,7 +118,10 @@ class CopyTest {
             }
             Conversion.of(there, back).withRenumbering(7, 1).run();
             try (Series copy = Series.open(back)) {
-                assertThat(Diff.of(source, copy).withIgnoredAttributes(List.of("date")).run()).isEmpty();
+                assertThat(Diff.of(source, copy)
+                                .withIgnoredAttributes(List.of("date"))
+                                .run())
+                        .isEmpty();
             }
         }
     }
@@ -133,8 +150,14 @@ class CopyTest {
             Mesh copy = target.iteration(1).mesh("F");
             assertThat(copy.path()).isEqualTo("fields/F");
             assertThat(copy.timeOffset()).isCloseTo(5, within(1e-12));
-            assertThat(copy.component("x").load()).isEqualTo(source.iteration(7).mesh("E").component("x").load());
-            assertThat(target.iteration(1).group().child("fields").attribute("fieldSolver").asString()).isEqualTo("Yee");
+            assertThat(copy.component("x").load())
+                    .isEqualTo(source.iteration(7).mesh("E").component("x").load());
+            assertThat(target.iteration(1)
+                            .group()
+                            .child("fields")
+                            .attribute("fieldSolver")
+                            .asString())
+                    .isEqualTo("Yee");
             assertThat(target.iteration(1).species("e").count()).isEqualTo(COUNT);
         }
     }
@@ -155,7 +178,9 @@ class CopyTest {
                     int n = 1 + random.nextInt(7);
                     copy = copy.withCrop(label, first, count);
                     int kind = random.nextInt(axis == round % 3 ? 2 : 3);
-                    copy = kind == 0 ? copy.withStride(label, n) : kind == 1 ? copy.withAverage(label, n) : copy.withSlice(label, n);
+                    copy = kind == 0
+                            ? copy.withStride(label, n)
+                            : kind == 1 ? copy.withAverage(label, n) : copy.withSlice(label, n);
                     if (kind < 2) {
                         expected.add(kind == 0 ? (count + n - 1) / n : count / n);
                     }
@@ -177,8 +202,11 @@ class CopyTest {
         Field field = Field.of(mesh, "x");
         Map<String, Double> point = new HashMap<>();
         Component stored = mesh.component("x");
-        stored.findAttribute("sliceLabels").ifPresent(labels -> IntStream.range(0, labels.count())
-                .forEach(i -> point.put(labels.asStrings().get(i), stored.attribute("slicePositionsSI").asDoubles()[i])));
+        stored.findAttribute("sliceLabels")
+                .ifPresent(labels -> IntStream.range(0, labels.count())
+                        .forEach(i -> point.put(
+                                labels.asStrings().get(i),
+                                stored.attribute("slicePositionsSI").asDoubles()[i])));
         double[] values = field.load();
         List<Axis> axes = Lists.reverse(field.axes());
         double worst = 0;
@@ -197,7 +225,11 @@ class CopyTest {
     void aBlockLargerThanOneLoadIsAveraged() {
         try (Series source = source("in.zarr", 70, 90, 100)) {
             Path out = directory.resolve("mean.json");
-            Copy.of(source.iteration(7).mesh("E")).withAverage("z", 70).withAverage("y", 90).withAverage("x", 100).writeTo(out);
+            Copy.of(source.iteration(7).mesh("E"))
+                    .withAverage("z", 70)
+                    .withAverage("y", 90)
+                    .withAverage("x", 100)
+                    .writeTo(out);
             try (Series cut = Series.open(out)) {
                 assertThat(cut.iteration(7).mesh("E").component("x").shape()).containsExactly(1, 1, 1);
                 assertLinear(cut.iteration(7).mesh("E"));
@@ -212,8 +244,12 @@ class CopyTest {
                 Iteration iteration = series.createIteration(0)) {
             Mesh fortran = iteration.createMesh("f", Grid.cartesian("x", "y").withSpacing(1, 10));
             fortran.setAttribute("dataOrder", "F");
-            fortran.createScalar(DataType.INT16, 2, 6).store(Box.of(new long[] {0, 1}, new long[] {2, 2}), new short[] {1, 2, 3, 5});
-            iteration.createMesh("t", Grid.thetaMode(2)).createScalar(DataType.FLOAT32, 3, 2, 2).store(new float[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+            fortran.createScalar(DataType.INT16, 2, 6)
+                    .store(Box.of(new long[] {0, 1}, new long[] {2, 2}), new short[] {1, 2, 3, 5});
+            iteration
+                    .createMesh("t", Grid.thetaMode(2))
+                    .createScalar(DataType.FLOAT32, 3, 2, 2)
+                    .store(new float[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
             iteration.commit();
         }
         Path out = directory.resolve("out.bp5");
@@ -238,13 +274,17 @@ class CopyTest {
         Path out = directory.resolve("out." + extension);
         try (Series source = source("in.h5", 1, 1, 1)) {
             Copy.of(source.iteration(7).species("e"))
-                    .withParticles(each -> LongStream.range(0, COUNT).filter(i -> i % 7 == 3).forEach(each))
+                    .withParticles(each ->
+                            LongStream.range(0, COUNT).filter(i -> i % 7 == 3).forEach(each))
                     .writeTo(out);
         }
         try (Series series = Series.open(out)) {
             ParticleSpecies species = series.iteration(7).species("e");
             assertThat(species.record("id").scalar().load().toLongs())
-                    .isEqualTo(LongStream.range(0, COUNT).filter(i -> i % 7 == 3).map(i -> ~i).toArray());
+                    .isEqualTo(LongStream.range(0, COUNT)
+                            .filter(i -> i % 7 == 3)
+                            .map(i -> ~i)
+                            .toArray());
             assertThat(species.record("position").component("x").type()).isEqualTo(DataType.FLOAT32);
             assertThat(species.record("charge").attribute("shape").asLong()).isEqualTo(species.count());
             assertThat(species.patches()).extracting(Patch::count).containsExactly(143L, species.count() - 143);
@@ -285,9 +325,12 @@ class CopyTest {
             assertThatThrownBy(() -> mesh.withAverage("x", 5).writeTo(out)).hasMessageContaining("4 cells along x");
             assertThatThrownBy(() -> mesh.withThinning(0.5, 0)).isInstanceOf(MisuseException.class);
             assertThatThrownBy(() -> species.withThinning(2, 0)).isInstanceOf(MisuseException.class);
-            assertThatThrownBy(() -> species.withParticles(each -> LongStream.of(2, 1).forEach(each)).writeTo(out))
+            assertThatThrownBy(() -> species.withParticles(
+                                    each -> LongStream.of(2, 1).forEach(each))
+                            .writeTo(out))
                     .hasMessageContaining("must rise");
-            assertThatThrownBy(() -> mesh.writeTo(source.path(), Options.defaults().withOverwrite(true)))
+            assertThatThrownBy(
+                            () -> mesh.writeTo(source.path(), Options.defaults().withOverwrite(true)))
                     .hasMessageContaining("overlaps the input");
         }
         assertThat(directory.toFile().list()).containsExactly("in.h5");

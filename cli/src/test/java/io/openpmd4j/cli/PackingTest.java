@@ -38,10 +38,14 @@ class PackingTest {
 
     private Path write(String name, String compression, long index) {
         Path path = directory.resolve(name);
-        Options options = Options.defaults().withDatasets("meshes/rho", DatasetOptions.defaults().withCompression(Compression.parse(compression)));
+        Options options = Options.defaults()
+                .withDatasets("meshes/rho", DatasetOptions.defaults().withCompression(Compression.parse(compression)));
         try (Series series = Series.create(path, options);
                 Iteration iteration = series.createIteration(index)) {
-            Sample.fill(iteration).createMesh("rho", Grid.cartesian("x")).createScalar(DataType.FLOAT64, CELLS).store(Sample.values(0, CELLS));
+            Sample.fill(iteration)
+                    .createMesh("rho", Grid.cartesian("x"))
+                    .createScalar(DataType.FLOAT64, CELLS)
+                    .store(Sample.values(0, CELLS));
             iteration.commit();
         }
         return path;
@@ -53,7 +57,8 @@ class PackingTest {
             assertThat(plain.compression()).isEqualTo(Compression.NONE);
             Component rho = series.iteration(index).mesh("rho").scalar();
             assertThat(rho.load().toDoubles()).isEqualTo(Sample.values(0, CELLS));
-            assertThat(rho.storedBytes() < 4L * CELLS).isEqualTo(!rho.compression().equals(Compression.NONE));
+            assertThat(rho.storedBytes() < 4L * CELLS)
+                    .isEqualTo(!rho.compression().equals(Compression.NONE));
             return rho.compression().toString();
         }
     }
@@ -71,7 +76,8 @@ class PackingTest {
     })
     void keepCompressesEachArrayAsTheInputDoes(String from, String given, String to, String expected) {
         Path out = directory.resolve("out." + to);
-        Cli.run("convert", write("in." + from, given, 0), out, "--compress", "keep").succeeded();
+        Cli.run("convert", write("in." + from, given, 0), out, "--compress", "keep")
+                .succeeded();
         assertThat(compressionOf(out, 0)).isEqualTo(expected);
     }
 
@@ -80,7 +86,8 @@ class PackingTest {
         Path out = write("out.h5", "deflate:2", 0);
         Cli.run("convert", write("a.zarr", "deflate:5", 1), out, "--append").succeeded();
         Cli.run("convert", write("b.zarr", "none", 2), out, "--append").succeeded();
-        Cli.run("convert", write("c.zarr", "deflate", 3), out, "--append", "--compress", "none").succeeded();
+        Cli.run("convert", write("c.zarr", "deflate", 3), out, "--append", "--compress", "none")
+                .succeeded();
         assertThat(LongStream.range(1, 4).mapToObj(index -> compressionOf(out, index)))
                 .containsExactly("deflate:5", "deflate:5", "none");
     }
@@ -90,24 +97,39 @@ class PackingTest {
         Path in = write("in.h5", "deflate", 0);
         Child plain = Cli.run("convert", in, directory.resolve("plain.h5"));
         assertThat(plain.status()).isZero();
-        assertThat(plain.err()).contains("plain.h5: it is less compact", "--compress keep").doesNotContain("plugin", "staged");
-        assertThat(Cli.run("convert", in, directory.resolve("same.h5"), "--compress", "keep").err()).isEmpty();
-        assertThat(Cli.run("convert", in, directory.resolve("zstd.h5"), "--compress", "zstd").err()).contains("plugin for zstd");
+        assertThat(plain.err())
+                .contains("plain.h5: it is less compact", "--compress keep")
+                .doesNotContain("plugin", "staged");
+        assertThat(Cli.run("convert", in, directory.resolve("same.h5"), "--compress", "keep")
+                        .err())
+                .isEmpty();
+        assertThat(Cli.run("convert", in, directory.resolve("zstd.h5"), "--compress", "zstd")
+                        .err())
+                .contains("plugin for zstd");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {3, CELLS})
     void float32LeavesAloneWhatItWouldRuin(int count) {
         Path in = directory.resolve("in.h5");
-        double[] values = DoubleStream.iterate(0.1, value -> value + 1).limit(count).toArray();
+        double[] values =
+                DoubleStream.iterate(0.1, value -> value + 1).limit(count).toArray();
         try (Series series = Series.create(in);
                 Iteration iteration = series.createIteration(0)) {
             Mesh mesh = iteration.createMesh("m", Grid.cartesian("x"));
-            Map.of("usual", 1.0, "huge", 1e39, "tiny", 1e-50).forEach((name, scale) -> mesh.createComponent(name, DataType.FLOAT64, count)
-                    .store(Arrays.stream(values).map(value -> value * scale).toArray()));
-            iteration.createMesh("c", Grid.cartesian("x")).createScalar(DataType.COMPLEX128, 1).store(new double[] {0.1, Double.NEGATIVE_INFINITY});
+            Map.of("usual", 1.0, "huge", 1e39, "tiny", 1e-50)
+                    .forEach((name, scale) -> mesh.createComponent(name, DataType.FLOAT64, count)
+                            .store(Arrays.stream(values)
+                                    .map(value -> value * scale)
+                                    .toArray()));
+            iteration
+                    .createMesh("c", Grid.cartesian("x"))
+                    .createScalar(DataType.COMPLEX128, 1)
+                    .store(new double[] {0.1, Double.NEGATIVE_INFINITY});
             ParticleSpecies species = iteration.createSpecies("e", count);
-            species.createRecord("position").createComponent("x", DataType.FLOAT64).store(values);
+            species.createRecord("position")
+                    .createComponent("x", DataType.FLOAT64)
+                    .store(values);
             species.createRecord("id").createScalar(DataType.FLOAT64).store(values);
             iteration.group().createDataset("custom", DataType.FLOAT64, count).store(values);
             iteration.commit();
@@ -119,10 +141,15 @@ class PackingTest {
         try (Series series = Series.open(out);
                 Series original = Series.open(in)) {
             Group top = series.iteration(0).group();
-            assertThat(top.walk().filter(node -> node instanceof Dataset dataset && dataset.type().partType() == DataType.FLOAT32).map(Node::path))
+            assertThat(top.walk()
+                            .filter(node -> node instanceof Dataset dataset
+                                    && dataset.type().partType() == DataType.FLOAT32)
+                            .map(Node::path))
                     .containsExactlyInAnyOrder("meshes/m/usual", "meshes/c", "particles/e/position/x");
-            assertThat(top.dataset("meshes/m/usual").load().toFloats()[count - 1]).isEqualTo((float) values[count - 1]);
-            assertThat(Diff.of(original, series).withTolerance(0, 0x1p-24).run()).isEmpty();
+            assertThat(top.dataset("meshes/m/usual").load().toFloats()[count - 1])
+                    .isEqualTo((float) values[count - 1]);
+            assertThat(Diff.of(original, series).withTolerance(0, 0x1p-24).run())
+                    .isEmpty();
         }
     }
 }

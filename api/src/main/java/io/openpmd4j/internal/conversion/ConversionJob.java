@@ -61,7 +61,13 @@ public final class ConversionJob {
                 Part part = token.createPart(number, settings.outputOptions)) {
             Standardizer standardizer = settings.standardize ? new Standardizer(source, report) : null;
             Packing packing = settings.newPacking(part.iteration().series(), false, report);
-            new IterationCopy(source.iteration(token.index()), settings, settings.newSelection(), standardizer, null, report)
+            new IterationCopy(
+                            source.iteration(token.index()),
+                            settings,
+                            settings.newSelection(),
+                            standardizer,
+                            null,
+                            report)
                     .commitShare(part.iteration(), packing, number, count);
             packing.noteNeeds(settings.output, report);
             report.addFrom(source);
@@ -163,7 +169,8 @@ public final class ConversionJob {
             new SeriesCopy(source, target, settings, settings.newSelection(), packing, report, scheduler)
                     .run(available, staged);
             if (available instanceof Follower follower && follower.timedOut()) {
-                report.leftOut(input, "later iterations, since none came within the timeout and the writer seems alive");
+                report.leftOut(
+                        input, "later iterations, since none came within the timeout and the writer seems alive");
             }
         });
     }
@@ -179,7 +186,10 @@ public final class ConversionJob {
         Series target = settings.append ? Series.append(path, writing) : Series.create(path, writing);
         Packing packing;
         try (target) {
-            packing = settings.newPacking(target, !ranks && scheduler == null, report);
+            packing = settings.newPacking(target, options.rank().number() == 0, report);
+            if (!ranks && scheduler == null) {
+                target.lastIteration().ifPresent(packing::remember);
+            }
             copying.accept(target, packing);
         }
         sources.forEach(report::addFrom);

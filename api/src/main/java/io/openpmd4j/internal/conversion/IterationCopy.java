@@ -60,7 +60,11 @@ final class IterationCopy {
     }
 
     private static IterationTree rearrange(
-            Iteration iteration, JobSettings settings, Predicate<String> wanted, Group newRoot, ConversionReport report) {
+            Iteration iteration,
+            JobSettings settings,
+            Predicate<String> wanted,
+            Group newRoot,
+            ConversionReport report) {
         try {
             List<Extract> extracts = settings.selection != null
                     ? settings.selection.apply(iteration)
@@ -77,6 +81,11 @@ final class IterationCopy {
             rearranged.declareFolders();
         }
         copier(copy, packing, null).write(tree, copy.group(), careful);
+    }
+
+    /** Takes account of the arrays, which tasks copy. */
+    void measure(Packing packing, long index) {
+        packing.measure(tree, index, "");
     }
 
     private TreeCopy copier(Iteration copy, Packing packing, @Nullable Map<String, List<Block>> share) {

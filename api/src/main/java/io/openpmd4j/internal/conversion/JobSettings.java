@@ -53,7 +53,8 @@ public final class JobSettings implements Cloneable {
     public boolean allOrNothing;
 
     /** The one input, if the caller has it open. */
-    @Nullable Series openInput;
+    @Nullable
+    Series openInput;
 
     /** How to tell what a later run replaces. */
     public enum Overlap {
@@ -96,8 +97,8 @@ public final class JobSettings implements Cloneable {
         return new ErrorBounds(errorBounds, outputOptions, backend, keepsCompression(), report);
     }
 
-    Packing newPacking(Series target, boolean alone, ConversionReport report) {
-        return new Packing(target, keepsCompression(), alone, newErrorBounds(target.backend(), report));
+    Packing newPacking(Series target, boolean measures, ConversionReport report) {
+        return new Packing(target, keepsCompression(), measures, newErrorBounds(target.backend(), report));
     }
 
     private boolean keepsCompression() {

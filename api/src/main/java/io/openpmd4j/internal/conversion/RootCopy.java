@@ -70,12 +70,15 @@ public final class RootCopy {
     void follow(RootCopy earlier) {
         forLaterRun = continued && (!earlier.continued || earlier.forLaterRun);
         copiedDatasets = earlier.copiedDatasets;
-        relocates |= continued && standardizer == null && Rules.FOLDERS.stream()
-                .anyMatch(name -> !folderIn(source.group(), name).equals(folderIn(target.root(), name)));
+        relocates |= continued
+                && standardizer == null
+                && Rules.FOLDERS.stream()
+                        .anyMatch(name -> !folderIn(source.group(), name).equals(folderIn(target.root(), name)));
     }
 
     /** Returns the output's root if the input's meshes and species must move to the groups that it names. */
-    @Nullable Group relocation() {
+    @Nullable
+    Group relocation() {
         return relocates ? target.root() : null;
     }
 
@@ -103,8 +106,8 @@ public final class RootCopy {
         }
         if (forSelection) {
             attributes.remove("externalFieldPath");
-            Rules.FOLDERS.forEach(name ->
-                    attributes.computeIfPresent(name, (same, old) -> Attribute.of(IterationTree.usualFolder(name) + "/")));
+            Rules.FOLDERS.forEach(name -> attributes.computeIfPresent(
+                    name, (same, old) -> Attribute.of(IterationTree.usualFolder(name) + "/")));
         }
         if (continued && !forLaterRun) {
             requireSameFolders(attributes);
@@ -112,7 +115,8 @@ public final class RootCopy {
         }
         String own = iteration.pathInFile();
         Predicate<String> isIteration = oneContainer ? PlainTrees.iterationPaths(source) : own::equals;
-        MutableTree root = MutableTree.read(from, path -> !forSelection && !own.isEmpty() && !isIteration.test(path), report);
+        MutableTree root =
+                MutableTree.read(from, path -> !forSelection && !own.isEmpty() && !isIteration.test(path), report);
         root.attributes.clear();
         root.attributes.putAll(attributes);
         if (standardizer != null) {
@@ -147,8 +151,11 @@ public final class RootCopy {
         if (forLaterRun) {
             for (String name : Sets.intersection(tree.attributes.keySet(), before.keySet())) {
                 if (!name.equals("date")) {
-                    report.changed(source, "the attribute " + name + " is " + Messages.excerpt(requireNonNull(tree.attributes.get(name)), 60)
-                            + " here; the output keeps that of an earlier run");
+                    report.changed(
+                            source,
+                            "the attribute " + name + " is "
+                                    + Messages.excerpt(requireNonNull(tree.attributes.get(name)), 60)
+                                    + " here; the output keeps that of an earlier run");
                 }
             }
             tree.attributes.keySet().removeAll(before.keySet());

@@ -43,9 +43,13 @@ final class RunSequence {
                 boolean all = dropped.size() == run.iterations().size();
                 report.changed(
                         run,
-                        "dropped " + (dropped.size() == 1 ? "iteration " : "the iterations ") + Messages.indices(dropped)
-                                + ", since " + restart.series() + " starts at iteration " + Long.toUnsignedString(restart.index())
-                                + (all ? "; nothing is left of this run, so check the runs' order, and whether each counts from 0" : ""));
+                        "dropped " + (dropped.size() == 1 ? "iteration " : "the iterations ")
+                                + Messages.indices(dropped)
+                                + ", since " + restart.series() + " starts at iteration "
+                                + Long.toUnsignedString(restart.index())
+                                + (all
+                                        ? "; nothing is left of this run, so check the runs' order, and whether each counts from 0"
+                                        : ""));
             }
             remaining.add(stays);
         }

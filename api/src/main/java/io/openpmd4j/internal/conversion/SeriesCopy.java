@@ -81,7 +81,11 @@ final class SeriesCopy {
                             "it has no iteration, so it gives no file; convert it to a name without %T")
                     .at(source.toString());
         }
-        boolean mayStay = oneContainer && alone && target.encoding() == Encoding.GROUP && standardizer == null && !settings.rearranges();
+        boolean mayStay = oneContainer
+                && alone
+                && target.encoding() == Encoding.GROUP
+                && standardizer == null
+                && !settings.rearranges();
         if (fresh && (bare || (mayStay && !hasStandardLayout()))) {
             copyInPlace();
         } else {
@@ -187,17 +191,20 @@ final class SeriesCopy {
     }
 
     private void copy(Iteration iteration, RootCopy root) {
-        long index = settings.renumbering == null ? iteration.index() : settings.renumbering.applyAsLong(report.iterations);
+        long index =
+                settings.renumbering == null ? iteration.index() : settings.renumbering.applyAsLong(report.iterations);
         boolean present = target.hasIteration(index);
         if (present && (target.iteration(index).isWhole() || !iteration.isWhole())) {
             if (settings.renumbering != null) {
-                throw new MisuseException("it has iteration " + Long.toUnsignedString(index) + " already; renumber from a later index")
+                throw new MisuseException("it has iteration " + Long.toUnsignedString(index)
+                                + " already; renumber from a later index")
                         .at(target.toString());
             }
             report.leftOut(iteration, "the output has this iteration already");
             return;
         }
-        IterationCopy contents = new IterationCopy(iteration, settings, selection, standardizer, root.relocation(), report);
+        IterationCopy contents =
+                new IterationCopy(iteration, settings, selection, standardizer, root.relocation(), report);
         if (present) {
             report.explained(target.problems());
             report.changed(iteration, "it replaces the damaged one in the output");
@@ -215,6 +222,7 @@ final class SeriesCopy {
             }
         } else {
             copyRoot.run();
+            contents.measure(packing, index);
             try (SharedIteration shared = target.shareIteration(index)) {
                 scheduler.accept(shared, report);
             }
@@ -265,7 +273,8 @@ final class SeriesCopy {
                 if (settings.float32) {
                     TreeCopy.read(() -> Narrowing.mark(iteration, tree));
                 }
-                new TreeCopy(report, null, packing.forRoot(iteration)).write(tree, TreeCopy.obtainGroup(target.root(), path), true);
+                new TreeCopy(report, null, packing.forRoot(iteration))
+                        .write(tree, TreeCopy.obtainGroup(target.root(), path), true);
             });
         }
     }

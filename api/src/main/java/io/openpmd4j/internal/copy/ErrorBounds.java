@@ -57,7 +57,8 @@ public final class ErrorBounds {
     private final Set<Rule> applied = new HashSet<>();
 
     /** @param rules the later take precedence, and all of them over the options */
-    public ErrorBounds(List<Rule> rules, Options options, String backend, boolean keepsCompression, ConversionReport report) {
+    public ErrorBounds(
+            List<Rule> rules, Options options, String backend, boolean keepsCompression, ConversionReport report) {
         this.keepsCompression = keepsCompression;
         this.rules = rules;
         this.options = options;

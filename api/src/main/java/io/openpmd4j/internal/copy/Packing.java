@@ -9,6 +9,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.locate.Formats;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
@@ -38,7 +39,7 @@ public final class Packing {
     private final Format format;
     private final Set<Compression.Algorithm> possible;
     private final boolean keeps;
-    private final boolean alone;
+    private final boolean measures;
     private final Set<Compression> written = new LinkedHashSet<>();
 
     /** By their paths, the compression of the datasets in the last iteration of an output that is continued. */
@@ -52,21 +53,22 @@ public final class Packing {
 
     /**
      * @param keeps whether an array keeps its compression where the options give none
-     * @param alone whether this is the only writer, and so sees the whole output
+     * @param measures whether this is the one writer that tells of the output's size
      */
-    public Packing(Series target, boolean keeps, boolean alone, ErrorBounds bounds) {
+    public Packing(Series target, boolean keeps, boolean measures, ErrorBounds bounds) {
         this.bounds = bounds;
         this.keeps = keeps;
-        this.alone = alone;
+        this.measures = measures;
         options = target.options();
         format = Formats.named(target.backend());
         possible = keeps ? target.capabilities().compressions() : Set.of();
-        if (keeps && alone) {
-            target.lastIteration().ifPresent(this::remember);
-        }
     }
 
-    private void remember(Iteration last) {
+    /** Lets arrays that the input has plain be compressed as they are in an iteration of the output. */
+    public void remember(Iteration last) {
+        if (!keeps) {
+            return;
+        }
         ConversionReport ignored = new ConversionReport(false);
         try {
             MutableTree.read(last.group(), path -> true, ignored)
@@ -90,22 +92,43 @@ public final class Packing {
                 ? (sources, type, path) -> DatasetOptions.defaults()
                 : TreeCopy.read(() -> bounds.within(List.of(source)));
         return (node, type, path) -> optionsFor(node, new Place(OptionalLong.empty(), path))
-                .orElse(TreeCopy.read(() -> rounding.optionsFor(List.of((Dataset) node.origin), type, node.origin.path())));
+                .orElse(TreeCopy.read(
+                        () -> rounding.optionsFor(List.of((Dataset) node.origin), type, node.origin.path())));
     }
 
     private DatasetOptions optionsFor(MutableTree node, Place place) {
         Dataset from = (Dataset) node.origin;
-        boolean measures = alone && node.derived == null && measured.size() < MAX_MEASURED;
-        Compression original = keeps || measures ? TreeCopy.read(from::compression) : Compression.NONE;
-        if (measures && !original.equals(Compression.NONE)) {
-            measured.put(place, TreeCopy.read(from::storedBytes));
-        }
+        measure(node, place);
+        Compression original = keeps ? TreeCopy.read(from::compression) : Compression.NONE;
         Compression kept = original.equals(Compression.NONE) ? earlier.getOrDefault(place.path(), original) : original;
-        Compression chosen = options.datasetOptions(format.name(), place.iteration().orElse(0), place.path())
+        Compression chosen = options.datasetOptions(
+                        format.name(), place.iteration().orElse(0), place.path())
                 .orElse(DatasetOptions.defaults().withCompression(keeps ? nearest(kept) : Compression.NONE))
                 .compression();
         written.add(chosen);
         return DatasetOptions.defaults().withCompression(chosen);
+    }
+
+    /** Takes account of the arrays at and below a path that others copy. */
+    public void measure(MutableTree tree, long index, String path) {
+        if (tree.type != null) {
+            measure(tree, new Place(OptionalLong.of(index), path));
+        }
+        tree.children.forEach((name, child) -> measure(child, index, NodePaths.join(path, name)));
+    }
+
+    private void measure(MutableTree node, Place place) {
+        Dataset from = (Dataset) node.origin;
+        try {
+            if (measures
+                    && node.derived == null
+                    && measured.size() < MAX_MEASURED
+                    && !from.compression().equals(Compression.NONE)) {
+                measured.put(place, from.storedBytes());
+            }
+        } catch (DamagedDataException | UnsupportedFeatureException reportedByTheCopy) {
+            measured.remove(place);
+        }
     }
 
     private Compression nearest(Compression wanted) {
@@ -145,7 +168,9 @@ public final class Packing {
                                     Locale.ROOT,
                                     "it is less compact than the input, whose compressed arrays take %.1f times the space here",
                                     (double) after / (double) before)
-                            + (keeps || !compresses ? "" : "; --compress keep, or withKeepCompression, keeps their compression"));
+                            + (keeps || !compresses
+                                    ? ""
+                                    : "; --compress keep, or withKeepCompression, keeps their compression"));
         }
     }
 

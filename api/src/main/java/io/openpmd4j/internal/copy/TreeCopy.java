@@ -144,7 +144,10 @@ public final class TreeCopy {
                         && MeshGaps.needsAllCells(from, to, share == null, report);
                 Dataset copy = copyValues(child, to, name, careful, allCells);
                 boolean narrowed = child.narrowed && copy.type() != child.type;
-                setAttributes(child.origin, narrowed ? Narrowing.withItsError(child.attributes, copy) : child.attributes, copy);
+                setAttributes(
+                        child.origin,
+                        narrowed ? Narrowing.withItsError(child.attributes, copy) : child.attributes,
+                        copy);
             }
         }));
         if (tree.afterChildren != null) {
@@ -189,7 +192,10 @@ public final class TreeCopy {
             regions.forEach(box -> store.accept(box, loaded.remove()));
         } else {
             SmallLoads.forEach(
-                    from, regions, (box, values) -> store.accept(box, read(values, true)), box -> copyLarge(from, to, box, store));
+                    from,
+                    regions,
+                    (box, values) -> store.accept(box, read(values, true)),
+                    box -> copyLarge(from, to, box, store));
         }
         if (narrowing != null && !narrowing.fits()) {
             refuseNarrowed(from, narrowing);
@@ -211,7 +217,8 @@ public final class TreeCopy {
     private void refuseNarrowed(Dataset dataset, Narrowing narrowing) {
         if (share == null || narrowing.overflows()) {
             throw new Unreadable(
-                    new UnsupportedFeatureException(narrowing.describeRange() + "; one process alone would keep its type")
+                    new UnsupportedFeatureException(
+                                    narrowing.describeRange() + "; one process alone would keep its type")
                             .at(dataset.toString()),
                     true);
         }
@@ -259,6 +266,7 @@ public final class TreeCopy {
                 regions,
                 (box, values) -> action.accept(read(values)),
                 box -> box.split(Window.capacity(dataset.type()))
-                        .forEach(piece -> action.accept(Values.of(dataset.type(), read(() -> window.load(dataset, piece))))));
+                        .forEach(piece ->
+                                action.accept(Values.of(dataset.type(), read(() -> window.load(dataset, piece))))));
     }
 }

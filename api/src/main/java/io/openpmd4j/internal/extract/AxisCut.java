@@ -19,7 +19,8 @@ public record AxisCut(long first, long step, long count, long width, boolean sli
         if (from < 0 || cells < 1 || from >= count || (count != TO_THE_END && cells > count - from)) {
             throw new MisuseException("there are no " + cells + " cells from the index " + from + " on");
         }
-        return new AxisCut(LongMath.saturatedAdd(first, LongMath.saturatedMultiply(from, step)), step, cells, width, sliced);
+        return new AxisCut(
+                LongMath.saturatedAdd(first, LongMath.saturatedMultiply(from, step)), step, cells, width, sliced);
     }
 
     public AxisCut slice(long index) {
@@ -41,7 +42,9 @@ public record AxisCut(long first, long step, long count, long width, boolean sli
             throw new MisuseException("blocks of " + cells + " cells do not fit into " + count);
         }
         long wider = LongMath.saturatedMultiply(width, cells);
-        return cells == 1 ? this : new AxisCut(first, wider, count == TO_THE_END ? count : count / cells, wider, sliced);
+        return cells == 1
+                ? this
+                : new AxisCut(first, wider, count == TO_THE_END ? count : count / cells, wider, sliced);
     }
 
     /** Returns the cut with no more cells than an axis of this length gives; that may be none. */

@@ -27,7 +27,6 @@ final class CellCopy {
     private final boolean averages;
     private final int last;
 
-    
     private interface CellAction {
         /** The element {@code stored} of a load goes to the element {@code made} of a piece. */
         void accept(int stored, int made);
@@ -105,7 +104,9 @@ final class CellCopy {
 
     /** Returns loads of bounded size for a span, without those that a stride passes over. */
     private Iterable<Box> partsOf(Box span) {
-        return Iterables.filter(span.split(Math.min(MAX_LOADED, Window.capacity(from.type()))), part -> madeOf(part).count() > 0);
+        return Iterables.filter(
+                span.split(Math.min(MAX_LOADED, Window.capacity(from.type()))),
+                part -> madeOf(part).count() > 0);
     }
 
     private ByteBuffer load(Box box, Window window) {

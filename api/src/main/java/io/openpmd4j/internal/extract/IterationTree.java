@@ -50,7 +50,11 @@ public final class IterationTree {
 
     /** Returns the tree for an iteration of its own: with the source's attributes, and in the form that the source has. */
     public static IterationTree of(
-            Iteration source, List<Extract> extracts, Predicate<String> wanted, Group targetRoot, ConversionReport report) {
+            Iteration source,
+            List<Extract> extracts,
+            Predicate<String> wanted,
+            Group targetRoot,
+            ConversionReport report) {
         IterationTree tree = new IterationTree(source, targetRoot, report);
         tree.addAttributesOf(source);
         for (Extract extract : extracts) {
@@ -75,7 +79,8 @@ public final class IterationTree {
             tree.add(extract, path -> true);
             tree.requireRoom(tree.top, target.group());
             tree.ofFolders.forEach((path, attributes) -> {
-                Map<String, Attribute> present = target.group().find(path).map(Node::attributes).orElse(Map.of());
+                Map<String, Attribute> present =
+                        target.group().find(path).map(Node::attributes).orElse(Map.of());
                 attributes.forEach(tree.top.group(path).attributes::putIfAbsent);
                 tree.top.group(path).attributes.keySet().removeAll(present.keySet());
             });
@@ -187,9 +192,11 @@ public final class IterationTree {
         String folder = folders.get(PARTICLES);
         MutableTree all = folder == null || folder.isEmpty() ? null : top.find(folder);
         if (folder != null && all != null && all.children.size() == 1) {
-            Map.Entry<String, MutableTree> only = all.children.entrySet().iterator().next();
+            Map.Entry<String, MutableTree> only =
+                    all.children.entrySet().iterator().next();
             Node origin = only.getValue().origin;
-            if (!origin.name().equals(only.getKey()) && Rule.texts(origin.attributes().get("speciesType")).contains(only.getKey())) {
+            if (!origin.name().equals(only.getKey())
+                    && Rule.texts(origin.attributes().get("speciesType")).contains(only.getKey())) {
                 top.group(NodePaths.parent(folder)).children.put(NodePaths.name(folder), only.getValue());
             }
         }
@@ -226,7 +233,9 @@ public final class IterationTree {
 
     private String folderOf(String attribute) {
         List<String> declared = Rule.texts(targetRoot.findAttribute(attribute).orElse(null));
-        return declared.isEmpty() ? usualFolder(attribute) : NodePaths.normalize(declared.get(0).trim());
+        return declared.isEmpty()
+                ? usualFolder(attribute)
+                : NodePaths.normalize(declared.get(0).trim());
     }
 
     /** Returns the usual value of {@code meshesPath} or {@code particlesPath}, without its slash. */

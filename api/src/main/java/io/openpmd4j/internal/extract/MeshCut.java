@@ -49,7 +49,8 @@ final class MeshCut {
         Map<String, MutableTree> meshes = new LinkedHashMap<>();
         if (isFieldMap(mesh)) {
             Standardizer.mesh(mesh, tree, report)
-                    .forEach((name, node) -> meshes.put(extract.name + name.substring(mesh.name().length()), node));
+                    .forEach((name, node) ->
+                            meshes.put(extract.name + name.substring(mesh.name().length()), node));
             tree.walk().forEach(node -> node.attributes.remove("gridDataOrder"));
         } else {
             meshes.put(extract.name, tree);
@@ -63,7 +64,11 @@ final class MeshCut {
     /** A BeamPhysics field map has its grid on the group above, which does not come along. */
     static boolean isFieldMap(Mesh mesh) {
         return mesh.findAttribute("gridSpacing").isEmpty()
-                && mesh.iteration().group().child(NodePaths.parent(mesh.path())).findAttribute("gridSpacing").isPresent();
+                && mesh.iteration()
+                        .group()
+                        .child(NodePaths.parent(mesh.path()))
+                        .findAttribute("gridSpacing")
+                        .isPresent();
     }
 
     private void cut(MutableTree tree) {
@@ -72,8 +77,8 @@ final class MeshCut {
                 .map(label -> extract.cuts.getOrDefault(label, AxisCut.ALL))
                 .toList();
         // Other geometries give each axis a meaning by its place, and a grid needs an axis.
-        boolean dropsAxes = mesh.grid().geometry().equals(Grid.CARTESIAN)
-                && !asked.stream().allMatch(AxisCut::sliced);
+        boolean dropsAxes =
+                mesh.grid().geometry().equals(Grid.CARTESIAN) && !asked.stream().allMatch(AxisCut::sliced);
         List<AxisCut> cuts = asked.stream()
                 .map(cut -> new AxisCut(cut.first(), cut.step(), cut.count(), cut.width(), cut.sliced() && dropsAxes))
                 .toList();
@@ -105,7 +110,8 @@ final class MeshCut {
         for (int axis = 0; axis < whole.rank(); axis++) {
             AxisCut asked = axis < modeAxes ? AxisCut.ALL : ofGrid.get(axis - modeAxes);
             AxisCut cut = asked.within(whole.extent(axis));
-            boolean beyond = asked.count() != AxisCut.TO_THE_END && asked.within(longest(whole.rank(), axis)).count() < asked.count();
+            boolean beyond = asked.count() != AxisCut.TO_THE_END
+                    && asked.within(longest(whole.rank(), axis)).count() < asked.count();
             if (!asked.equals(AxisCut.ALL) && (cut.count() == 0 || beyond)) {
                 throw new MisuseException("it has " + whole.extent(axis) + " cells along " + labels.get(axis - modeAxes)
                                 + ", which are too few for the cut from the index " + cut.first() + " on")
@@ -113,7 +119,10 @@ final class MeshCut {
             }
             cuts.add(cut);
         }
-        long[] shape = cuts.stream().filter(cut -> !cut.sliced()).mapToLong(AxisCut::count).toArray();
+        long[] shape = cuts.stream()
+                .filter(cut -> !cut.sliced())
+                .mapToLong(AxisCut::count)
+                .toArray();
         if (node.type == null) {
             node.attributes.put(ConstantLayout.SHAPE, ConstantLayout.shape(shape));
             return;
@@ -123,10 +132,14 @@ final class MeshCut {
         }
         CellCopy cells = new CellCopy(component, cuts);
         if (cells.type() != component.type()) {
-            report.changed(component, "its elements are " + component.type() + "; their means are written as " + cells.type());
+            report.changed(
+                    component, "its elements are " + component.type() + "; their means are written as " + cells.type());
         }
         if (cuts.stream().anyMatch(cut -> cut.width() > 1) && node.attributes.remove(RecordedError.RELATIVE) != null) {
-            report.changed(component, "its values are rounded, and their " + RecordedError.RELATIVE + " does not hold for means, so it is removed");
+            report.changed(
+                    component,
+                    "its values are rounded, and their " + RecordedError.RELATIVE
+                            + " does not hold for means, so it is removed");
         }
         node.type = cells.type();
         node.derived = new MutableTree.Derived(shape, cells::copy);

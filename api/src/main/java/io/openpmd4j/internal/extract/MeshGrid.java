@@ -54,7 +54,9 @@ final class MeshGrid {
         List<String> near = Rule.texts(mesh.components().get(0).attributes().get("axisLabels")).stream()
                 .map(String::trim)
                 .toList();
-        if (near.size() != labels.size() || near.contains("") || Set.copyOf(near).size() != near.size()) {
+        if (near.size() != labels.size()
+                || near.contains("")
+                || Set.copyOf(near).size() != near.size()) {
             return labels;
         }
         return isFortran(mesh.attributes()) ? Lists.reverse(near) : near;
@@ -68,7 +70,8 @@ final class MeshGrid {
         List<double[]> positions = components.stream()
                 .map(component -> perAxis("position", component, mesh, 0))
                 .toList();
-        for (String name : List.of("axisLabels", "gridSpacing", "gridGlobalOffset", "gridUnitSI", "gridUnitDimension")) {
+        for (String name :
+                List.of("axisLabels", "gridSpacing", "gridGlobalOffset", "gridUnitSI", "gridUnitDimension")) {
             for (MutableTree component : components) {
                 Attribute misplaced = component == mesh ? null : component.attributes.remove(name);
                 if (misplaced != null) {
@@ -80,11 +83,20 @@ final class MeshGrid {
         int next = 0;
         for (MutableTree component : components) {
             double[] position = positions.get(next++);
-            put(component, "position", axis -> center(axis, position) / (double) cuts.get(axis).step());
-            noteSlices(component, axis -> (offset[axis] + ((double) cuts.get(axis).first() + center(axis, position)) * spacing[axis]) * unit[axis]);
+            put(
+                    component,
+                    "position",
+                    axis -> center(axis, position) / (double) cuts.get(axis).step());
+            noteSlices(
+                    component,
+                    axis -> (offset[axis] + ((double) cuts.get(axis).first() + center(axis, position)) * spacing[axis])
+                            * unit[axis]);
         }
         put(mesh, "gridSpacing", axis -> spacing[axis] * (double) cuts.get(axis).step());
-        put(mesh, "gridGlobalOffset", axis -> offset[axis] + (double) cuts.get(axis).first() * spacing[axis]);
+        put(
+                mesh,
+                "gridGlobalOffset",
+                axis -> offset[axis] + (double) cuts.get(axis).first() * spacing[axis]);
         if (kept.length < labels.size()) {
             dropSlicedAxes(unit);
         }
@@ -97,7 +109,8 @@ final class MeshGrid {
 
     private void dropSlicedAxes(double[] unit) {
         mesh.attributes.put(
-                "axisLabels", Attribute.of(Arrays.stream(kept).mapToObj(labels::get).toList()));
+                "axisLabels",
+                Attribute.of(Arrays.stream(kept).mapToObj(labels::get).toList()));
         if (numbers(mesh, "gridUnitSI").length > 1) {
             put(mesh, "gridUnitSI", axis -> unit[axis]);
         }
@@ -109,7 +122,8 @@ final class MeshGrid {
                     .flatMapToDouble(at -> Arrays.stream(powers, BASE_UNITS * at, BASE_UNITS * (at + 1)))
                     .toArray());
             mesh.attributes.computeIfPresent(
-                    "gridUnitDimension", (name, old) -> old.rank() == 2 ? rest.withShape(kept.length, BASE_UNITS) : rest);
+                    "gridUnitDimension",
+                    (name, old) -> old.rank() == 2 ? rest.withShape(kept.length, BASE_UNITS) : rest);
         }
     }
 
@@ -131,7 +145,8 @@ final class MeshGrid {
 
     /** Writes float64, since a float32 offset could not tell neighbouring cells apart. */
     private void put(MutableTree node, String name, IntToDoubleFunction ofAxis) {
-        node.attributes.put(name, Attribute.of(Arrays.stream(kept).mapToDouble(ofAxis).toArray()));
+        node.attributes.put(
+                name, Attribute.of(Arrays.stream(kept).mapToDouble(ofAxis).toArray()));
     }
 
     /** Returns a list in the order of the axes, from its own place or else from the neighbour, as readers take it. */
@@ -156,6 +171,7 @@ final class MeshGrid {
     }
 
     private static boolean isFortran(Map<String, Attribute> mesh) {
-        return Rule.texts(mesh.get("dataOrder")).stream().anyMatch(order -> order.trim().equals("F"));
+        return Rule.texts(mesh.get("dataOrder")).stream()
+                .anyMatch(order -> order.trim().equals("F"));
     }
 }

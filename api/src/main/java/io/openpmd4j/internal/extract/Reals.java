@@ -9,12 +9,11 @@ final class Reals {
     private Reals() {}
 
     static double[] toDoubles(DataType type, ByteBuffer littleEndian) {
-        Object typed =
-                switch (type.partType()) {
-                    case FLOAT64 -> littleEndian.asDoubleBuffer();
-                    case FLOAT32 -> littleEndian.asFloatBuffer();
-                    default -> littleEndian;
-                };
+        Object typed = switch (type.partType()) {
+            case FLOAT64 -> littleEndian.asDoubleBuffer();
+            case FLOAT32 -> littleEndian.asFloatBuffer();
+            default -> littleEndian;
+        };
         return Values.of(type, typed).toDoubles();
     }
 

@@ -41,7 +41,10 @@ final class RowBatch {
      * @param kept a further test of an index
      */
     static void forEach(
-            ParticleSpecies species, @Nullable Consumer<LongConsumer> indices, LongPredicate kept, Consumer<RowBatch> action) {
+            ParticleSpecies species,
+            @Nullable Consumer<LongConsumer> indices,
+            LongPredicate kept,
+            Consumer<RowBatch> action) {
         long count = species.count();
         RowBatch batch = new RowBatch((int) Math.min(MAX_SPAN, count));
         long[] previous = {-1};
@@ -115,7 +118,9 @@ final class RowBatch {
             Box rowsToLoad = whole.withRange(0, index(start), spanned);
             ByteBuffer span = TreeCopy.readHalfWay(() -> window.load(dataset, rowsToLoad));
             action.accept(
-                    spanned == end - start ? span : pick(span, start, end, rowBytes, gathered.room(type, (end - start) * perRow)),
+                    spanned == end - start
+                            ? span
+                            : pick(span, start, end, rowBytes, gathered.room(type, (end - start) * perRow)),
                     end - start);
         }
     }

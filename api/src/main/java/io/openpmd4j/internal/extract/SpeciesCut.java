@@ -120,14 +120,18 @@ final class SpeciesCut {
         Dataset from = (Dataset) node.origin;
         long[] shape = from.shape();
         if (shape.length == 0 || shape[0] != species.count() || from.type() == DataType.STRING) {
-            report.leftOut(from, "it has " + Arrays.toString(shape) + " " + from.type() + " elements, not a number for each of the " + species.count() + " particles");
+            report.leftOut(
+                    from,
+                    "it has " + Arrays.toString(shape) + " " + from.type() + " elements, not a number for each of the "
+                            + species.count() + " particles");
             return false;
         }
         DataType type = typeOfScaled(from, scale);
         shape[0] = count;
         SpeciesWeights.scale(node, RecordedError.ABSOLUTE, scale);
         node.type = type;
-        node.derived = new MutableTree.Derived(shape, (to, allCells) -> columns.put(node, new Column(from, type, scale, to)));
+        node.derived =
+                new MutableTree.Derived(shape, (to, allCells) -> columns.put(node, new Column(from, type, scale, to)));
         return true;
     }
 
@@ -144,7 +148,9 @@ final class SpeciesCut {
     /** Keeps the attribute's form where that holds the count, since the programs that read a file expect their own. */
     private void restateCount(MutableTree node, String name) {
         node.attributes.computeIfPresent(name, (same, old) -> {
-            boolean holds = old.type().isInteger() && (old.type().size() == Long.BYTES || count < 1L << (Byte.SIZE * old.type().size() - 1));
+            boolean holds = old.type().isInteger()
+                    && (old.type().size() == Long.BYTES
+                            || count < 1L << (Byte.SIZE * old.type().size() - 1));
             Attribute restated = Attribute.of(holds ? old.type() : DataType.UINT64, new long[] {count});
             return old.rank() == 0 ? restated.withShape() : restated;
         });
@@ -179,7 +185,8 @@ final class SpeciesCut {
 
     private void requireUnchanged(boolean unchanged) {
         if (!unchanged) {
-            throw new IllegalStateException(species + ": the selection gave " + count + " particles at first, and others later");
+            throw new IllegalStateException(
+                    species + ": the selection gave " + count + " particles at first, and others later");
         }
     }
 

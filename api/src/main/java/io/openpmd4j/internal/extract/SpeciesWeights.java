@@ -45,7 +45,9 @@ final class SpeciesWeights {
     }
 
     boolean statesTotals() {
-        return species.findAttribute("totalCharge").or(() -> species.findAttribute("chargeLive")).isPresent();
+        return species.findAttribute("totalCharge")
+                .or(() -> species.findAttribute("chargeLive"))
+                .isPresent();
     }
 
     /** Adds a batch to {@code selected}, and those of its particles that pass a test to {@code kept} too. */
@@ -102,7 +104,9 @@ final class SpeciesWeights {
             if (!AttributeForm.REALS.fitsByValue(value)) {
                 return value;
             }
-            double[] scaled = Arrays.stream(value.asDoubles()).map(number -> number * factor).toArray();
+            double[] scaled = Arrays.stream(value.asDoubles())
+                    .map(number -> number * factor)
+                    .toArray();
             return Attribute.of(value.type().isFloat() ? value.type() : DataType.FLOAT64, scaled)
                     .withShape(value.shape());
         });
@@ -120,7 +124,8 @@ final class SpeciesWeights {
         return species.findRecord(name)
                 .filter(ParticleRecord::isScalar)
                 .map(ParticleRecord::scalar)
-                .filter(component -> component.box().equals(Box.whole(species.count())) && !component.type().isComplex())
+                .filter(component -> component.box().equals(Box.whole(species.count()))
+                        && !component.type().isComplex())
                 .orElse(null);
     }
 }

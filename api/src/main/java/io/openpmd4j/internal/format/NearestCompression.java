@@ -35,14 +35,14 @@ public final class NearestCompression {
 
     /** Returns what stands in for a stored compressor, by any format's name for it. A level that it lacks becomes the nearest. */
     public static Compression ofStored(String compressor, long level, boolean shuffle) {
-        Algorithm algorithm =
-                switch (compressor) {
-                    case "zstd" -> Algorithm.ZSTD;
-                    case "lz4", "lz4hc", "blosclz", "snappy" -> Algorithm.LZ4;
-                    case "bzip2", "bz2" -> Algorithm.BZIP2;
-                    default -> Algorithm.DEFLATE;
-                };
-        return new Compression(algorithm, (int) Math.max(1, Math.min(algorithm == Algorithm.ZSTD ? 22 : 9, level)), shuffle);
+        Algorithm algorithm = switch (compressor) {
+            case "zstd" -> Algorithm.ZSTD;
+            case "lz4", "lz4hc", "blosclz", "snappy" -> Algorithm.LZ4;
+            case "bzip2", "bz2" -> Algorithm.BZIP2;
+            default -> Algorithm.DEFLATE;
+        };
+        return new Compression(
+                algorithm, (int) Math.max(1, Math.min(algorithm == Algorithm.ZSTD ? 22 : 9, level)), shuffle);
     }
 
     public void substitute(OptionValue entry, String asked, Algorithm nearest, long askedLevel) {

@@ -88,7 +88,9 @@ public final class BpFormat implements Format {
     public Optional<String> needsOfReaders(Compression compression) {
         return switch (compression.algorithm()) {
             case NONE, BZIP2 -> Optional.empty();
-            default -> Optional.of("other readers need an ADIOS2 with the Blosc plugin, which some builds lack; nearly all have bzip2");
+            default ->
+                Optional.of(
+                        "other readers need an ADIOS2 with the Blosc plugin, which some builds lack; nearly all have bzip2");
         };
     }
 

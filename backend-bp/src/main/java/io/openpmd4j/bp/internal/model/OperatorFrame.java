@@ -115,7 +115,8 @@ public final class OperatorFrame {
         if (!bareChunk && body.u32(4) == 0) {
             return Compression.NONE;
         }
-        BloscHeader chunk = BloscHeader.read(body.from(bareChunk ? 0 : BLOSC_HEADER - BLOSC_CHUNKS_HEADER).buffer());
+        BloscHeader chunk = BloscHeader.read(
+                body.from(bareChunk ? 0 : BLOSC_HEADER - BLOSC_CHUNKS_HEADER).buffer());
         return NearestCompression.ofStored(chunk.compressor(), 1, chunk.isShuffled());
     }
 

@@ -105,7 +105,8 @@ final class BpDataset implements StoredDataset {
             if (block.packing() != StoredBlock.Packing.RAW) {
                 try (var lease = subfiles.borrow(block.subfile())) {
                     int length = (int) Math.min(block.length(), OperatorFrame.DESCRIBING_BYTES);
-                    return OperatorFrame.compressionOf(Bytes.read(lease.get(), block.position(), length), block.packing());
+                    return OperatorFrame.compressionOf(
+                            Bytes.read(lease.get(), block.position(), length), block.packing());
                 }
             }
         }

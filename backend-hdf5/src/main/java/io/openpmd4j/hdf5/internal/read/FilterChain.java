@@ -88,12 +88,14 @@ final class FilterChain {
                 case Filters.SHUFFLE -> shuffle = true;
                 case Filters.FLETCHER32 -> {}
                 case Filters.DEFLATE, Filters.ZSTD, Filters.BZIP2, Filters.LZ4 -> {
-                    return NearestCompression.ofStored(Filters.nameOf(filter.id()), filter.id() == Filters.LZ4 ? 1 : values[0], shuffle);
+                    return NearestCompression.ofStored(
+                            Filters.nameOf(filter.id()), filter.id() == Filters.LZ4 ? 1 : values[0], shuffle);
                 }
                 case Filters.BLOSC, Filters.BLOSC2 -> {
                     // Its values end with the level, the shuffle and the compressor.
                     List<String> names = NearestCompression.BLOSC_COMPRESSORS;
-                    return NearestCompression.ofStored(names.get(Math.floorMod(values[6], names.size())), values[4], shuffle || values[5] != 0);
+                    return NearestCompression.ofStored(
+                            names.get(Math.floorMod(values[6], names.size())), values[4], shuffle || values[5] != 0);
                 }
                 default -> {
                     return Compression.deflate(1);

@@ -74,17 +74,19 @@ public final class ByteCodecs {
             Members configuration = zarrFormat == 3 ? codec.object("configuration") : codec;
             Object level = configuration.find(name.equals("blosc") ? "clevel" : "level");
             long number = level instanceof Number stated ? stated.longValue() : 1;
-            Compression found =
-                    switch (name) {
-                        case "sharding_indexed" -> compressionOf(3, configuration);
-                        case "blosc" ->
-                            NearestCompression.ofStored(
-                                    String.valueOf(configuration.find("cname")),
-                                    number,
-                                    shuffle || !Set.of("noshuffle", "0").contains(String.valueOf(configuration.find("shuffle"))));
-                        case "bytes", "transpose", "shuffle", "delta", "crc32c", "crc32", "adler32", "fletcher32" -> Compression.NONE;
-                        default -> NearestCompression.ofStored(name, number, shuffle);
-                    };
+            Compression found = switch (name) {
+                case "sharding_indexed" -> compressionOf(3, configuration);
+                case "blosc" ->
+                    NearestCompression.ofStored(
+                            String.valueOf(configuration.find("cname")),
+                            number,
+                            shuffle
+                                    || !Set.of("noshuffle", "0")
+                                            .contains(String.valueOf(configuration.find("shuffle"))));
+                case "bytes", "transpose", "shuffle", "delta", "crc32c", "crc32", "adler32", "fletcher32" ->
+                    Compression.NONE;
+                default -> NearestCompression.ofStored(name, number, shuffle);
+            };
             if (!found.equals(Compression.NONE)) {
                 return found;
             }

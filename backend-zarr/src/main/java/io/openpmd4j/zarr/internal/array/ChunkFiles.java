@@ -61,7 +61,8 @@ public final class ChunkFiles {
         List<long[]> cells = new ArrayList<>();
         collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
         return cells.stream()
-                .mapToLong(cell -> storage.status(directory.resolve(String.join("/", layout.keyAt(cell)))).size())
+                .mapToLong(cell -> storage.status(directory.resolve(String.join("/", layout.keyAt(cell))))
+                        .size())
                 .sum();
     }
 
