@@ -198,7 +198,7 @@ public final class ConversionJob {
             report.requireComplete();
         }
         packing.noteNeeds(path, report);
-        packing.noteGrowth(path, report);
+        packing.noteGrowth(input, path, report);
         if (settings.standardize && options.rank().number() == 0) {
             noteWhatIsNotStandard(path);
         }

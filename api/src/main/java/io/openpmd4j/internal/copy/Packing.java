@@ -146,7 +146,7 @@ public final class Packing {
     }
 
     /** Notes if the compressed arrays of the input take clearly more space in the closed output at {@code path}. */
-    public void noteGrowth(Path path, ConversionReport report) {
+    public void noteGrowth(Object input, Path path, ConversionReport report) {
         if (measured.isEmpty()) {
             return;
         }
@@ -163,10 +163,10 @@ public final class Packing {
         if (before > 0 && (double) after > NOTABLE_GROWTH * (double) before) {
             boolean compresses = Capabilities.of(format.name()).compressions().size() > 1;
             report.changed(
-                    path,
+                    input,
                     String.format(
                                     Locale.ROOT,
-                                    "it is less compact than the input, whose compressed arrays take %.1f times the space here",
+                                    "the output is less compact than this input, whose compressed arrays take %.1f times the space there",
                                     (double) after / (double) before)
                             + (keeps || !compresses
                                     ? ""
