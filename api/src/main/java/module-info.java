@@ -5,6 +5,7 @@ module io.openpmd4j {
     requires com.fasterxml.jackson.dataformat.toml;
     requires com.google.common;
     requires java.management;
+    requires jdk.net;
     requires jdk.unsupported;
     requires transitive org.jspecify;
 
@@ -47,6 +48,8 @@ module io.openpmd4j {
             io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.json,
             io.openpmd4j.backend.zarr;
+    exports io.openpmd4j.internal.net to
+            io.openpmd4j.backend.bp;
     exports io.openpmd4j.internal.plan to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
@@ -66,6 +69,7 @@ module io.openpmd4j {
             io.openpmd4j.backend.json,
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.text to
+            io.openpmd4j.backend.bp,
             io.openpmd4j.backend.json,
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.tree to

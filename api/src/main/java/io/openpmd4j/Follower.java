@@ -1,5 +1,10 @@
 package io.openpmd4j;
 
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.internal.backend.OpenSeries;
+import io.openpmd4j.internal.backend.ReceivingBackend;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -21,12 +26,19 @@ import java.util.function.LongConsumer;
  * those that exist; it ends when the writer closes the series or dies, or at the timeout. An iteration comes once, unless a
  * restart writes it again.
  *
- * <p>A follower only reads files, so however slow it is, it costs the writer nothing. For one thread.
+ * <p>A follower of files only reads them, so however slow it is, it costs the writer nothing. For one thread.
+ *
+ * <p>A name that ends in {@code .sst} is a stream. It gives the iterations that are committed after the follower has joined, in
+ * the writer's order. The writer keeps an iteration until the follower asks for the next, and from then on it cannot be loaded.
+ * A writer that dies gives a {@link StorageException}.
  */
 public final class Follower implements Iterable<Iteration>, AutoCloseable {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(2);
+    private static final Duration USUAL_APPEARANCE = Duration.ofMinutes(1);
+    private static final Duration USUAL_TIMEOUT = Duration.ofHours(1);
 
     private final Series series;
+    private final @Nullable ReceivingBackend stream;
     private final Duration timeout;
     private final IndexSet given = new IndexSet();
     private final LongMap identities = new LongMap();
@@ -39,8 +51,9 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
 
     private boolean timedOut;
 
-    private Follower(Series series, Duration timeout) {
+    private Follower(Series series, @Nullable ReceivingBackend stream, Duration timeout) {
         this.series = series;
+        this.stream = stream;
         this.timeout = timeout;
     }
 
@@ -50,18 +63,37 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
      * @param timeout the longest wait for the series, and then for each next iteration
      */
     public static Follower open(Path path, Options options, Duration timeout) {
+        return open(path, options, timeout, timeout);
+    }
+
+    /** Opens a series to follow, waiting up to a minute for it to appear, and then up to an hour for each next iteration. */
+    public static Follower open(Path path, Options options) {
+        return open(path, options, USUAL_APPEARANCE, USUAL_TIMEOUT);
+    }
+
+    /** Returns whether a name is that of a stream, which only a follower can read. */
+    public static boolean isStream(Path path, Options options) {
+        return Locator.toStream(path, options) != null;
+    }
+
+    private static Follower open(Path path, Options options, Duration appearance, Duration timeout) {
+        Location stream = Locator.toStream(path, options);
+        if (stream != null) {
+            OpenSeries joined = ReceivingBackend.open(stream, options, appearance, timeout);
+            return new Follower(Series.on(joined, options), (ReceivingBackend) joined.backend(), timeout);
+        }
         for (Backoff wait = new Backoff(SHORTEST_PAUSE); ; ) {
             try {
-                return new Follower(Series.open(path, options), timeout);
+                return new Follower(Series.open(path, options), null, timeout);
             } catch (StorageException | DamagedDataException notThereYet) {
-                if (!wait.pause(timeout)) {
+                if (!wait.pause(appearance)) {
                     throw notThereYet;
                 }
             }
         }
     }
 
-    /** Returns the series, as far as it has been seen. */
+    /** Returns the series, as far as it has been seen. That of a stream lists only the latest step, and a question about its root waits for the first. */
     public Series series() {
         return series;
     }
@@ -101,7 +133,9 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
                 if (!await()) {
                     throw new NoSuchElementException();
                 }
-                given.add(waiting.element());
+                if (stream == null) {
+                    given.add(waiting.element());
+                }
                 checked = false;
                 return series.iteration(waiting.remove());
             }
@@ -113,7 +147,23 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
         series.close();
     }
 
+    private boolean receive(ReceivingBackend from) {
+        if (waiting.isEmpty() && !ended) {
+            // Deferred loads need the step that is about to be released.
+            series.flush();
+            for (long index : from.advance()) {
+                waiting.add(index);
+            }
+            ended = waiting.isEmpty();
+            timedOut = ended && !from.hasEnded();
+        }
+        return !waiting.isEmpty();
+    }
+
     private boolean await() {
+        if (stream != null) {
+            return receive(stream);
+        }
         Backoff wait = new Backoff(SHORTEST_PAUSE);
         while (!checked) {
             boolean justListed = waiting.isEmpty() && !ended;

@@ -1,5 +1,6 @@
 package io.openpmd4j;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
@@ -121,7 +122,8 @@ public final class Series implements AutoCloseable {
         return create(Locator.pathOf(path), options);
     }
 
-    /** Creates a series and any missing directories. An existing one is refused, unless the options say to overwrite it. */
+    /** Creates a series and any missing directories. An existing one is refused, unless the options say to overwrite it.
+     * A name that ends in {@code .sst} starts a stream, which sends each committed iteration to its {@link Follower}s. */
     public static Series create(Path path, Options options) {
         return on(toWrite(path, options, false), options);
     }
@@ -150,6 +152,10 @@ public final class Series implements AutoCloseable {
     }
 
     private static OpenSeries toWrite(Path path, Options options, boolean append) {
+        if (options.rank().count() > 1 && Locator.toStream(path, options) != null) {
+            throw new UnsupportedFeatureException("ranks cannot send one stream together; give each a stream of its own")
+                    .at(path.toString());
+        }
         return options.rank().count() > 1
                 ? Ranks.toWrite(path, options, append)
                 : OpenSeries.toWrite(path, options, append);
@@ -173,6 +179,19 @@ public final class Series implements AutoCloseable {
     /** Returns the options with which the series was opened. */
     public Options options() {
         return state.options;
+    }
+
+    /** Returns whether the series is sent or received over the network, as one whose name ends in {@code .sst} is. */
+    public boolean isStream() {
+        return state.backend.isStream();
+    }
+
+    /**
+     * Returns how many iterations a stream has dropped so far; 0 for files. A writer counts those that it gave to no reader,
+     * and a reader those that it has missed since its first.
+     */
+    public long discardedIterations() {
+        return state.backend.discardedIterations();
     }
 
     /** Returns what the backend can write. */
@@ -307,6 +326,9 @@ public final class Series implements AutoCloseable {
     /** Opens a new iteration for the tasks of a scheduler to write in parts. BP and Zarr can; other backends refuse. */
     public SharedIteration shareIteration(long index) {
         synchronized (handler) {
+            if (isStream()) {
+                throw new UnsupportedFeatureException("tasks cannot write the parts of a stream").at(toString());
+            }
             return new SharedIteration(root, createIteration(index));
         }
     }

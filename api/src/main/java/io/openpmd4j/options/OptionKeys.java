@@ -110,16 +110,16 @@ final class OptionKeys {
                 if (key.equals(backend.backend() + "." + DATASET)) {
                     rules.add(new DatasetKeys(backend, ignored, this::set).read(value));
                 } else {
-                    backend.readReferenceKey(value, ignored);
+                    backend.readReferenceKey(value, ignored, (setting, text) -> options = options.withSetting(setting, text));
                 }
             }
         }
     }
 
     private void set(String setting, OptionValue value) {
-        options = options.withSetting(
-                setting,
-                value.oneOf(requireNonNull(Settings.VALUES.get(setting)).toArray(String[]::new)));
+        List<String> choices = requireNonNull(Settings.VALUES.get(setting));
+        String text = choices.isEmpty() ? value.text() : value.oneOf(choices.toArray(String[]::new));
+        options = value.as(given -> options.withSetting(setting, text));
     }
 
     private static List<String> sectionsOf(String key) {

@@ -96,7 +96,7 @@ public final class Options implements Serializable {
      * and the names of the {@code with} methods in snake case; the manual lists them.
      *
      * @throws MisuseException if the text is malformed, or has an unknown key or a wrong value
-     * @throws io.openpmd4j.error.UnsupportedFeatureException if it asks for lossy compression or a streaming engine
+     * @throws io.openpmd4j.error.UnsupportedFeatureException if it asks for lossy compression or an ADIOS2 engine that is not here
      */
     public static Options parse(String text) {
         String bare = text.strip();

@@ -1,5 +1,6 @@
 package io.openpmd4j.options;
 
+import static java.util.Objects.requireNonNull;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.settings.BackendSettings;
@@ -13,7 +14,7 @@ import java.util.TreeMap;
 final class Settings {
     static final Map<String, BackendSettings> PRESENT = new TreeMap<>();
 
-    /** The possible values of each setting, by its full key. */
+    /** The possible values of each setting, by its full key; none are listed for a number or a free text. */
     static final Map<String, List<String>> VALUES = new TreeMap<>();
 
     static {
@@ -21,6 +22,9 @@ final class Settings {
                 ServiceLoader.load(BackendSettings.class, BackendSettings.class.getClassLoader())) {
             PRESENT.put(backend.backend(), backend);
             backend.settings().forEach((key, values) -> VALUES.put(backend.backend() + "." + key, values));
+            for (String key : backend.openSettings()) {
+                VALUES.put(backend.backend() + "." + key, List.of());
+            }
         }
     }
 
@@ -39,6 +43,8 @@ final class Settings {
         if (values == null && !isOfAbsentBackend(key)) {
             throw new MisuseException("unknown setting '" + key + "'"
                     + (VALUES.isEmpty() ? "" : "; the nearest is '" + Spelling.nearest(key, VALUES.keySet()) + "'"));
+        } else if (values != null && values.isEmpty()) {
+            requireNonNull(PRESENT.get(sectionOf(key))).check(key, value);
         } else if (values != null && !values.contains(value)) {
             throw new MisuseException("'" + key + "' must be " + Spelling.either(values) + ", not '" + value + "'");
         }

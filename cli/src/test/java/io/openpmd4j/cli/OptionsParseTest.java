@@ -148,7 +148,7 @@ class OptionsParseTest {
     @CsvSource(delimiter = '|', textBlock = """
             adios2.dataset.operators = [{type = "ZFP", parameters.rate = 8}] | lossy zfp
             hdf5.dataset.permanent_filters.id = 32017 | lossy sz
-            adios2.engine.type = "sst" | the engine "sst"
+            adios2.engine.type = "ssc" | the engine "ssc"
             """)
     void whatWouldChangeTheResultIsRefused(String text, String message) {
         assertThatThrownBy(() -> Options.parse(text))

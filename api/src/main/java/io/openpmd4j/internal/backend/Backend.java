@@ -39,6 +39,16 @@ public interface Backend extends TaskRunner, AutoCloseable {
     /** What cannot be written. */
     Limits limits();
 
+    /** Whether iterations are sent or received, and not stored. */
+    default boolean isStream() {
+        return false;
+    }
+
+    /** The iterations that a stream has dropped. */
+    default long discardedIterations() {
+        return 0;
+    }
+
     /** Whether other processes write to the same iterations, so that each one here is a part. */
     default boolean writesParts() {
         return false;

@@ -70,6 +70,26 @@ final class OpenContainer implements AutoCloseable {
         }
     }
 
+    /** Takes over a step of a stream, whose number stands in for the status of a file. */
+    OpenContainer(ContainerReader step, FormatContext context, Path stream, long number) {
+        file = stream;
+        grows = false;
+        storage = context.storage();
+        problems = context.problems();
+        fingerprint = number;
+        reader = step;
+        try {
+            root = new ParsedNode(reader.root(), links);
+            layout = IterationFinder.find(view(Scope.ROOT, 0));
+        } catch (OpenPmdException e) {
+            throw Cleanup.after(e.at(file.toString()), this::close);
+        }
+    }
+
+    boolean losesTextLists() {
+        return reader.losesTextLists();
+    }
+
     SeriesLayout layout() {
         return requireNonNull(layout);
     }

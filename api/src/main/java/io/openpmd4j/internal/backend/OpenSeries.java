@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.backend;
 
+import java.util.concurrent.locks.Lock;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
@@ -54,6 +55,10 @@ public record OpenSeries(
     /** Lets {@code rendezvous} take over the directory of parts, once the lock is held and before anything changes. */
     public static OpenSeries toWrite(
             Path path, Options options, boolean append, @Nullable Consumer<Location> rendezvous) {
+        Location stream = Locator.toStream(path, options);
+        if (stream != null) {
+            return SendingBackend.open(stream, options);
+        }
         Location found = Locator.toWrite(path, options);
         MeteredStorage storage = new MeteredStorage(found.storage());
         Location location = found.through(storage);

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The root's datasets in a file-based series. Every file repeats them, so their values stay in memory, up to a limit. */
+/** The root's datasets in a file-based series or a stream. Every file or step repeats them, so their values stay in memory, up to a limit. */
 final class RepeatedRoot implements Limits {
     static final long MAX_BYTES = 16 << 20;
 
@@ -25,9 +25,17 @@ final class RepeatedRoot implements Limits {
     private final Map<String, Long> declaredBytes = new HashMap<>();
     private final Map<DraftNode, Slab> values = new LinkedHashMap<>();
     private @Nullable Limits formatLimits;
+    private boolean streamed;
 
     RepeatedRoot(Format format) {
         this.format = format;
+    }
+
+    /** For a stream that has these limits. */
+    RepeatedRoot(Format format, Limits limits) {
+        this(format);
+        formatLimits = limits;
+        streamed = true;
     }
 
     void keep(List<Piece> pieces) {
@@ -81,7 +89,10 @@ final class RepeatedRoot implements Limits {
                     declaredBytes.values().stream().mapToLong(Long::longValue).sum()
                             - declaredBytes.getOrDefault(path, 0L);
             if (others + bytes > MAX_BYTES) {
-                throw tooLarge();
+                throw streamed
+                        ? new UnsupportedFeatureException("in a stream, the datasets outside the iterations are limited to "
+                                + (MAX_BYTES >> 20) + " MiB, since every step repeats them")
+                        : tooLarge();
             }
             declaredBytes.put(path, bytes);
         }

@@ -116,6 +116,11 @@ public final class ScopeView implements Tree {
         container.report(Problem.warning(container.place(scope, path), message));
     }
 
+    @Override
+    public boolean losesTextLists() {
+        return container.losesTextLists();
+    }
+
     public StoredDataset dataset(String path) {
         if (existing(path).node instanceof StoredDataset dataset) {
             return dataset;

@@ -130,7 +130,7 @@ final class SingleFileBackend extends AbstractBackend {
         return paths;
     }
 
-    private static Encoding declaredEncoding(OpenContainer container) {
+    static Encoding declaredEncoding(OpenContainer container) {
         String declared = container.inspect(
                 Scope.ROOT,
                 0,

@@ -79,24 +79,36 @@ public final class ConversionJob {
 
     public ConversionReport run() {
         Duration timeout = settings.followTimeout;
-        if (ranks && timeout != null) {
+        boolean receives = settings.openInput == null && Follower.isStream(input, settings.inputOptions);
+        if (ranks && (timeout != null || receives)) {
             throw new MisuseException("ranks cannot follow a writer, since each would time out by itself")
                     .at(settings.output.toString());
         }
-        requireCompatibleSettings();
-        Location target = Locator.toWrite(settings.output, options);
+        requireCompatibleSettings(receives);
+        Location stream = Locator.toStream(settings.output, options);
+        Location target = stream != null ? stream : Locator.toWrite(settings.output, options);
+        if (receives && stream == null && !settings.append) {
+            // Before joining, since the writer starts to send then and nothing comes twice.
+            target.containersToReplace(options.overwrite());
+        }
         requireCompression(target, Locator.encodingOf(target, options));
         Series open = settings.openInput;
         if (open != null) {
             report.explained(open.problems());
             PathOverlap.requireApart(settings, target);
-            StagedOutput.build(target, settings, report, path -> copy(open, open.iterations(), path, true));
+            if (stream != null) {
+                copy(open, open.iterations(), target.path(), false);
+            } else {
+                StagedOutput.build(target, settings, report, path -> copy(open, open.iterations(), path, true));
+            }
             return report;
         } else if (settings.inputs.size() > 1) {
-            joinRuns(target);
+            joinRuns(target, settings.append || stream != null);
             return report;
         }
-        try (Follower follower = timeout == null ? null : Follower.open(input, settings.inputOptions, timeout);
+        try (Follower follower = timeout != null
+                        ? Follower.open(input, settings.inputOptions, timeout)
+                        : receives ? Follower.open(input, settings.inputOptions) : null;
                 Series source = follower == null ? Series.open(input, settings.inputOptions) : follower.series()) {
             PathOverlap.requireApart(settings, target);
             if (ranks && !settings.append) {
@@ -104,7 +116,7 @@ public final class ConversionJob {
                 // copy.
                 settings.newSelection().requireAnyIteration(source);
             }
-            if (follower != null || settings.append || ranks) {
+            if (follower != null || settings.append || ranks || stream != null) {
                 copy(source, follower != null ? follower : source.iterations(), target.path(), false);
             } else {
                 StagedOutput.build(target, settings, report, path -> copy(source, source.iterations(), path, true));
@@ -113,11 +125,13 @@ public final class ConversionJob {
         }
     }
 
-    private void requireCompatibleSettings() {
+    private void requireCompatibleSettings(boolean receives) {
         String conflict = null;
         if (settings.rearranges() && (ranks || scheduler != null)) {
             conflict = "joining runs, renumbering and selections take one process";
-        } else if (settings.followTimeout != null && (settings.inputs.size() > 1 || settings.renumbering != null)) {
+        } else if (receives && scheduler != null) {
+            conflict = "tasks cannot share the reading of a stream";
+        } else if ((receives || settings.followTimeout != null) && (settings.inputs.size() > 1 || settings.renumbering != null)) {
             conflict = "a writer cannot be followed while joining runs or renumbering";
         } else if (settings.selection != null && settings.standardize) {
             conflict = "a selection cannot be standardized on the way; standardize the result";
@@ -129,13 +143,13 @@ public final class ConversionJob {
         }
     }
 
-    private void joinRuns(Location target) {
+    private void joinRuns(Location target, boolean inPlace) {
         List<Series> runs = new ArrayList<>();
         Cleanup cleanup = new Cleanup();
         cleanup.run(() -> {
             settings.inputs.forEach(run -> runs.add(Series.open(run, settings.inputOptions)));
             PathOverlap.requireApart(settings, target);
-            if (settings.append) {
+            if (inPlace) {
                 copyRuns(runs, target.path(), false);
             } else {
                 StagedOutput.build(target, settings, report, path -> copyRuns(runs, path, true));
@@ -198,6 +212,10 @@ public final class ConversionJob {
             report.requireComplete();
         }
         packing.noteNeeds(path, report);
+        if (target.isStream()) {
+            // Nothing of it is left to look at.
+            return;
+        }
         packing.noteGrowth(input, path, report);
         if (settings.standardize && options.rank().number() == 0) {
             noteWhatIsNotStandard(path);

@@ -92,6 +92,11 @@ final class IterationCopy {
         return new TreeCopy(report, share, packing.forIteration(iteration, copy.index()));
     }
 
+    /** Throws if the writer of a stream was lost while the iteration was copied, so that the copy is not whole. */
+    void requireSource() {
+        TreeCopy.read(tree.origin::attributes);
+    }
+
     /** Copies the whole tree but only one share of the blocks, and commits that. */
     void commitShare(Iteration copy, Packing packing, int number, int count) {
         List<Dataset> datasets =

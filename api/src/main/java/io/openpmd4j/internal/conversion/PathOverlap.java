@@ -22,6 +22,9 @@ public final class PathOverlap {
         Set<Path> outputs = realPaths(target);
         Set<Path> seen = new HashSet<>();
         for (Path input : settings.inputs) {
+            if (Locator.toStream(input, settings.inputOptions) != null) {
+                continue;
+            }
             Location source = Locator.toRead(input, settings.inputOptions);
             Set<Path> containers = realPaths(source);
             // The output may lie in a container of the input, or may replace a directory around one.

@@ -91,7 +91,9 @@ final class SeriesCopy {
         } else {
             copyIterations(available, fresh);
         }
-        if (!fresh && source.lastIteration().isEmpty()) {
+        if (source.isStream() && source.lastIteration().isEmpty()) {
+            report.leftOut(source, "all of it, since no iteration came");
+        } else if (!fresh && source.lastIteration().isEmpty()) {
             copyBare();
         }
         if (bare) {
@@ -134,7 +136,7 @@ final class SeriesCopy {
             follower.onRollback(this::rollBack);
         }
         for (Iteration iteration : Iterables.filter(available, selection::wants)) {
-            if (available instanceof Follower) {
+            if (available instanceof Follower && !source.isStream()) {
                 followed.put(iteration.index(), report.revocably(() -> copyOrNote(iteration, root)));
             } else {
                 copyOrNote(iteration, root);
@@ -143,7 +145,7 @@ final class SeriesCopy {
         if (report.iterations == 0 && firstFailure != null) {
             throw firstFailure;
         }
-        if (!fresh && oneContainer && report.iterations > 0 && alone) {
+        if (!fresh && oneContainer && report.iterations > 0 && alone && !source.isStream()) {
             // A followed writer may have changed its root since.
             try {
                 root.copy(source.lastIteration().orElseThrow());
@@ -211,7 +213,7 @@ final class SeriesCopy {
             target.removeIteration(index);
         }
         root.updateExtensions();
-        boolean withRoot = rank.number() == 0 && (!oneContainer || copied.size() == 0);
+        boolean withRoot = rank.number() == 0 && (!oneContainer || copied.size() == 0 || source.isStream());
         Runnable copyRoot = withRoot ? () -> root.copy(iteration) : () -> {};
         if (alone) {
             copyAlone(index, copyRoot, contents, false);
@@ -243,6 +245,9 @@ final class SeriesCopy {
             try {
                 copyRoot.run();
                 contents.copyAll(copy, packing, careful);
+                if (source.isStream()) {
+                    contents.requireSource();
+                }
                 copy.commit();
             } catch (TreeCopy.Unreadable e) {
                 copy.discard();

@@ -92,7 +92,8 @@ public final class ConversionReport {
         for (Problem problem : series.problems()) {
             if ((problem.severity() == Problem.Severity.ERROR
                             || problem.path().equals("options")
-                            || Omissions.isOne(problem))
+                            || (series.isStream() && problem.path().equals(series.toString()))
+ || Omissions.isOne(problem))
                     && !known.contains(problem)) {
                 log.accept(problem);
             }

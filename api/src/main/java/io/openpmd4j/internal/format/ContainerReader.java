@@ -37,6 +37,11 @@ public interface ContainerReader extends AutoCloseable {
         return false;
     }
 
+    /** Whether every list of texts shows as one empty text. The reader reports that itself, once. */
+    default boolean losesTextLists() {
+        return false;
+    }
+
     @Override
     void close();
 }

@@ -80,6 +80,15 @@ public interface Format {
                         + " backend takes one writer at a time; choose one that takes several, or let each process write a series of its own and join them with openpmd merge");
     }
 
+    /** Whether names with this extension, in lower case and without the dot, are those of {@link #streams}. */
+    default boolean isStreamExtension(String extension) {
+        return false;
+    }
+
+    default StreamFormat streams() {
+        throw new UnsupportedOperationException("this format has no streams");
+    }
+
     /**
      * Tidies up after a killed writer, without touching committed data, and returns a sentence for each thing done. No
      * writer of ours is alive.

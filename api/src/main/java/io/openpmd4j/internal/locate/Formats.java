@@ -45,6 +45,16 @@ public final class Formats {
         return null;
     }
 
+    static @Nullable Format byStreamExtension(String fileName) {
+        String extension = extensionOf(fileName);
+        for (Format format : ALL) {
+            if (format.isStreamExtension(extension)) {
+                return format;
+            }
+        }
+        return null;
+    }
+
     /** Returns the format of an existing path, trying that of its extension first. */
     static @Nullable Format byContent(ReadableStorage storage, Path path) {
         Format likely = byExtension(String.valueOf(path.getFileName()));

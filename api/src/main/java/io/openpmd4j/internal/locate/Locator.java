@@ -38,8 +38,34 @@ public final class Locator {
         }
     }
 
+    /** Locates a stream; null if the name is not that of one, or holds a stored series all the same. */
+    public static @Nullable Location toStream(Path path, Options options) {
+        Format format = Formats.byStreamExtension(String.valueOf(path.getFileName()));
+        if (format == null || !options.backend().orElse(format.name()).equals(format.name())) {
+            return null;
+        }
+        if (FilePattern.parse(path) != null) {
+            throw new UnsupportedFeatureException("one stream carries all iterations, so its name takes no %T")
+                    .at(path.toString());
+        }
+        ReadableStorage storage = Storages.of(path);
+        try {
+            if (storage.kind(path) != Kind.ABSENT && Formats.byContent(storage, path) != null) {
+                return null;
+            }
+        } catch (StorageException leftToTheStream) {
+            // The file may belong to another user, or to a writer that has just ended.
+        }
+        return new Location(storage, format, path, null);
+    }
+
     /** Locates a series that must exist: a container, a pattern, or a directory that holds one series. */
     public static Location toRead(Path given, Options options) {
+        if (toStream(given, options) != null) {
+            throw new MisuseException("it is a stream, which gives each iteration once; read it with a Follower,"
+                            + " or with the commands ls and convert")
+                    .at(given.toString());
+        }
         ReadableStorage storage = Storages.of(given);
         Path path = withExtension(storage, given, options);
         FilePattern pattern = FilePattern.parse(path);

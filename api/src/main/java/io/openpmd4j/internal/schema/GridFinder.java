@@ -78,7 +78,7 @@ public final class GridFinder {
     private static String[] labels(Tree tree, String path, List<String> stored, int axes, boolean reversed) {
         String[] labels = new String[axes];
         boolean usable = stored.size() >= axes && !stored.contains("") && new HashSet<>(stored).size() == stored.size();
-        if (!usable) {
+        if (!usable && !(tree.losesTextLists() && stored.equals(List.of("")))) {
             tree.tolerate(
                     path,
                     "axisLabels " + stored + " do not name the " + axes + " axes; they are called axis0 and so on");

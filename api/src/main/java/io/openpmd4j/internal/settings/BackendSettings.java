@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.settings;
 
+import java.util.function.BiConsumer;
+import io.openpmd4j.error.MisuseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,13 +19,21 @@ public interface BackendSettings {
         return Map.of();
     }
 
+    /** The keys that {@code Options.withSetting} takes with a number or a free text. */
+    default Set<String> openSettings() {
+        return Set.of();
+    }
+
+    /** Throws a {@link MisuseException} if one of {@link #openSettings}, here with its section, cannot have a value. */
+    default void check(String key, String value) {}
+
     /** The keys that only openPMD-api acts on. */
     default Set<String> referenceKeys() {
         return Set.of();
     }
 
-    /** Checks the value of one of {@link #referenceKeys}, and notes what has no effect here. */
-    default void readReferenceKey(OptionValue value, List<String> ignored) {
+    /** Checks the value of one of {@link #referenceKeys}, sets what stands for it here, and notes what has no effect. */
+    default void readReferenceKey(OptionValue value, List<String> ignored, BiConsumer<String, String> set) {
         ignored.add(value.key());
     }
 

@@ -30,6 +30,16 @@ public final class MeteredStorage extends ForwardingStorage {
         return syncs.get();
     }
 
+    /** Counts bytes that a stream has received. */
+    public void countRead(long bytes) {
+        bytesRead.addAndGet(bytes);
+    }
+
+    /** Counts bytes that a stream has taken to send. */
+    public void countWritten(long bytes) {
+        bytesWritten.addAndGet(bytes);
+    }
+
     public void guardWith(Lock held) {
         lock = held;
     }

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.text;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
@@ -32,6 +33,12 @@ public final class Messages {
             }
         }
         return size > 10 ? text + " (" + size + " in all)" : text.toString();
+    }
+
+    /** Returns a duration such as {@code 0.5 s}. */
+    public static String seconds(Duration duration) {
+        long millis = duration.toMillis();
+        return (millis % 1000 == 0 ? Long.toString(millis / 1000) : Double.toString(millis / 1000.0)) + " s";
     }
 
     /** Returns the start of a text that is longer than {@code most} characters. */

@@ -24,6 +24,11 @@ public interface Tree {
     /** The shape of a dataset. */
     Box shape(String path);
 
+    /** Whether every list of texts shows as one empty text, which has been reported already. */
+    default boolean losesTextLists() {
+        return false;
+    }
+
     /** Notes a departure from the standard that was tolerated at {@code path}. */
     void tolerate(String path, String message);
 }

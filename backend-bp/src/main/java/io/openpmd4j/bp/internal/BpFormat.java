@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal;
 
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.internal.format.StreamFormat;
 import io.openpmd4j.bp.internal.bp4.Bp3Steps;
 import io.openpmd4j.bp.internal.model.IndexHeader;
 import io.openpmd4j.bp.internal.read.BpReader;
@@ -61,6 +63,7 @@ public final class BpFormat implements Format {
 
     @Override
     public ContainerReader open(FormatContext context, Path path) {
+        refuseStreamEngine(context);
         return new BpReader(context, path);
     }
 
@@ -71,6 +74,7 @@ public final class BpFormat implements Format {
             throw new UnsupportedFeatureException(
                     "BP4 is only read; end the name in .bp5 or .bp to write BP5, which ADIOS2 reads from 2.9 on");
         }
+        refuseStreamEngine(context);
         return BpWriter.create(context, path, encoding);
     }
 
@@ -107,6 +111,22 @@ public final class BpFormat implements Format {
     @Override
     public PartFormat parts() {
         return new BpParts();
+    }
+
+    @Override
+    public boolean isStreamExtension(String extension) {
+        return extension.equals("sst");
+    }
+
+    @Override
+    public StreamFormat streams() {
+        return new SstFormat();
+    }
+
+    private static void refuseStreamEngine(FormatContext context) {
+        if (context.options().setting(SstSettings.REQUIRED).orElse("").equals("true")) {
+            throw new UnsupportedFeatureException("the options ask for the engine sst, so the name must end in .sst");
+        }
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal;
 
+import java.util.function.BiConsumer;
+import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.settings.OptionValue;
@@ -19,7 +21,19 @@ public final class BpSettings implements BackendSettings {
 
     @Override
     public Map<String, List<String>> settings() {
-        return Map.of("live_readers", SWITCH);
+        Map<String, List<String>> settings = new HashMap<>(SstSettings.CHOICES);
+        settings.put("live_readers", SWITCH);
+        return settings;
+    }
+
+    @Override
+    public Set<String> openSettings() {
+        return SstSettings.OPEN;
+    }
+
+    @Override
+    public void check(String key, String value) {
+        SstSettings.check(key, value);
     }
 
     @Override
@@ -40,15 +54,17 @@ public final class BpSettings implements BackendSettings {
     }
 
     @Override
-    public void readReferenceKey(OptionValue value, List<String> ignored) {
+    public void readReferenceKey(OptionValue value, List<String> ignored, BiConsumer<String, String> set) {
         if (value.key().equals("adios2.engine.parameters")) {
-            value.members().values().forEach(parameter -> ignored.add(parameter.key()));
+            value.members().forEach((name, parameter) -> SstSettings.readParameter(name, parameter, ignored, set));
         } else if (!value.key().equals("adios2.engine.type")) {
             ignored.add(value.key());
+        } else if (value.word().equals("sst")) {
+            set.accept(SstSettings.REQUIRED, "true");
         } else if (List.of("bp3", "bp4").contains(value.word())) {
             ignored.add(value.key() + " (bp5 is written instead of " + value.word() + ")");
         } else if (!List.of("bp5", "file", "bpfile", "filestream").contains(value.word())) {
-            throw value.unsupported("asks for the engine " + value + "; only bp5 and file are here");
+            throw value.unsupported("asks for the engine " + value + "; only bp5, file and sst are here");
         }
     }
 

@@ -78,7 +78,7 @@ public final class AttributeRecord {
     }
 
     /** Adds what a record defines to a map, with this library's shapes and deletions applied. */
-    static void read(
+    public static void read(
             FfsStruct struct, Bytes record, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
         if (struct.name().equals("Attributes")) {
             throw new UnsupportedFeatureException("the file was written with ADIOS2's UseOneTimeAttributes=false, "

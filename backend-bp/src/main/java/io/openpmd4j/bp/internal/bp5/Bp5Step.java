@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.bp5;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.bp.internal.model.Bytes;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>restLength:u64  variableRecordSizes:u64[writers]  attributeRecordSizes:u64[writers]  the records in that order</pre>
  */
 public final class Bp5Step implements Step {
-    private final FfsFormatReader formats;
+    private final Function<Bytes, FfsStruct> formats;
     private final List<Placement> placements;
     private final boolean columnMajor;
     private final List<Bytes> records = new ArrayList<>();
@@ -46,6 +47,17 @@ public final class Bp5Step implements Step {
         }
         if (bytes.u64(0) != at - 8) {
             throw new DamagedDataException("its records in md.0 take " + (at - 8) + " bytes, not " + bytes.u64(0));
+        }
+    }
+
+    /** A step of a stream, without its attributes. Each writer's data starts at 0 in a subfile of its own. */
+    public Bp5Step(List<Bytes> variableRecords, Function<Bytes, FfsStruct> formats, boolean columnMajor) {
+        this.formats = formats;
+        this.columnMajor = columnMajor;
+        placements = new ArrayList<>();
+        for (Bytes record : variableRecords) {
+            placements.add(new Placement(placements.size(), new long[1]));
+            records.add(record);
         }
     }
 
@@ -91,7 +103,7 @@ public final class Bp5Step implements Step {
     public void forEachAttribute(Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> action) {
         for (int i = placements.size(); i < records.size(); i++) {
             if (records.get(i).length() > 0) {
-                AttributeRecord.read(formats.structOf(records.get(i)), records.get(i), wanted, action);
+                AttributeRecord.read(formats.apply(records.get(i)), records.get(i), wanted, action);
             }
         }
     }
@@ -99,7 +111,7 @@ public final class Bp5Step implements Step {
     List<VariableRecord> variableRecords() {
         List<VariableRecord> writers = new ArrayList<>();
         for (int i = 0; i < placements.size(); i++) {
-            writers.add(new VariableRecord(placements.get(i), records.get(i), formats.structOf(records.get(i)), null));
+            writers.add(new VariableRecord(placements.get(i), records.get(i), formats.apply(records.get(i)), null));
         }
         return writers;
     }

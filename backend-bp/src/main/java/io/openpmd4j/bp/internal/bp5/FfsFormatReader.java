@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.bp5;
 
+import java.util.function.Function;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.model.ReadAhead;
 import io.openpmd4j.error.DamagedDataException;
@@ -12,7 +13,7 @@ import io.openpmd4j.internal.storage.ReadableFile;
  *
  * <pre>entry  idLength:u64  descriptionLength:u64  id  description</pre>
  */
-public final class FfsFormatReader implements AutoCloseable {
+public final class FfsFormatReader implements Function<Bytes, FfsStruct>, AutoCloseable {
     public static final String FILE = "mmd.0";
     static final int ENTRY_HEADER = 16 + FfsStruct.ID_BYTES;
 
@@ -34,7 +35,8 @@ public final class FfsFormatReader implements AutoCloseable {
     }
 
     /** Returns the struct of a record. */
-    FfsStruct structOf(Bytes record) {
+    @Override
+    public FfsStruct apply(Bytes record) {
         long key = keyOf(record);
         FfsStruct struct = parsed.get(key);
         if (struct == null) {
@@ -78,7 +80,7 @@ public final class FfsFormatReader implements AutoCloseable {
         return true;
     }
 
-    static long keyOf(Bytes id) {
+    public static long keyOf(Bytes id) {
         return id.u64(4) + id.u32(0) * 0x9e3779b97f4a7c15L;
     }
 

@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * record       id:u8[12]  bodyLength:u64  0:u32  body, in which pointers are offsets from its start
  * </pre>
  */
-record FfsStruct(String name, int size, List<Field> fields) {
-    static final int ID_BYTES = 12;
-    static final int RECORD_HEADER = 24;
+public record FfsStruct(String name, int size, List<Field> fields) {
+    public static final int ID_BYTES = 12;
+    public static final int RECORD_HEADER = 24;
 
     private static final int VERSION = 2;
     private static final int HEAD = 8;
     private static final int STRUCT_HEADER = 28;
 
     /** A struct is parsed once and serves thousands of steps, so a field keeps what its name and type were found to mean. */
-    static final class Field {
+    public static final class Field {
         private final String name;
         private final String type;
         private final int size;
@@ -41,28 +41,33 @@ record FfsStruct(String name, int size, List<Field> fields) {
         volatile @Nullable String variableName;
         volatile VariableRecord.@Nullable Form form;
 
-        Field(String name, String type, int size, int offset) {
+        public Field(String name, String type, int size, int offset) {
             this.name = name;
             this.type = type;
             this.size = size;
             this.offset = offset;
         }
 
-        String name() {
+        public String name() {
             return name;
         }
 
-        String type() {
+        public String type() {
             return type;
         }
 
-        int offset() {
+        /** For a pointer or an array, the size of one element. */
+        public int size() {
+            return size;
+        }
+
+        public int offset() {
             return offset;
         }
     }
 
     /** A description in bytes, with the ID that follows from them. */
-    record Description(byte[] id, byte[] bytes) {
+    public record Description(byte[] id, byte[] bytes) {
         /** Makes a record, padded to a multiple of 8 because ADIOS2 misreads any other. */
         byte[] recordOf(ByteSink body) {
             return headerOf(body.align(8)).bytes(body.view()).toArray();
@@ -74,19 +79,34 @@ record FfsStruct(String name, int size, List<Field> fields) {
         }
     }
 
-    static Bytes bodyOf(Bytes record) {
+    public static Bytes bodyOf(Bytes record) {
         return record.from(RECORD_HEADER);
     }
 
     /** Reads the top-level struct of a description; the substructs of BP5 follow from their names. */
-    static FfsStruct parse(Bytes description) {
+    public static FfsStruct parse(Bytes description) {
         if (description.u8(3) == 1) {
             throw new UnsupportedFeatureException(
                     "this is the experimental BP5 of ADIOS2 2.8; BP5 is read from ADIOS2 2.9 on");
         }
-        Bytes struct = description.from(HEAD);
+        return parseStruct(description, description.from(HEAD));
+    }
+
+    /** Reads the top-level struct of a description, and then its substructs. */
+    public static List<FfsStruct> parseAll(Bytes description) {
+        List<FfsStruct> structs = new ArrayList<>();
+        for (long at = HEAD; structs.size() <= description.u8(4); ) {
+            Bytes rest = description.from(at);
+            Bytes struct = rest.slice(0, (long) rest.u16BigEndian(24) << 16 | rest.u16BigEndian(0));
+            structs.add(parseStruct(description, struct));
+            at += struct.length();
+        }
+        return structs;
+    }
+
+    private static FfsStruct parseStruct(Bytes description, Bytes struct) {
         if (description.u8(3) != VERSION || struct.u8(17) != STRUCT_HEADER) {
-            throw new DamagedDataException("a format description in mmd.0 has an invalid header");
+            throw new DamagedDataException("a format description has an invalid header");
         }
         if (struct.u8(3) != 0 || struct.u8(16) != 8) {
             throw new UnsupportedFeatureException("only BP5 from little-endian 64-bit machines is supported");
@@ -104,7 +124,7 @@ record FfsStruct(String name, int size, List<Field> fields) {
         return new FfsStruct(struct.terminated(struct.u32(4)).text(), (int) struct.u32(12), fields);
     }
 
-    Description describe(Collection<FfsStruct> substructs) {
+    public Description describe(Collection<FfsStruct> substructs) {
         ByteSink out = new ByteSink(1024 + 96 * fields.size());
         out.skip(HEAD);
         writeTo(out);

@@ -47,7 +47,7 @@ public final class Bytes {
         return (array[i] & 0xff) | (array[i + 1] & 0xff) << 8;
     }
 
-    int u16BigEndian(long at) {
+    public int u16BigEndian(long at) {
         return u8(at) << 8 | u8(at + 1);
     }
 

@@ -285,7 +285,7 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    synchronized StoredGroup root() {
+    public synchronized StoredGroup root() {
         Map<String, Attribute> attributes = new LinkedHashMap<>(rootAttributes);
         Map<String, Step> variables = new LinkedHashMap<>();
         Map<Integer, Step> loaded = new HashMap<>();

@@ -93,7 +93,7 @@ public final class ConvertCommand implements Subcommand {
                 .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
         Conversion.Result result =
-                follow.timeout().map(conversion::withFollow).orElse(conversion).run();
+                follow.timeout(both.get(0), Options.parse(inputOptions)).map(conversion::withFollow).orElse(conversion).run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
                 + HumanFormat.bytes(result.bytes()) + " of arrays"
                 + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));

@@ -54,18 +54,24 @@ public final class ListCommand implements Subcommand {
 
     private final Set<Problem> failures = new LinkedHashSet<>();
 
+    /** The iterations of a stream, which itself lists only the latest. */
+    private final List<Long> received = new ArrayList<>();
+
     @Override
     public int run(Console console) {
-        Optional<Duration> timeout = follow.timeout();
-        if (tree && (json || timeout.isPresent())) {
-            throw new MisuseException("--tree goes with neither --json nor --follow");
+        Optional<Duration> timeout = follow.timeout(input.path, input.options());
+        boolean live = timeout.isPresent() || Follower.isStream(input.path, input.options());
+        if (tree && (json || live)) {
+            throw new MisuseException("--tree goes with neither --json nor --follow, and shows no stream");
         }
-        if (timeout.isEmpty()) {
+        if (!live) {
             try (Series series = input.open()) {
                 return list(series, series.iterations(), false, console);
             }
         }
-        try (Follower follower = Follower.open(input.path, input.options(), timeout.get())) {
+        try (Follower follower = timeout.isPresent()
+                ? Follower.open(input.path, input.options(), timeout.get())
+                : Follower.open(input.path, input.options())) {
             int status = list(follower.series(), follower, true, console);
             if (follower.timedOut()) {
                 console.note("no further iteration came within the timeout");
@@ -85,6 +91,7 @@ public final class ListCommand implements Subcommand {
         if (json) {
             for (Listing listing : live ? listings : List.<Listing>of()) {
                 console.printJson(out -> writeListing(out, listing));
+                received.add(listing.index());
                 console.flush();
             }
             console.printJson(out -> writeSeries(out, series, live ? List.of() : listings));
@@ -164,8 +171,8 @@ public final class ListCommand implements Subcommand {
             }
         }
         out.writeArrayFieldStart("iterations");
-        for (Iteration iteration : series.iterations()) {
-            out.writeNumber(Long.toUnsignedString(iteration.index()));
+        for (long index : series.isStream() ? received : series.iterations().stream().map(Iteration::index).toList()) {
+            out.writeNumber(Long.toUnsignedString(index));
         }
         out.writeEndArray();
         out.writeArrayFieldStart("contents");

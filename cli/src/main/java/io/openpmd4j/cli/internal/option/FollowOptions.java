@@ -1,5 +1,8 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.Follower;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
 import io.openpmd4j.error.MisuseException;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,8 +17,14 @@ public final class FollowOptions {
     @Option(
             names = "--timeout",
             paramLabel = "SECONDS",
-            description = "With --follow, the longest wait for an iteration. Default: 3600.")
+            description = "With --follow or a stream, the longest wait for an iteration. Default: 3600.")
     private @Nullable Double seconds;
+
+    /** As {@link #timeout()}, for an input that may be a stream. That is followed anyway, with the usual timeouts if none is given. */
+    public Optional<Duration> timeout(Path input, Options options) {
+        follow |= seconds != null && Follower.isStream(input, options);
+        return timeout();
+    }
 
     /** Returns the timeout, if the command is to follow. */
     public Optional<Duration> timeout() {

@@ -1,0 +1,38 @@
+package io.openpmd4j.internal.net;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.error.StorageException;
+import java.nio.file.StandardCopyOption;
+
+/** A small file that only some users may read, because its content admits to a server. */
+public final class SecretFile {
+    private SecretFile() {}
+
+    /**
+     * Writes the file in one step, replacing any that has its name.
+     *
+     * @param permissions such as {@code rw-------}; a file system without them goes by the rules of the directory
+     */
+    public static void publish(Path file, String content, String permissions) {
+        Path staged = Staging.beside(file);
+        try {
+            Files.deleteIfExists(staged);
+            if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                var wanted = PosixFilePermissions.fromString(permissions);
+                Files.createFile(staged, PosixFilePermissions.asFileAttribute(wanted));
+                // The umask may have taken some away.
+                if (!Files.getPosixFilePermissions(staged).containsAll(wanted)) {
+                    Files.setPosixFilePermissions(staged, wanted);
+                }
+            }
+            Files.writeString(staged, content);
+            Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new StorageException("cannot write it: " + e, e).at(file.toString());
+        }
+    }
+}

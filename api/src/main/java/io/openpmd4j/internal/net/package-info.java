@@ -1,0 +1,5 @@
+/** TCP for streams, with a bound on every wait. */
+@NullMarked
+package io.openpmd4j.internal.net;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,187 @@
+package io.openpmd4j.bp.internal.sst.receive;
+
+import io.openpmd4j.bp.internal.read.BpReader;
+import java.nio.ByteBuffer;
+import io.openpmd4j.bp.internal.read.Catalog;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.error.MisuseException;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.error.OpenPmdException;
+import java.nio.file.Path;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.bp.internal.model.Steps;
+import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.format.StreamFormat;
+import io.openpmd4j.bp.internal.model.Step;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A step of a stream, shown by the reader of BP files: as a container of one step, whose subfiles are the buffers of the
+ * writer's ranks.
+ */
+final class ReceivedStep implements StreamFormat.Step {
+    /** A round trip between two processes takes about as long as sending this many bytes. */
+    private static final int REQUEST_COST = 16 << 10;
+
+    private final Path path;
+    private final DecodedStep step;
+    private final Writer writer;
+    private final Catalog catalog;
+    private final AtomicBoolean released = new AtomicBoolean();
+    private volatile @Nullable OpenPmdException loss;
+
+    /** What a step needs of the other side. */
+    interface Writer {
+        /** Fills a buffer from the values that a rank has in a step. */
+        void fetch(int rank, long step, long offset, ByteBuffer into);
+
+        void release(long step);
+
+        /** See {@link Steps#writerVersion}. */
+        int version();
+    }
+
+    ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer) {
+        this.path = path;
+        this.step = step;
+        this.writer = writer;
+        catalog = BpReader.catalogOf(context.through(new Ranks()), path, new OneStep());
+    }
+
+    @Override
+    public long number() {
+        return step.number();
+    }
+
+    @Override
+    public StoredGroup root() {
+        return catalog.root();
+    }
+
+    @Override
+    public boolean losesTextLists() {
+        return step.losesTextLists();
+    }
+
+    @Override
+    public void refresh() {
+        // A step never changes.
+    }
+
+    @Override
+    public void requireComplete() {
+        OpenPmdException cause = loss;
+        if (cause != null) {
+            throw cause.at(cause.place());
+        }
+    }
+
+    @Override
+    public void release() {
+        if (!released.getAndSet(true)) {
+            writer.release(step.number());
+        }
+    }
+
+    @Override
+    public void close() {
+        catalog.close();
+    }
+
+    private final class OneStep implements Steps {
+        @Override
+        public int count() {
+            return 1;
+        }
+
+        @Override
+        public Step step(int number) {
+            return step;
+        }
+
+        @Override
+        public boolean refresh() {
+            return true;
+        }
+
+        @Override
+        public boolean writerActive() {
+            return true;
+        }
+
+        @Override
+        public int writerVersion() {
+            return writer.version();
+        }
+
+        @Override
+        public Path subfile(int number) {
+            return path.resolve(Integer.toString(number));
+        }
+
+        @Override
+        public void close() {
+            release();
+        }
+    }
+
+    private final class Ranks implements ReadableStorage {
+        @Override
+        public FileStatus status(Path subfile) {
+            return new FileStatus(FileStatus.Kind.FILE, 0, 0, 0);
+        }
+
+        @Override
+        public ReadableFile openToRead(Path subfile) {
+            return new RankValues(Integer.parseInt(String.valueOf(subfile.getFileName())));
+        }
+    }
+
+    private final class RankValues implements ReadableFile {
+        private final int rank;
+
+        RankValues(int rank) {
+            this.rank = rank;
+        }
+
+        @Override
+        public Path path() {
+            return path;
+        }
+
+        /** Only the writer knows it. */
+        @Override
+        public long size() {
+            return Long.MAX_VALUE;
+        }
+
+        @Override
+        public int requestCost() {
+            return REQUEST_COST;
+        }
+
+        @Override
+        public int readSome(ByteBuffer into, long position) {
+            if (released.get()) {
+                throw new MisuseException("the iteration was released when the follower moved on");
+            }
+            int count = into.remaining();
+            try {
+                if (count > 0) {
+                    writer.fetch(rank, step.number(), position, into);
+                }
+                return count;
+            } catch (OpenPmdException e) {
+                loss = e;
+                throw e;
+            }
+        }
+
+        @Override
+        public void close() {
+            // The connections outlive the step.
+        }
+    }
+}

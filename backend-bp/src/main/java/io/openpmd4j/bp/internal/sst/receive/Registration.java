@@ -1,0 +1,228 @@
+package io.openpmd4j.bp.internal.sst.receive;
+
+import io.openpmd4j.internal.concurrent.Backoff;
+import java.nio.ByteBuffer;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.bp.internal.sst.Contact;
+import io.openpmd4j.bp.internal.sst.ContactFile;
+import io.openpmd4j.error.DamagedDataException;
+import java.time.Duration;
+import java.util.HashMap;
+import io.openpmd4j.bp.internal.sst.Incoming;
+import java.util.List;
+import java.util.Map;
+import io.openpmd4j.bp.internal.sst.Message;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.error.MisuseException;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.bp.internal.sst.Outgoing;
+import java.nio.file.Path;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.concurrent.Workers;
+
+/**
+ * A reader's place in a stream: what the writer has said of itself, and the connections to its ranks. The reader has one rank,
+ * and listens on no port. Thread-safe.
+ */
+final class Registration implements ReceivedStep.Writer, AutoCloseable {
+    private static final int BP5_MARSHALLING = 2;
+    private static final int MAX_RANKS = 1 << 20;
+
+    /** What we call ourselves. The writer only echoes it. */
+    private static final long READER_ID = 1;
+
+    final WriterLink control;
+    final boolean columnMajor;
+    final SstSettings.Distribution distribution;
+
+    private final Dialer dialer;
+    private final long controlId;
+    private final List<Incoming> addresses;
+    private final List<Incoming> dataIds;
+
+    /** By address. ADIOS2 answers on the connection of a reader's first request, so none is ever closed early. */
+    private final Map<String, WriterLink> links = new HashMap<>();
+
+    private boolean closed;
+
+    private Registration(Dialer dialer, WriterLink control, Incoming response) {
+        this.dialer = dialer;
+        this.control = control;
+        addresses = response.children("cp_WriterInfo");
+        dataIds = response.children("dp_WriterInfo");
+        if (addresses.isEmpty() || addresses.size() > MAX_RANKS) {
+            throw new DamagedDataException("the writer claims " + addresses.size() + " ranks");
+        }
+        controlId = addresses.get(0).number("WriterID");
+        // ADIOS2 hangs if a reader leaves before this, even one that refuses the stream.
+        send(Message.ACTIVATE);
+        try {
+            Incoming parameters = response.child("WriterConfigParams");
+            if (parameters == null || dataIds.size() != addresses.size()) {
+                throw new DamagedDataException("the writer's answer is incomplete");
+            }
+            requireSupported(parameters);
+            columnMajor = parameters.number("IsRowMajor") == 0;
+            distribution = SstSettings.Distribution.values()[(int) parameters.number("StepDistributionMode")];
+            links.put(addresses.get(0).text("ContactInfo"), control);
+        } catch (OpenPmdException e) {
+            throw Cleanup.after(e, () -> control.closeAfter(messageOf(Message.READER_CLOSE)));
+        }
+    }
+
+    private void requireSupported(Incoming parameters) {
+        if (parameters.number("MarshalMethod") != BP5_MARSHALLING) {
+            throw needs("packs its steps in another format than BP5", "MarshalMethod=BP5");
+        }
+        if (parameters.number("CPCommPattern") != 0 && addresses.size() > 1) {
+            throw needs("wants each of its ranks to call the reader", "CPCommPattern=Min");
+        }
+        long mode = parameters.number("StepDistributionMode");
+        if (mode < 0 || mode >= SstSettings.Distribution.values().length) {
+            throw needs("hands out its steps in an unknown way", "StepDistributionMode=AllToAll");
+        }
+    }
+
+    private static UnsupportedFeatureException needs(String finding, String parameter) {
+        return new UnsupportedFeatureException("the writer " + finding + "; give it the engine parameter " + parameter);
+    }
+
+    /** Waits for the contact file and for a writer that answers there. The file of a killed writer is waited out. */
+    static Registration join(ReadableStorage storage, Path path, Dialer dialer, Duration appearance, Duration timeout) {
+        for (Backoff wait = new Backoff(Duration.ofMillis(2)); ; ) {
+            String text = ContactFile.textAt(storage, path);
+            String obstacle = "no writer has started the stream";
+            if (text != null) {
+                ContactFile file = ContactFile.parse(text);
+                try {
+                    return register(dialer, file, timeout);
+                } catch (StorageException e) {
+                    obstacle = e.reason() + ", and no other has started the stream";
+                }
+            }
+            if (!wait.pause(appearance)) {
+                throw new StorageException(obstacle + " within " + Messages.seconds(appearance));
+            }
+        }
+    }
+
+    private static Registration register(Dialer dialer, ContactFile file, Duration timeout) {
+        WriterLink link = dialer.dial(file.writer());
+        Incoming response;
+        try {
+            link.send(new Outgoing(Message.QUERY)
+                    .number("writer_ID", file.streamId())
+                    .number("writer_response_condition", 1));
+            String plane = expect(Message.QUERY_RESPONSE, link.next(dialer.patience()), file)
+                    .text("writer_data_plane");
+            if (!plane.equalsIgnoreCase("evpath")) {
+                throw needs("sends its data over " + Messages.excerpt(plane, 20) + ", and only TCP is here", "DataTransport=WAN");
+            }
+            link.send(registrationFor(file));
+            // A running writer of ADIOS2 answers at the end of its next step.
+            response = link.next(timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
+            if (response != null) {
+                return new Registration(dialer, link, expect(Message.RESPONSE, response, file));
+            }
+        } catch (OpenPmdException e) {
+            throw Cleanup.after(e, link::close);
+        }
+        Workers.daemons().execute(() -> leaveOnceAnswered(dialer, link));
+        throw silent(file);
+    }
+
+    /** Spares a writer of ADIOS2 the hang that a reader causes by leaving before it is active. */
+    private static void leaveOnceAnswered(Dialer dialer, WriterLink link) {
+        try (link) {
+            Incoming response = link.next(Duration.ofDays(1));
+            if (response != null) {
+                new Registration(dialer, link, response).close();
+            }
+        } catch (OpenPmdException nobodyWaitsForIt) {
+            // The caller has had its error.
+        }
+    }
+
+    private static Outgoing registrationFor(ContactFile file) {
+        Outgoing message = new Outgoing(Message.REGISTER)
+                .number("writer_ID", file.streamId())
+                .number("writer_response_condition", 2)
+                .number("ReaderCohortSize", 1);
+        message.child("CP_ReaderInfo").text("ContactInfo", Contact.NONE).number("reader_ID", READER_ID);
+        message.child("DP_ReaderInfo").text("ContactString", Contact.NONE).number("reader_ID", READER_ID);
+        return message;
+    }
+
+    private static Incoming expect(Message wanted, @Nullable Incoming answer, ContactFile file) {
+        if (answer == null) {
+            throw silent(file);
+        }
+        if (answer.message() != wanted) {
+            throw new DamagedDataException("the writer at " + file.writer() + " answers out of turn");
+        }
+        return answer;
+    }
+
+    private static StorageException silent(ContactFile file) {
+        return new StorageException("the writer at " + file.writer() + " does not answer");
+    }
+
+    int ranks() {
+        return addresses.size();
+    }
+
+    /** Sends a message that says nothing but who sends it. */
+    void send(Message message) {
+        control.send(messageOf(message));
+    }
+
+    @Override
+    public int version() {
+        return control.writerVersion();
+    }
+
+    @Override
+    public void release(long step) {
+        control.send(messageOf(Message.RELEASE).number("Timestep", step));
+    }
+
+    private Outgoing messageOf(Message message) {
+        return new Outgoing(message).number("WSR_Stream", controlId);
+    }
+
+    @Override
+    public void fetch(int rank, long step, long offset, ByteBuffer into) {
+        int count = into.remaining();
+        linkTo(rank)
+                .fetch(
+                        new Outgoing(Message.READ)
+                                .number("Timestep", step)
+                                .number("Offset", offset)
+                                .number("Length", count)
+                                .number("WS_Stream", dataIds.get(rank).number("writer_ID"))
+                                .number("RS_Stream", READER_ID),
+                        into);
+        dialer.receivedBytes().accept(count);
+    }
+
+    private synchronized WriterLink linkTo(int rank) {
+        if (closed) {
+            throw new MisuseException("the series is closed");
+        }
+        return links.computeIfAbsent(
+                addresses.get(rank).text("ContactInfo"), address -> dialer.dial(Contact.parse(address)));
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            control.closeAfter(messageOf(Message.READER_CLOSE));
+            links.values().forEach(WriterLink::close);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.openpmd4j.bp.internal.sst.receive;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.Collections;
+import io.openpmd4j.error.DamagedDataException;
+import java.time.Duration;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.bp.internal.sst.Incoming;
+import java.util.List;
+import java.util.function.LongConsumer;
+import io.openpmd4j.bp.internal.sst.Message;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.error.OpenPmdException;
+import java.nio.file.Path;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.internal.format.StreamFormat;
+
+/** Takes the steps of a stream as its writer announces them. */
+public final class SstReceiver implements StreamFormat.Receiver {
+    /** However short a caller wants its waits for steps, a writer gets this long to answer a request. */
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
+
+    private final FormatContext context;
+    private final Path path;
+    private final Registration writer;
+    private final StepDecoder decoder;
+    private final boolean latest;
+
+    /** The number of the last step that was announced; -1 before the first. */
+    private long lastNumber = -1;
+
+    private boolean requested;
+    private volatile boolean ended;
+    private final AtomicLong discarded = new AtomicLong();
+
+    /** The writer's last message, if it came while we looked for a newer step. */
+    private @Nullable Incoming deferred;
+
+    public SstReceiver(
+            FormatContext context, Path path, Duration appearance, Duration timeout, LongConsumer receivedBytes) {
+        this.context = context;
+        this.path = path;
+        SstSettings settings = new SstSettings(context.options());
+        latest = settings.latest();
+        Duration patience = Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
+        writer = Registration.join(
+                context.storage(),
+                path,
+                new Dialer(settings.hosts(), patience, receivedBytes),
+                settings.openTimeout().orElse(appearance),
+                timeout);
+        decoder = new StepDecoder(
+                writer.ranks(),
+                writer.columnMajor,
+                warning -> context.problems().accept(Problem.warning(path.toString(), warning)));
+    }
+
+    @Override
+    public StreamFormat.@Nullable Step next(Duration timeout) {
+        if (!ended && !requested && writer.distribution == SstSettings.Distribution.ON_DEMAND) {
+            writer.send(Message.REQUEST_STEP);
+            requested = true;
+        }
+        DecodedStep found = null;
+        while (!ended && (found == null || latest)) {
+            Incoming message = deferred != null ? deferred : writer.control.next(found == null ? timeout : Duration.ofNanos(-1));
+            deferred = null;
+            if (message == null) {
+                break;
+            } else if (message.message() == Message.STEP) {
+                found = newerOf(found, decode(message));
+            } else if (message.message() == Message.WRITER_CLOSE && found != null) {
+                deferred = message;
+                break;
+            } else if (message.message() == Message.WRITER_CLOSE) {
+                countMissed(message.number("FinalTimestep") + 1);
+                ended = true;
+            }
+        }
+        if (found == null) {
+            return null;
+        }
+        requested = false;
+        return new ReceivedStep(context, path, found, writer);
+    }
+
+    private @Nullable DecodedStep newerOf(@Nullable DecodedStep older, @Nullable DecodedStep newer) {
+        if (older != null && newer != null && newer.hasIteration()) {
+            discarded.incrementAndGet();
+            writer.release(older.number());
+        } else if (older != null) {
+            if (newer != null) {
+                writer.release(newer.number());
+            }
+            return older;
+        }
+        return newer;
+    }
+
+    /** Returns null for a step that the writer has discarded. */
+    private @Nullable DecodedStep decode(Incoming message) {
+        long number = message.number("timestep");
+        if (number <= lastNumber) {
+            throw new DamagedDataException("the writer announces step " + number + " after step " + lastNumber);
+        }
+        countMissed(number);
+        lastNumber = number;
+        try {
+            DecodedStep step = decoder.decode(message);
+            discarded.addAndGet(step == null ? 1 : 0);
+            return step;
+        } catch (OpenPmdException e) {
+            writer.release(number);
+            throw e.at("step " + number);
+        }
+    }
+
+    /** Where steps are dealt out among the readers, a gap is no loss. */
+    private void countMissed(long next) {
+        if (lastNumber >= 0 && next > lastNumber && writer.distribution == SstSettings.Distribution.ALL) {
+            discarded.addAndGet(next - lastNumber - 1);
+        }
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public long discarded() {
+        return discarded.get();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+}

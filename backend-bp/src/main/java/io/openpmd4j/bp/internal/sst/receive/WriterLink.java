@@ -1,0 +1,232 @@
+package io.openpmd4j.bp.internal.sst.receive;
+
+import java.util.ArrayDeque;
+import java.nio.ByteBuffer;
+import io.openpmd4j.internal.net.Connection;
+import io.openpmd4j.error.DamagedDataException;
+import java.util.Deque;
+import java.time.Duration;
+import io.openpmd4j.bp.internal.sst.FrameReader;
+import io.openpmd4j.bp.internal.sst.FrameWriter;
+import java.util.HashMap;
+import java.io.IOException;
+import io.openpmd4j.bp.internal.sst.Incoming;
+import java.util.Map;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.bp.internal.sst.Message;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.error.MisuseException;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.bp.internal.sst.Outgoing;
+import java.net.SocketTimeoutException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The connection to one process of the writer. It has no thread: whoever waits for something reads the frames, for all that
+ * wait. So a reader that is busy with a step takes nothing in. After any failure it stays broken. Thread-safe.
+ */
+final class WriterLink implements AutoCloseable {
+    private static final Duration PARTING = Duration.ofSeconds(1);
+
+    /** A writer without a limit on its queue sends metadata that we must read past to get at a reply. */
+    private static final int MAX_WAITING_BYTES = (int) Math.min(1 << 30, MemoryBudget.heapShare(4));
+
+    private final Connection connection;
+    private final Duration patience;
+    private final FrameReader frames;
+
+    /** Its monitor is held while a message is sent. */
+    private final FrameWriter writer = new FrameWriter();
+
+    private final Deque<Incoming> waiting = new ArrayDeque<>();
+
+    /** The room for each reply that is awaited, by its condition. */
+    private final Map<Integer, ByteBuffer> awaited = new HashMap<>();
+
+    private long waitingBytes;
+    private int lastCondition;
+    private boolean reading;
+    private @Nullable OpenPmdException failure;
+
+    /** @param patience the longest silence of the writer while it owes us bytes */
+    WriterLink(Connection connection, Duration patience) {
+        this.connection = connection;
+        this.patience = patience;
+        frames = new FrameReader(into -> connection.read(into, patience));
+        write(FrameWriter.greeting());
+    }
+
+    /** The minor version of the writer's ADIOS2, as far as its handshake tells. */
+    int writerVersion() {
+        return frames.isOldPeer() ? 10 : 12;
+    }
+
+    /** A failure is not thrown here: what the writer has sent before is still to be read, and after that the reading fails. */
+    void send(Outgoing message) {
+        synchronized (writer) {
+            write(writer.frameOf(message));
+        }
+    }
+
+    private void write(ByteBuffer frame) {
+        try {
+            connection.write(patience, frame);
+        } catch (SocketTimeoutException e) {
+            fail(lost(e));
+        } catch (IOException seenByTheNextRead) {
+            // See send.
+        }
+    }
+
+    /** Returns the next message that is no reply; null at the timeout, or if the thread is interrupted. */
+    @Nullable
+    Incoming next(Duration timeout) {
+        long start = System.nanoTime();
+        while (true) {
+            if (!takeTurn(() -> !waiting.isEmpty())) {
+                Incoming message = take();
+                if (message != null) {
+                    return message;
+                }
+                continue;
+            }
+            Duration left = timeout.minusNanos(System.nanoTime() - start);
+            if (!readFrame(left) && (System.nanoTime() - start >= timeout.toNanos() || Thread.currentThread().isInterrupted())) {
+                return null;
+            }
+        }
+    }
+
+    private synchronized @Nullable Incoming take() {
+        Incoming message = waiting.poll();
+        waitingBytes -= message == null ? 0 : message.length();
+        return message;
+    }
+
+    /** Sends a request for values, and fills the buffer with the reply. */
+    void fetch(Outgoing request, ByteBuffer into) {
+        int condition;
+        synchronized (this) {
+            condition = ++lastCondition;
+            awaited.put(condition, into);
+        }
+        send(request.number("NotifyCondition", condition));
+        while (takeTurn(() -> !awaited.containsKey(condition))) {
+            readFrame(null);
+        }
+    }
+
+    /** Returns true once this thread is the one to read a frame, or false once its goal is reached. */
+    private synchronized boolean takeTurn(BooleanSupplier reached) {
+        boolean interrupted = false;
+        while (reading && !reached.getAsBoolean()) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (reached.getAsBoolean()) {
+            return false;
+        }
+        if (failure != null) {
+            throw failure.at(failure.place());
+        }
+        reading = true;
+        return true;
+    }
+
+    /**
+     * Reads a frame and ends the turn. Returns false if none began in time.
+     *
+     * @param timeout null if the writer owes us a frame
+     */
+    private boolean readFrame(@Nullable Duration timeout) {
+        try {
+            if (timeout != null && !connection.awaitInput(timeout)) {
+                return false;
+            }
+            Incoming message = frames.next(MAX_WAITING_BYTES);
+            if (message != null && message.message() == Message.REPLY) {
+                readReply(message);
+            } else if (message != null && message.message() != Message.OTHER) {
+                keep(message);
+            }
+        } catch (IOException e) {
+            fail(lost(e));
+        } catch (OpenPmdException e) {
+            fail(e);
+        } finally {
+            synchronized (this) {
+                reading = false;
+                notifyAll();
+            }
+        }
+        return true;
+    }
+
+    private void readReply(Incoming reply) throws IOException {
+        int condition = (int) reply.number("NotifyCondition");
+        ByteBuffer into;
+        synchronized (this) {
+            into = awaited.get(condition);
+        }
+        if (into == null) {
+            throw new DamagedDataException("the writer has sent values that nobody asked for");
+        }
+        frames.readValues(reply, into);
+        synchronized (this) {
+            awaited.remove(condition);
+        }
+    }
+
+    private synchronized void keep(Incoming message) {
+        waiting.add(message);
+        waitingBytes += message.length();
+        if (waitingBytes + 100L * waiting.size() > MAX_WAITING_BYTES) {
+            throw new UnsupportedFeatureException("the writer is " + waiting.size() + " steps ahead, whose metadata is"
+                    + " over a quarter of the heap; limit its queue, or raise -Xmx");
+        }
+    }
+
+    private StorageException lost(IOException cause) {
+        return new StorageException(
+                "the writer at " + connection.peer()
+                        + (cause instanceof SocketTimeoutException
+                                ? " has not answered for " + Messages.seconds(patience)
+                                : " has died, or has dropped this reader"),
+                cause);
+    }
+
+    /** The steps that wait are forgotten, since their values can no longer be fetched. */
+    private synchronized void fail(OpenPmdException cause) {
+        failure = failure == null ? cause : failure;
+        waiting.clear();
+        connection.close();
+    }
+
+    /** Says a last word, and waits a moment for the writer to take it. */
+    void closeAfter(Outgoing farewell) {
+        boolean idle;
+        synchronized (this) {
+            idle = !reading && failure == null;
+            failure = failure == null ? new MisuseException("the series is closed") : failure;
+        }
+        send(farewell);
+        if (idle) {
+            connection.closeGently(PARTING);
+        }
+        close();
+    }
+
+    @Override
+    public void close() {
+        fail(new MisuseException("the series is closed"));
+    }
+}
