@@ -1,0 +1,206 @@
+package io.openpmd4j.bp.internal.sst;
+
+import java.util.ArrayList;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.testdata.Child;
+import java.util.concurrent.CompletableFuture;
+import io.openpmd4j.Component;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.data.DataType;
+import java.time.Duration;
+import io.openpmd4j.Follower;
+import io.openpmd4j.data.Grid;
+import java.util.stream.IntStream;
+import io.openpmd4j.Iteration;
+import java.util.List;
+import java.util.stream.LongStream;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
+import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.testdata.Sample;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** What {@link StreamPeerTest} runs inside a network namespace, since we must share that with the peer. */
+final class PeerScenarios {
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Options DEFAULTS = Options.defaults();
+
+    private final Path directory;
+    private final Path stream;
+    private final String environment;
+    private final List<String> choices;
+
+    private PeerScenarios(Path directory, String environment, List<String> choices) {
+        this.directory = directory;
+        this.environment = environment;
+        this.choices = choices;
+        stream = directory.resolve("s.sst");
+    }
+
+    /** Takes the scenario, a directory, the peers' environment, and further words for the peer. */
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        var scenarios = new PeerScenarios(Path.of(arguments[1]), arguments[2], List.of(arguments).subList(3, arguments.length));
+        try {
+            PeerScenarios.class.getDeclaredMethod(arguments[0]).invoke(scenarios);
+        } finally {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    void receive() {
+        var writer = start("write", stream, choices);
+        Path copy = directory.resolve("copy_%T.bp5");
+        Conversion.Result result = Conversion.of(stream, copy).withFollow(PATIENCE).run();
+        writer.join().succeeded();
+        boolean keepsLists = choices.contains("UseOneTimeAttributes=true");
+        assertThat(result.problems()).hasSize(keepsLists ? 0 : 1).allMatch(problem -> problem.message().contains("axisLabels"));
+        String expected = listing(reference());
+        assertThat(listing(copy)).isEqualTo(keepsLists ? expected : expected.replaceAll("@axisLabels .*", "@axisLabels ['']"));
+    }
+
+    void send() {
+        Path reference = reference();
+        var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--steps", "3")));
+        Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
+        assertThat(Conversion.of(reference, stream).withOutputOptions(options).run().problems()).isEmpty();
+        String expected = listing(reference);
+        assertThat(readers.get(0).join().succeeded()).isEqualTo(expected);
+        assertThat(readers.get(1).join().succeeded()).isEqualTo(expected.substring(0, expected.indexOf("35 author")));
+    }
+
+    void sendDiscarding() {
+        Path reference = reference();
+        var reader = start("list", stream, List.of("--delay", "0.2"));
+        Options options = Options.parse("adios2.engine.parameters = {QueueLimit = '1', QueueFullPolicy = 'Discard'}");
+        List<Problem> problems = Conversion.of(reference, stream).withOutputOptions(options).run().problems();
+        String received = reader.join().succeeded();
+        long count = received.lines().filter(line -> line.contains(" author ")).count();
+        assertThat(problems).singleElement().asString().contains((12 - count) + " of 12 iterations were discarded");
+        assertThat(listing(reference).lines()).containsSubsequence(received.lines().toList());
+    }
+
+    void sendToTwoInTurn() {
+        Path reference = reference();
+        var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--delay", "0.05")));
+        Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
+        assertThat(Conversion.of(reference, stream).withOutputOptions(options).run().problems()).isEmpty();
+        assertThat(readers.stream().flatMap(reader -> reader.join().succeeded().lines()))
+                .containsExactlyInAnyOrderElementsOf(listing(reference).lines().toList());
+    }
+
+    void receiveDiscarding() throws InterruptedException {
+        var writer = start("write", stream, List.of("QueueLimit=1", "QueueFullPolicy=Discard", "--steps", "200"));
+        try (Follower follower = Follower.open(stream, DEFAULTS, PATIENCE)) {
+            List<Long> indices = new ArrayList<>();
+            List<Double> times = new ArrayList<>();
+            for (Iteration iteration : follower) {
+                indices.add(iteration.index());
+                times.add(iteration.time());
+                assertThat(iteration.meshes()).hasSize(4).allMatch(mesh -> mesh.grid().axisLabels().contains("axis0"));
+                iteration.meshes().forEach(mesh -> mesh.components().forEach(Component::load));
+                Thread.sleep(50);
+            }
+            assertThat(indices).isSorted().doesNotHaveDuplicates();
+            assertThat(times).doesNotHaveDuplicates();
+            assertThat(follower.series().discardedIterations()).isPositive().isEqualTo(200 - indices.size());
+            assertThat(follower.series().problems()).filteredOn(problem -> problem.message().contains("axisLabels")).hasSize(1);
+        }
+        writer.join().succeeded();
+    }
+
+    void peersDie() {
+        var writer = start("write", stream, List.of("--die-after", "4"));
+        assertThatThrownBy(() -> Conversion.of(stream, directory.resolve("copy.bp5")).run())
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("has died");
+        assertThat(writer.join().status()).isNotZero();
+
+        // Its contact file is still there.
+        try (Series series = Series.create(stream)) {
+            var reader = start("list", stream, List.of("--die-after", "2"));
+            Sample.write(series.setAuthor("us"), LongStream.range(0, 10).toArray());
+            assertThat(reader.join().status()).isNotZero();
+            assertThat(series.problems()).singleElement().asString().contains("went away");
+        }
+    }
+
+    void refuse() {
+        var writer = start("write", stream, choices);
+        assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("MarshalMethod=BP5");
+        writer.join().succeeded();
+    }
+
+    void receiveFromRanks() {
+        var writer = startRanks("send");
+        List<Long> indices = new ArrayList<>();
+        try (Follower follower = Follower.open(stream, DEFAULTS, PATIENCE)) {
+            for (Iteration iteration : follower) {
+                Component rho = iteration.mesh("rho").scalar();
+                assertThat(rho.blocks()).map(Block::writer).containsExactly(0, 1);
+                assertThat(rho.load().toDoubles()).isEqualTo(rows(indices.size()));
+                assertThat(rho.unitSI()).isEqualTo(indices.size() + 0.5);
+                indices.add(iteration.index());
+            }
+        }
+        assertThat(indices).containsExactly(0L, 10L, 20L, 30L);
+        writer.join().succeeded();
+    }
+
+    void sendToRanks() {
+        var reader = startRanks("receive");
+        try (Series series = Series.create(stream)) {
+            for (int step = 0; step < 4; step++) {
+                Iteration iteration = series.createIteration(10L * step);
+                iteration.createMesh("rho", Grid.cartesian("y", "x")).createScalar(DataType.FLOAT64, 6, 5).store(rows(step));
+                iteration.commit();
+            }
+        }
+        reader.join().succeeded();
+    }
+
+    private static double[] rows(int step) {
+        return IntStream.range(0, 30).mapToDouble(i -> 1000.0 * step + i).toArray();
+    }
+
+    /** Has the peer write the same random series to files. */
+    private Path reference() {
+        Path files = directory.resolve("reference_%T.bp5");
+        start("write", files, List.of()).join().succeeded();
+        return files;
+    }
+
+    private String listing(Path files) {
+        String listing = start("list", files, List.of()).join().succeeded();
+        assertThat(listing).contains("115 particles/");
+        return listing;
+    }
+
+    private CompletableFuture<Child> start(String action, Path series, List<String> words) {
+        List<Object> command = new ArrayList<>(List.of(
+                Peers.program(environment, "python"), Peers.inProject("testdata/peers/sst/series.py"), action, series));
+        command.addAll(words);
+        command.addAll(List.of("--seed", Integer.getInteger("sst.seed", 1), "--edge", Integer.getInteger("sst.edge", 20)));
+        return Streams.aside(() -> Child.run(command));
+    }
+
+    private CompletableFuture<Child> startRanks(String action) {
+        return Streams.aside(() -> Child.run(List.of(
+                "env",
+                "MPIR_CVAR_CH4_NETMOD=ucx",
+                "UCX_TLS=self,sm",
+                Peers.program(environment, "mpiexec.gforker"),
+                "-n",
+                2,
+                Peers.program(environment, "python"),
+                Peers.inProject("testdata/peers/sst/ranks.py"),
+                action,
+                directory.resolve("s"))));
+    }
+}

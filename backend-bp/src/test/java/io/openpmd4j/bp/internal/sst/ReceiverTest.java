@@ -1,0 +1,140 @@
+package io.openpmd4j.bp.internal.sst;
+
+import io.openpmd4j.internal.net.Connection;
+import io.openpmd4j.convert.Conversion;
+import java.nio.file.Files;
+import io.openpmd4j.Follower;
+import java.io.IOException;
+import java.util.List;
+import io.openpmd4j.internal.net.Listener;
+import io.openpmd4j.error.MisuseException;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import io.openpmd4j.testdata.Sample;
+import io.openpmd4j.internal.net.SecretFile;
+import io.openpmd4j.Series;
+import io.openpmd4j.error.StorageException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import java.io.UncheckedIOException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.openpmd4j.bp.internal.sst.Streams.aside;
+import static io.openpmd4j.bp.internal.sst.Streams.drain;
+import static io.openpmd4j.bp.internal.sst.Streams.follow;
+
+/** Our reader, with writers that misbehave. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ReceiverTest {
+    @TempDir
+    Path directory;
+
+    private Path stream() {
+        return directory.resolve("s.sst");
+    }
+
+    private MockPeer answerQuery(Listener listener, String plane) throws IOException {
+        SecretFile.publish(stream(), ContactFile.textOf(-1, listener.address()) + "\r\n", "rw-------");
+        MockPeer writer = MockPeer.accept(listener);
+        assertThat(writer.expect(Message.QUERY).number("writer_ID")).isEqualTo(-1);
+        writer.send(new Outgoing(Message.QUERY_RESPONSE).text("writer_data_plane", plane));
+        return writer;
+    }
+
+    /** Admits the reader, and announces iteration 0 with the meshes a and b, of one value each. */
+    private MockPeer announceStep(Listener listener) throws IOException {
+        MockPeer writer = answerQuery(listener, "evpath");
+        writer.expect(Message.REGISTER);
+        Outgoing response = new Outgoing(Message.RESPONSE).number("WriterCohortSize", 1);
+        response.child("WriterConfigParams").number("MarshalMethod", 2).number("IsRowMajor", 1);
+        response.child("cp_WriterInfo").text("ContactInfo", Contact.encode(listener.address()));
+        response.child("dp_WriterInfo");
+        writer.send(response);
+        writer.expect(Message.ACTIVATE);
+        writer.send(Transcripts.step(0, List.of("a", "b")));
+        return writer;
+    }
+
+    @Test
+    void anotherDataPlaneIsRefusedWithTheSettingThatTheWriterNeeds() throws IOException {
+        var reader = aside(() -> follow(stream()));
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = answerQuery(listener, "ucx")) {
+            assertThatThrownBy(reader::join).cause().isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining("over ucx").hasMessageContaining("DataTransport=WAN");
+            writer.assertHungUp();
+        }
+    }
+
+    @Test
+    void aWriterThatFallsSilentFailsTheLoad() throws IOException {
+        var reader = aside(() -> {
+            try (Follower follower = follow(stream(), "timeout=1")) {
+                return follower.iterator().next().mesh("a").scalar().load();
+            }
+        });
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = announceStep(listener)) {
+            writer.expect(Message.READ);
+            assertThatThrownBy(reader::join).cause().isInstanceOf(StorageException.class).hasMessageContaining("has not answered for 1 s");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aConversionKeepsNoHalfOfAnIteration(boolean shortReply) throws IOException {
+        Path copy = directory.resolve("copy.bp5");
+        var conversion = aside(() -> Conversion.of(stream(), copy).run());
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = announceStep(listener)) {
+            writer.send(Transcripts.reply(writer.expect(Message.READ).number("NotifyCondition"), 8));
+            long condition = writer.expect(Message.READ).number("NotifyCondition");
+            if (shortReply) {
+                writer.send(Transcripts.reply(condition, 4));
+            }
+        }
+        assertThatThrownBy(conversion::join).cause().hasMessageContaining(shortReply ? "does not hold the 8 bytes" : "has died");
+        try (Series series = Series.open(copy)) {
+            assertThat(series.iterations()).isEmpty();
+        }
+    }
+
+    @Test
+    void theContactFileOfAKilledWriterIsWaitedOut() throws IOException {
+        try (Listener earlier = MockPeer.listen()) {
+            Files.writeString(stream(), ContactFile.textOf(1, earlier.address()));
+            var reader = aside(() -> drain(follow(stream())));
+            MockPeer.accept(earlier).close();
+            var hangUps = Streams.run(() -> {
+                try {
+                    for (Connection next = earlier.accept(); next != null; next = earlier.accept()) {
+                        next.close();
+                    }
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+            assertThatThrownBy(() -> follow(stream(), "open_timeout=0")).hasMessageContaining("and no other has started the stream within 0 s");
+            try (Series series = Series.create(stream())) {
+                Sample.write(series, 1);
+            }
+            assertThat(reader.join()).containsExactly(1L);
+            assertThat(hangUps).isNotDone();
+        }
+    }
+
+    @Test
+    void aReaderCanBeKeptToSomeHosts() {
+        try (Series series = Series.create(stream())) {
+            assertThatThrownBy(() -> follow(series.path(), "hosts=127.0.0.2")).isInstanceOf(MisuseException.class).hasMessageContaining("does not list");
+            follow(stream(), "hosts=127.0.0.2, 127.0.0.1").close();
+        }
+    }
+
+    @Test
+    void anAddressOfAdios2IsParsed() {
+        assertThat(Contact.parse("AAMAAJTJ8o2pzgAAATkCmAEAAH/e55DEA/XZLw==")).isEqualTo(new Contact("127.0.0.1", 0xcea9));
+    }
+}
