@@ -97,7 +97,9 @@ def list_all(series: Any, arguments: argparse.Namespace) -> None:
             print_attributes(f"{index} {path}", node)
             if is_component:
                 whole = node.load_chunk()
-                corner = node.load_chunk([extent // 2 for extent in node.shape], [(extent + 1) // 2 for extent in node.shape])
+                corner = node.load_chunk(
+                    [extent // 2 for extent in node.shape], [(extent + 1) // 2 for extent in node.shape]
+                )
                 series.flush()
                 print(f"{index} {path} {whole.dtype}{whole.shape} {zlib.crc32(whole):08x} {zlib.crc32(corner):08x}")
         time.sleep(arguments.delay)

@@ -1,14 +1,13 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.locate.Locator;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.internal.backend.OpenSeries;
-import io.openpmd4j.internal.backend.ReceivingBackend;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.backend.OpenSeries;
+import io.openpmd4j.internal.backend.ReceivingBackend;
 import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.memory.LongMap;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
@@ -20,6 +19,7 @@ import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a series while another process writes it. Iterating gives each iteration as soon as it is committed, starting with

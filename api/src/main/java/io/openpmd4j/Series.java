@@ -1,9 +1,9 @@
 package io.openpmd4j;
 
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.queue.IoHandler;
@@ -153,7 +153,8 @@ public final class Series implements AutoCloseable {
 
     private static OpenSeries toWrite(Path path, Options options, boolean append) {
         if (options.rank().count() > 1 && Locator.toStream(path, options) != null) {
-            throw new UnsupportedFeatureException("ranks cannot send one stream together; give each a stream of its own")
+            throw new UnsupportedFeatureException(
+                            "ranks cannot send one stream together; give each a stream of its own")
                     .at(path.toString());
         }
         return options.rank().count() > 1

@@ -110,7 +110,8 @@ final class OptionKeys {
                 if (key.equals(backend.backend() + "." + DATASET)) {
                     rules.add(new DatasetKeys(backend, ignored, this::set).read(value));
                 } else {
-                    backend.readReferenceKey(value, ignored, (setting, text) -> options = options.withSetting(setting, text));
+                    backend.readReferenceKey(
+                            value, ignored, (setting, text) -> options = options.withSetting(setting, text));
                 }
             }
         }

@@ -1,6 +1,7 @@
 package io.openpmd4j.options;
 
 import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.settings.BackendSettings;

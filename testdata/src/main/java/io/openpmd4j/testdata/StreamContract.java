@@ -1,20 +1,21 @@
 package io.openpmd4j.testdata;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import io.openpmd4j.Follower;
-import io.openpmd4j.Iteration;
-import java.util.List;
-import java.util.Map;
-import io.openpmd4j.options.Options;
-import java.util.Random;
-import io.openpmd4j.Series;
-import org.junit.jupiter.api.Test;
-import io.openpmd4j.internal.concurrent.Workers;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.options.Options;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
 
 /** What a stream must do in each encoding. */
 public abstract class StreamContract extends Subject {
@@ -31,7 +32,8 @@ public abstract class StreamContract extends Subject {
         List<Long> received = new ArrayList<>();
         Series series = Series.create(path(), options().withPlainTree(true).withBufferBytes(2048));
         try (Follower follower = Follower.open(path(), Options.defaults(), Duration.ofMinutes(1))) {
-            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(series, models, committed), Workers.daemons());
+            CompletableFuture<Void> writer =
+                    CompletableFuture.runAsync(() -> write(series, models, committed), Workers.daemons());
             for (Iteration iteration : follower) {
                 requireNonNull(models.get(iteration.index())).assertMatches(iteration);
                 received.add(iteration.index());

@@ -1,28 +1,29 @@
 package io.openpmd4j.internal.backend;
 
-import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.tree.Draft;
-import java.time.Duration;
-import io.openpmd4j.options.Encoding;
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.function.Function;
-import io.openpmd4j.internal.tree.IndexSet;
-import io.openpmd4j.internal.format.Limits;
-import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.text.Messages;
-import io.openpmd4j.internal.storage.MeteredStorage;
-import io.openpmd4j.error.MisuseException;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
-import io.openpmd4j.options.Options;
-import io.openpmd4j.error.Problem;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import io.openpmd4j.internal.tree.Scope;
-import java.util.Set;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.format.StreamFormat;
-import io.openpmd4j.internal.queue.TaskReplay;
 import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.StreamFormat;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.queue.TaskReplay;
+import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A series that arrives over a stream. It holds one step at a time, and shows that step's root and iterations. */
 public final class ReceivingBackend extends AbstractBackend {

@@ -90,8 +90,9 @@ final class RepeatedRoot implements Limits {
                             - declaredBytes.getOrDefault(path, 0L);
             if (others + bytes > MAX_BYTES) {
                 throw streamed
-                        ? new UnsupportedFeatureException("in a stream, the datasets outside the iterations are limited to "
-                                + (MAX_BYTES >> 20) + " MiB, since every step repeats them")
+                        ? new UnsupportedFeatureException(
+                                "in a stream, the datasets outside the iterations are limited to " + (MAX_BYTES >> 20)
+                                        + " MiB, since every step repeats them")
                         : tooLarge();
             }
             declaredBytes.put(path, bytes);

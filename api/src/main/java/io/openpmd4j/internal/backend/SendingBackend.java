@@ -1,29 +1,29 @@
 package io.openpmd4j.internal.backend;
 
-import io.openpmd4j.internal.resource.Cleanup;
-import io.openpmd4j.internal.format.ContainerWriter;
-import io.openpmd4j.internal.tree.Draft;
-import io.openpmd4j.options.Encoding;
-import io.openpmd4j.internal.storage.FileStatus;
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.function.Function;
-import io.openpmd4j.internal.tree.IndexSet;
-import io.openpmd4j.internal.format.Limits;
-import java.util.List;
-import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.locate.Locator;
-import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
-import io.openpmd4j.options.Options;
-import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.tree.Scope;
-import java.util.Set;
-import io.openpmd4j.internal.format.StreamFormat;
-import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerWriter;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.format.StreamFormat;
+import io.openpmd4j.internal.locate.Location;
+import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.queue.TaskReplay;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /** A series that sends each committed iteration to the readers of a stream, and keeps none. */
 final class SendingBackend extends AbstractBackend {

@@ -131,7 +131,8 @@ public final class ConversionJob {
             conflict = "joining runs, renumbering and selections take one process";
         } else if (receives && scheduler != null) {
             conflict = "tasks cannot share the reading of a stream";
-        } else if ((receives || settings.followTimeout != null) && (settings.inputs.size() > 1 || settings.renumbering != null)) {
+        } else if ((receives || settings.followTimeout != null)
+                && (settings.inputs.size() > 1 || settings.renumbering != null)) {
             conflict = "a writer cannot be followed while joining runs or renumbering";
         } else if (settings.selection != null && settings.standardize) {
             conflict = "a selection cannot be standardized on the way; standardize the result";

@@ -93,7 +93,7 @@ public final class ConversionReport {
             if ((problem.severity() == Problem.Severity.ERROR
                             || problem.path().equals("options")
                             || (series.isStream() && problem.path().equals(series.toString()))
- || Omissions.isOne(problem))
+                            || Omissions.isOne(problem))
                     && !known.contains(problem)) {
                 log.accept(problem);
             }

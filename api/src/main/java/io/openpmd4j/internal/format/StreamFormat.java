@@ -1,13 +1,13 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.tree.Draft;
-import java.time.Duration;
 import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.openpmd4j.internal.storage.ReadableStorage;
 
 /**
  * How a format sends iterations to running readers, step by step, in place of storing them. The stream's path names a small

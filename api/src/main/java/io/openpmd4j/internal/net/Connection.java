@@ -1,22 +1,22 @@
 package io.openpmd4j.internal.net;
 
+import io.openpmd4j.internal.text.Messages;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ClosedSelectorException;
-import java.time.Duration;
-import java.io.EOFException;
-import jdk.net.ExtendedSocketOptions;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import io.openpmd4j.internal.text.Messages;
-import org.jspecify.annotations.Nullable;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.net.SocketTimeoutException;
-import java.net.StandardProtocolFamily;
-import java.net.StandardSocketOptions;
+import java.time.Duration;
+import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A TCP connection on which no call waits for a silent peer longer than it is told to. One thread may read while another

@@ -1,11 +1,11 @@
 package io.openpmd4j.internal.net;
 
-import java.nio.channels.ClosedChannelException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
-import java.nio.channels.ServerSocketChannel;
 import java.net.StandardProtocolFamily;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ServerSocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /** A TCP port on one IPv4 address. */
 public final class Listener implements AutoCloseable {

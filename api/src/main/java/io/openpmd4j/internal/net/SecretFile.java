@@ -1,12 +1,12 @@
 package io.openpmd4j.internal.net;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.storage.Staging;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** A small file that only some users may read, because its content admits to a server. */
 public final class SecretFile {

@@ -1,10 +1,10 @@
 package io.openpmd4j.internal.settings;
 
-import java.util.function.BiConsumer;
 import io.openpmd4j.error.MisuseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one backend's section in the options, named without that section. Found by {@code ServiceLoader}. */

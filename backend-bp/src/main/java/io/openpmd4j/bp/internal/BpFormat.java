@@ -1,10 +1,9 @@
 package io.openpmd4j.bp.internal;
 
-import io.openpmd4j.bp.internal.sst.SstSettings;
-import io.openpmd4j.internal.format.StreamFormat;
 import io.openpmd4j.bp.internal.bp4.Bp3Steps;
 import io.openpmd4j.bp.internal.model.IndexHeader;
 import io.openpmd4j.bp.internal.read.BpReader;
+import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.bp.internal.write.BpLimits;
 import io.openpmd4j.bp.internal.write.BpParts;
 import io.openpmd4j.bp.internal.write.BpRepair;
@@ -16,6 +15,7 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.format.StreamFormat;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;

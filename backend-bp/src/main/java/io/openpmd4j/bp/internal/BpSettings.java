@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal;
 
-import java.util.function.BiConsumer;
 import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.internal.format.NearestCompression;
 import io.openpmd4j.internal.settings.BackendSettings;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The section {@code adios2} of the options. */

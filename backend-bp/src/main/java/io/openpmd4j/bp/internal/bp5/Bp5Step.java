@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.bp5;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.bp.internal.model.Bytes;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

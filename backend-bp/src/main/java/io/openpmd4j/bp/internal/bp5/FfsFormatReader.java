@@ -1,12 +1,12 @@
 package io.openpmd4j.bp.internal.bp5;
 
-import java.util.function.Function;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.model.ReadAhead;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.memory.LongMap;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.storage.ReadableFile;
+import java.util.function.Function;
 
 /**
  * Reads {@code mmd.0}, only as far as the records ask for.

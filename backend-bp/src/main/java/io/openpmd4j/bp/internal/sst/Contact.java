@@ -1,13 +1,13 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.Base64;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.error.DamagedDataException;
-import java.net.InetSocketAddress;
-import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.text.Messages;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 
 /**
  * Where a writer listens. On the wire it is the base64 of a list of entries, whose keys are hashes of their names.

@@ -1,17 +1,17 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.nio.ByteBuffer;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus;
-import java.net.InetSocketAddress;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import io.openpmd4j.error.StorageException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The file that has a stream's name, for as long as its writer runs.

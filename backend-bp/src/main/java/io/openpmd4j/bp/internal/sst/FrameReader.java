@@ -1,17 +1,17 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.nio.ByteBuffer;
-import io.openpmd4j.bp.internal.model.Bytes;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
-import java.util.HashMap;
+import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.openpmd4j.internal.memory.PooledBuffer;
-import io.openpmd4j.error.UnsupportedFeatureException;
 
 /**
  * Reads the frames of one connection, as ADIOS2's EVPath sends them. Not thread-safe.
@@ -110,7 +110,8 @@ public final class FrameReader {
         long gap = reply.pointer("Data") - taken;
         int count = into.remaining();
         if (reply.number("DataLength") != count || gap < 0 || gap > left - count) {
-            throw new DamagedDataException("the writer's reply does not hold the " + count + " bytes that were asked for");
+            throw new DamagedDataException(
+                    "the writer's reply does not hold the " + count + " bytes that were asked for");
         }
         skip(gap);
         source.read(into);
@@ -136,18 +137,24 @@ public final class FrameReader {
     }
 
     private Incoming readMessage(long length, int maxBytes) throws IOException {
-        Format format = length < FfsStruct.ID_BYTES ? null : formats.get(FfsFormatReader.keyOf(read(FfsStruct.ID_BYTES)));
+        Format format =
+                length < FfsStruct.ID_BYTES ? null : formats.get(FfsFormatReader.keyOf(read(FfsStruct.ID_BYTES)));
         if (format == null || length < format.headerBytes) {
             throw new DamagedDataException("a message is cut short, or comes before its description");
         }
         read(format.headerBytes - FfsStruct.ID_BYTES);
         long body = length - format.headerBytes;
         long wanted = format.message == Message.REPLY
-                ? Math.min(body, Math.max(0, Math.min(MAX_REPLY_STRUCT_BYTES, format.structs.get(0).size())))
+                ? Math.min(
+                        body,
+                        Math.max(
+                                0,
+                                Math.min(
+                                        MAX_REPLY_STRUCT_BYTES,
+                                        format.structs.get(0).size())))
                 : body;
         if (wanted > maxBytes) {
-            throw new UnsupportedFeatureException(
-                    "a message of " + length + " bytes is over the limit of " + maxBytes);
+            throw new UnsupportedFeatureException("a message of " + length + " bytes is over the limit of " + maxBytes);
         }
         taken = wanted;
         left = body - wanted;

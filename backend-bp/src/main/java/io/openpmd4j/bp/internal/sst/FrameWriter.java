@@ -1,9 +1,9 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.memory.ByteSink;
-import java.util.EnumSet;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.internal.memory.ByteSink;
+import java.nio.ByteBuffer;
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.SplittableRandom;
 
@@ -54,7 +54,10 @@ public final class FrameWriter {
         if (length < Integer.MAX_VALUE - 1024) {
             out.u32(FrameReader.MESSAGE).u32((int) length);
         } else {
-            out.u32(FrameReader.LONG_MESSAGE).u32((int) (length >>> 32)).u32((int) length).u32(0);
+            out.u32(FrameReader.LONG_MESSAGE)
+                    .u32((int) (length >>> 32))
+                    .u32((int) length)
+                    .u32(0);
         }
         out.bytes(description.id());
         if (header == FfsStruct.RECORD_HEADER) {

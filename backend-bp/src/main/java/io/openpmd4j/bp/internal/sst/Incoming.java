@@ -1,9 +1,9 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
+import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

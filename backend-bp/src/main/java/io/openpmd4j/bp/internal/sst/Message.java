@@ -1,9 +1,9 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
-import java.util.List;
 import io.openpmd4j.bp.internal.bp5.FfsStruct.Field;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The messages of SST, as we send them. ADIOS2 drops a message with other field names or types than its own, and overruns its

@@ -1,8 +1,8 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.internal.memory.ByteSink;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /**

@@ -1,19 +1,19 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.Arrays;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.settings.BackendSettings;
-import java.util.function.BiConsumer;
+import io.openpmd4j.internal.settings.OptionValue;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.options.Options;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.openpmd4j.internal.memory.MemoryBudget;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.tree.NodePaths;
-import io.openpmd4j.internal.settings.OptionValue;
 import java.util.Optional;
-import io.openpmd4j.options.Options;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** The section {@code adios2.sst} of the options, and the parameters of ADIOS2's engine that stand for its keys. */
 public final class SstSettings {
@@ -160,7 +160,9 @@ public final class SstSettings {
 
     /** The hosts that a reader may connect to; any if there are none. */
     public List<String> hosts() {
-        return Arrays.stream(word("hosts", "").split("[, ]+")).filter(host -> !host.isEmpty()).toList();
+        return Arrays.stream(word("hosts", "").split("[, ]+"))
+                .filter(host -> !host.isEmpty())
+                .toList();
     }
 
     public boolean latest() {

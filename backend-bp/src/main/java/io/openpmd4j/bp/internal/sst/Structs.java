@@ -1,7 +1,7 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.error.DamagedDataException;
 import java.util.List;
 
 /**
@@ -45,7 +45,8 @@ final class Structs {
         if (!isArray(array)) {
             throw new DamagedDataException("the field " + array.name() + " is no array");
         }
-        return array.type().substring(array.type().indexOf('[') + 1, array.type().length() - 1);
+        return array.type()
+                .substring(array.type().indexOf('[') + 1, array.type().length() - 1);
     }
 
     /** Returns the struct that a field leads to. */

@@ -1,21 +1,22 @@
 package io.openpmd4j.bp.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.AttributeRecord;
-import java.nio.ByteBuffer;
+import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.bp.internal.bp5.VariableRecord;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.options.Encoding;
-import io.openpmd4j.bp.internal.bp5.FfsStruct;
-import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.options.Options;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.options.Options;
-import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.bp.internal.bp5.StepContent;
-import io.openpmd4j.bp.internal.model.Variable;
-import io.openpmd4j.bp.internal.bp5.VariableRecord;
-import io.openpmd4j.internal.storage.WritableFile;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Builds one step of a stream. Unlike a step of a file it stands alone: it has all attributes and the whole root, since
@@ -33,7 +34,8 @@ public final class StreamStep implements AutoCloseable {
     private final BlockWriter blocks;
 
     /** A step's records, and the descriptions that they need. */
-    public record Metadata(List<FfsStruct.Description> descriptions, ByteBuffer variables, List<ByteBuffer> attributes) {
+    public record Metadata(
+            List<FfsStruct.Description> descriptions, ByteBuffer variables, List<ByteBuffer> attributes) {
         public long length() {
             long length = variables.remaining();
             for (ByteBuffer part : attributes) {

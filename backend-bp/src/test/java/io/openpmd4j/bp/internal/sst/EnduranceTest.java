@@ -1,26 +1,27 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.Arrays;
-import io.openpmd4j.testdata.Child;
-import java.util.stream.Collectors;
-import io.openpmd4j.data.DataType;
-import java.time.Duration;
-import io.openpmd4j.Follower;
-import io.openpmd4j.data.Grid;
-import java.io.IOException;
-import io.openpmd4j.Iteration;
-import java.util.List;
-import io.openpmd4j.options.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.Series;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each side in a JVM of its own with 64 MiB of heap. {@code -Dsst.steps} and {@code -Dsst.kills} make the runs longer. */
 class EnduranceTest {
@@ -44,7 +45,10 @@ class EnduranceTest {
             try (series) {
                 for (; count < Long.parseLong(arguments[2]); count++) {
                     Iteration iteration = Sample.fill(series.createIteration(count));
-                    iteration.createMesh("rho", Grid.cartesian("x")).createScalar(DataType.FLOAT64, CELLS).store(Sample.values(count, CELLS));
+                    iteration
+                            .createMesh("rho", Grid.cartesian("x"))
+                            .createScalar(DataType.FLOAT64, CELLS)
+                            .store(Sample.values(count, CELLS));
                     iteration.commit();
                     Thread.sleep(pause);
                 }
@@ -55,7 +59,10 @@ class EnduranceTest {
         try (Follower follower = Follower.open(stream, options, Duration.ofMinutes(10))) {
             for (Iteration iteration : follower) {
                 Sample.assertWhole(iteration);
-                assertThat(Arrays.equals(iteration.mesh("rho").scalar().load().toDoubles(), Sample.values(iteration.index(), CELLS))).isTrue();
+                assertThat(Arrays.equals(
+                                iteration.mesh("rho").scalar().load().toDoubles(),
+                                Sample.values(iteration.index(), CELLS)))
+                        .isTrue();
                 if (count++ == 0) {
                     System.out.println("started");
                 }
@@ -66,13 +73,23 @@ class EnduranceTest {
     }
 
     private Process start(String role, long steps, int pause, String... settings) throws IOException {
-        List<Object> command = Child.java(List.of("-Xmx64m", "-XX:TieredStopAtLevel=1"), EnduranceTest.class, role, directory.resolve("s.sst"), steps, pause);
+        List<Object> command = Child.java(
+                List.of("-Xmx64m", "-XX:TieredStopAtLevel=1"),
+                EnduranceTest.class,
+                role,
+                directory.resolve("s.sst"),
+                steps,
+                pause);
         command.addAll(List.of(settings));
-        return new ProcessBuilder(command.stream().map(String::valueOf).toList()).redirectErrorStream(true).start();
+        return new ProcessBuilder(command.stream().map(String::valueOf).toList())
+                .redirectErrorStream(true)
+                .start();
     }
 
     private static String outcome(Process process, long seconds) throws InterruptedException {
-        assertThat(process.waitFor(seconds, TimeUnit.SECONDS)).as("it has ended").isTrue();
+        assertThat(process.waitFor(seconds, TimeUnit.SECONDS))
+                .as("it has ended")
+                .isTrue();
         return process.inputReader().lines().collect(Collectors.joining("\n"));
     }
 
@@ -106,7 +123,9 @@ class EnduranceTest {
                 Thread.sleep(random.nextInt(250));
                 (killsWriter ? writer : reader).destroyForcibly().waitFor();
                 if (killsWriter) {
-                    assertThat(outcome(reader, 120)).contains("StorageException", "has died").doesNotContain("Assertion");
+                    assertThat(outcome(reader, 120))
+                            .contains("StorageException", "has died")
+                            .doesNotContain("Assertion");
                 } else {
                     assertThat(outcome(writer, 120)).matches("300 \\d+");
                 }

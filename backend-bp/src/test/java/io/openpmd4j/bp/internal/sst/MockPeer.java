@@ -1,16 +1,17 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.net.Connection;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import io.openpmd4j.internal.net.Listener;
-import java.nio.file.Path;
-import java.net.SocketTimeoutException;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.openpmd4j.internal.net.Connection;
+import io.openpmd4j.internal.net.Listener;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** One end of a connection on loopback, which sends what a test tells it to. */
 final class MockPeer implements AutoCloseable {
@@ -54,7 +55,8 @@ final class MockPeer implements AutoCloseable {
 
     /** Registers and activates a reader that claims to listen at a contact. Returns its ID. */
     long register(long streamId, String contact) throws IOException {
-        Outgoing message = new Outgoing(Message.REGISTER).number("writer_ID", streamId).number("ReaderCohortSize", 1);
+        Outgoing message =
+                new Outgoing(Message.REGISTER).number("writer_ID", streamId).number("ReaderCohortSize", 1);
         message.child("CP_ReaderInfo").text("ContactInfo", contact);
         message.child("DP_ReaderInfo").text("ContactString", contact);
         send(message);
@@ -81,7 +83,9 @@ final class MockPeer implements AutoCloseable {
     }
 
     void assertHungUp() {
-        assertThatThrownBy(() -> expect(Message.OTHER)).isInstanceOf(IOException.class).isNotInstanceOf(SocketTimeoutException.class);
+        assertThatThrownBy(() -> expect(Message.OTHER))
+                .isInstanceOf(IOException.class)
+                .isNotInstanceOf(SocketTimeoutException.class);
     }
 
     @Override

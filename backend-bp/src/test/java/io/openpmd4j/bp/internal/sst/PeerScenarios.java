@@ -1,29 +1,30 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
-import io.openpmd4j.data.Block;
-import io.openpmd4j.testdata.Child;
-import java.util.concurrent.CompletableFuture;
-import io.openpmd4j.Component;
-import io.openpmd4j.convert.Conversion;
-import io.openpmd4j.data.DataType;
-import java.time.Duration;
-import io.openpmd4j.Follower;
-import io.openpmd4j.data.Grid;
-import java.util.stream.IntStream;
-import io.openpmd4j.Iteration;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.openpmd4j.options.Options;
-import java.nio.file.Path;
-import io.openpmd4j.testdata.Peers;
-import io.openpmd4j.error.Problem;
-import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.Series;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.openpmd4j.Component;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.Sample;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** What {@link StreamPeerTest} runs inside a network namespace, since we must share that with the peer. */
 final class PeerScenarios {
@@ -44,7 +45,8 @@ final class PeerScenarios {
 
     /** Takes the scenario, a directory, the peers' environment, and further words for the peer. */
     public static void main(String[] arguments) throws ReflectiveOperationException {
-        var scenarios = new PeerScenarios(Path.of(arguments[1]), arguments[2], List.of(arguments).subList(3, arguments.length));
+        var scenarios = new PeerScenarios(
+                Path.of(arguments[1]), arguments[2], List.of(arguments).subList(3, arguments.length));
         try {
             PeerScenarios.class.getDeclaredMethod(arguments[0]).invoke(scenarios);
         } finally {
@@ -55,19 +57,27 @@ final class PeerScenarios {
     void receive() {
         var writer = start("write", stream, choices);
         Path copy = directory.resolve("copy_%T.bp5");
-        Conversion.Result result = Conversion.of(stream, copy).withFollow(PATIENCE).run();
+        Conversion.Result result =
+                Conversion.of(stream, copy).withFollow(PATIENCE).run();
         writer.join().succeeded();
         boolean keepsLists = choices.contains("UseOneTimeAttributes=true");
-        assertThat(result.problems()).hasSize(keepsLists ? 0 : 1).allMatch(problem -> problem.message().contains("axisLabels"));
+        assertThat(result.problems())
+                .hasSize(keepsLists ? 0 : 1)
+                .allMatch(problem -> problem.message().contains("axisLabels"));
         String expected = listing(reference());
-        assertThat(listing(copy)).isEqualTo(keepsLists ? expected : expected.replaceAll("@axisLabels .*", "@axisLabels ['']"));
+        assertThat(listing(copy))
+                .isEqualTo(keepsLists ? expected : expected.replaceAll("@axisLabels .*", "@axisLabels ['']"));
     }
 
     void send() {
         Path reference = reference();
         var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--steps", "3")));
         Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
-        assertThat(Conversion.of(reference, stream).withOutputOptions(options).run().problems()).isEmpty();
+        assertThat(Conversion.of(reference, stream)
+                        .withOutputOptions(options)
+                        .run()
+                        .problems())
+                .isEmpty();
         String expected = listing(reference);
         assertThat(readers.get(0).join().succeeded()).isEqualTo(expected);
         assertThat(readers.get(1).join().succeeded()).isEqualTo(expected.substring(0, expected.indexOf("35 author")));
@@ -77,18 +87,26 @@ final class PeerScenarios {
         Path reference = reference();
         var reader = start("list", stream, List.of("--delay", "0.2"));
         Options options = Options.parse("adios2.engine.parameters = {QueueLimit = '1', QueueFullPolicy = 'Discard'}");
-        List<Problem> problems = Conversion.of(reference, stream).withOutputOptions(options).run().problems();
+        List<Problem> problems = Conversion.of(reference, stream)
+                .withOutputOptions(options)
+                .run()
+                .problems();
         String received = reader.join().succeeded();
         long count = received.lines().filter(line -> line.contains(" author ")).count();
         assertThat(problems).singleElement().asString().contains((12 - count) + " of 12 iterations were discarded");
-        assertThat(listing(reference).lines()).containsSubsequence(received.lines().toList());
+        assertThat(listing(reference).lines())
+                .containsSubsequence(received.lines().toList());
     }
 
     void sendToTwoInTurn() {
         Path reference = reference();
         var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--delay", "0.05")));
         Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
-        assertThat(Conversion.of(reference, stream).withOutputOptions(options).run().problems()).isEmpty();
+        assertThat(Conversion.of(reference, stream)
+                        .withOutputOptions(options)
+                        .run()
+                        .problems())
+                .isEmpty();
         assertThat(readers.stream().flatMap(reader -> reader.join().succeeded().lines()))
                 .containsExactlyInAnyOrderElementsOf(listing(reference).lines().toList());
     }
@@ -101,21 +119,26 @@ final class PeerScenarios {
             for (Iteration iteration : follower) {
                 indices.add(iteration.index());
                 times.add(iteration.time());
-                assertThat(iteration.meshes()).hasSize(4).allMatch(mesh -> mesh.grid().axisLabels().contains("axis0"));
+                assertThat(iteration.meshes())
+                        .hasSize(4)
+                        .allMatch(mesh -> mesh.grid().axisLabels().contains("axis0"));
                 iteration.meshes().forEach(mesh -> mesh.components().forEach(Component::load));
                 Thread.sleep(50);
             }
             assertThat(indices).isSorted().doesNotHaveDuplicates();
             assertThat(times).doesNotHaveDuplicates();
             assertThat(follower.series().discardedIterations()).isPositive().isEqualTo(200 - indices.size());
-            assertThat(follower.series().problems()).filteredOn(problem -> problem.message().contains("axisLabels")).hasSize(1);
+            assertThat(follower.series().problems())
+                    .filteredOn(problem -> problem.message().contains("axisLabels"))
+                    .hasSize(1);
         }
         writer.join().succeeded();
     }
 
     void peersDie() {
         var writer = start("write", stream, List.of("--die-after", "4"));
-        assertThatThrownBy(() -> Conversion.of(stream, directory.resolve("copy.bp5")).run())
+        assertThatThrownBy(() ->
+                        Conversion.of(stream, directory.resolve("copy.bp5")).run())
                 .isInstanceOf(StorageException.class)
                 .hasMessageContaining("has died");
         assertThat(writer.join().status()).isNotZero();
@@ -158,7 +181,10 @@ final class PeerScenarios {
         try (Series series = Series.create(stream)) {
             for (int step = 0; step < 4; step++) {
                 Iteration iteration = series.createIteration(10L * step);
-                iteration.createMesh("rho", Grid.cartesian("y", "x")).createScalar(DataType.FLOAT64, 6, 5).store(rows(step));
+                iteration
+                        .createMesh("rho", Grid.cartesian("y", "x"))
+                        .createScalar(DataType.FLOAT64, 6, 5)
+                        .store(rows(step));
                 iteration.commit();
             }
         }
@@ -186,7 +212,8 @@ final class PeerScenarios {
         List<Object> command = new ArrayList<>(List.of(
                 Peers.program(environment, "python"), Peers.inProject("testdata/peers/sst/series.py"), action, series));
         command.addAll(words);
-        command.addAll(List.of("--seed", Integer.getInteger("sst.seed", 1), "--edge", Integer.getInteger("sst.edge", 20)));
+        command.addAll(
+                List.of("--seed", Integer.getInteger("sst.seed", 1), "--edge", Integer.getInteger("sst.edge", 20)));
         return Streams.aside(() -> Child.run(command));
     }
 

@@ -1,13 +1,13 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;
-import java.util.List;
-import org.junit.jupiter.api.Nested;
 import io.openpmd4j.options.Options;
-import java.util.Set;
 import io.openpmd4j.testdata.StreamContract;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

@@ -1,30 +1,31 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.internal.net.Connection;
-import io.openpmd4j.convert.Conversion;
-import java.nio.file.Files;
-import io.openpmd4j.Follower;
-import java.io.IOException;
-import java.util.List;
-import io.openpmd4j.internal.net.Listener;
-import io.openpmd4j.error.MisuseException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.internal.net.SecretFile;
-import io.openpmd4j.Series;
-import io.openpmd4j.error.StorageException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.io.UncheckedIOException;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.openpmd4j.Follower;
+import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.net.Connection;
+import io.openpmd4j.internal.net.Listener;
+import io.openpmd4j.internal.net.SecretFile;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our reader, with writers that misbehave. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -63,7 +64,11 @@ class ReceiverTest {
         var reader = aside(() -> follow(stream()));
         try (Listener listener = MockPeer.listen();
                 MockPeer writer = answerQuery(listener, "ucx")) {
-            assertThatThrownBy(reader::join).cause().isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining("over ucx").hasMessageContaining("DataTransport=WAN");
+            assertThatThrownBy(reader::join)
+                    .cause()
+                    .isInstanceOf(UnsupportedFeatureException.class)
+                    .hasMessageContaining("over ucx")
+                    .hasMessageContaining("DataTransport=WAN");
             writer.assertHungUp();
         }
     }
@@ -78,7 +83,10 @@ class ReceiverTest {
         try (Listener listener = MockPeer.listen();
                 MockPeer writer = announceStep(listener)) {
             writer.expect(Message.READ);
-            assertThatThrownBy(reader::join).cause().isInstanceOf(StorageException.class).hasMessageContaining("has not answered for 1 s");
+            assertThatThrownBy(reader::join)
+                    .cause()
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("has not answered for 1 s");
         }
     }
 
@@ -95,7 +103,9 @@ class ReceiverTest {
                 writer.send(Transcripts.reply(condition, 4));
             }
         }
-        assertThatThrownBy(conversion::join).cause().hasMessageContaining(shortReply ? "does not hold the 8 bytes" : "has died");
+        assertThatThrownBy(conversion::join)
+                .cause()
+                .hasMessageContaining(shortReply ? "does not hold the 8 bytes" : "has died");
         try (Series series = Series.open(copy)) {
             assertThat(series.iterations()).isEmpty();
         }
@@ -116,7 +126,8 @@ class ReceiverTest {
                     throw new UncheckedIOException(e);
                 }
             });
-            assertThatThrownBy(() -> follow(stream(), "open_timeout=0")).hasMessageContaining("and no other has started the stream within 0 s");
+            assertThatThrownBy(() -> follow(stream(), "open_timeout=0"))
+                    .hasMessageContaining("and no other has started the stream within 0 s");
             try (Series series = Series.create(stream())) {
                 Sample.write(series, 1);
             }
@@ -128,13 +139,16 @@ class ReceiverTest {
     @Test
     void aReaderCanBeKeptToSomeHosts() {
         try (Series series = Series.create(stream())) {
-            assertThatThrownBy(() -> follow(series.path(), "hosts=127.0.0.2")).isInstanceOf(MisuseException.class).hasMessageContaining("does not list");
+            assertThatThrownBy(() -> follow(series.path(), "hosts=127.0.0.2"))
+                    .isInstanceOf(MisuseException.class)
+                    .hasMessageContaining("does not list");
             follow(stream(), "hosts=127.0.0.2, 127.0.0.1").close();
         }
     }
 
     @Test
     void anAddressOfAdios2IsParsed() {
-        assertThat(Contact.parse("AAMAAJTJ8o2pzgAAATkCmAEAAH/e55DEA/XZLw==")).isEqualTo(new Contact("127.0.0.1", 0xcea9));
+        assertThat(Contact.parse("AAMAAJTJ8o2pzgAAATkCmAEAAH/e55DEA/XZLw=="))
+                .isEqualTo(new Contact("127.0.0.1", 0xcea9));
     }
 }

@@ -1,33 +1,34 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import java.nio.file.Files;
-import io.openpmd4j.Follower;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import io.openpmd4j.internal.net.Listener;
-import java.util.Map;
-import org.junit.jupiter.api.condition.OS;
-import io.openpmd4j.options.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.Series;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
 import static io.openpmd4j.bp.internal.sst.Streams.with;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.openpmd4j.Follower;
+import io.openpmd4j.Series;
+import io.openpmd4j.internal.net.Listener;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Our writer, with readers that misbehave. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -51,9 +52,11 @@ class ServerTest {
     @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no such permissions")
     void theContactFileIsPrivateAndNamesLoopbackAndAFreshId() throws IOException {
         Set<Long> ids = new HashSet<>();
-        for (var access : Map.of(Options.defaults(), "rw-------", with("access=group"), "rw-r-----").entrySet()) {
+        for (var access : Map.of(Options.defaults(), "rw-------", with("access=group"), "rw-r-----")
+                .entrySet()) {
             try (Series series = Series.create(stream(), access.getKey())) {
-                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(series.path()))).isEqualTo(access.getValue());
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(series.path())))
+                        .isEqualTo(access.getValue());
                 assertThat(MockPeer.contactOf(stream()).writer().host()).isEqualTo("127.0.0.1");
                 assertThat(ids.add(MockPeer.contactOf(stream()).streamId())).isTrue();
             }
@@ -115,7 +118,11 @@ class ServerTest {
             reader.expect(Message.STEP);
             reader.send(new Outgoing(Message.READ).number("WS_Stream", id).number("Length", 8));
             reader.expect(Message.REPLY);
-            reader.send(new Outgoing(Message.READ).number("WS_Stream", id).number("Timestep", step).number("Offset", offset).number("Length", length));
+            reader.send(new Outgoing(Message.READ)
+                    .number("WS_Stream", id)
+                    .number("Timestep", step)
+                    .number("Offset", offset)
+                    .number("Length", length));
             reader.assertHungUp();
             assertStillServes(series);
             assertThat(series.problems()).singleElement().asString().contains("in none of its steps");

@@ -1,14 +1,14 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
 import io.openpmd4j.testdata.Child;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.openpmd4j.testdata.Peers;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Streams to and from the real ADIOS2. {@code -Dsst.seed} and {@code -Dsst.edge} choose other random series. */
 @Tag(Peers.TAG)

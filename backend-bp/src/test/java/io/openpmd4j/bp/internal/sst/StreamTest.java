@@ -1,48 +1,48 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.Arrays;
-import io.openpmd4j.data.Box;
-import java.util.concurrent.CompletableFuture;
-import io.openpmd4j.Component;
-import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.data.DataType;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.openpmd4j.Follower;
-import io.openpmd4j.data.Grid;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.openpmd4j.Iteration;
-import java.util.Iterator;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.options.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.openpmd4j.error.Problem;
-import io.openpmd4j.options.Rank;
-import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.Series;
-import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.error.StorageException;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
 import static io.openpmd4j.bp.internal.sst.Streams.run;
 import static io.openpmd4j.bp.internal.sst.Streams.with;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Component;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our writer and our reader, on loopback. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -60,7 +60,10 @@ class StreamTest {
 
     private static void writeField(Series series, long index, int rows, int columns) {
         Iteration iteration = series.createIteration(index);
-        iteration.createMesh("rho", Grid.cartesian("y", "x")).createScalar(DataType.FLOAT64, rows, columns).store(Sample.values(index, rows * columns));
+        iteration
+                .createMesh("rho", Grid.cartesian("y", "x"))
+                .createScalar(DataType.FLOAT64, rows, columns)
+                .store(Sample.values(index, rows * columns));
         iteration.commit();
     }
 
@@ -83,7 +86,10 @@ class StreamTest {
     @Test
     void aLateReaderGetsTheWholeRootAndAnotherMayLeave() {
         Series series = Series.create(stream(), with("readers=0", "queue_steps=0"));
-        series.setAuthor("first").root().createDataset("table", DataType.INT64, 2).store(new long[] {4, 5});
+        series.setAuthor("first")
+                .root()
+                .createDataset("table", DataType.INT64, 2)
+                .store(new long[] {4, 5});
         Sample.write(series, 0);
         Follower leaving = follow(stream());
         Sample.write(series, 1);
@@ -101,7 +107,10 @@ class StreamTest {
         assertThat(drain(late)).containsExactly(2L, 3L);
         closing.join();
         assertThat(series.discardedIterations()).isEqualTo(1);
-        assertThat(series.problems()).map(Problem::message).hasSize(2).anyMatch(message -> message.startsWith("the root was changed"));
+        assertThat(series.problems())
+                .map(Problem::message)
+                .hasSize(2)
+                .anyMatch(message -> message.startsWith("the root was changed"));
     }
 
     @ParameterizedTest
@@ -134,7 +143,9 @@ class StreamTest {
         var closing = run(series::close);
         assertThat(drain(follower)).containsExactly(0L, 1L, 2L);
         closing.join();
-        assertThat(series.discardedIterations()).isEqualTo(follower.series().discardedIterations()).isEqualTo(7);
+        assertThat(series.discardedIterations())
+                .isEqualTo(follower.series().discardedIterations())
+                .isEqualTo(7);
         assertThat(series.problems()).singleElement().asString().contains("7 of 10 iterations were discarded");
         assertThat(follower.series().problems()).singleElement().asString().contains("7 of the writer's iterations");
     }
@@ -149,8 +160,13 @@ class StreamTest {
             Sample.write(series, LongStream.range(0, 20).toArray());
         }
         assertThat(Stream.concat(first.join().stream(), second.join().stream()))
-                .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 20).boxed().toList());
-        assertThat(first.join().size()).isIn(distribution.equals("round_robin") ? List.of(10) : IntStream.rangeClosed(0, 20).boxed().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.range(0, 20).boxed().toList());
+        assertThat(first.join().size())
+                .isIn(
+                        distribution.equals("round_robin")
+                                ? List.of(10)
+                                : IntStream.rangeClosed(0, 20).boxed().toList());
     }
 
     @Test
@@ -176,9 +192,13 @@ class StreamTest {
             Component rho = follower.iterator().next().mesh("rho").scalar();
             long before = follower.series().statistics().bytesRead();
             assertThat(rho.load(Box.of(new long[] {29, 7}, new long[] {3, 2})).toDoubles())
-                    .containsExactly(LongStream.of(29, 30, 31).flatMap(row -> LongStream.of(4096 * row + 7, 4096 * row + 8)).mapToDouble(at -> 1000.5 + at).toArray());
+                    .containsExactly(LongStream.of(29, 30, 31)
+                            .flatMap(row -> LongStream.of(4096 * row + 7, 4096 * row + 8))
+                            .mapToDouble(at -> 1000.5 + at)
+                            .toArray());
             assertThat(follower.series().statistics().bytesRead() - before).isEqualTo(6 * 8);
-            assertThat(Arrays.equals(rho.load().toDoubles(), Sample.values(1, 256 * 4096))).isTrue();
+            assertThat(Arrays.equals(rho.load().toDoubles(), Sample.values(1, 256 * 4096)))
+                    .isTrue();
             assertThat(series.statistics().bytesWritten()).isEqualTo(8 << 20);
 
             var next = run(() -> Sample.write(series, 2));
@@ -194,13 +214,16 @@ class StreamTest {
                 Follower follower = follow(stream())) {
             writeField(series, 0, 400, 500);
             Component rho = follower.iterator().next().mesh("rho").scalar();
-            var loads = IntStream.range(0, 8).mapToObj(thread -> run(() -> {
-                for (int row = thread; row < 400; row += 8) {
-                    assertThat(rho.load(Box.of(new long[] {row, 0}, new long[] {1, 500})).toDoubles())
-                            .startsWith(500 * row + 0.5)
-                            .endsWith(500 * row + 499.5);
-                }
-            })).toList();
+            var loads = IntStream.range(0, 8)
+                    .mapToObj(thread -> run(() -> {
+                        for (int row = thread; row < 400; row += 8) {
+                            assertThat(rho.load(Box.of(new long[] {row, 0}, new long[] {1, 500}))
+                                            .toDoubles())
+                                    .startsWith(500 * row + 0.5)
+                                    .endsWith(500 * row + 499.5);
+                        }
+                    }))
+                    .toList();
             loads.forEach(CompletableFuture::join);
         }
     }
@@ -218,7 +241,9 @@ class StreamTest {
             assertThat(deferred.get().toDoubles()).isEqualTo(Sample.values(1, 6));
             assertThat(steps.hasNext()).isFalse();
             for (Component released : List.of(first, last)) {
-                assertThatThrownBy(released::load).isInstanceOf(MisuseException.class).hasMessageContaining("released");
+                assertThatThrownBy(released::load)
+                        .isInstanceOf(MisuseException.class)
+                        .hasMessageContaining("released");
             }
             closing.join();
         }
@@ -235,7 +260,9 @@ class StreamTest {
             series.close();
             assertThat(busy.join()).containsExactly(0L, 1L, 2L);
             assertThat(series.problems()).singleElement().asString().contains("was silent for 1 s");
-            assertThatThrownBy(() -> Sample.assertWhole(held)).isInstanceOf(StorageException.class).hasMessageContaining("has dropped this reader");
+            assertThatThrownBy(() -> Sample.assertWhole(held))
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("has dropped this reader");
             assertThatThrownBy(silent.iterator()::hasNext).isInstanceOf(StorageException.class);
         }
     }
@@ -251,7 +278,9 @@ class StreamTest {
                 assertThat(follower.timedOut()).isTrue();
                 assertThatThrownBy(follower.series()::encoding).hasMessageContaining("no iteration came within 0.05 s");
             }
-            assertThatThrownBy(() -> Sample.write(series, 0)).isInstanceOf(StorageException.class).hasMessageContaining("0 of 1 readers have joined within 1 s");
+            assertThatThrownBy(() -> Sample.write(series, 0))
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("0 of 1 readers have joined within 1 s");
         }
         assertThat(directory).isEmptyDirectory();
     }
@@ -277,11 +306,14 @@ class StreamTest {
     void whatAStreamCannotDoIsRefused() throws IOException {
         assertThatThrownBy(() -> Series.open(stream())).hasMessageContaining("read it with a Follower");
         assertThatThrownBy(() -> Series.create(directory.resolve("s_%T.sst"))).hasMessageContaining("takes no %T");
-        assertThatThrownBy(() -> Series.create(stream(), Options.defaults().withRank(Rank.of(0, 2)))).hasMessageContaining("ranks cannot send");
-        assertThatThrownBy(() -> Series.create(directory.resolve("s.bp5"), Options.parse("adios2.engine.type = 'SST'"))).hasMessageContaining("must end in .sst");
+        assertThatThrownBy(() -> Series.create(stream(), Options.defaults().withRank(Rank.of(0, 2))))
+                .hasMessageContaining("ranks cannot send");
+        assertThatThrownBy(() -> Series.create(directory.resolve("s.bp5"), Options.parse("adios2.engine.type = 'SST'")))
+                .hasMessageContaining("must end in .sst");
         assertThatThrownBy(() -> with("queue_steps=-1")).hasMessageContaining("whole number from 0 up, not '-1'");
         assertThatThrownBy(() -> Options.parse("adios2.sst.port = 70000")).hasMessageContaining("from 0 to 65535");
-        assertThatThrownBy(() -> Options.parse("adios2.sst.queue_step = 1")).hasMessageContaining("nearest is 'adios2.sst.queue_steps'");
+        assertThatThrownBy(() -> Options.parse("adios2.sst.queue_step = 1"))
+                .hasMessageContaining("nearest is 'adios2.sst.queue_steps'");
 
         Files.writeString(stream(), "sea surface temperatures");
         assertThatThrownBy(() -> Series.create(stream())).hasMessageContaining("not the contact file");

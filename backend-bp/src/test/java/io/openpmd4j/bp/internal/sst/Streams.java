@@ -1,17 +1,18 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
-import java.util.List;
-import io.openpmd4j.options.Options;
-import java.nio.file.Path;
-import io.openpmd4j.testdata.Sample;
-import java.util.function.Supplier;
 import io.openpmd4j.internal.concurrent.Workers;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Sample;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** What the tests of streams share. */
 final class Streams {

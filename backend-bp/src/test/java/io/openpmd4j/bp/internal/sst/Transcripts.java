@@ -1,20 +1,21 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.Attribute;
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.AttributeRecord;
-import io.openpmd4j.data.Box;
-import java.nio.ByteBuffer;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.bp5.StepContent;
+import io.openpmd4j.bp.internal.bp5.VariableRecord;
 import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.bp.internal.bp5.StepContent;
-import io.openpmd4j.bp.internal.model.StoredBlock;
-import io.openpmd4j.bp.internal.model.Variable;
-import io.openpmd4j.bp.internal.bp5.VariableRecord;
-import static java.util.Objects.requireNonNull;
 
 /** Messages of a writer, made by hand. */
 final class Transcripts {
@@ -24,15 +25,28 @@ final class Transcripts {
     static Outgoing step(long number, List<String> meshes) {
         Map<String, Variable> variables = new LinkedHashMap<>();
         for (String mesh : meshes) {
-            var block = new StoredBlock(Box.whole(1), 0, 0, 8L * variables.size(), 8, StoredBlock.Packing.RAW, StoredBlock.NO_MIN_MAX);
-            variables.put("/data/meshes/" + mesh, new Variable(DataType.FLOAT64, Box.whole(1), false, false, List.of(block)));
+            var block = new StoredBlock(
+                    Box.whole(1), 0, 0, 8L * variables.size(), 8, StoredBlock.Packing.RAW, StoredBlock.NO_MIN_MAX);
+            variables.put(
+                    "/data/meshes/" + mesh, new Variable(DataType.FLOAT64, Box.whole(1), false, false, List.of(block)));
         }
         VariableRecord record = VariableRecord.of(variables, 0, 0);
         StepContent content = new StepContent();
-        Map.of("/openPMD", "1.1.0", "/basePath", "/data/%T/", "/meshesPath", "meshes/", FlatNames.ENCODING, "variableBased")
+        Map.of(
+                        "/openPMD",
+                        "1.1.0",
+                        "/basePath",
+                        "/data/%T/",
+                        "/meshesPath",
+                        "meshes/",
+                        FlatNames.ENCODING,
+                        "variableBased")
                 .forEach((name, text) -> content.define(name, Attribute.of(text)));
         Outgoing message = new Outgoing(Message.STEP).number("timestep", number).number("cohort_size", 1);
-        describe(describe(message.child("formats"), requireNonNull(record.description())).child("Next"), AttributeRecord.Layout.DESCRIPTION);
+        describe(
+                describe(message.child("formats"), requireNonNull(record.description()))
+                        .child("Next"),
+                AttributeRecord.Layout.DESCRIPTION);
         message.child("metadata").bytes("BlockData", List.of(record.bytes().buffer()));
         message.child("attribute_data").bytes("BlockData", content.attributeRecord(0));
         return message;
@@ -44,6 +58,8 @@ final class Transcripts {
     }
 
     static Outgoing reply(long condition, int zeros) {
-        return new Outgoing(Message.REPLY).number("NotifyCondition", condition).bytes("Data", List.of(ByteBuffer.allocate(zeros)));
+        return new Outgoing(Message.REPLY)
+                .number("NotifyCondition", condition)
+                .bytes("Data", List.of(ByteBuffer.allocate(zeros)));
     }
 }

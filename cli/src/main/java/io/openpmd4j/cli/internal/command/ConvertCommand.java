@@ -92,8 +92,10 @@ public final class ConvertCommand implements Subcommand {
                 .withStandardize(standardize)
                 .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
-        Conversion.Result result =
-                follow.timeout(both.get(0), Options.parse(inputOptions)).map(conversion::withFollow).orElse(conversion).run();
+        Conversion.Result result = follow.timeout(both.get(0), Options.parse(inputOptions))
+                .map(conversion::withFollow)
+                .orElse(conversion)
+                .run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
                 + HumanFormat.bytes(result.bytes()) + " of arrays"
                 + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));

@@ -171,7 +171,9 @@ public final class ListCommand implements Subcommand {
             }
         }
         out.writeArrayFieldStart("iterations");
-        for (long index : series.isStream() ? received : series.iterations().stream().map(Iteration::index).toList()) {
+        for (long index : series.isStream()
+                ? received
+                : series.iterations().stream().map(Iteration::index).toList()) {
             out.writeNumber(Long.toUnsignedString(index));
         }
         out.writeEndArray();

@@ -1,9 +1,9 @@
 package io.openpmd4j.cli.internal.option;
 
 import io.openpmd4j.Follower;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
-import io.openpmd4j.error.MisuseException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.ArrayList;
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.bp.internal.model.Bytes;
-import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.bp.internal.model.TypeCodes;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.internal.tree.NodePaths;
-import io.openpmd4j.bp.internal.model.TypeCodes;
-import io.openpmd4j.error.UnsupportedFeatureException;
 
 /**
  * The record in which ADIOS2 sends all attributes at once, as it does in a stream by default. Its fields are not aligned.
@@ -43,7 +43,8 @@ final class AttributeSet {
             int code = name.indexOf('_', 4) + 1;
             int start = name.indexOf('_', code) + 1;
             if (name.startsWith("BPg_") && code > 0 && start > 0) {
-                long number = NodePaths.parseIndex(name.substring(code, start - 1)).orElse(0);
+                long number =
+                        NodePaths.parseIndex(name.substring(code, start - 1)).orElse(0);
                 attributes.put(name.substring(start), reader.single(field, TypeCodes.ofBp5((int) number)));
             } else if (name.startsWith("BPG_") && name.endsWith("_ElemCount") && fields.hasNext()) {
                 FfsStruct.Field list = fields.next();
@@ -60,12 +61,14 @@ final class AttributeSet {
 
     private Attribute single(FfsStruct.Field field, DataType type) {
         if (type == DataType.STRING) {
-            return Attribute.ofTextBytes(List.of(text(body.u64(field.offset())))).withShape();
+            return Attribute.ofTextBytes(List.of(text(body.u64(field.offset()))))
+                    .withShape();
         }
         if (field.size() != type.size()) {
             throw new DamagedDataException("the field " + field.name() + " has " + field.size() + " bytes");
         }
-        return Attribute.ofBytes(type, body.slice(field.offset(), type.size()).buffer()).withShape();
+        return Attribute.ofBytes(type, body.slice(field.offset(), type.size()).buffer())
+                .withShape();
     }
 
     private Attribute list(FfsStruct.Field field, long length) {
@@ -92,14 +95,13 @@ final class AttributeSet {
         if (kind.equals("string")) {
             return DataType.STRING;
         }
-        List<DataType> candidates =
-                switch (kind) {
-                    case "integer", "char" -> List.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64);
-                    case "unsigned integer" -> List.of(DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64);
-                    case "float" -> List.of(DataType.FLOAT32, DataType.FLOAT64, DataType.LONG_DOUBLE);
-                    case "complex4", "complex8" -> List.of(DataType.COMPLEX64, DataType.COMPLEX128);
-                    default -> List.of();
-                };
+        List<DataType> candidates = switch (kind) {
+            case "integer", "char" -> List.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64);
+            case "unsigned integer" -> List.of(DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64);
+            case "float" -> List.of(DataType.FLOAT32, DataType.FLOAT64, DataType.LONG_DOUBLE);
+            case "complex4", "complex8" -> List.of(DataType.COMPLEX64, DataType.COMPLEX128);
+            default -> List.of();
+        };
         return candidates.stream()
                 .filter(type -> type.size() == field.size())
                 .findFirst()

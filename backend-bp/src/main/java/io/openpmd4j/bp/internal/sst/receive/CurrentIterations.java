@@ -1,18 +1,18 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.data.Attribute;
-import java.util.Collection;
-import java.util.function.Consumer;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Encoding;
-import io.openpmd4j.bp.internal.model.FlatNames;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which of the attributes that ADIOS2 holds belong to a step. It keeps those of records that were dropped, and of iterations
@@ -84,7 +84,8 @@ final class CurrentIterations {
             Map<String, Attribute> shown, Collection<String> variables, boolean hasTable, boolean afterGap) {
         Set<Long> wanted = iterationsOf(variables.stream());
         wanted.stream().filter(lastDefined::contains).forEach(index -> warnOfParts(Long.toUnsignedString(index)));
-        Set<Long> defined = iterationsOf(shown.keySet().stream().filter(name -> !hasTable || FlatNames.isGroupMarker(name)));
+        Set<Long> defined =
+                iterationsOf(shown.keySet().stream().filter(name -> !hasTable || FlatNames.isGroupMarker(name)));
         // After a gap, an iteration that has no arrays beside others that have is one that we have missed.
         if (hasTable || !afterGap || wanted.isEmpty()) {
             defined.stream().filter(index -> !lastDefined.contains(index)).forEach(wanted::add);

@@ -1,15 +1,15 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.data.Attribute;
-import java.util.function.BiConsumer;
-import java.util.Collection;
 import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.data.Attribute;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import io.openpmd4j.bp.internal.model.Variable;
-import io.openpmd4j.bp.internal.model.Step;
 
 /**
  * A step of a stream as if it were the only one of a file: with all attributes that hold in it, and no others.

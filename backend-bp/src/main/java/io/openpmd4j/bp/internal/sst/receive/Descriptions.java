@@ -1,14 +1,14 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.bp.internal.model.Bytes;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.sst.Incoming;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.openpmd4j.internal.memory.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**

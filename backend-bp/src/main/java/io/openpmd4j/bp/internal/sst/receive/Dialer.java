@@ -1,17 +1,17 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.function.LongConsumer;
-import java.util.Arrays;
-import io.openpmd4j.internal.net.Connection;
 import io.openpmd4j.bp.internal.sst.Contact;
-import java.time.Duration;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.net.Connection;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.StorageException;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * Connects to the addresses that a contact file and a writer name.

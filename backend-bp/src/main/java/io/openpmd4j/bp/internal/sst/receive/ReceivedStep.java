@@ -1,21 +1,21 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.bp.internal.read.BpReader;
-import java.nio.ByteBuffer;
-import io.openpmd4j.bp.internal.read.Catalog;
-import io.openpmd4j.internal.storage.FileStatus;
-import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.error.MisuseException;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
-import java.nio.file.Path;
-import io.openpmd4j.internal.storage.ReadableFile;
-import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.model.Steps;
+import io.openpmd4j.bp.internal.read.BpReader;
+import io.openpmd4j.bp.internal.read.Catalog;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StreamFormat;
-import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.internal.storage.FileStatus;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A step of a stream, shown by the reader of BP files: as a container of one step, whose subfiles are the buffers of the

@@ -1,28 +1,28 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.internal.concurrent.Backoff;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.ContactFile;
-import io.openpmd4j.error.DamagedDataException;
-import java.time.Duration;
-import java.util.HashMap;
 import io.openpmd4j.bp.internal.sst.Incoming;
-import java.util.List;
-import java.util.Map;
 import io.openpmd4j.bp.internal.sst.Message;
-import io.openpmd4j.internal.text.Messages;
-import io.openpmd4j.error.MisuseException;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.bp.internal.sst.Outgoing;
-import java.nio.file.Path;
-import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.text.Messages;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reader's place in a stream: what the writer has said of itself, and the connections to its ranks. The reader has one rank,
@@ -120,7 +120,9 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
             String plane = expect(Message.QUERY_RESPONSE, link.next(dialer.patience()), file)
                     .text("writer_data_plane");
             if (!plane.equalsIgnoreCase("evpath")) {
-                throw needs("sends its data over " + Messages.excerpt(plane, 20) + ", and only TCP is here", "DataTransport=WAN");
+                throw needs(
+                        "sends its data over " + Messages.excerpt(plane, 20) + ", and only TCP is here",
+                        "DataTransport=WAN");
             }
             link.send(registrationFor(file));
             // A running writer of ADIOS2 answers at the end of its next step.

@@ -1,21 +1,20 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Collections;
-import io.openpmd4j.error.DamagedDataException;
-import java.time.Duration;
-import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.bp.internal.sst.Incoming;
-import java.util.List;
-import java.util.function.LongConsumer;
 import io.openpmd4j.bp.internal.sst.Message;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
-import java.nio.file.Path;
-import io.openpmd4j.error.Problem;
 import io.openpmd4j.bp.internal.sst.SstSettings;
-import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StreamFormat;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of a stream as its writer announces them. */
 public final class SstReceiver implements StreamFormat.Receiver {
@@ -44,7 +43,8 @@ public final class SstReceiver implements StreamFormat.Receiver {
         this.path = path;
         SstSettings settings = new SstSettings(context.options());
         latest = settings.latest();
-        Duration patience = Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
+        Duration patience =
+                Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
         writer = Registration.join(
                 context.storage(),
                 path,
@@ -65,7 +65,8 @@ public final class SstReceiver implements StreamFormat.Receiver {
         }
         DecodedStep found = null;
         while (!ended && (found == null || latest)) {
-            Incoming message = deferred != null ? deferred : writer.control.next(found == null ? timeout : Duration.ofNanos(-1));
+            Incoming message =
+                    deferred != null ? deferred : writer.control.next(found == null ? timeout : Duration.ofNanos(-1));
             deferred = null;
             if (message == null) {
                 break;

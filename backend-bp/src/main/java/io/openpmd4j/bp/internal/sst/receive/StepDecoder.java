@@ -1,22 +1,23 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.ArrayList;
-import io.openpmd4j.data.Attribute;
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.AttributeRecord;
 import io.openpmd4j.bp.internal.bp5.Bp5Step;
-import io.openpmd4j.bp.internal.model.Bytes;
-import java.util.function.Consumer;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.sst.Incoming;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.error.DamagedDataException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import io.openpmd4j.bp.internal.model.Step;
-import static java.util.Objects.requireNonNull;
-import java.util.IdentityHashMap;
 
 /** Turns a writer's announcements into steps, and keeps what they build on: descriptions and attributes. Not thread-safe. */
 final class StepDecoder {
@@ -116,6 +117,10 @@ final class StepDecoder {
         if (attributes.containsKey(FlatNames.VERSION)) {
             attributes = new LinkedHashMap<>(2 * attributes.size());
         }
-        AttributeRecord.read(struct, record, name -> true, (name, value) -> attributes.compute(name, (key, old) -> value.orElse(null)));
+        AttributeRecord.read(
+                struct,
+                record,
+                name -> true,
+                (name, value) -> attributes.compute(name, (key, old) -> value.orElse(null)));
     }
 }

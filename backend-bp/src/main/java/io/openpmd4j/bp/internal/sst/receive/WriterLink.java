@@ -1,28 +1,28 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.ArrayDeque;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.net.Connection;
-import io.openpmd4j.error.DamagedDataException;
-import java.util.Deque;
-import java.time.Duration;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
-import java.util.HashMap;
-import java.io.IOException;
 import io.openpmd4j.bp.internal.sst.Incoming;
-import java.util.Map;
-import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.bp.internal.sst.Message;
-import io.openpmd4j.internal.text.Messages;
-import io.openpmd4j.error.MisuseException;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.bp.internal.sst.Outgoing;
-import java.net.SocketTimeoutException;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.net.Connection;
+import io.openpmd4j.internal.text.Messages;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connection to one process of the writer. It has no thread: whoever waits for something reads the frames, for all that
@@ -94,7 +94,9 @@ final class WriterLink implements AutoCloseable {
                 continue;
             }
             Duration left = timeout.minusNanos(System.nanoTime() - start);
-            if (!readFrame(left) && (System.nanoTime() - start >= timeout.toNanos() || Thread.currentThread().isInterrupted())) {
+            if (!readFrame(left)
+                    && (System.nanoTime() - start >= timeout.toNanos()
+                            || Thread.currentThread().isInterrupted())) {
                 return null;
             }
         }

@@ -1,9 +1,9 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayDeque;
-import java.nio.ByteBuffer;
-import java.util.Deque;
 import io.openpmd4j.internal.memory.MemoryBudget;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** The memory for the values of one writer's steps. It is direct, so that a socket takes it as it is. Thread-safe. */

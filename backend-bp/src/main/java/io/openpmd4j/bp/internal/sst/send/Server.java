@@ -1,23 +1,23 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayList;
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.net.Connection;
-import java.time.Duration;
+import io.openpmd4j.internal.net.Listener;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.openpmd4j.internal.net.Listener;
-import io.openpmd4j.error.MisuseException;
 import java.net.NetworkInterface;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import io.openpmd4j.bp.internal.sst.SstSettings;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.concurrent.Workers;
 
 /** Listens for the readers of one stream, and gives each connection a {@link Session}. */
 final class Server implements AutoCloseable {
@@ -63,8 +63,9 @@ final class Server implements AutoCloseable {
                 return address;
             }
         }
-        throw new MisuseException("the option adios2.sst.address must name one IPv4 address of this machine, which readers"
-                + " connect to, or its interface; " + name + " is neither");
+        throw new MisuseException(
+                "the option adios2.sst.address must name one IPv4 address of this machine, which readers"
+                        + " connect to, or its interface; " + name + " is neither");
     }
 
     InetSocketAddress address() {
@@ -94,7 +95,8 @@ final class Server implements AutoCloseable {
     }
 
     private synchronized void add(Session session) {
-        List<Session> strangers = sessions.stream().filter(other -> !other.isAdmitted()).toList();
+        List<Session> strangers =
+                sessions.stream().filter(other -> !other.isAdmitted()).toList();
         if (strangers.size() >= MAX_STRANGERS) {
             strangers.get(0).close();
             sessions.remove(strangers.get(0));

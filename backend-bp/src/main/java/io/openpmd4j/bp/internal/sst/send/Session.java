@@ -1,25 +1,25 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.net.Connection;
-import io.openpmd4j.bp.internal.sst.Contact;
-import io.openpmd4j.error.DamagedDataException;
-import java.time.Duration;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
+import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
-import java.io.IOException;
 import io.openpmd4j.bp.internal.sst.Incoming;
-import java.util.List;
 import io.openpmd4j.bp.internal.sst.Message;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.error.OpenPmdException;
-import java.util.OptionalLong;
 import io.openpmd4j.bp.internal.sst.Outgoing;
-import io.openpmd4j.internal.memory.PooledBuffer;
-import java.net.SocketTimeoutException;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.net.Connection;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writer's side of one connection, on a thread of its own. It answers each request on that connection, and never looks at
@@ -243,7 +243,8 @@ final class Session implements Runnable {
             ByteBuffer head = writer.frameOf(reply, length);
             long done = 0;
             do {
-                done += sendPiece(head, values, offset + done, (int) Math.min(length - done, PooledBuffer.TRANSFER_BYTES));
+                done += sendPiece(
+                        head, values, offset + done, (int) Math.min(length - done, PooledBuffer.TRANSFER_BYTES));
                 reader.hear();
             } while (done < length);
         }

@@ -1,24 +1,24 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import io.openpmd4j.bp.internal.write.BpLimits;
-import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.bp.internal.sst.ContactFile;
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.bp.internal.write.BpLimits;
+import io.openpmd4j.bp.internal.write.StreamStep;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.format.StreamFormat;
+import io.openpmd4j.internal.net.SecretFile;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.options.Encoding;
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.HashMap;
-import io.openpmd4j.internal.format.Limits;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
 import java.nio.file.Path;
-import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.error.Problem;
-import io.openpmd4j.internal.net.SecretFile;
-import io.openpmd4j.bp.internal.sst.SstSettings;
-import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.format.StreamFormat;
-import io.openpmd4j.bp.internal.write.StreamStep;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
 
 /** Sends iterations as the steps of a writer with one rank. */
 public final class SstSender implements StreamFormat.Sender {
@@ -54,7 +54,8 @@ public final class SstSender implements StreamFormat.Sender {
         SstSettings settings = new SstSettings(context.options());
         maxStepMemory = settings.queueBytes();
         spill = Staging.spillBeside(path);
-        queue = new StepQueue(settings, warning -> context.problems().accept(Problem.warning(path.toString(), warning)));
+        queue = new StepQueue(
+                settings, warning -> context.problems().accept(Problem.warning(path.toString(), warning)));
         server = new Server(settings, queue);
         contact = ContactFile.textOf(server.streamId, server.address());
         try {

@@ -1,20 +1,20 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.Deque;
+import io.openpmd4j.bp.internal.sst.SstSettings;
+import io.openpmd4j.bp.internal.sst.SstSettings.Distribution;
+import io.openpmd4j.bp.internal.write.StreamStep;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.text.Messages;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.internal.text.Messages;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
-import io.openpmd4j.bp.internal.sst.SstSettings;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.bp.internal.write.StreamStep;
 import java.util.concurrent.TimeUnit;
-import io.openpmd4j.bp.internal.sst.SstSettings.Distribution;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The steps that readers have not released, and those readers. It does no I/O on the network. Thread-safe. */
 final class StepQueue {
@@ -141,12 +141,16 @@ final class StepQueue {
     }
 
     private long activeReaders() {
-        return subscribers.values().stream().filter(subscriber -> subscriber.active).count();
+        return subscribers.values().stream()
+                .filter(subscriber -> subscriber.active)
+                .count();
     }
 
     /** Tells the readers that no more steps come, and waits until each knows that and has released its steps. */
     synchronized void end() {
-        subscribers.values().stream().filter(subscriber -> !isAwaited(subscriber)).forEach(Subscriber::hear);
+        subscribers.values().stream()
+                .filter(subscriber -> !isAwaited(subscriber))
+                .forEach(Subscriber::hear);
         ending = true;
         wakeAll();
         for (long patience = dropSilent(); subscribers.values().stream().anyMatch(this::isAwaited); ) {
@@ -255,8 +259,8 @@ final class StepQueue {
             return;
         }
         if (reason != null && (!subscriber.toldOfEnd || !subscriber.held.isEmpty())) {
-            warnings.accept("the reader at " + subscriber.connection.peer() + " " + reason + "; it was dropped, and its "
-                    + subscriber.held.size() + " steps were released");
+            warnings.accept("the reader at " + subscriber.connection.peer() + " " + reason
+                    + "; it was dropped, and its " + subscriber.held.size() + " steps were released");
         }
         subscriber.connection.close();
         List.copyOf(subscriber.held.keySet()).forEach(number -> release(subscriber, number));

@@ -1,14 +1,15 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayList;
+import static io.openpmd4j.bp.internal.sst.send.PagePool.PAGE_BYTES;
+
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.openpmd4j.internal.storage.WritableFile;
-import io.openpmd4j.internal.storage.WritableStorage;
-import static io.openpmd4j.bp.internal.sst.send.PagePool.PAGE_BYTES;
 
 /**
  * The values of one step, which readers ask for by position. They are in pages of memory up to the point at which the step has

@@ -1,7 +1,7 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayDeque;
 import io.openpmd4j.internal.net.Connection;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
