@@ -70,6 +70,7 @@ module io.openpmd4j {
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.text to
             io.openpmd4j.backend.bp,
+            io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.json,
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.tree to
@@ -79,6 +80,7 @@ module io.openpmd4j {
             io.openpmd4j.backend.zarr;
     exports io.openpmd4j.internal.wire to
             io.openpmd4j.backend.bp,
+            io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.zarr;
 
     uses io.openpmd4j.internal.format.Format;

@@ -49,11 +49,11 @@ public final class Repair {
                 throw new StorageException("it is being written by process " + writer.getAsLong())
                         .at(location.path().toString());
             }
+            FormatContext context = new FormatContext(location.storage(), options, problem -> {});
             for (Path leftover : leftovers) {
-                location.output().deleteTree(leftover);
+                location.deleteLeftover(leftover, context);
                 report.add(Problem.warning(leftover.toString(), "deleted this unfinished file"));
             }
-            FormatContext context = new FormatContext(location.storage(), options, problem -> {});
             for (Path container : containers) {
                 try {
                     location.format()

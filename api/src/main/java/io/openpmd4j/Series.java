@@ -324,7 +324,7 @@ public final class Series implements AutoCloseable {
         }
     }
 
-    /** Opens a new iteration for the tasks of a scheduler to write in parts. BP and Zarr can; other backends refuse. */
+    /** Opens a new iteration for the tasks of a scheduler to write in parts. HDF5, BP and Zarr can; other backends refuse. */
     public SharedIteration shareIteration(long index) {
         synchronized (handler) {
             if (isStream()) {

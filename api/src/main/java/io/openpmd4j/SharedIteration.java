@@ -64,6 +64,14 @@ public final class SharedIteration implements AutoCloseable {
         } catch (RuntimeException e) {
             throw Cleanup.after(e, iteration::discard);
         }
+        try {
+            Runnable preparation = directory.preparation(series.backend);
+            if (preparation != null) {
+                series.handler.runAlone(preparation);
+            }
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, this::end);
+        }
         Map<String, String> layout = new HashMap<>();
         for (String name : List.of("openPMD", RootDefaults.MESHES, RootDefaults.PARTICLES)) {
             Attribute value = root.writable("").attributes().get(name);
@@ -109,7 +117,7 @@ public final class SharedIteration implements AutoCloseable {
      *
      * @param count the number of parts, which are numbered from 0 without a gap
      * @param runner runs the given tasks anywhere and in any order, and returns when each has succeeded. It is called only
-     *     if the backend has such work: Zarr builds the chunks that no one part could, while BP has none
+     *     if the backend has such work: HDF5 and Zarr put in place what no one part could, while BP has none
      */
     public synchronized void commit(int count, Consumer<? super List<AssemblyTask>> runner) {
         requireOpen();

@@ -223,7 +223,7 @@ public final class Conversion {
     }
 
     /**
-     * Runs the conversion to BP or Zarr as the driver of a scheduler's tasks. Damaged input stops it.
+     * Runs the conversion to HDF5, BP or Zarr as the driver of a scheduler's tasks. Damaged input stops it.
      *
      * @param scheduler called for each iteration. It has tasks call {@link #runPart} with the iteration's token, commits
      *     the iteration, and returns the tasks' results

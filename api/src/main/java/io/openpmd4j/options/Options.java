@@ -304,7 +304,7 @@ public final class Options implements Serializable {
     }
 
     /**
-     * Makes this process one of several that write a BP or Zarr series together, on a file system that they share. All of
+     * Makes this process one of several that write an HDF5, BP or Zarr series together, on a file system that they share. All of
      * them then create or continue it, commit the same iterations in the same order, truncate it and close it; each of
      * these calls waits for the other ranks. An iteration is the union of what the ranks write, by the rules of
      * {@code SharedIteration}, and the root is that of rank 0. Reading is not affected.

@@ -45,7 +45,7 @@ class RanksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run.h5", "run_%T.json"})
+    @ValueSource(strings = {"run.toml", "run_%T.json"})
     void aBackendWithoutPartsNamesTheWayOut(String name, @TempDir Path directory) {
         Path path = directory.resolve(name);
         assertThatThrownBy(() -> Series.create(path, Options.defaults().withRank(Rank.of(1, 2))))

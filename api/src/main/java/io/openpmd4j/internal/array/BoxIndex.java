@@ -74,6 +74,22 @@ public final class BoxIndex {
         return covered;
     }
 
+    /** Returns the parts of some boxes, which do not overlap each other, that lie in none of the covers. */
+    public static List<Box> without(List<Box> boxes, List<Box> covers) {
+        BoxIndex index = new BoxIndex(covers);
+        List<Box> left = new ArrayList<>();
+        Deque<Box> open = new ArrayDeque<>(boxes);
+        for (Box part = open.poll(); part != null; part = open.poll()) {
+            int cover = index.findAfter(-1, part, 0, covers.size());
+            if (cover >= 0) {
+                subtract(part, covers.get(cover), open);
+            } else {
+                left.add(part);
+            }
+        }
+        return left;
+    }
+
     /** Returns the positions of the boxes that share an element with a region, in rising order. */
     public List<Integer> meeting(Box region) {
         List<Integer> found = new ArrayList<>();

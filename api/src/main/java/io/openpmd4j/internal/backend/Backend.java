@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.backend;
 
+import java.nio.file.Path;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredGroup;
@@ -64,6 +65,9 @@ public interface Backend extends TaskRunner, AutoCloseable {
     default void adoptParts(long index, PartFormat.Assembly assembly) {
         throw new UnsupportedOperationException("a part has no parts");
     }
+
+    /** Calls {@code ContainerWriter.share}, if the series is one container. No batch may be running. */
+    default void shareContainer(Path directory) {}
 
     /** Removes the iterations from {@code first} to {@code last}, highest first. After a failure it lists those that are left. */
     void remove(long first, long last);

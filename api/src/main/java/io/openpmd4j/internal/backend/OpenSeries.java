@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.backend;
 
+import java.util.concurrent.locks.Lock;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
@@ -73,6 +74,7 @@ public record OpenSeries(
         try {
             storage.guardWith(lock);
             if (rendezvous != null) {
+                location.shutOutOldWriters(context);
                 rendezvous.accept(location);
             }
             new StagedReplacement(location).recover();
@@ -84,7 +86,7 @@ public record OpenSeries(
             }
             for (Path leftover : location.leftovers()) {
                 if (rendezvous == null || !leftover.equals(location.parts())) {
-                    storage.deleteTree(leftover);
+                    location.deleteLeftover(leftover, context);
                 }
             }
             return new OpenSeries(

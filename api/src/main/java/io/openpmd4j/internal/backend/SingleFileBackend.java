@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.backend;
 
+import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.MisuseException;
@@ -194,6 +195,12 @@ final class SingleFileBackend extends AbstractBackend {
     @Override
     ContainerWriter writerOf(Draft iteration) {
         return requireNonNull(writer);
+    }
+
+    @Override
+    public void shareContainer(Path directory) {
+        requireInPlace();
+        requireNonNull(writer).share(directory);
     }
 
     @Override

@@ -48,6 +48,8 @@ public final class StagedOutput implements AutoCloseable {
             } catch (OpenPmdException e) {
                 throw stage.unstaged(e);
             }
+            // A writer that has outlived its publisher would take the new output for the old one.
+            target.output().deleteTree(target.parts());
             stage.swap.replace(target.containersToReplace(overwrite));
             if (settings.outputOptions.durability() == Durability.SYNC) {
                 target.output().syncDirectory(target.directory());

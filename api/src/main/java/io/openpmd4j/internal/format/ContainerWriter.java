@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.format;
 
+import java.nio.file.Path;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
@@ -47,6 +48,11 @@ public interface ContainerWriter extends AutoCloseable {
      */
     default void adopt(Draft iteration, PartFormat.Assembly assembly) {
         throw new UnsupportedOperationException("this format has no parts");
+    }
+
+    /** Lets the writers that meet in a new shared directory write into this container; see {@link PartFormat#sharesContainer}. */
+    default void share(Path directory) {
+        throw new UnsupportedOperationException("this format does not share its container");
     }
 
     /** Whether each publication or removal puts a new file at the container's path. */

@@ -55,4 +55,15 @@ public interface PartFormat {
 
     /** Runs one of {@link Assembly#steps}, in any process. Doing it again, or twice at once, is harmless. */
     void run(FormatContext context, Path directory, byte[] step);
+
+    /** Whether parts are written into the container itself, which {@link ContainerWriter#share} must then allow. */
+    default boolean sharesContainer() {
+        return false;
+    }
+
+    /**
+     * Keeps the processes that have outlived a publisher from harming the container that it shared. It is called by the
+     * next holder of the lock, before that deletes {@code parts}, the parent of all shared directories.
+     */
+    default void shutOut(FormatContext context, Path container, Path parts) {}
 }

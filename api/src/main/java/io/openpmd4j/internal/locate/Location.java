@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.locate;
 
+import io.openpmd4j.internal.format.FormatContext;
+import java.util.concurrent.locks.Lock;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.Format;
@@ -97,6 +99,21 @@ public record Location(
             }
         }
         return leftovers;
+    }
+
+    /** Must precede the deletion of {@link #parts}; see {@code PartFormat.shutOut}. */
+    public void shutOutOldWriters(FormatContext context) {
+        if (pattern == null && format.hasParts()) {
+            format.parts().shutOut(context, path, parts());
+        }
+    }
+
+    /** Deletes one of the {@link #leftovers}. */
+    public void deleteLeftover(Path leftover, FormatContext context) {
+        if (leftover.equals(parts())) {
+            shutOutOldWriters(context);
+        }
+        output().deleteTree(leftover);
     }
 
     /** Refuses to go on if the series exists and may not be replaced; returns its containers otherwise. */

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.parts;
 
+import org.jspecify.annotations.Nullable;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
@@ -69,6 +70,14 @@ public record SharedDirectory(
         }
         location.output().createDirectories(shared.pathIn(location));
         return shared;
+    }
+
+    /** Returns what the driver must run, apart from any batch, before the first attempt; null if there is nothing. */
+    public @Nullable Runnable preparation(Backend backend) {
+        Location location = locate();
+        return location.pattern() == null && location.format().parts().sharesContainer()
+                ? () -> backend.shareContainer(pathIn(location))
+                : null;
     }
 
     /** Returns a task's options with those that the driver decides. */

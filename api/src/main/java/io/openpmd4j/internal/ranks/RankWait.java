@@ -3,7 +3,6 @@ package io.openpmd4j.internal.ranks;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.text.Messages;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +47,7 @@ final class RankWait {
     }
 
     StorageException timedOut(List<String> missing, int count, String action) {
-        String seconds =
-                BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
-        return new StorageException("timed out after " + seconds + " s waiting for rank"
+        return new StorageException("timed out after " + Messages.seconds(timeout) + " waiting for rank"
                 + (missing.size() > 1 ? "s " : " ") + Messages.list(missing) + " of " + count + " to " + action);
     }
 }

@@ -57,6 +57,9 @@ public final class Ranks {
         try {
             series = OpenSeries.toWrite(path, options, append, this::rendezvous);
             FileCoordinator joined = requireNonNull(coordinator);
+            if (location.format().parts().sharesContainer()) {
+                series.backend().shareContainer(joined.directory());
+            }
             FormatContext context = new FormatContext(series.storage(), options, series.problems());
             LeaderBackend backend = new LeaderBackend(location.through(series.storage()), context, series, joined);
             joined.answer(List.of(describe(series)));

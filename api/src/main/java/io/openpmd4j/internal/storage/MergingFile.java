@@ -115,13 +115,18 @@ public final class MergingFile implements WritableFile {
         file.sync();
     }
 
-    @Override
-    public synchronized void close() {
+    /** Drops what waits, and leaves the file open. */
+    public synchronized void abandon() {
         if (pending != null) {
             pending.close();
             pending = null;
         }
         parked = null;
+    }
+
+    @Override
+    public synchronized void close() {
+        abandon();
         file.close();
     }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal;
 
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.read.Hdf5Reader;
 import io.openpmd4j.hdf5.internal.write.Hdf5Limits;
@@ -75,6 +76,16 @@ public final class Hdf5Format implements Format {
                     "a variable-based HDF5 file holds one iteration; convert it to the group encoding and append to that");
         }
         return Hdf5Writer.append(context, path);
+    }
+
+    @Override
+    public boolean hasParts() {
+        return true;
+    }
+
+    @Override
+    public PartFormat parts() {
+        return Hdf5Writer.Rules.parts();
     }
 
     @Override

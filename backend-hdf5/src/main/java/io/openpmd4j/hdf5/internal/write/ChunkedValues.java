@@ -35,9 +35,7 @@ final class ChunkedValues implements DatasetValues {
         this.index = index;
         DatasetSpec spec = dataset.spec();
         grid = new ChunkGrid(index.chunkShape());
-        filters = spec.compressed()
-                ? new FilterPipeline(spec.compression(), spec.type().size())
-                : null;
+        filters = FilterPipeline.of(spec);
         publishedShape = spec.shape();
     }
 

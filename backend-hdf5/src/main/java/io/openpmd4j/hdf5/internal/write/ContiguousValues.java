@@ -37,6 +37,12 @@ final class ContiguousValues implements DatasetValues {
         this.spec = spec;
     }
 
+    /** Values that other processes have written. */
+    ContiguousValues(FileSpace space, DatasetSpec spec, long address) {
+        this(space, spec);
+        this.address = address;
+    }
+
     @Override
     public ChunkGrid grid() {
         return new ChunkGrid(

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.hdf5.internal.parts.Placement;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.format.FormatContext;
@@ -61,6 +62,21 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
         DatasetValues values = layOut(dataset, first, draft.isRoot());
         open.put(dataset, values);
         return values;
+    }
+
+    /** Takes over a dataset of an iteration that other processes have written. */
+    void adopt(DraftNode dataset, Placement placement) {
+        DatasetSpec spec = dataset.spec();
+        if (placement.chunkShape().length == 0) {
+            open.put(dataset, new ContiguousValues(space, spec, placement.address()));
+            return;
+        }
+        ChunkIndexWriter index =
+                new ChunkIndexWriter(placement.chunkShape(), spec.type().size(), sizes.chunkChildren(), false);
+        for (Placement.StoredChunk chunk : placement.chunks()) {
+            index.put(chunk.box(), chunk.address(), chunk.bytes());
+        }
+        open.put(dataset, new ChunkedValues(space, dataset, index));
     }
 
     /** Returns whether a dataset of the root was written to since it was last described. */

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.hdf5.internal.parts.SharedEnd;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.memory.ByteSink;
@@ -12,6 +14,8 @@ import java.nio.ByteBuffer;
 /**
  * Hands out the bytes of a file, always from its end and never twice. So nothing that a reader can reach is overwritten,
  * and a range that was reserved but not written reads as zeros. Thread-safe.
+ *
+ * <p>Once other processes take ranges too, it holds their {@link SharedEnd} from its first use until {@link #release}.
  */
 final class FileSpace implements AutoCloseable {
     /** The address of something that does not exist. */
@@ -20,6 +24,8 @@ final class FileSpace implements AutoCloseable {
     private WritableFile direct;
     private MergingFile merging;
     private long end;
+    private @Nullable SharedEnd shared;
+    private boolean holding;
 
     FileSpace(WritableFile file, long end) {
         direct = file;
@@ -44,12 +50,35 @@ final class FileSpace implements AutoCloseable {
     }
 
     synchronized long end() {
+        if (shared != null && !holding) {
+            end = shared.hold();
+            holding = true;
+        }
         return end;
+    }
+
+    /** Lets other processes take ranges from now on. */
+    synchronized void share(SharedEnd with) {
+        with.create(end);
+        shared = with;
+    }
+
+    /** Lets them go on, after this process has written. */
+    synchronized void release() {
+        if (shared != null && holding) {
+            shared.release(end);
+            holding = false;
+        }
+    }
+
+    /** Leaves the addresses below this one to others. */
+    synchronized void skipTo(long address) {
+        end = Math.max(end(), address);
     }
 
     /** Reserves a range; a large one is aligned. */
     synchronized long reserve(long bytes) {
-        long address = RawArray.alignedStart(end, bytes);
+        long address = RawArray.alignedStart(end(), bytes);
         if (address + bytes < 0) {
             throw new UnsupportedFeatureException("the datasets come to over 2^63 bytes, which no file can hold");
         }
@@ -61,7 +90,7 @@ final class FileSpace implements AutoCloseable {
     long append(ByteBuffer bytes) {
         long address;
         synchronized (this) {
-            address = end;
+            address = end();
             end += bytes.remaining();
             // Under the lock, small writes reach the file in its order and can be joined.
             if (bytes.remaining() <= MergingFile.MAX_MERGED_BYTES) {
@@ -75,7 +104,7 @@ final class FileSpace implements AutoCloseable {
 
     /** Stores a small chunk at the very end, with zeros in its gaps, and returns its address. */
     synchronized long append(Layers chunk) {
-        long address = end;
+        long address = end();
         end += chunk.byteCount();
 
         new RawArray(address, chunk.box())

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.internal.tree.DatasetSpec;
+import org.jspecify.annotations.Nullable;
 import io.openpmd4j.hdf5.internal.filter.Filters;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.codec.Codec;
@@ -44,6 +46,13 @@ final class FilterPipeline {
             codecs.add(Filters.codec(filter.id(), filter.value()));
         }
         codec = new CodecChain(codecs);
+    }
+
+    /** Returns the filters of a dataset, or null if it has none. A single value cannot have any. */
+    static @Nullable FilterPipeline of(DatasetSpec spec) {
+        return spec.compressed() && spec.shape().rank() > 0
+                ? new FilterPipeline(spec.compression(), spec.type().size())
+                : null;
     }
 
     Codec codec() {

@@ -1,5 +1,14 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.hdf5.internal.parts.FileRules;
+import io.openpmd4j.hdf5.internal.parts.Hdf5Parts;
+import io.openpmd4j.hdf5.internal.parts.IterationPlan;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.hdf5.internal.parts.SharedEnd;
+import io.openpmd4j.hdf5.internal.parts.SharedFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.openpmd4j.error.Problem;
@@ -51,6 +60,49 @@ public final class Hdf5Writer implements ContainerWriter {
 
     private long committedEnd;
     private boolean overwritten;
+
+    /** Null unless other processes write to the file too. */
+    private @Nullable Sharing sharing;
+
+    /** @param key that of the file, in its status */
+    private record Sharing(SharedEnd end, long key) {}
+
+    /** This writer's side of parallel writing. */
+    public static final class Rules implements FileRules {
+        /** See {@code Format.parts}. */
+        public static PartFormat parts() {
+            return new Hdf5Parts(new Rules());
+        }
+
+        @Override
+        public long superblockBytes() {
+            return SuperblockWriter.NEW_BYTES;
+        }
+
+        @Override
+        public long[] requestedChunk(DatasetSpec spec) {
+            return Datasets.requestedChunk(spec);
+        }
+
+        @Override
+        public @Nullable Codec codec(DatasetSpec spec) {
+            FilterPipeline filters = FilterPipeline.of(spec);
+            return filters == null ? null : filters.codec();
+        }
+
+        @Override
+        public void skipTo(FormatContext context, Path file, long end) {
+            try (Hdf5Writer writer = resume(context, file, new ArrayList<>())) {
+                if (end > writer.committedEnd) {
+                    writer.space.skipTo(end);
+                    writer.root.changeLinks();
+                    writer.commit();
+                }
+            } catch (DamagedDataException | UnsupportedFeatureException cannotBeContinued) {
+                // Then no later writer uses any address of it.
+            }
+        }
+    }
 
     private Hdf5Writer(
             FormatContext context, Path path, WritableFile file, @Nullable ExistingFile existing, Encoding encoding) {
@@ -147,6 +199,7 @@ public final class Hdf5Writer implements ContainerWriter {
     public void write(Draft draft, List<Piece> pieces) {
         datasets.write(draft, pieces, false);
         space.file().park();
+        space.release();
     }
 
     @Override
@@ -170,6 +223,29 @@ public final class Hdf5Writer implements ContainerWriter {
             links.put(LinkMessages.hard(Long.toUnsignedString(iteration.index()), address));
         }
         commit();
+    }
+
+    @Override
+    public void share(Path directory) {
+        if (sharing == null) {
+            // Others can open a new file only once it has its name.
+            commit();
+            SharedEnd end = new SharedEnd(context, Staging.parentOf(directory));
+            space.share(end);
+            sharing = new Sharing(end, context.storage().status(path).key());
+        }
+        SharedFile.announce(context, directory, path);
+    }
+
+    @Override
+    public void adopt(Draft iteration, PartFormat.Assembly assembly) {
+        IterationPlan plan = (IterationPlan) assembly;
+        if (plan.hasOwnFile()) {
+            space.close();
+            space.skipTo(plan.moveOwnFile(path));
+            space.switchTo(context.output().openToWrite(path));
+        }
+        plan.finish().forEach((name, placement) -> datasets.adopt(iteration.obtain(name), placement));
     }
 
     @Override
@@ -209,11 +285,20 @@ public final class Hdf5Writer implements ContainerWriter {
 
     @Override
     public void close() {
+        long end;
         try (space;
                 datasets) {
-            if (staged == null && !overwritten && space.end() > committedEnd) {
+            end = space.end();
+            if (staged == null && !overwritten && end > committedEnd) {
                 space.direct().setSize(committedEnd);
             }
+        }
+        if (sharing != null) {
+            // A process that is late may still write to a range that it has reserved.
+            if (end > committedEnd && !overwritten && context.storage().status(path).key() == sharing.key()) {
+                new Rules().skipTo(context, path, end);
+            }
+            sharing.end().delete();
         }
         if (staged != null && !staged.equals(path)) {
             context.output().delete(staged);
@@ -250,9 +335,13 @@ public final class Hdf5Writer implements ContainerWriter {
     }
 
     private void commit() {
-        if (!root.isChanged()) {
-            return;
+        if (root.isChanged()) {
+            publishRoot();
         }
+        space.release();
+    }
+
+    private void publishRoot() {
         // The root's header comes last, so the file is as long as the superblock will say.
         long rootAddress = root.write();
         space.file().drain();

@@ -52,7 +52,7 @@ public final class ConvertCommand implements Subcommand {
     @Option(
             names = "--rank",
             paramLabel = "R",
-            description = "Convert to BP5 or Zarr as one of --ranks processes, from 0; 'launcher' asks mpirun or srun.")
+            description = "Convert as one of --ranks processes, from 0; 'launcher' asks mpirun or srun.")
     private @Nullable String rank;
 
     @Option(names = "--ranks", paramLabel = "N", description = "The number of processes.")

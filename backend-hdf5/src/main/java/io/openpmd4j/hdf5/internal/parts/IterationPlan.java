@@ -1,0 +1,137 @@
+package io.openpmd4j.hdf5.internal.parts;
+
+import java.util.ArrayList;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.format.FormatContext;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.openpmd4j.internal.wire.MessageFile;
+import org.jspecify.annotations.Nullable;
+import io.openpmd4j.internal.format.PartFormat;
+import java.nio.file.Path;
+import io.openpmd4j.internal.bulk.RawArray;
+import java.util.Set;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.wire.WireInput;
+import io.openpmd4j.internal.storage.WritableStorage;
+import static java.util.Objects.requireNonNull;
+/** Shares out the assembly of an iteration among the writers of its parts, and tells the publisher where its values are. */
+public final class IterationPlan implements PartFormat.Assembly {
+    private final FormatContext context;
+    private final Path directory;
+    private final long index;
+    private final Path messages;
+    private final SharedEnd end;
+    private final @Nullable Path ownFile;
+    private final Map<String, Placement> placements = new LinkedHashMap<>();
+    private final List<Share> shares = new ArrayList<>();
+
+    /** The jobs of one writer. */
+    private static final class Share {
+        final String results;
+        final List<AssemblyJob> jobs = new ArrayList<>();
+
+        /** The path of the dataset of each filtered chunk that it builds. */
+        final List<String> chunksOf = new ArrayList<>();
+
+        long bytes;
+
+        Share(String part) {
+            results = part + ".chunks";
+        }
+    }
+
+    IterationPlan(
+            FormatContext context, FileRules rules, Path directory, Draft joined, List<PartFormat.FinishedPart> parts) {
+        this.context = context;
+        this.directory = directory;
+        index = joined.index();
+        Set<String> names = new HashSet<>();
+        Map<String, DatasetPlan> datasets = new LinkedHashMap<>();
+        for (PartFormat.FinishedPart part : parts) {
+            WireInput in = new WireInput(part.blockList());
+            String name = in.path();
+            names.add(name);
+            for (int left = in.count(); left > 0; left--) {
+                String path = in.path();
+                datasets.computeIfAbsent(
+                                path, key -> new DatasetPlan(key, joined.obtain(key).spec()))
+                        .add(shares.size(), part.firstRows().getOrDefault(path, 0L), in);
+            }
+            shares.add(new Share(name));
+        }
+        try (SharedFile file =
+                new SharedFile(context, rules, directory, SharedFile.announced(context, directory), index)) {
+            messages = file.directory();
+            end = file.end();
+            ownFile = file.ownPath();
+            datasets.forEach((path, dataset) -> {
+                DatasetPlan.Jobs jobs = (job, sources) -> assign(path, job, sources);
+                placements.put(
+                        path,
+                        rules.codec(joined.obtain(path).spec()) == null
+                                ? dataset.planRaw(context, rules, file, names, jobs)
+                                : dataset.planFiltered(rules, jobs));
+            });
+        }
+    }
+
+    @Override
+    public List<byte[]> steps() {
+        List<byte[]> steps = new ArrayList<>();
+        shares.forEach(share -> steps.add(AssemblyJob.toStep(index, share.results, share.jobs)));
+        return steps;
+    }
+
+    /** Whether the values are in a file of this iteration alone, and not in the series' one file. */
+    public boolean hasOwnFile() {
+        return ownFile != null;
+    }
+
+    /** Moves that file over another, and returns its first free address. */
+    public long moveOwnFile(Path to) {
+        long address = end.hold();
+        context.output().rename(requireNonNull(ownFile), to);
+        return address;
+    }
+
+    /** Returns where each dataset is, by its path, once all steps have run. Deletes what the writers have told each other. */
+    public Map<String, Placement> finish() {
+        WritableStorage storage = context.output();
+        for (Share share : shares) {
+            if (!share.chunksOf.isEmpty()) {
+                WireInput in = new WireInput(MessageFile.read(storage, directory.resolve(share.results), 0));
+                List<Fragment> chunks = in.list(() -> Fragment.read(in));
+                for (int i = 0; i < share.chunksOf.size(); i++) {
+                    RawArray chunk = chunks.get(i).array();
+                    requireNonNull(placements.get(share.chunksOf.get(i)))
+                            .chunks()
+                            .add(new Placement.StoredChunk(
+                                    chunk.box(), chunk.position(), chunks.get(i).encodedBytes()));
+                }
+                storage.delete(directory.resolve(share.results));
+            }
+        }
+        try {
+            storage.deleteTree(messages);
+        } catch (StorageException lateAttemptAddsFiles) {
+            // They go with the shared directory.
+        }
+        return placements;
+    }
+
+    private void assign(String path, AssemblyJob job, List<DatasetPlan.Source> sources) {
+        Share idlest = shares.get(sources.get(0).part());
+        for (DatasetPlan.Source source : sources) {
+            Share share = shares.get(source.part());
+            idlest = share.bytes < idlest.bytes ? share : idlest;
+        }
+        idlest.jobs.add(job);
+        idlest.bytes += job.byteCount();
+        if (job.target() == null) {
+            idlest.chunksOf.add(path);
+        }
+    }
+}
