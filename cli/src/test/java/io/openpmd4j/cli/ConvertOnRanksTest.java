@@ -37,7 +37,14 @@ class ConvertOnRanksTest {
     Path directory;
 
     @ParameterizedTest
-    @CsvSource({"in_%T.h5, out.zarr", "in.zarr, out.bp5", "in.bp5, out_%T.zarr", "in.h5, out_%T.bp5"})
+    @CsvSource({
+        "in_%T.h5, out.zarr",
+        "in.zarr, out.bp5",
+        "in.bp5, out_%T.zarr",
+        "in.h5, out_%T.bp5",
+        "in.bp5, out.h5",
+        "in_%T.h5, out_%T.h5"
+    })
     void ranksCopyEvenSharesOfAllValues(String inputName, String outputName) {
         Path input = write(inputName);
         Path output = directory.resolve(outputName);
@@ -60,7 +67,7 @@ class ConvertOnRanksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"out.zarr", "out.bp5"})
+    @ValueSource(strings = {"out.zarr", "out.bp5", "out.h5", "out_%T.h5"})
     void tasksMayRepeatTheirParts(String name) {
         Path input = write("in.h5");
         Path output = directory.resolve(name);
@@ -104,11 +111,12 @@ class ConvertOnRanksTest {
         assertThat(refused.err()).contains("--rank R --ranks N");
     }
 
-    @Test
+    @ParameterizedTest
+    @CsvSource({"in.h5, out.bp5", "in.h5, out.h5", "in_%T.h5, out_%T.h5"})
     @Tag(Peers.TAG)
-    void peersFindAllThatTheRanksCopied() {
-        Path input = write("in.h5");
-        Path output = directory.resolve("out.bp5");
+    void peersFindAllThatTheRanksCopied(String inputName, String outputName) {
+        Path input = write(inputName);
+        Path output = directory.resolve(outputName);
         convert(4, input, output).forEach(Child::succeeded);
         Peers.assertSame(input, output);
     }

@@ -1,12 +1,12 @@
 package io.openpmd4j.internal.backend;
 
-import java.nio.file.Path;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.queue.TaskRunner;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;

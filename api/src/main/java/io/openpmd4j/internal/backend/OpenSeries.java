@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.backend;
 
-import java.util.concurrent.locks.Lock;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;

@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.backend;
 
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.MisuseException;
@@ -23,6 +22,7 @@ import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.openpmd4j.internal.format;
 
-import java.nio.file.Path;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
+import java.nio.file.Path;
 import java.util.List;
 
 /**

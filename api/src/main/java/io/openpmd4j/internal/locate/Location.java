@@ -1,10 +1,9 @@
 package io.openpmd4j.internal.locate;
 
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.concurrent.locks.Lock;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;

@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.parts;
 
-import org.jspecify.annotations.Nullable;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
@@ -29,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The directory in which tasks leave the parts of one iteration, as {@code part.<number>}. Its name is random, so nothing

@@ -1,6 +1,5 @@
 package io.openpmd4j.hdf5.internal;
 
-import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.read.Hdf5Reader;
 import io.openpmd4j.hdf5.internal.write.Hdf5Limits;
@@ -10,6 +9,7 @@ import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Encoding;

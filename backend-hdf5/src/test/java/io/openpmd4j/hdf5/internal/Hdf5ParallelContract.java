@@ -1,50 +1,51 @@
 package io.openpmd4j.hdf5.internal;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import io.openpmd4j.options.Compression;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.Dataset;
-import io.openpmd4j.options.DatasetOptions;
-import io.openpmd4j.internal.storage.ForwardingFile;
-import io.openpmd4j.internal.storage.ForwardingStorage;
-import java.io.IOException;
-import io.openpmd4j.Iteration;
-import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.openpmd4j.testdata.Mounts;
-import io.openpmd4j.options.Options;
-import io.openpmd4j.testdata.ParallelContract;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.openpmd4j.Part;
-import java.nio.file.Path;
-import java.util.Random;
-import io.openpmd4j.internal.storage.ReadableFile;
-import io.openpmd4j.internal.array.Runs;
-import java.util.concurrent.Semaphore;
-import io.openpmd4j.Series;
-import io.openpmd4j.SharedIteration;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.storage.Storages;
-import org.junit.jupiter.api.Test;
-import io.openpmd4j.testdata.ThreadRanks;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.openpmd4j.internal.storage.WritableFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Part;
+import io.openpmd4j.Series;
+import io.openpmd4j.SharedIteration;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
+import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.storage.ForwardingFile;
+import io.openpmd4j.internal.storage.ForwardingStorage;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Mounts;
+import io.openpmd4j.testdata.ParallelContract;
+import io.openpmd4j.testdata.ThreadRanks;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract for parallel writing, and what follows from writing straight into one file. jhdf reads every result too. */
 abstract class Hdf5ParallelContract extends ParallelContract {
@@ -181,8 +182,9 @@ abstract class Hdf5ParallelContract extends ParallelContract {
             ThreadRanks.run(7, rank -> {
                 int number = rank.number() % 3;
                 if (rank.number() == 6) {
-                    LongStream.of(3, 4).forEach(index -> store(series.createIteration(index), ALL, index)
-                            .commit());
+                    LongStream.of(3, 4)
+                            .forEach(index -> store(series.createIteration(index), ALL, index)
+                                    .commit());
                 } else {
                     SharedIteration shared = rank.number() < 3 ? first : second;
                     Box box = ALL.withRange(0, 8L * number, 8);
@@ -310,7 +312,8 @@ abstract class Hdf5ParallelContract extends ParallelContract {
 
     private long storedBytes() {
         return Storages.LOCAL.list(directory).stream()
-                .mapToLong(name -> Storages.LOCAL.status(directory.resolve(name)).size())
+                .mapToLong(
+                        name -> Storages.LOCAL.status(directory.resolve(name)).size())
                 .sum();
     }
 }

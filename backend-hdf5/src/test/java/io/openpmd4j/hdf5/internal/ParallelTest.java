@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal;
 
 import org.junit.jupiter.api.Nested;
+
 class ParallelTest {
     @Nested
     class GroupEncoding extends Hdf5ParallelContract {

@@ -1,22 +1,24 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.plan.Layers;
-import java.util.List;
-import java.util.Map;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.wire.MessageFile;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.internal.wire.WireOutput;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Puts fragments that have waited into the HDF5 file. Running it again, or twice at once, is harmless: raw values go to the
  * same place each time, and a filtered chunk to a new one.

@@ -1,25 +1,26 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.ArrayList;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Boxes;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.bulk.ChunkCache;
-import io.openpmd4j.internal.codec.Codec;
-import java.util.function.Consumer;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.function.Function;
-import io.openpmd4j.internal.plan.Layers;
-import java.util.List;
-import io.openpmd4j.internal.storage.MergingFile;
-import io.openpmd4j.internal.memory.PooledBuffer;
-import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
-import java.util.function.ToLongFunction;
+import io.openpmd4j.internal.bulk.ChunkCache;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.plan.Layers;
+import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.WritableFile;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
 /** Collects the writes of one batch or assembly step, none of which overlap, and runs them on all threads. */
 final class BulkWrites {
     /** Each group of filtered chunks costs a reservation, and a buffer of up to this size. */
@@ -72,8 +73,8 @@ final class BulkWrites {
         for (Filtered one : filtered) {
             filteredBytes += one.chunk().byteCount();
         }
-        long groupBytes =
-                Math.min(MAX_GROUP_BYTES, filteredBytes / (4L * context.workers().threads()));
+        long groupBytes = Math.min(
+                MAX_GROUP_BYTES, filteredBytes / (4L * context.workers().threads()));
         long bytes = addJobs(
                 filtered,
                 one -> one.chunk().byteCount(),

@@ -1,28 +1,29 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.ArrayList;
-import io.openpmd4j.internal.concurrent.Backoff;
+import com.google.common.base.Suppliers;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Boxes;
+import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.wire.MessageFile;
+import io.openpmd4j.internal.wire.WireInput;
+import io.openpmd4j.internal.wire.WireOutput;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
-import io.openpmd4j.internal.storage.FileStatus.Kind;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.internal.wire.MessageFile;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import java.util.UUID;
-import io.openpmd4j.internal.wire.WireInput;
-import io.openpmd4j.internal.wire.WireOutput;
-import io.openpmd4j.internal.storage.WritableStorage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The boxes of one dataset that writers put straight into their final place. That cannot be taken back, so a writer first
  * claims its boxes, then looks at the others' claims, and writes only what nobody else has claimed. Of two that overlap, at
@@ -66,7 +67,8 @@ final class Claims {
         if (proposed != null) {
             file.createDirectory(file.directory());
             if (file.createDirectory(directory)) {
-                RawLayout layout = new RawLayout(spec, proposed.chunk(), file.end().reserve((long) proposed.bytes()));
+                RawLayout layout =
+                        new RawLayout(spec, proposed.chunk(), file.end().reserve((long) proposed.bytes()));
                 storage.create(directory.resolve(nameOf(layout))).close();
                 return layout;
             }

@@ -1,28 +1,30 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.array.BoxIndex;
-import io.openpmd4j.internal.plan.BoxPattern;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.ChunkGrid;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.tree.DatasetSpec;
-import io.openpmd4j.internal.format.FormatContext;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.array.Runs;
-import java.util.Set;
 import io.openpmd4j.internal.array.Slab;
-import java.util.SortedMap;
-import io.openpmd4j.error.StorageException;
-import java.util.TreeMap;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.plan.BoxPattern;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.wire.WireInput;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 /** Decides where the values of one dataset go, and which jobs will put those there that are not yet. */
 final class DatasetPlan {
     /** What a chunk costs beyond its bytes. */

@@ -1,10 +1,11 @@
 package io.openpmd4j.hdf5.internal.parts;
 
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.format.FormatContext;
-import org.jspecify.annotations.Nullable;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** What the writers of parts must do just as the writer that describes their values. */
 public interface FileRules {
     /** Returns the bytes at the start of a new file that hold no values. */

@@ -4,6 +4,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.internal.wire.WireOutput;
+
 /**
  * A box that one of several writers has stored.
  *

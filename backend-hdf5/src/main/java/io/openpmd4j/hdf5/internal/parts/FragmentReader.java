@@ -1,20 +1,22 @@
 package io.openpmd4j.hdf5.internal.parts;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.codec.Codec;
-import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.resource.HandlePool;
+import io.openpmd4j.internal.storage.ReadableFile;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.openpmd4j.internal.memory.PooledBuffer;
-import io.openpmd4j.internal.storage.ReadableFile;
-import io.openpmd4j.internal.array.Slab;
-import static java.util.Objects.requireNonNull;
+
 /** Reads fragments back, with few files open. Thread-safe. */
 final class FragmentReader implements AutoCloseable {
     private static final int MAX_OPEN_FILES = 32;

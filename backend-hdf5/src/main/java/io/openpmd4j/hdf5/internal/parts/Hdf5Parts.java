@@ -1,12 +1,13 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.FileStatus.Kind;
-import java.util.List;
 import io.openpmd4j.internal.format.PartFormat;
-import java.nio.file.Path;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.tree.Draft;
 import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+
 /** HDF5 from several processes, into one ordinary file. */
 public final class Hdf5Parts implements PartFormat {
     private final FileRules rules;

@@ -1,22 +1,24 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.ArrayList;
-import io.openpmd4j.internal.tree.Draft;
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.wire.MessageFile;
+import io.openpmd4j.internal.wire.WireInput;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.openpmd4j.internal.wire.MessageFile;
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.internal.format.PartFormat;
-import java.nio.file.Path;
-import io.openpmd4j.internal.bulk.RawArray;
 import java.util.Set;
-import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.wire.WireInput;
-import io.openpmd4j.internal.storage.WritableStorage;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Shares out the assembly of an iteration among the writers of its parts, and tells the publisher where its values are. */
 public final class IterationPlan implements PartFormat.Assembly {
     private final FormatContext context;
@@ -57,7 +59,8 @@ public final class IterationPlan implements PartFormat.Assembly {
             for (int left = in.count(); left > 0; left--) {
                 String path = in.path();
                 datasets.computeIfAbsent(
-                                path, key -> new DatasetPlan(key, joined.obtain(key).spec()))
+                                path,
+                                key -> new DatasetPlan(key, joined.obtain(key).spec()))
                         .add(shares.size(), part.firstRows().getOrDefault(path, 0L), in);
             }
             shares.add(new Share(name));

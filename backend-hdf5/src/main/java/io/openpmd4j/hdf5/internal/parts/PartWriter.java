@@ -1,30 +1,31 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import java.util.ArrayList;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.ChunkGrid;
+import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.codec.Codec;
-import java.util.Collections;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.PartFormat;
+import io.openpmd4j.internal.format.Piece;
+import io.openpmd4j.internal.plan.Layers;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
-import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.wire.WireOutput;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import io.openpmd4j.internal.plan.Layers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.openpmd4j.internal.format.PartFormat;
-import java.nio.file.Path;
-import io.openpmd4j.internal.format.Piece;
-import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.storage.Staging;
-import io.openpmd4j.internal.wire.WireOutput;
-import io.openpmd4j.internal.storage.WritableFile;
+
 /**
  * Stores one process' parts. Whatever has a known place goes straight into the HDF5 file: boxes of an uncompressed dataset
  * of fixed shape, and whole chunks of a filtered one. The rest waits for the assembly, raw, in a file for each part.

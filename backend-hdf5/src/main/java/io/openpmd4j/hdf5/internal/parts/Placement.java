@@ -2,6 +2,7 @@ package io.openpmd4j.hdf5.internal.parts;
 
 import io.openpmd4j.data.Box;
 import java.util.List;
+
 /**
  * Where the values of a dataset are in the file.
  *

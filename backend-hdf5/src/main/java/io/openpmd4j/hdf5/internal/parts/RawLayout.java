@@ -1,16 +1,17 @@
 package io.openpmd4j.hdf5.internal.parts;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.ChunkGrid;
-import io.openpmd4j.internal.tree.DatasetSpec;
-import java.util.List;
-import com.google.common.collect.Lists;
-import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.internal.wire.WireOutput;
+import java.util.List;
+
 /**
  * A range of the file with a place for every element of an uncompressed dataset, so that each writer knows where its own go.
  *

@@ -1,18 +1,19 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.error.DamagedDataException;
-import java.time.Duration;
-import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.FileStatus.Kind;
-import java.util.List;
-import java.util.function.LongFunction;
-import io.openpmd4j.internal.text.Messages;
-import java.nio.file.Path;
-import io.openpmd4j.internal.bulk.RawArray;
-import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.bulk.RawArray;
+import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.text.Messages;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongFunction;
+
 /**
  * The first address of a file that no process has reserved. It is the name of the one file in a directory, and a process
  * advances it by renaming that file: of several that try at once, only one finds the old name. So it needs no lock, which
@@ -141,7 +142,8 @@ public final class SharedEnd {
             return new StorageException("interrupted while waiting for room in the file");
         }
         int ranks = context.options().rank().count();
-        return new StorageException("timed out after " + Messages.seconds(context.options().rankTimeout())
-                + " waiting for " + (ranks > 1 ? "rank 0 of " + ranks : "the driver") + " to finish a write");
+        return new StorageException(
+                "timed out after " + Messages.seconds(context.options().rankTimeout()) + " waiting for "
+                        + (ranks > 1 ? "rank 0 of " + ranks : "the driver") + " to finish a write");
     }
 }

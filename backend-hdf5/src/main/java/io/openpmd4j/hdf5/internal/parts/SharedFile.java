@@ -1,18 +1,19 @@
 package io.openpmd4j.hdf5.internal.parts;
 
-import io.openpmd4j.internal.resource.Cleanup;
-import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.storage.FileStatus.Kind;
-import java.util.List;
-import io.openpmd4j.internal.wire.MessageFile;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.wire.WireInput;
-import io.openpmd4j.internal.wire.WireOutput;
+import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.wire.MessageFile;
+import io.openpmd4j.internal.wire.WireInput;
+import io.openpmd4j.internal.wire.WireOutput;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The file that the parts of one iteration go to, opened for one batch or one assembly step. Closing it each time shows
  * the values to other machines. Thread-safe.
@@ -52,7 +53,8 @@ public final class SharedFile implements AutoCloseable {
 
     /** Tells the writers that meet in a directory to write to the series' one file. */
     public static void announce(FormatContext context, Path directory, Path series) {
-        byte[] name = new WireOutput().text(String.valueOf(series.getFileName())).toBytes();
+        byte[] name =
+                new WireOutput().text(String.valueOf(series.getFileName())).toBytes();
         MessageFile.post(context.output(), directory.resolve(NOTE + ".new"), directory.resolve(NOTE), List.of(name));
     }
 

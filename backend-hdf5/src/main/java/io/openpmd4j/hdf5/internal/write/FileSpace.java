@@ -1,8 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import org.jspecify.annotations.Nullable;
-import io.openpmd4j.hdf5.internal.parts.SharedEnd;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.parts.SharedEnd;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.memory.PooledBuffer;
@@ -10,6 +9,7 @@ import io.openpmd4j.internal.plan.Layers;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out the bytes of a file, always from its end and never twice. So nothing that a reader can reach is overwritten,

@@ -1,15 +1,15 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.tree.DatasetSpec;
-import org.jspecify.annotations.Nullable;
 import io.openpmd4j.hdf5.internal.filter.Filters;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
 import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The filters of a compressed dataset, and their message in version 2 (IV.A.2.l).

@@ -1,29 +1,29 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.codec.Codec;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.parts.FileRules;
 import io.openpmd4j.hdf5.internal.parts.Hdf5Parts;
 import io.openpmd4j.hdf5.internal.parts.IterationPlan;
-import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.hdf5.internal.parts.SharedEnd;
 import io.openpmd4j.hdf5.internal.parts.SharedFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.openpmd4j.error.Problem;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.Limits;
+import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -295,7 +295,9 @@ public final class Hdf5Writer implements ContainerWriter {
         }
         if (sharing != null) {
             // A process that is late may still write to a range that it has reserved.
-            if (end > committedEnd && !overwritten && context.storage().status(path).key() == sharing.key()) {
+            if (end > committedEnd
+                    && !overwritten
+                    && context.storage().status(path).key() == sharing.key()) {
                 new Rules().skipTo(context, path, end);
             }
             sharing.end().delete();
