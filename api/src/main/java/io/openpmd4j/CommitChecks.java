@@ -3,10 +3,14 @@ package io.openpmd4j;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.EdPic;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.EdPicDefaults;
 import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -28,9 +32,16 @@ final class CommitChecks {
             counted.add(new SpeciesCount(
                     species.path, checkedCount(species), species.declaredCount().orElse(0) == 0));
         }
+        EdPic edPic = iteration.series.edPic;
+        if (edPic != null && !meshes.isEmpty()) {
+            addEdPic(edPic, meshes);
+        }
         Iterator<SpeciesCount> counts = counted.iterator();
         for (ParticleSpecies species : allSpecies) {
             addPositionOffset(species);
+            if (edPic != null) {
+                addEdPic(edPic, species);
+            }
             sizeConstants(species, counts.next().count());
         }
         Conformance conformance = iteration.series.conformance;
@@ -94,6 +105,29 @@ final class CommitChecks {
                     .equals(requireNonNull(records.get("positionOffset"))
                             .children()
                             .keySet());
+        }
+    }
+
+    private static void addEdPic(EdPic methods, List<Mesh> meshes) {
+        int axes = 0;
+        for (Mesh mesh : meshes) {
+            axes = Math.max(axes, mesh.grid().rank());
+            EdPicDefaults.missing(methods, Rules.PIC_MESH, mesh.attributes(), axes)
+                    .forEach(mesh::set);
+        }
+        Group folder = new Group(meshes.get(0).tree, NodePaths.parent(meshes.get(0).path));
+        EdPicDefaults.missing(methods, Rules.PIC_MESHES, folder.attributes(), axes)
+                .forEach(folder::set);
+    }
+
+    private static void addEdPic(EdPic methods, ParticleSpecies species) {
+        EdPicDefaults.missing(methods, Rules.PIC_SPECIES, species.attributes(), 0)
+                .forEach(species::set);
+        if (species.findRecord("weighting").isEmpty()) {
+            species.createRecord("weighting").setConstant(1);
+        }
+        for (ParticleRecord record : species.records()) {
+            EdPicDefaults.missingInRecord(record.name(), record.attributes()).forEach(record::set);
         }
     }
 

@@ -3,9 +3,12 @@ package io.openpmd4j;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.EdPic;
 import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.internal.schema.EdPicDefaults;
 import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +100,12 @@ public final class ParticleSpecies extends Node {
     /** Stores the patches, once. They must name the same axes, and lie within the particles by the time of the commit. */
     public ParticleSpecies setPatches(List<Patch> patches) {
         Patches.store(this, patches);
+        return this;
+    }
+
+    /** Records this species' own pusher, shape, deposition, interpolation and smoothing, in place of the {@linkplain Series#setEdPic series'}. */
+    public ParticleSpecies setEdPic(EdPic methods) {
+        EdPicDefaults.missing(methods, Rules.PIC_SPECIES, Map.of(), 0).forEach(this::set);
         return this;
     }
 

@@ -1,14 +1,17 @@
 package io.openpmd4j;
 
+import io.openpmd4j.data.EdPic;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.locate.SeriesSearch;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.ranks.Ranks;
 import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.schema.EdPicDefaults;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
@@ -162,6 +165,15 @@ public final class Series implements AutoCloseable {
                 : OpenSeries.toWrite(path, options, append);
     }
 
+    /**
+     * Returns a path or a pattern for each series in a directory and in those below it, by the files' names and without hidden
+     * ones. What only looks like a series, or is a directory that cannot be read, shows when it is opened. A path that is itself a series,
+     * or no directory, gives that path.
+     */
+    public static List<Path> find(Path directory) {
+        return SeriesSearch.find(directory);
+    }
+
     /** Returns the version of this library. */
     public static String libraryVersion() {
         return RootDefaults.libraryVersion();
@@ -230,6 +242,19 @@ public final class Series implements AutoCloseable {
     public Series setSoftware(String name, String version) {
         root().set("software", name);
         root().set("softwareVersion", version);
+        return this;
+    }
+
+    /**
+     * Declares the extension ED-PIC. Each later commit gives the meshes and species that were created in its iteration the
+     * extension's attributes that they lack. Records then count as those of one real particle, unless {@link
+     * ParticleRecord#setWeighting} says otherwise, and a species without {@code weighting} gets a constant one of 1.
+     */
+    public Series setEdPic(EdPic methods) {
+        synchronized (handler) {
+            root().setAttribute("openPMDextension", EdPicDefaults.declaredIn(root().attributes()));
+            state.edPic = methods;
+        }
         return this;
     }
 
@@ -370,6 +395,12 @@ public final class Series implements AutoCloseable {
     /** Returns what has been tolerated, or found damaged, in the parts of the series that were touched so far. */
     public List<Problem> problems() {
         return state.opened.problems().list();
+    }
+
+    /** Returns the size of all of the series' files. There is none for many files in a remote place, which would take a request each. */
+    public OptionalLong storedBytes() {
+        state.requireOpen();
+        return SeriesSearch.storedBytes(state.opened.storage(), path());
     }
 
     /** Returns the I/O of this series so far. */

@@ -1,5 +1,6 @@
 package io.openpmd4j;
 
+import io.openpmd4j.data.EdPic;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.OpenSeries;
@@ -24,6 +25,10 @@ final class SeriesState {
     /** Null for a reader, and for a plain tree. */
     @Nullable
     Conformance conformance;
+
+    /** The methods that commits record; null unless ED-PIC was declared with them. */
+    @Nullable
+    EdPic edPic;
 
     /** The series that this is the state of. */
     @Nullable

@@ -4,14 +4,16 @@ import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.conformance.ProblemSink;
+import io.openpmd4j.internal.diff.DiffSettings;
 import io.openpmd4j.internal.diff.Tolerance;
 import io.openpmd4j.internal.diff.TreeDiff;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /**
  * Compares two series of any backends and encodings: their iterations, and all groups, attributes and arrays.
@@ -28,21 +30,17 @@ import java.util.function.Consumer;
 public final class Diff {
     private final Series left;
     private final Series right;
-    private final Tolerance tolerance;
-    private final boolean strictTypes;
-    private final Set<String> ignored;
+    private final DiffSettings settings;
 
-    private Diff(Series left, Series right, Tolerance tolerance, boolean strictTypes, Set<String> ignored) {
+    private Diff(Series left, Series right, DiffSettings settings) {
         this.left = left;
         this.right = right;
-        this.tolerance = tolerance;
-        this.strictTypes = strictTypes;
-        this.ignored = ignored;
+        this.settings = settings;
     }
 
     /** Returns the exact comparison of two open series. */
     public static Diff of(Series left, Series right) {
-        return new Diff(left, right, Tolerance.NONE, false, Set.of());
+        return new Diff(left, right, new DiffSettings());
     }
 
     /**
@@ -54,17 +52,45 @@ public final class Diff {
             throw new MisuseException(
                     "tolerances must be finite and not negative, not " + absolute + " and " + relative);
         }
-        return new Diff(left, right, new Tolerance(false, absolute, relative), strictTypes, ignored);
+        return with(copy -> copy.tolerance = new Tolerance(false, absolute, relative));
     }
 
     /** Returns this comparison, demanding also the same type and shape of each attribute, and the same empty groups. */
     public Diff withStrictTypes(boolean strict) {
-        return new Diff(left, right, tolerance, strict, ignored);
+        return with(copy -> copy.strictTypes = strict);
     }
 
     /** Returns this comparison without the attributes of these names, such as {@code date}, wherever they are. */
     public Diff withIgnoredAttributes(Collection<String> names) {
-        return new Diff(left, right, tolerance, strictTypes, Set.copyOf(names));
+        return with(copy -> copy.ignored = Set.copyOf(names));
+    }
+
+    /** Returns this comparison of only the iterations whose index passes the test. Running it fails if none does. */
+    public Diff withIterations(LongPredicate wanted) {
+        return with(copy -> copy.iterations = wanted);
+    }
+
+    /**
+     * Returns this comparison of only what these and earlier included patterns match in each iteration, with the attributes of
+     * the groups above it and without the root. A pattern is a path such as {@code meshes/E}, in which {@code *} stands for any
+     * characters of a name. Running it fails if one matches nothing.
+     */
+    public Diff withInclude(String... patterns) {
+        return with(copy -> copy.includes = concat(copy.includes, patterns));
+    }
+
+    /** Returns this comparison without what these patterns match, in an iteration or below the root. */
+    public Diff withExclude(String... patterns) {
+        return with(copy -> copy.excludes = concat(copy.excludes, patterns));
+    }
+
+    /**
+     * Returns this comparison, pairing particles by their record {@code id} in place of their order. Patches and the root's
+     * {@code rankTable}, which say how a run was divided, are not compared. A species without ids is compared in its order.
+     * Particles beyond the memory budget pass through a file in {@code java.io.tmpdir}.
+     */
+    public Diff withMatchingById(boolean value) {
+        return with(copy -> copy.byId = value);
     }
 
     /** Returns all differences; none if the series are equal. */
@@ -76,17 +102,20 @@ public final class Diff {
 
     /** Hands on each difference as it is found. An array gives one, which says how many elements differ and the first. */
     public void run(Consumer<Problem> differences) {
-        new TreeDiff(new ProblemSink(differences), tolerance, strictTypes, ignored).compare(left, right);
+        new TreeDiff(new ProblemSink(differences), settings).compare(left, right);
     }
 
     /** Returns the two series, and the settings that are not the default. */
     @Override
     public String toString() {
-        return "comparison of " + left + " with " + right
-                + (tolerance.exact()
-                        ? ""
-                        : ", within " + tolerance.absolute() + " + " + tolerance.relative() + " relative")
-                + (strictTypes ? ", with strict types" : "")
-                + (ignored.isEmpty() ? "" : ", ignoring " + new TreeSet<>(ignored));
+        return "comparison of " + left + " with " + right + settings;
+    }
+
+    private Diff with(Consumer<DiffSettings> change) {
+        return new Diff(left, right, settings.with(change));
+    }
+
+    private static List<String> concat(List<String> earlier, String... patterns) {
+        return Stream.concat(earlier.stream(), Stream.of(patterns)).toList();
     }
 }

@@ -139,7 +139,7 @@ class PathsTest {
     }
 
     private static void assertAmbiguous(Path path, String... candidates) {
-        Child result = Cli.run("ls", path);
+        Child result = Cli.run("check", path);
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err()).hasLineCount(1).contains(candidates);
     }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which iterations, and which of their nodes, a conversion copies. */
+/** Which iterations, and which of their nodes, a conversion or a comparison takes. */
 public final class Selection {
     private final LongPredicate iterations;
     private final Map<String, Pattern> includes;
@@ -62,16 +62,25 @@ public final class Selection {
 
     /** Refuses an included pattern that matched nothing, and notes such an excluded one: they are usually typing errors. */
     public void requireAllMatched(Series source, ConversionReport report) {
-        for (String pattern : includes.keySet()) {
-            if (!matched.contains(pattern)) {
-                throw new MisuseException("nothing matches the included pattern " + pattern).at(source.toString());
-            }
-        }
+        requireIncludesMatched(source);
         for (String pattern : excludes.keySet()) {
             if (!matched.contains(pattern)) {
                 report.changed(source, "nothing matches the excluded pattern " + pattern);
             }
         }
+    }
+
+    public void requireIncludesMatched(Series source) {
+        for (String pattern : includes.keySet()) {
+            if (!matched.contains(pattern)) {
+                throw new MisuseException("nothing matches the included pattern " + pattern).at(source.toString());
+            }
+        }
+    }
+
+    /** Returns whether a path outside the iterations is excluded. */
+    public boolean excludes(String path) {
+        return !path.isEmpty() && matches(excludes, path, Map.of());
     }
 
     private boolean wants(Group top, String path, Map<String, String> usualPaths) {

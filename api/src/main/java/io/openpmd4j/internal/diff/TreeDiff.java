@@ -1,6 +1,8 @@
 package io.openpmd4j.internal.diff;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Node;
@@ -9,8 +11,10 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.conformance.ProblemSink;
+import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.schema.ConstantLayout;
+import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -22,10 +26,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link Diff}. A difference is reported at the left series' node, if that exists. */
 public final class TreeDiff {
     private static final Set<String> LAYOUT = Sets.union(Rules.LAYOUT, Set.of("snapshot", "closed"));
+    /** The dataset in which openPMD-api lists the host of each rank. */
+    private static final String RANK_TABLE = "rankTable";
+
     private static final int MAX_SHOWN_CHARACTERS = 200;
 
     private final ProblemSink problems;
@@ -34,18 +44,35 @@ public final class TreeDiff {
     private final Set<String> ignored;
     private final ArrayDiff arrays;
 
-    /** The trees being compared: two iterations, or two roots without the paths that are iterations. */
+    private final DiffSettings settings;
+    private final Selection selection;
+
+    /** The left paths of the species that are matched by id, in the iteration being compared. */
+    private Set<String> speciesById = Set.of();
+
+    /** Gathers the components of the species being compared; null elsewhere. */
+    private @Nullable IdMatch match;
+
+    /** The trees being compared: two iterations, or two roots, without the paths that are not wanted or are iterations. */
     private record Scope(boolean inIteration, Predicate<String> leftSkipped, Predicate<String> rightSkipped) {}
 
-    public TreeDiff(ProblemSink problems, Tolerance tolerance, boolean strictTypes, Set<String> ignored) {
+    public TreeDiff(ProblemSink problems, DiffSettings settings) {
         this.problems = problems;
-        this.tolerance = tolerance;
-        this.strictTypes = strictTypes;
-        this.ignored = ignored;
+        this.settings = settings;
+        tolerance = settings.tolerance;
+        strictTypes = settings.strictTypes;
+        ignored = settings.ignored;
         arrays = new ArrayDiff(tolerance);
+        selection = new Selection(
+                settings.iterations != null ? settings.iterations : index -> true,
+                settings.includes,
+                settings.excludes);
     }
 
     public void compare(Series left, Series right) {
+        if (settings.iterations != null && right.iterations().stream().noneMatch(selection::wants)) {
+            selection.requireAnyIteration(left);
+        }
         boolean perFile = PlainTrees.hasFilePerIteration(left) && PlainTrees.hasFilePerIteration(right);
         if (!perFile) {
             problems.attempt(
@@ -53,17 +80,20 @@ public final class TreeDiff {
                     () -> compareRoots(
                             left.root(),
                             right.root(),
-                            new Scope(false, PlainTrees.iterationPaths(left), PlainTrees.iterationPaths(right))));
+                            PlainTrees.iterationPaths(left),
+                            PlainTrees.iterationPaths(right)));
         }
-        for (Iteration iteration : left.iterations()) {
+        boolean anyPair = false;
+        for (Iteration iteration : Iterables.filter(left.iterations(), selection::wants)) {
             if (right.hasIteration(iteration.index())) {
+                anyPair = true;
                 Iteration other = right.iteration(iteration.index());
                 problems.attempt(iteration, () -> compareIterations(iteration, other, perFile));
             } else {
                 problems.error(iteration, "is only on the left");
             }
         }
-        for (Iteration iteration : right.iterations()) {
+        for (Iteration iteration : Iterables.filter(right.iterations(), selection::wants)) {
             if (!left.hasIteration(iteration.index())) {
                 problems.error(iteration, "is only on the right");
             }
@@ -71,20 +101,36 @@ public final class TreeDiff {
         for (Series series : List.of(left, right)) {
             problems.addNoted(series.problems(), noted -> noted.severity() == Problem.Severity.ERROR);
         }
+        if (anyPair) {
+            // With a mistyped pattern, nothing would be compared and all would seem equal.
+            selection.requireIncludesMatched(left);
+        }
     }
 
     private void compareIterations(Iteration left, Iteration right, boolean withRoots) {
         if (withRoots) {
-            compareRoots(
-                    left.root(), right.root(), new Scope(false, left.pathInFile()::equals, right.pathInFile()::equals));
+            compareRoots(left.root(), right.root(), left.pathInFile()::equals, right.pathInFile()::equals);
         }
-        compareNodes(left.group(), right.group(), new Scope(true, path -> false, path -> false));
+        Set<String> species =
+                settings.byId ? left.species().stream().map(Node::path).collect(Collectors.toSet()) : Set.of();
+        speciesById = species;
+        Predicate<String> patches =
+                path -> NodePaths.name(path).equals(RecordFinder.PATCHES) && species.contains(NodePaths.parent(path));
+        compareNodes(
+                left.group(),
+                right.group(),
+                new Scope(
+                        true,
+                        selection.within(left).negate().or(patches),
+                        selection.within(right).negate().or(patches)));
     }
 
-    private void compareRoots(Group left, Group right, Scope scope) {
+    private void compareRoots(
+            Group left, Group right, Predicate<String> leftIterations, Predicate<String> rightIterations) {
+        Predicate<String> unwanted = path -> selection.excludes(path) || (settings.byId && path.equals(RANK_TABLE));
         // A root that is an iteration is compared as one.
-        if (!(scope.leftSkipped().test("") && scope.rightSkipped().test(""))) {
-            compareNodes(left, right, scope);
+        if (settings.includes.isEmpty() && !(leftIterations.test("") && rightIterations.test(""))) {
+            compareNodes(left, right, new Scope(false, leftIterations.or(unwanted), rightIterations.or(unwanted)));
         }
     }
 
@@ -96,10 +142,34 @@ public final class TreeDiff {
         if (leftElements != null && rightElements != null) {
             compareArrays(left, leftElements, rightElements);
         } else if (left instanceof Group leftGroup && right instanceof Group rightGroup) {
-            compareChildren(leftGroup, rightGroup, scope);
+            if (scope.inIteration() && speciesById.contains(left.path())) {
+                compareSpecies(leftGroup, rightGroup, scope);
+            } else {
+                compareChildren(leftGroup, rightGroup, scope);
+            }
         } else {
             problems.error(left, "is " + kind(left) + " on the left and " + kind(right) + " on the right");
         }
+    }
+
+    /** A species without ids can only be compared in its stored order. */
+    private void compareSpecies(Group left, Group right, Scope scope) {
+        if (!(left.find("id").orElse(null) instanceof Dataset a
+                && right.find("id").orElse(null) instanceof Dataset b
+                && Stream.of(a, b)
+                        .allMatch(ids -> ids.box().rank() == 1
+                                && (ids.type().isInteger() || ids.type().isFloat())))) {
+            compareChildren(left, right, scope);
+            return;
+        }
+        IdMatch byId = new IdMatch(a, b, tolerance, problems);
+        match = byId;
+        try {
+            compareChildren(left, right, scope);
+        } finally {
+            match = null;
+        }
+        byId.compare(left);
     }
 
     private void compareChildren(Group left, Group right, Scope scope) {
@@ -183,7 +253,8 @@ public final class TreeDiff {
     }
 
     private void compareArrays(Node place, Elements left, Elements right) {
-        if (!left.shape().equals(right.shape())) {
+        IdMatch byId = match != null && match.takes(left, right) ? match : null;
+        if (byId == null && !left.shape().equals(right.shape())) {
             problems.error(
                     place,
                     "its shape is "
@@ -199,7 +270,11 @@ public final class TreeDiff {
                     place,
                     "its type is " + sides(left.type().toString(), right.type().toString()));
         }
-        arrays.compare(left, right).ifPresent(difference -> problems.error(place, difference));
+        if (byId != null && !(left.isConstant() && right.isConstant())) {
+            byId.add(place, left, right);
+        } else {
+            arrays.compare(left, right).ifPresent(difference -> problems.error(place, difference));
+        }
     }
 
     private static Set<String> childNames(Group group, Predicate<String> skipped) {

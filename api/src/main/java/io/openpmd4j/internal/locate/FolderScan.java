@@ -108,6 +108,11 @@ final class FolderScan {
         return root != null ? !root.containsKey("openPMD") : Formats.byContent(storage, container) == null;
     }
 
+    /** Returns false for a file that is not even of the format that its name gives. */
+    static boolean mayBeSeries(ReadableStorage storage, Path container) {
+        return Formats.byContent(storage, container) != null || !isForeign(storage, container);
+    }
+
     private static @Nullable Map<String, Attribute> rootAttributes(ReadableStorage storage, Path container) {
         Format format = requireNonNull(Formats.byExtension(String.valueOf(container.getFileName())));
         try (ContainerReader reader =

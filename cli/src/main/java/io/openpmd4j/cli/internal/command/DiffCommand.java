@@ -1,6 +1,7 @@
 package io.openpmd4j.cli.internal.command;
 
 import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.cli.internal.output.HumanFormat;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,6 +40,12 @@ public final class DiffCommand implements Subcommand {
     @Option(names = "--ignore", paramLabel = "NAME", split = ",", description = "Attributes to ignore, such as date.")
     private List<String> ignored = new ArrayList<>();
 
+    @Mixin
+    private final ContentOptions content = new ContentOptions();
+
+    @Option(names = "--by-id", description = "Match particles by their id, in whatever order they are stored.")
+    private boolean byId;
+
     @Option(names = "--options", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
     private String options = "";
 
@@ -48,7 +56,10 @@ public final class DiffCommand implements Subcommand {
         Options reading = Options.parse(options);
         try (Series left = Series.open(leftPath, reading);
                 Series right = Series.open(rightPath, reading)) {
-            Diff diff = Diff.of(left, right).withStrictTypes(strictTypes).withIgnoredAttributes(ignored);
+            Diff diff = content.applyTo(Diff.of(left, right))
+                    .withMatchingById(byId)
+                    .withStrictTypes(strictTypes)
+                    .withIgnoredAttributes(ignored);
             if (absolute != 0 || relative != 0) {
                 diff = diff.withTolerance(absolute, relative);
             }

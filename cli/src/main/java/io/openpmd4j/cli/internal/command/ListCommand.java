@@ -11,18 +11,25 @@ import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.Listing;
+import io.openpmd4j.cli.internal.output.Overview;
 import io.openpmd4j.cli.internal.output.PlainTree;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.options.Options;
 import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
@@ -30,15 +37,20 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Lists the iterations of a series, and their records with shapes, types and units.",
+        description =
+                "Lists the iterations of a series, and their records with shapes, types, units and storage. Several series, or a folder of them, get a line each.",
         footer = "%nExample:%n  openpmd ls openpmd-demo/two_stream_%%T.h5")
 public final class ListCommand implements Subcommand {
     private static final List<String> SHOWN = List.of("openPMD", "software", "softwareVersion", "author", "date");
 
     @Mixin
     private final SeriesArgument input = new SeriesArgument();
+
+    @Parameters(index = "1..*", paramLabel = "MORE", description = "Further series or folders.")
+    private List<Path> more = new ArrayList<>();
 
     @Option(names = "--iterations", paramLabel = "LIST", description = "Read only these, such as 0,100:500:50,900:")
     private String iterations = ":";
@@ -57,17 +69,31 @@ public final class ListCommand implements Subcommand {
     /** The iterations of a stream, which itself lists only the latest. */
     private final List<Long> received = new ArrayList<>();
 
+    private OptionalLong storedBytes = OptionalLong.empty();
+
+    /** Whether to ask each array for its size; in a remote place that can take a request for each chunk. */
+    private boolean withSizes;
+
     @Override
     public int run(Console console) {
+        withSizes = input.path.getFileSystem().equals(FileSystems.getDefault());
         Optional<Duration> timeout = follow.timeout(input.path, input.options());
         boolean live = timeout.isPresent() || Follower.isStream(input.path, input.options());
         if (tree && (json || live)) {
             throw new MisuseException("--tree goes with neither --json nor --follow, and shows no stream");
         }
         if (!live) {
+            List<Path> found = findOrKeep(input.path);
+            if (!isAboutOne(found)) {
+                return listMany(found, console);
+            }
             try (Series series = input.open()) {
+                storedBytes = iterations.equals(":") ? series.storedBytes() : OptionalLong.empty();
+                withSizes |= storedBytes.isPresent();
                 return list(series, series.iterations(), false, console);
             }
+        } else if (!more.isEmpty()) {
+            throw new MisuseException("only one series can be followed");
         }
         try (Follower follower = timeout.isPresent()
                 ? Follower.open(input.path, input.options(), timeout.get())
@@ -77,6 +103,40 @@ public final class ListCommand implements Subcommand {
                 console.note("no further iteration came within the timeout");
             }
             return status;
+        }
+    }
+
+    /** Returns whether the arguments mean one series, which is then shown in full. */
+    private boolean isAboutOne(List<Path> found) {
+        long direct = found.stream()
+                .filter(path ->
+                        path.equals(input.path) || path.equals(input.path.resolve(String.valueOf(path.getFileName()))))
+                .count();
+        // A folder stands for its own series in every other command, so it does for the flags that need one.
+        return more.isEmpty() && direct == 1 && (found.size() == 1 || tree || json || !iterations.equals(":"));
+    }
+
+    private int listMany(List<Path> foundInFirst, Console console) {
+        if (tree || !iterations.equals(":")) {
+            throw new MisuseException(
+                    "--tree and --iterations take one series; without them, ls lists those that there are");
+        }
+        Overview overview = new Overview();
+        Options options = input.options();
+        foundInFirst.forEach(path -> overview.add(path, options, path.equals(input.path)));
+        for (Path argument : more) {
+            findOrKeep(argument).forEach(path -> overview.add(path, options, path.equals(argument)));
+        }
+        return json ? overview.printJson(console) : overview.print(console);
+    }
+
+    /** Opening says best why a path gives no series. */
+    private static List<Path> findOrKeep(Path path) {
+        try {
+            List<Path> found = Series.find(path);
+            return found.isEmpty() ? List.of(path) : found;
+        } catch (StorageException | UnsupportedFeatureException e) {
+            return List.of(path);
         }
     }
 
@@ -106,10 +166,11 @@ public final class ListCommand implements Subcommand {
         return console.report(problems(series));
     }
 
-    private static void printHeader(Series series, boolean live, Console console) {
+    private void printHeader(Series series, boolean live, Console console) {
         Map<String, Attribute> attributes = series.group().attributes();
         console.println(series + ": " + series.backend() + ", " + series.encoding() + " encoding"
-                + (live ? "" : ", " + HumanFormat.count(series.iterations().size(), "iteration")));
+                + (live ? "" : ", " + HumanFormat.count(series.iterations().size(), "iteration"))
+                + (storedBytes.isPresent() ? ", " + HumanFormat.bytes(storedBytes.getAsLong()) : ""));
         console.printTable(
                 "  ",
                 SHOWN.stream()
@@ -119,7 +180,7 @@ public final class ListCommand implements Subcommand {
     }
 
     /** Consecutive iterations with the same records are shown once. */
-    private static void printIterations(Iterable<Listing> listings, boolean live, Console console) {
+    private void printIterations(Iterable<Listing> listings, boolean live, Console console) {
         Listing shown = null;
         boolean otherBounds = false;
         List<String> alike = new ArrayList<>();
@@ -133,7 +194,7 @@ public final class ListCommand implements Subcommand {
                 alikeCount = 0;
                 console.println("");
                 console.println(title);
-                console.printTable("  ", rows);
+                console.printTable("  ", listing.rows(withSizes));
                 shown = listing;
             } else if (live) {
                 console.println(title + ": the same records");
@@ -170,6 +231,9 @@ public final class ListCommand implements Subcommand {
                 out.writeStringField(name, plain(attributes.get(name)));
             }
         }
+        if (storedBytes.isPresent()) {
+            out.writeNumberField("storedBytes", storedBytes.getAsLong());
+        }
         out.writeArrayFieldStart("iterations");
         for (long index : series.isStream()
                 ? received
@@ -186,7 +250,7 @@ public final class ListCommand implements Subcommand {
         out.writeEndObject();
     }
 
-    private static void writeListing(JsonGenerator out, Listing listing) throws IOException {
+    private void writeListing(JsonGenerator out, Listing listing) throws IOException {
         out.writeStartObject();
         out.writeFieldName("iteration");
         out.writeNumber(Long.toUnsignedString(listing.index()));
@@ -206,6 +270,7 @@ public final class ListCommand implements Subcommand {
                 out.writeNumberField("maxAbsoluteError", entry.maxAbsoluteError());
                 out.writeNumberField("maxRelativeError", entry.maxRelativeError());
             }
+            entry.storage().write(out, withSizes);
             if (!entry.geometry().isEmpty()) {
                 out.writeStringField("geometry", entry.geometry());
                 out.writeFieldName("axes");

@@ -1,6 +1,7 @@
 package io.openpmd4j.cli.internal.option;
 
 import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.validate.Diff;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ public final class ContentOptions {
 
     public Conversion applyTo(Conversion all) {
         Conversion some = all.withInclude(includes.toArray(String[]::new)).withExclude(excludes.toArray(String[]::new));
+        return iterations == null ? some : some.withIterations(IndexRanges.parse(iterations));
+    }
+
+    public Diff applyTo(Diff all) {
+        Diff some = all.withInclude(includes.toArray(String[]::new)).withExclude(excludes.toArray(String[]::new));
         return iterations == null ? some : some.withIterations(IndexRanges.parse(iterations));
     }
 }

@@ -43,9 +43,10 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
             List<String> axes,
             Optional<Attribute> constant,
             double maxAbsoluteError,
-            double maxRelativeError) {
+            double maxRelativeError,
+            Storage storage) {
 
-        List<String> columns() {
+        List<String> columns(boolean withSize) {
             String scale = unitSI == 1 ? "" : HumanFormat.number(unitSI) + " ";
             String grid = geometry.isEmpty() ? "" : geometry + " (" + String.join(", ", axes) + ") ";
             return List.of(
@@ -53,6 +54,8 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
                     type.toString(),
                     HumanFormat.shape(shape),
                     scale + unit,
+                    withSize ? storage.bytes().map(HumanFormat::bytes).orElse("") : "",
+                    storage.describe(),
                     grid + constant.map(value -> "constant " + value).orElse(bound()));
         }
 
@@ -111,8 +114,13 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
                 .toList();
     }
 
+    /** Returns the rows without the stored sizes, which differ between iterations that are otherwise alike. */
     public List<List<String>> rows() {
-        return entries.stream().map(Entry::columns).toList();
+        return rows(false);
+    }
+
+    public List<List<String>> rows(boolean withSizes) {
+        return entries.stream().map(entry -> entry.columns(withSizes)).toList();
     }
 
     private static void addRecord(String parent, BaseRecord record, List<Entry> entries, Set<Problem> problems) {
@@ -136,7 +144,8 @@ public record Listing(long index, String name, double seconds, List<Entry> entri
                                 grid.isEmpty() ? List.of() : grid.get(0).axisLabels(),
                                 component.constant(),
                                 component.maxAbsoluteError(),
-                                component.maxRelativeError())));
+                                component.maxRelativeError(),
+                                new Storage(component))));
             }
         });
     }

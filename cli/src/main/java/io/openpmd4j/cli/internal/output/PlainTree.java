@@ -46,6 +46,7 @@ public final class PlainTree {
                 + name
                 + (node instanceof Dataset dataset
                         ? "  " + dataset.type() + "  " + HumanFormat.shape(dataset.shape())
+                                + ("  " + new Storage(dataset).describe()).stripTrailing()
                         : ""));
         node.attributes().forEach((key, value) -> {
             String text = value.toString();
