@@ -97,6 +97,9 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
     final Component newArray(String name, DataType type, long[] shape, DatasetOptions options) {
         synchronized (tree.series.handler) {
             requireRoomFor(name);
+            if (type == DataType.STRING) {
+                throw tree.misuse(path, "a component holds numbers; put strings into a dataset of the plain tree");
+            }
             return withUnit(tree.createDataset(path, name, type, shape, options));
         }
     }

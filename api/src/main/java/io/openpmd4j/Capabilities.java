@@ -61,11 +61,7 @@ public final class Capabilities {
 
     /** Returns the element types that a dataset can have. */
     public Set<DataType> datasetTypes() {
-        return Sets.difference(
-                accepted(
-                        DataType.class,
-                        type -> checkDataset(type == DataType.STRING ? DataType.CHAR : type, Compression.NONE)),
-                Set.of(DataType.STRING));
+        return accepted(DataType.class, type -> checkDataset(type, Compression.NONE));
     }
 
     /** Returns the element types that an attribute can have. */

@@ -1,5 +1,8 @@
 package io.openpmd4j;
 
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.schema.GridFinder;
@@ -60,7 +63,12 @@ public final class Component extends Dataset {
     @Override
     Content describe(Tree view) {
         if (view.kind(path) == Tree.Kind.DATASET) {
-            return super.describe(view);
+            Content stored = super.describe(view);
+            if (stored.type() == DataType.STRING) {
+                throw new UnsupportedFeatureException(
+                        "a component holds numbers, but this is a dataset of strings; only the plain tree shows it");
+            }
+            return stored;
         }
         Attribute value = RecordFinder.constantValue(view, path);
         return new Content(value.type(), record.constantShape(view, path), value);

@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * {@link DataType} names, or {@link Values}; a {@code ByteBuffer} serves for any type. As with
  * {@link System#arraycopy}, the type is checked at the call, because it depends on the dataset. A buffer's remaining
  * elements are used, and its position stays. A nested array such as {@code double[][]} serves too, and a {@link Source}
- * describes a part of an array.
+ * describes a part of an array. A dataset of strings takes a flat {@code String[]}, or whatever else {@link Values#of} does.
  */
 public sealed class Dataset extends Node permits Component {
     /** What a load into memory of another form takes at a time. */
@@ -132,6 +134,10 @@ public sealed class Dataset extends Node permits Component {
 
     /** Loads a box, reading only the bytes or chunks that it touches. */
     public final Values load(Box box) {
+        if (type() == DataType.STRING) {
+            requireInside(box, box());
+            return tree.queryStored(path, view -> view.readStrings(path, box));
+        }
         Values values = allocate(box);
         loadInto(box, values);
         return values;
@@ -141,6 +147,13 @@ public sealed class Dataset extends Node permits Component {
     public final void loadInto(Box box, Object array) {
         Content held = content();
         requireInside(box, held.shape());
+        if (held.type() == DataType.STRING) {
+            if (!(array instanceof String[] strings) || strings.length < box.count()) {
+                throw tree.misuse(path, "the box " + box + " needs a String[] of " + box.count() + " elements");
+            }
+            System.arraycopy(load(box).toStrings(), 0, strings, 0, (int) box.count());
+            return;
+        }
         if (array instanceof Source || array instanceof Object[]) {
             loadInto(held, sourceValues(held.type(), box, array));
             return;
@@ -160,9 +173,13 @@ public sealed class Dataset extends Node permits Component {
 
     /**
      * Queues the load of a box, to run with others at the next flush. The handle's {@code get()} flushes if need be, so
-     * it never shows an unfilled array.
+     * it never shows an unfilled array. Strings are loaded at once.
      */
     public final Supplier<Values> loadDeferred(Box box) {
+        if (type() == DataType.STRING) {
+            Values strings = load(box);
+            return () -> strings;
+        }
         Values values = allocate(box);
         Task.ReadBox read = prepareLoad(content(), Slab.of(box, values));
         IoHandler handler = tree.series.handler;
@@ -207,7 +224,8 @@ public sealed class Dataset extends Node permits Component {
     public final void store(Box box, Object array) {
         Runnable copy;
         synchronized (tree.series.handler) {
-            copy = queue(prepareStore(box, array));
+            DraftNode node = writableNode();
+            copy = storedAsStrings(node, box, array) ? null : queue(prepareStore(node, box, array));
         }
         if (copy != null) {
             copy.run();
@@ -302,7 +320,11 @@ public sealed class Dataset extends Node permits Component {
     /** Stores a box without copying it: the array must stay unchanged until {@code flush()} or {@code commit()} returns. */
     public final void storeDeferred(Box box, Object array) {
         synchronized (tree.series.handler) {
-            Task.WriteBox write = prepareStore(box, array);
+            DraftNode node = writableNode();
+            if (storedAsStrings(node, box, array)) {
+                return;
+            }
+            Task.WriteBox write = prepareStore(node, box, array);
             if (box.count() > 0) {
                 tree.series.handler.lend(tree.rounded(write));
             }
@@ -323,6 +345,12 @@ public sealed class Dataset extends Node permits Component {
         synchronized (tree.series.handler) {
             DraftNode node = writableNode();
             DataType type = node.spec().type();
+            if (type == DataType.STRING) {
+                List<byte[]> strings = view(type, array).textBytes();
+                Box rows = rowsFor(node, strings.size());
+                tree.storeStrings(path, rows.withRange(0, 0, rows.end(0)), new StringBox(rows, strings));
+                return;
+            }
             BoxValues values;
             if (array instanceof Source || array instanceof Object[]) {
                 values = sourceValues(
@@ -421,6 +449,7 @@ public sealed class Dataset extends Node permits Component {
     }
 
     private <T> Iterator<? extends T> itemsFor(Box box, Collection<? extends T> items) {
+        requireNumbers(type());
         requireInside(box, box());
         if (items.size() != box.count() || type().isComplex()) {
             throw tree.misuse(
@@ -448,6 +477,7 @@ public sealed class Dataset extends Node permits Component {
         boolean rounded;
         synchronized (tree.series.handler) {
             node = writableNode();
+            requireNumbers(node.spec().type());
             requireInside(box, node.spec().shape());
             rounded = tree.rounds(node);
         }
@@ -468,6 +498,7 @@ public sealed class Dataset extends Node permits Component {
     /** The items are read before the dataset grows, so that one that fails leaves no rows of zeros. */
     private <T> void appendItems(Collection<? extends T> items, BiConsumer<ItemColumn<T>, ByteBuffer> put) {
         DataType type = type();
+        requireNumbers(type);
         if ((long) items.size() * type.size() > Integer.MAX_VALUE - 8) {
             throw tree.misuse(path, items.size() + " items are too many for one call; append them in parts");
         }
@@ -500,20 +531,39 @@ public sealed class Dataset extends Node permits Component {
         return write.from().box().count() > 0 ? tree.series.handler.store(tree.rounded(write)) : null;
     }
 
-    private Task.WriteBox prepareStore(Box box, Object array) {
-        DraftNode node = writableNode();
+    /** Stores a box if the dataset holds strings, and returns whether it does. */
+    private boolean storedAsStrings(DraftNode node, Box box, Object array) {
+        DatasetSpec spec = node.spec();
+        if (spec.holdsStrings()) {
+            requireInside(box, spec.shape());
+            tree.storeStrings(path, spec.shape(), new StringBox(box, valuesFor(box, spec.type(), array).textBytes()));
+        }
+        return spec.holdsStrings();
+    }
+
+    private Task.WriteBox prepareStore(DraftNode node, Box box, Object array) {
         DatasetSpec spec = node.spec();
         requireInside(box, spec.shape());
         if (array instanceof Source || array instanceof Object[]) {
             return new Task.WriteBox(tree.scope, node, sourceValues(spec.type(), box, array));
         }
-        Values values = view(spec.type(), array);
+        return new Task.WriteBox(tree.scope, node, Slab.of(box, valuesFor(box, spec.type(), array)));
+    }
+
+    private Values valuesFor(Box box, DataType type, Object array) {
+        Values values = view(type, array);
         if (values.count() != box.count()) {
             throw tree.misuse(
                     path,
                     "the box " + box + " has " + box.count() + " elements, but the array holds " + values.count());
         }
-        return new Task.WriteBox(tree.scope, node, Slab.of(box, values));
+        return values;
+    }
+
+    private void requireNumbers(DataType type) {
+        if (type == DataType.STRING) {
+            throw tree.misuse(path, "it holds strings, so its values come in a String[]");
+        }
     }
 
     private BoxValues sourceValues(DataType type, Box box, Object array) {

@@ -1,5 +1,9 @@
 package io.openpmd4j;
 
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.internal.array.StringBox;
+
 import com.google.common.collect.Lists;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
@@ -94,20 +98,39 @@ public final class Group extends Node {
         return new Group(tree, unchecked(tree.createGroup(path, name)));
     }
 
-    /** Creates a child dataset, which reads as zeros until values are stored. */
+    /** Creates a child dataset, which reads as zeros or empty strings until values are stored. */
     public Dataset createDataset(String name, DataType type, long... shape) {
         return createDataset(name, type, shape, DatasetOptions.defaults());
     }
 
     /** Creates a child dataset with options of its own. */
     public Dataset createDataset(String name, DataType type, long[] shape, DatasetOptions options) {
+        requireDatasetName(name);
+        return new Dataset(tree, unchecked(tree.createDataset(path, name, type, shape, options)));
+    }
+
+    /**
+     * Creates a child dataset with the type, the shape and the elements of a value, as in
+     * {@code createDataset("input", Attribute.of(text))}. If the backend refuses the value, nothing is created.
+     */
+    public Dataset createDataset(String name, Attribute value) {
+        if (value.type() != DataType.STRING) {
+            Dataset numbers = createDataset(name, value.type(), value.shape());
+            numbers.store(value.bytes());
+            return numbers;
+        }
+        requireDatasetName(name);
+        StringBox strings = new StringBox(Box.whole(value.shape()), value.textBytes());
+        return new Dataset(tree, unchecked(tree.createStrings(path, name, strings)));
+    }
+
+    private void requireDatasetName(String name) {
         if (name.isEmpty()) {
             throw tree.misuse(path, "a dataset's name must not be empty");
         }
         if (tree.scope.isRoot() && NodePaths.join(path, name).equals(NodePaths.DATA)) {
             throw tree.misuse(name, "this name belongs to the group of iterations");
         }
-        return new Dataset(tree, unchecked(tree.createDataset(path, name, type, shape, options)));
     }
 
     private String unchecked(String child) {

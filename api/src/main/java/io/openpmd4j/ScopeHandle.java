@@ -1,5 +1,7 @@
 package io.openpmd4j;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
@@ -219,12 +221,14 @@ final class ScopeHandle {
     String createDataset(String parent, String name, DataType type, long[] shape, DatasetOptions given) {
         synchronized (handler) {
             String path = name.isEmpty() ? parent : newChild(parent, name);
-            if (type == DataType.STRING) {
-                throw misuse(path, "only attributes hold strings");
-            }
             Box whole = wholeBox(path, type, shape);
             DatasetOptions options =
                     given.orElse(series.options.datasetOptions(series.backend.name(), scope.index(), path));
+            boolean growable = isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
+            if (type == DataType.STRING) {
+                declare(path, DatasetSpec.ofStrings(whole, growable));
+                return path;
+            }
             long[] chunks = options.chunks();
             if (chunks.length != shape.length) {
                 if (given.chunks().length > 0) {
@@ -235,7 +239,6 @@ final class ScopeHandle {
                 }
                 chunks = new long[0];
             }
-            boolean growable = isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
             for (int axis = 0; axis < chunks.length && !growable; axis++) {
                 chunks[axis] = Math.min(chunks[axis], shape[axis]);
             }
@@ -258,8 +261,35 @@ final class ScopeHandle {
         }
     }
 
+    /** Creates a dataset with all of its strings, or not at all, and returns its path. */
+    String createStrings(String parent, String name, StringBox values) {
+        synchronized (handler) {
+            String path = newChild(parent, name);
+            declare(path, DatasetSpec.ofStrings(values.box(), false).withStrings(values));
+            return path;
+        }
+    }
+
+    /** Stores strings in a dataset that has this shape afterwards. If they are refused, it does not grow either. */
+    void storeStrings(String path, Box shape, StringBox values) {
+        synchronized (handler) {
+            DatasetSpec spec = grown(path, shape.extent());
+            if (values.box().count() > 0) {
+                declare(path, spec.withStrings(values));
+            }
+        }
+    }
+
     void resize(String path, long[] shape) {
         synchronized (handler) {
+            DatasetSpec spec = grown(path, shape);
+            if (!spec.shape().equals(writable(path).spec().shape())) {
+                declare(path, spec);
+            }
+        }
+    }
+
+    private DatasetSpec grown(String path, long[] shape) {
             DatasetSpec spec = writable(path).spec();
             Box whole = wholeBox(path, spec.type(), shape);
             if (!whole.contains(spec.shape())) {
@@ -268,17 +298,14 @@ final class ScopeHandle {
                         "a dataset can only grow, but "
                                 + Arrays.toString(spec.shape().extent()) + " would become " + Arrays.toString(shape));
             }
-            if (!whole.equals(spec.shape())) {
-                if (!spec.growable()) {
+                if (!whole.equals(spec.shape()) && !spec.growable()) {
                     throw misuse(
                             path,
                             isPart()
                                     ? "several writers share its shape; for each to add its own rows, declare it with none"
                                     : "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
                 }
-                declare(path, spec.withShape(whole));
-            }
-        }
+        return spec.withShape(whole);
     }
 
     /** The caller holds the handler's monitor. */
@@ -365,7 +392,7 @@ final class ScopeHandle {
     Box wholeBox(String path, DataType type, long[] shape) {
         try {
             Box whole = Box.whole(shape);
-            if (whole.count() > (Long.MAX_VALUE >> 1) / type.size()) {
+            if (whole.count() > (Long.MAX_VALUE >> 1) / Math.max(1, type.size())) {
                 throw new MisuseException("the shape " + Arrays.toString(shape) + " is over 2^62 bytes");
             }
             return whole;
@@ -406,6 +433,10 @@ final class ScopeHandle {
     private void declare(String path, DatasetSpec spec) {
         try {
             checkNameAmongAttributes(path);
+            if (spec.strings() != null) {
+                StringBox.requireRoom(spec.shape().count(), spec.byteCount());
+                treeBytes += NODE_BYTES + spec.strings().latest().byteCount();
+            }
             series.backend.limits().checkDataset(!scope.isRoot(), path, spec);
         } catch (UnsupportedFeatureException e) {
             throw e.at(place(path));

@@ -38,7 +38,7 @@ public enum DataType {
     BOOL(1),
     /** The C type {@code char}, held in a {@code byte}. */
     CHAR(1),
-    /** Text of any length; for attributes only. */
+    /** Text of any length, held in a {@code String}: for attributes and plain datasets, but not for components. */
     STRING(0);
 
     private final int size;

@@ -23,7 +23,7 @@ public final class DatasetLayout {
         CHUNKED,
         /** Boxes of any shape, which {@code Dataset.blocks} lists. */
         BLOCKS,
-        /** Numbers in a text file. */
+        /** Values in a text file, or strings among a file's metadata. */
         TEXT
     }
 

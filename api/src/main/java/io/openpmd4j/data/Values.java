@@ -1,9 +1,14 @@
 package io.openpmd4j.data;
 
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.error.MisuseException;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
@@ -27,9 +32,19 @@ public final class Values {
     private final DataType type;
     private final Buffer buffer;
 
+    /** The elements if they are strings; the buffer is empty then. */
+    private final byte @Nullable [][] texts;
+
     private Values(DataType type, Buffer buffer) {
         this.type = type;
         this.buffer = buffer;
+        texts = null;
+    }
+
+    private Values(byte[][] texts) {
+        type = DataType.STRING;
+        buffer = CharBuffer.allocate(0);
+        this.texts = texts;
     }
 
     /** Returns {@code count} zeros in a new array of the Java type that holds {@code type}. */
@@ -62,11 +77,15 @@ public final class Values {
      * Returns a view of a primitive array, or of the remaining elements of an NIO buffer, as elements of {@code type}.
      *
      * <p>The array or buffer must be of the Java type that {@link DataType} names. A {@code ByteBuffer} serves for any
-     * type, in its own byte order. A {@code boolean[]} is copied.
+     * type, in its own byte order. A {@code boolean[]} is copied. So are strings, which come as a {@code String[]}, a
+     * {@code List<String>}, one {@code String}, or the bytes of each in a {@code byte[][]} or a list.
      */
     public static Values of(DataType type, Object array) {
         if (array == null) {
             throw new MisuseException("the array of " + type + " elements is null");
+        }
+        if (type == DataType.STRING) {
+            return array instanceof Values values && values.texts != null ? values : new Values(textsOf(array));
         }
         Buffer buffer = bufferOf(type, array);
         if (buffer == null) {
@@ -89,21 +108,23 @@ public final class Values {
 
     /** Returns the number of elements. */
     public int count() {
-        return buffer.capacity() / (type.size() / holderSize(type));
+        return texts != null ? texts.length : buffer.capacity() / (type.size() / holderSize(type));
     }
 
     /** Returns a view of the elements: a {@code DoubleBuffer} for float64, and so on, as {@link DataType} lists. */
     public Buffer buffer() {
+        requireNumbers();
         return buffer instanceof ByteBuffer bytes
                 ? bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN)
                 : buffer.duplicate();
     }
 
-    /** Returns the elements of any type as doubles; 64-bit integers and long doubles are rounded. */
+    /** Returns numbers of any type as doubles; 64-bit integers and long doubles are rounded. */
     public double[] toDoubles() {
         if (buffer instanceof DoubleBuffer && isWholeArray()) {
             return (double[]) buffer.array();
         }
+        requireNumbers();
         double[] values = new double[count() * (type.isComplex() ? 2 : 1)];
         if (buffer instanceof DoubleBuffer doubles) {
             doubles.get(0, values);
@@ -141,7 +162,7 @@ public final class Values {
         if (buffer instanceof LongBuffer && isWholeArray()) {
             return (long[]) buffer.array();
         }
-        require(!type.partType().isFloat(), "long");
+        require(!type.partType().isFloat() && texts == null, "long");
         long[] values = new long[count()];
         ByteBuffer scratch = scratch();
         for (int i = 0; i < values.length; i++) {
@@ -155,7 +176,7 @@ public final class Values {
         if (buffer instanceof IntBuffer && isWholeArray()) {
             return (int[]) buffer.array();
         }
-        require(!type.partType().isFloat() && type.size() <= 4, "int");
+        require(!type.partType().isFloat() && type.size() <= 4 && texts == null, "int");
         return Arrays.stream(toLongs()).mapToInt(value -> (int) value).toArray();
     }
 
@@ -191,8 +212,25 @@ public final class Values {
         return values;
     }
 
-    /** Formats one element so that parsing gives the same value; a complex one as {@code 1.5-2.0j}. */
+    /** Returns string elements in a new array. Bytes that are not UTF-8 become U+FFFD. */
+    public String[] toStrings() {
+        require(texts != null, "String");
+        String[] values = new String[count()];
+        Arrays.setAll(values, this::format);
+        return values;
+    }
+
+    /** Returns a copy of the bytes of each string element. */
+    public List<byte[]> textBytes() {
+        require(texts != null, "String");
+        return Arrays.stream(requireNonNull(texts)).map(byte[]::clone).toList();
+    }
+
+    /** Formats one element so that parsing gives the same value; a complex one as {@code 1.5-2.0j}, and a string as it is. */
     public String format(int index) {
+        if (texts != null) {
+            return new String(texts[index], UTF_8);
+        }
         if (!type.isComplex()) {
             return formatPart(index);
         }
@@ -205,6 +243,9 @@ public final class Values {
     public boolean equals(@Nullable Object other) {
         if (!(other instanceof Values that) || type != that.type || count() != that.count()) {
             return false;
+        }
+        if (texts != null) {
+            return Arrays.deepEquals(texts, that.texts);
         }
         ByteBuffer left = scratch();
         ByteBuffer right = scratch();
@@ -266,6 +307,31 @@ public final class Values {
         }
     }
 
+    private void requireNumbers() {
+        if (texts != null) {
+            throw new MisuseException("numbers were asked for, but the type is string");
+        }
+    }
+
+    private static byte[][] textsOf(Object array) {
+        List<?> items = array instanceof List<?> list
+                ? list
+                : array instanceof Object[] elements ? Arrays.asList(elements) : List.of(array);
+        byte[][] texts = new byte[items.size()][];
+        int next = 0;
+        for (Object item : items) {
+            if (item instanceof String text) {
+                texts[next++] = text.getBytes(UTF_8);
+            } else if (item instanceof byte[] bytes && !(array instanceof byte[])) {
+                texts[next++] = bytes.clone();
+            } else {
+                throw new MisuseException("the element type is string, which needs a flat String[] without null, not "
+                        + array.getClass().getSimpleName() + (item == null ? " with null" : ""));
+            }
+        }
+        return texts;
+    }
+
     private static @Nullable Buffer bufferOf(DataType type, Object array) {
         if (array instanceof Values values) {
             return values.type == type ? values.buffer : null;
@@ -315,7 +381,7 @@ public final class Values {
 
     private static int holderSize(DataType type) {
         if (type == DataType.STRING) {
-            throw new MisuseException("only attributes hold strings");
+            throw new MisuseException("strings have no fixed size; make their values with Values.of");
         }
         return type.partType() == DataType.LONG_DOUBLE ? 1 : type.partType().size();
     }

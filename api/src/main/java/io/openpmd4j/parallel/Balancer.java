@@ -68,7 +68,7 @@ public enum Balancer {
         for (int i = 0; i < arrays.size(); i++) {
             Node array = arrays.get(i);
             if (array instanceof Dataset dataset) {
-                addItems(i, dataset.blocks(), dataset.type().size(), items);
+                addItems(i, dataset.blocks(), Math.max(1, dataset.type().size()), items);
             } else if (array instanceof ParticleSpecies species) {
                 addSpecies(i, species, items);
             } else {

@@ -1,5 +1,8 @@
 package io.openpmd4j.internal.backend;
 
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Values;
@@ -102,13 +105,16 @@ final class InheritedRoot {
         }
         StoredDataset dataset = stored.dataset(path);
         Box shape = dataset.shape();
-        DatasetSpec spec = new DatasetSpec(dataset.type(), shape, shape.count() == 0, new long[0], Compression.NONE);
+        DatasetSpec spec = dataset.type() == DataType.STRING
+                ? DatasetSpec.ofStrings(shape, false).withStrings(shape.count() > 0 ? dataset.readStrings(shape) : new StringBox(shape))
+                : new DatasetSpec(dataset.type(), shape, shape.count() == 0, new long[0], Compression.NONE);
         limits.checkDataset(false, path, spec);
-        if (shape.count() > (RepeatedRoot.MAX_BYTES - bytes) / spec.type().size()) {
+        long room = RepeatedRoot.MAX_BYTES - bytes;
+        if (spec.holdsStrings() ? spec.byteCount() > room : shape.count() > room / spec.type().size()) {
             throw RepeatedRoot.tooLarge();
         }
-        Slab slab = Slab.of(shape, Values.allocate(spec.type(), shape.count()));
-        if (shape.count() > 0) {
+        if (shape.count() > 0 && !spec.holdsStrings()) {
+            Slab slab = Slab.of(shape, Values.allocate(spec.type(), shape.count()));
             dataset.read(slab);
             values.put(tree.obtain(path), slab);
         }

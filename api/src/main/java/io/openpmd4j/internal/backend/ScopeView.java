@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.backend;
 
+import io.openpmd4j.internal.storage.FileStatus.Kind;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -128,6 +130,17 @@ public final class ScopeView implements Tree {
         throw new DamagedDataException("a group stands where a dataset was");
     }
 
+    /** Loads a box of a dataset of strings. */
+    public Values readStrings(String path, Box box) {
+        StoredDataset dataset = dataset(path);
+        if (dataset.type() != DataType.STRING || !dataset.shape().contains(box)) {
+            throw new DamagedDataException("the dataset was replaced while it was being read");
+        }
+        List<byte[]> strings = box.count() == 0 ? List.of() : dataset.readStrings(box).strings();
+        requireIntact();
+        return Values.of(DataType.STRING, strings);
+    }
+
     Scope scope() {
         return scope;
     }
@@ -150,8 +163,10 @@ public final class ScopeView implements Tree {
         try {
             if (existing(path).node instanceof StoredDataset dataset) {
                 List<Block> blocks = dataset.blocks();
-                if (!blocks.isEmpty()) {
-                    dataset.read(lastElement(blocks.get(blocks.size() - 1).box(), dataset.type()));
+                if (!blocks.isEmpty() && dataset.type() == DataType.STRING) {
+                    dataset.readStrings(lastElement(blocks.get(blocks.size() - 1).box()));
+                } else if (!blocks.isEmpty()) {
+                    dataset.read(Slab.of(lastElement(blocks.get(blocks.size() - 1).box()), Values.allocate(dataset.type(), 1)));
                 }
                 return true;
             }
@@ -164,12 +179,12 @@ public final class ScopeView implements Tree {
         }
     }
 
-    private static Slab lastElement(Box block, DataType type) {
+    private static Box lastElement(Box block) {
         Box last = block;
         for (int axis = 0; axis < block.rank(); axis++) {
             last = last.withRange(axis, block.end(axis) - 1, 1);
         }
-        return Slab.of(last, Values.allocate(type, 1));
+        return last;
     }
 
     /** The bytes that this view may come to before it reports again. */

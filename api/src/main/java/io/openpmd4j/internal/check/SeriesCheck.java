@@ -222,6 +222,10 @@ public final class SeriesCheck {
     private void read(Dataset dataset) {
         int capacity = Window.capacity(dataset.type());
         List<Box> boxes = readData ? dataset.blocks().stream().map(Block::box).toList() : List.of();
+        if (dataset.type() == DataType.STRING) {
+            boxes.forEach(box -> box.split(capacity).forEach(dataset::load));
+            return;
+        }
         SmallLoads.forEach(
                 dataset,
                 boxes,

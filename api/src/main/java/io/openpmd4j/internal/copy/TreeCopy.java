@@ -138,6 +138,8 @@ public final class TreeCopy {
         tree.children.forEach((name, child) -> attempt(tree.origin, name, () -> {
             if (child.type == null) {
                 write(child, obtainGroup(to, name), careful);
+            } else if (child.type == DataType.STRING) {
+                setAttributes(child.origin, child.attributes, copyStrings((Dataset) child.origin, to, name));
             } else {
                 Dataset from = (Dataset) child.origin;
                 boolean allCells = MeshGaps.isMeshComponent(tree, child)
@@ -153,6 +155,16 @@ public final class TreeCopy {
         if (tree.afterChildren != null) {
             tree.afterChildren.run();
         }
+    }
+
+    /** Strings are copied whole or not at all, by every writer alike. */
+    private Dataset copyStrings(Dataset from, Group parent, String name) {
+        List<byte[]> strings = read(from::load).textBytes();
+        Dataset to = parent.createDataset(name, Attribute.ofTextBytes(strings).withShape(from.shape()));
+        if (share == null || !share.getOrDefault(from.path(), List.of()).isEmpty()) {
+            report.bytes += strings.stream().mapToLong(string -> string.length).sum();
+        }
+        return to;
     }
 
     /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */

@@ -1,5 +1,8 @@
 package io.openpmd4j.internal.diff;
 
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.DataType;
+
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.Dataset;
@@ -37,13 +40,15 @@ public final class ArrayDiff {
                 && new ArrayDiff(Tolerance.NONE).compare(a, b).isEmpty();
     }
 
-    /** Describes the difference, if there is one. */
+    /** Describes the difference, if there is one. Either both hold strings, or neither does. */
     Optional<String> compare(Elements left, Elements right) {
         List<Box> blocks = new ArrayList<>();
         left.blocks().forEach(block -> blocks.add(block.box()));
         right.blocks().forEach(block -> blocks.add(block.box()));
         Pass pass = new Pass(left, right);
-        if (left.shape().count() > 0) {
+        if (left.type() == DataType.STRING) {
+            left.shape().split(Window.capacity(DataType.STRING)).forEach(pass::compareStrings);
+        } else if (left.shape().count() > 0) {
             pass.compare(left.shape(), blocks);
         }
         return pass.count == 0
@@ -85,6 +90,21 @@ public final class ArrayDiff {
                                     .toList());
                 }
             }
+        }
+
+        void compareStrings(Box region) {
+            List<byte[]> a = requireNonNull(left.dataset()).load(region).textBytes();
+            List<byte[]> b = requireNonNull(right.dataset()).load(region).textBytes();
+            for (int i = 0; i < a.size(); i++) {
+                if (!Arrays.equals(a.get(i), b.get(i)) && count++ == 0) {
+                    first = PlainTrees.positionOf(i, region);
+                    firstValues = TreeDiff.sides(shown(a.get(i)), shown(b.get(i)));
+                }
+            }
+        }
+
+        private static String shown(byte[] string) {
+            return TreeDiff.shown(Attribute.ofTextBytes(List.of(string)).withShape());
         }
 
         private void compareLoaded(Box region) {

@@ -265,10 +265,14 @@ public final class TreeDiff {
         }
         // The type of a constant is that of an attribute, which some formats do not keep.
         boolean typesCount = strictTypes || (tolerance.exact() && !left.isConstant() && !right.isConstant());
-        if (typesCount && left.type() != right.type()) {
+        boolean comparable = (left.type() == DataType.STRING) == (right.type() == DataType.STRING);
+        if ((typesCount || !comparable) && left.type() != right.type()) {
             problems.error(
                     place,
                     "its type is " + sides(left.type().toString(), right.type().toString()));
+        }
+        if (!comparable) {
+            return;
         }
         if (byId != null && !(left.isConstant() && right.isConstant())) {
             byId.add(place, left, right);
@@ -291,7 +295,7 @@ public final class TreeDiff {
         return node instanceof Group ? "a group" : "a dataset";
     }
 
-    private static String shown(Attribute value) {
+    static String shown(Attribute value) {
         return Messages.excerpt(value, MAX_SHOWN_CHARACTERS);
     }
 }

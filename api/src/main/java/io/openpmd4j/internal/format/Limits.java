@@ -14,7 +14,7 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 public interface Limits {
     default void checkGroup(boolean inIteration, String path) {}
 
-    /** Also called each time a dataset grows. The path was accepted as a group's before, if it was one. */
+    /** Also called each time a dataset grows, or strings are stored in it. The path was accepted as a group's before, if it was one. */
     default void checkDataset(boolean inIteration, String path, DatasetSpec spec) {}
 
     default void checkAttribute(boolean inIteration, String path, String name, Attribute value) {}

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.format;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -44,4 +46,9 @@ public non-sealed interface StoredDataset extends StoredNode {
 
     /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */
     void read(Slab target);
+
+    /** Stands in for {@link #read} if the type is string. */
+    default StringBox readStrings(Box box) {
+        throw new IllegalArgumentException("a dataset of " + type() + " has no strings");
+    }
 }

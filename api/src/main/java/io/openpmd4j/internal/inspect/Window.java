@@ -12,9 +12,9 @@ public final class Window {
 
     private ByteBuffer buffer = ByteBuffer.allocate(0);
 
-    /** Returns the most elements that a piece may have. */
+    /** Returns the most elements that a piece may have. Strings are loaded in such pieces too, but not into a window. */
     public static int capacity(DataType type) {
-        return MAX_BYTES / type.size();
+        return type == DataType.STRING ? 1 << 14 : MAX_BYTES / type.size();
     }
 
     /** Returns room for little-endian elements, valid until the next call. */

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.merge;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
@@ -103,6 +105,11 @@ final class ArrayMerge {
 
     /** Stores a constant if the inputs are one and the same and leave no hole, and otherwise a dataset. */
     Node store(Group parent, String name, ErrorBounds.Choice bounds, ConversionReport report) {
+        if (type == DataType.STRING) {
+            StringBox all = joinStrings();
+            report.bytes += all.byteCount();
+            return parent.createDataset(name, Attribute.ofTextBytes(all.strings()).withShape(shape.extent()));
+        }
         List<Block> covered = BoxIndex.withoutOverlaps(regions);
         long count = covered.stream().mapToLong(block -> block.box().count()).sum();
         Attribute constant = inputs.get(0).constant();
@@ -127,6 +134,18 @@ final class ArrayMerge {
         }
         report.bytes += count * type.size();
         return merged;
+    }
+
+    private StringBox joinStrings() {
+        StringBox all = new StringBox(shape);
+        for (Input input : inputs) {
+            int differing = all.join(new StringBox(input.place(), ((Dataset) input.node()).load().textBytes()));
+            if (differing >= 0) {
+                throw new MisuseException("its string " + differing + " differs from that of an earlier input")
+                        .at(input.node().toString());
+            }
+        }
+        return all;
     }
 
     private void fill(Box piece, ByteBuffer into, List<Integer> meeting) {

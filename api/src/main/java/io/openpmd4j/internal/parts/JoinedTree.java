@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.parts;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
@@ -94,7 +96,7 @@ public final class JoinedTree {
             if (node.isDataset()) {
                 DatasetSpec spec = node.spec();
                 node.declare(new DatasetSpec(
-                        spec.type(), spec.shape(), false, spec.chunks(), spec.shards(), spec.compression()));
+                        spec.type(), spec.shape(), false, spec.chunks(), spec.shards(), spec.compression(), spec.strings()));
             }
             try {
                 check(node, limits);
@@ -170,6 +172,24 @@ public final class JoinedTree {
             joined.declare(earlier.withShape(
                     earlier.shape().withRange(0, 0, before + spec.shape().extent(0))));
         }
+        if (spec.holdsStrings()) {
+            addStrings(node, joined, firstRows.getOrDefault(node.path(), 0L));
+        }
+    }
+
+    private void addStrings(DraftNode node, DraftNode joined, long firstRow) {
+        StringBox own = node.spec().allStrings();
+        if (node.spec().growable()) {
+            Box rows = own.box().withRange(0, firstRow, own.box().extent(0));
+            joined.declare(joined.spec().withStrings(new StringBox(rows, own.strings())));
+            return;
+        }
+        StringBox all = joined.spec().allStrings();
+        int differing = all.join(own);
+        if (differing >= 0) {
+            throw conflict(node, "element " + differing, describe(own, differing), describe(all, differing));
+        }
+        joined.declare(joined.spec().withStrings(all));
     }
 
     private void addPatches(Manifest part, Map<String, Long> firstRows) {
@@ -247,6 +267,10 @@ public final class JoinedTree {
 
     private static String describe(Attribute value) {
         return value.type() + " " + Messages.excerpt(value, MAX_SHOWN_CHARACTERS);
+    }
+
+    private static String describe(StringBox strings, int index) {
+        return describe(Attribute.ofTextBytes(strings.strings().subList(index, index + 1)).withShape());
     }
 
     private MisuseException conflict(DraftNode node, String what, String found, String earlier) {

@@ -1,29 +1,57 @@
 package io.openpmd4j.internal.tree;
 
+import io.openpmd4j.internal.array.StringBox;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Compression;
 
 /**
- * How a dataset is to be stored. Only the shape changes after it is declared, and only if it is growable.
+ * How a dataset is to be stored. Only its strings change after it is declared, and its shape if it is growable.
  *
  * @param shape the whole dataset, at offset 0; rank 0 is a single value, and an extent may be 0
  * @param growable whether any axis may still grow
  * @param chunks the chunk shape that the user asked for, of the dataset's rank; empty to let the format choose
  * @param shards likewise the shape of a file of chunks, for a format that has such files
+ * @param strings the values of a dataset of strings, for which a format gets no pieces; null for numbers
  */
 public record DatasetSpec(
-        DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression) {
+        DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression, @Nullable StoredStrings strings) {
+    public DatasetSpec(DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression) {
+        this(type, shape, growable, chunks, shards, compression, null);
+    }
+
     public DatasetSpec(DataType type, Box shape, boolean growable, long[] chunks, Compression compression) {
         this(type, shape, growable, chunks, new long[0], compression);
     }
 
+    /** Declares a dataset of empty strings. Those are never compressed, and a format chooses their chunks. */
+    public static DatasetSpec ofStrings(Box shape, boolean growable) {
+        return new DatasetSpec(DataType.STRING, shape, growable, new long[0], new long[0], Compression.NONE, StoredStrings.NONE);
+    }
+
     public DatasetSpec withShape(Box newShape) {
-        return new DatasetSpec(type, newShape, growable, chunks, shards, compression);
+        return new DatasetSpec(type, newShape, growable, chunks, shards, compression, strings);
+    }
+
+    /** Returns the declaration after a store, whose box is inside the shape. */
+    public DatasetSpec withStrings(StringBox stored) {
+        return new DatasetSpec(type, shape, growable, chunks, shards, compression, requireNonNull(strings).with(stored, shape));
+    }
+
+    public boolean holdsStrings() {
+        return type == DataType.STRING;
+    }
+
+    /** Returns every element of a dataset of strings. */
+    public StringBox allStrings() {
+        return requireNonNull(strings).all(shape);
     }
 
     public long byteCount() {
-        return shape.count() * type.size();
+        return strings != null ? strings.byteCount() : shape.count() * type.size();
     }
 
     public boolean compressed() {

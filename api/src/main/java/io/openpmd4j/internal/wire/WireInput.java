@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.wire;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -89,13 +91,21 @@ public final class WireInput {
     }
 
     public DatasetSpec spec() {
-        return new DatasetSpec(
+        DatasetSpec spec = new DatasetSpec(
                 constant(DataType.class),
                 box(),
                 flag(),
                 numbers(),
                 numbers(),
                 new Compression(constant(Compression.Algorithm.class), (int) number(), flag()));
+        if (!spec.holdsStrings()) {
+            return spec;
+        }
+        List<byte[]> strings = list(this::bytes);
+        if (strings.size() != spec.shape().count()) {
+            throw damaged(strings.size() + " strings do not fill " + spec.shape());
+        }
+        return DatasetSpec.ofStrings(spec.shape(), spec.growable()).withStrings(new StringBox(spec.shape(), strings));
     }
 
     public Attribute attribute() {

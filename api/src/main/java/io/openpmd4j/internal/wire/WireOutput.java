@@ -63,7 +63,7 @@ public final class WireOutput {
 
     public WireOutput spec(DatasetSpec spec) {
         Compression compression = spec.compression();
-        return text(spec.type().name())
+        text(spec.type().name())
                 .box(spec.shape())
                 .flag(spec.growable())
                 .numbers(spec.chunks())
@@ -71,6 +71,7 @@ public final class WireOutput {
                 .text(compression.algorithm().name())
                 .number(compression.level())
                 .flag(compression.shuffle());
+        return spec.holdsStrings() ? list(spec.allStrings().strings(), this::bytes) : this;
     }
 
     public WireOutput attribute(Attribute value) {

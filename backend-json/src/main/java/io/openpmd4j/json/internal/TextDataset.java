@@ -28,7 +28,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dataset. Nested row-major arrays are the only record of its shape, unless it is a template, which has no values.
+ * A dataset of numbers. Nested row-major arrays are the only record of its shape, unless it is a template, which has no values.
  *
  * <pre>
  * {"datatype": "DOUBLE", "data": [[1.0, 2.0], [null, null]], "attributes": {}}     null: not written
@@ -62,22 +62,19 @@ final class TextDataset implements StoredDataset {
             throw new DamagedDataException("has 'data', but no 'datatype'");
         }
         type = document.names().typeOf(datatype.text());
-        if (type == DataType.STRING) {
-            throw new UnsupportedFeatureException("is a dataset of strings; only numbers are read");
-        }
         Value stored = table.get(Keys.DATA);
         if (stored instanceof Value.Span span && span.isArray()) {
             data = span;
             shape = Box.whole(TypeNames.shapeOf(type, NumberTokens.shapeOf(span)));
         } else if (stored == null && table.get(Keys.EXTENT) instanceof Value.Span extent && extent.isArray()) {
             data = null;
-            shape = templateShape(extent, document.syntax());
+            shape = shapeIn(extent, document.syntax());
         } else {
             throw new DamagedDataException("has a 'datatype', but no array of numbers in 'data' or 'extent'");
         }
     }
 
-    private static Box templateShape(Value.Span extent, Syntax syntax) {
+    static Box shapeIn(Value.Span extent, Syntax syntax) {
         long[] nesting = NumberTokens.shapeOf(extent);
         if (nesting.length != 1 || nesting[0] > SizeBudget.MAX_NESTING) {
             throw new DamagedDataException(

@@ -50,9 +50,12 @@ record TextGroup(Document document, String path, Value.Table table) implements S
         }
         Value.Table child = value instanceof Value.Table present ? present : new Value.Table();
         String childPath = NodePaths.join(path, name);
-        return TextDataset.isDataset(child)
-                ? new TextDataset(document, childPath, child)
-                : new TextGroup(document, childPath, child);
+        if (!TextDataset.isDataset(child)) {
+            return new TextGroup(document, childPath, child);
+        }
+        return StringTables.holdsStrings(child)
+                ? StringTables.read(document, childPath, child)
+                : new TextDataset(document, childPath, child);
     }
 
     /** Every commit replaces the file, and a reader holds all of it, so the content itself serves. */

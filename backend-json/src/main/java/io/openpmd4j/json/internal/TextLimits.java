@@ -48,10 +48,13 @@ final class TextLimits implements Limits {
         checkGroup(inIteration, path);
         checkType(spec.type());
         int rank = spec.shape().rank();
-        if (rank == 0 || rank > MAX_RANK) {
+        if (spec.strings() != null && !spec.strings().latest().isUtf8()) {
+            throw refuse("text that is not UTF-8", "recode it");
+        }
+        if ((rank == 0 && !spec.holdsStrings()) || rank > MAX_RANK) {
             throw refuse("a dataset with " + rank + " axes", "give it 1 to " + MAX_RANK);
         }
-        if (boundsDatasets) {
+        if (boundsDatasets && !spec.holdsStrings()) {
             SizeBudget.ofArray(spec.shape().count(), spec.type());
         }
     }

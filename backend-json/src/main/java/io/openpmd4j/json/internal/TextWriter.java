@@ -151,6 +151,10 @@ final class TextWriter implements ContainerWriter {
         Box shape = dataset.spec().shape();
         table.members().keySet().removeAll(Set.of(Keys.DATA, Keys.EXTENT, Keys.EXACT_VALUES));
         table.put(Keys.DATATYPE, new Value.Text(names.nameOf(type)));
+        if (type == DataType.STRING) {
+            StringTables.write(dataset.spec().allStrings(), table);
+            return;
+        }
         // Empty arrays hide the extents of the axes inside them, which the form of a template keeps.
         if (modes.template() || (shape.count() == 0 && (shape.rank() > 1 || type.isComplex()))) {
             table.put(Keys.EXTENT, Value.Span.of(Arrays.toString(shape.extent())));

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.read;
 
+import io.openpmd4j.bp.internal.model.StringAttributes;
+
 import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
@@ -75,8 +77,13 @@ final class StepTree {
         @Override
         public @Nullable StoredNode child(String name) {
             TreeBuilder.Node child = node.children.get(name);
-            if (child == null || child.sources.isEmpty()) {
-                return child == null ? null : group(child);
+            if (child == null) {
+                return null;
+            }
+            if (child.sources.isEmpty()) {
+                return child.attributes.containsKey(StringAttributes.STRINGS) && child.children.isEmpty()
+                        ? StringAttributes.decode(child.attributes)
+                        : group(child);
             }
             if (!child.children.isEmpty()) {
                 catalog.report(child.variable + " is an array, so the names below it are left out");

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.write;
 
+import io.openpmd4j.bp.internal.model.StringAttributes;
+
 import io.openpmd4j.bp.internal.bp5.AttributeChanges;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
@@ -125,8 +127,10 @@ final class StepBuilder {
             StepContent step,
             Map<String, Variable> variables) {
         String name = FlatNames.below(top, node.path());
-        Map<String, Attribute> attributes =
-                constraints.fit(name, onlyChanges ? offsets.apply(name, node.attributes(), step) : node.attributes());
+        boolean strings = node.isDataset() && node.spec().holdsStrings();
+        Map<String, Attribute> own =
+                strings ? StringAttributes.encode(node.spec().allStrings(), node.attributes()) : node.attributes();
+        Map<String, Attribute> attributes = constraints.fit(name, onlyChanges ? offsets.apply(name, own, step) : own);
         // An iteration's own attributes may replace those that the root has given to /data.
         BiConsumer<String, @Nullable Attribute> defined =
                 top.isEmpty() || node.path().isEmpty()
@@ -140,7 +144,7 @@ final class StepBuilder {
                 defined.accept(name + "/" + attribute.getKey(), attribute.getValue());
             }
         }
-        if (node.isDataset()) {
+        if (node.isDataset() && !strings) {
             variables.put(name, variable(name, node.spec(), blocks.getOrDefault(node, List.of()), step));
         } else {
             step.groups().add(groupMarker + (name.isEmpty() ? "/" : name));

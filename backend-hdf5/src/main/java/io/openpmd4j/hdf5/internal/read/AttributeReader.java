@@ -141,7 +141,7 @@ final class AttributeReader {
         List<byte[]> texts = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
             if (type instanceof Datatype.FixedText fixed) {
-                texts.add(unpadded(data.bytes(type.size()), fixed.padding()));
+                texts.add(fixed.unpadded(data.bytes(type.size())));
             } else {
                 byte[] text = globalHeap.text(data.part(type.size(), NAME));
                 spend(text.length);
@@ -150,21 +150,6 @@ final class AttributeReader {
         }
         Attribute list = Attribute.ofTextBytes(texts);
         return type instanceof Datatype.FixedText ? list : list.withVariableLength();
-    }
-
-    private static byte[] unpadded(byte[] text, int padding) {
-        int end = 0;
-        if (padding == Datatype.FixedText.TERMINATED) {
-            while (end < text.length && text[end] != 0) {
-                end++;
-            }
-        } else {
-            end = text.length;
-            while (end > 0 && (text[end - 1] == 0 || (text[end - 1] == ' ' && padding == Datatype.FixedText.BLANKS))) {
-                end--;
-            }
-        }
-        return Arrays.copyOf(text, end);
     }
 
     /** Many attributes or strings may refer to the same bytes, so the file's size is no bound. */

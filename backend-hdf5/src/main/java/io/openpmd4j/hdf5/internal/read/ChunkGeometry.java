@@ -14,12 +14,20 @@ final class ChunkGeometry {
     ChunkGeometry(Dataspace space, long[] extent, long elementBytes) {
         this.space = space;
         this.extent = extent;
+        if ((double) Box.whole(extent).count() * (double) elementBytes >= 0x1p62) {
+            throw new DamagedDataException("damaged HDF5 dataset: a chunk has over 2^62 bytes");
+        }
         chunkBytes = Box.whole(extent).count() * elementBytes;
         long[] counts = new long[extent.length];
         for (int axis = 0; axis < counts.length; axis++) {
             counts[axis] = chunksIn(space.shape().extent(axis), axis);
         }
         cells = Box.whole(counts);
+    }
+
+    /** Returns the same chunks of a dataset that is seen as bytes. */
+    ChunkGeometry inBytes(long elementBytes) {
+        return new ChunkGeometry(space.inBytes(elementBytes), Dataspace.inBytes(Box.whole(extent), elementBytes).extent(), 1);
     }
 
     int rank() {

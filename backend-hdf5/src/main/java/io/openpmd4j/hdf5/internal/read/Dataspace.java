@@ -44,6 +44,24 @@ record Dataspace(Box shape, long[] maximum) {
         return new Dataspace(box(extent), maximum);
     }
 
+    /** Returns the space of the same elements as bytes. Only a chunk index needs the maximum, and it goes by elements. */
+    Dataspace inBytes(long elementBytes) {
+        Box bytes = inBytes(shape, elementBytes);
+        return new Dataspace(bytes, bytes.extent());
+    }
+
+    /** Returns a box with the bytes of each element side by side on the last axis. */
+    static Box inBytes(Box elements, long size) {
+        int last = elements.rank() - 1;
+        if (last < 0) {
+            return Box.whole(size);
+        }
+        long[] extent = Arrays.copyOf(elements.extent(), last + 2);
+        extent[last + 1] = size;
+        box(extent);
+        return elements.withRange(last, elements.offset(last) * size, elements.extent(last) * size);
+    }
+
     /** Makes a box of extents from a file, small enough that its size in bytes fits a {@code long}. */
     static Box box(long[] extent) {
         double count = 1;

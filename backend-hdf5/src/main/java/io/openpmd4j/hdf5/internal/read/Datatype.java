@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import java.util.Arrays;
+
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.hdf5.internal.structure.GlobalHeap;
 import io.openpmd4j.internal.array.ByteSwap;
@@ -44,8 +46,23 @@ sealed interface Datatype {
 
     /** Text of a fixed size, in which {@code padding} says what follows the end. */
     record FixedText(long size, int padding) implements Datatype {
-        static final int TERMINATED = 0;
-        static final int BLANKS = 2;
+        private static final int TERMINATED = 0;
+        private static final int BLANKS = 2;
+
+        byte[] unpadded(byte[] text) {
+            int end = 0;
+            if (padding == TERMINATED) {
+                while (end < text.length && text[end] != 0) {
+                    end++;
+                }
+            } else {
+                end = text.length;
+                while (end > 0 && (text[end - 1] == 0 || (text[end - 1] == ' ' && padding == BLANKS))) {
+                    end--;
+                }
+            }
+            return Arrays.copyOf(text, end);
+        }
     }
 
     /** A reference to text in a {@link GlobalHeap}. */

@@ -26,18 +26,20 @@ record FillValue(byte[] element) {
     private static final String NAME = "fill value";
     private static final int NEVER = 1;
 
-    static FillValue of(Hdf5File file, ObjectHeader header, Datatype.Numeric type) {
+    static FillValue of(Hdf5File file, ObjectHeader header, Datatype type) {
         Cursor in = sizeAndValue(file, header);
         long size = in == null ? 0 : in.u32();
         // The oldest files mark an undefined value with the size -1.
         if (in == null || size == 0 || size == 0xffffffffL) {
-            return new FillValue(new byte[(int) type.size()]);
+            return new FillValue(new byte[type instanceof Datatype.Numeric ? (int) type.size() : 1]);
         }
         if (size != type.size()) {
             throw in.damaged("it has " + size + " bytes, but an element has " + type.size());
         }
         byte[] element = in.bytes(size);
-        type.toLittleEndian(ByteBuffer.wrap(element));
+        if (type instanceof Datatype.Numeric number) {
+            number.toLittleEndian(ByteBuffer.wrap(element));
+        }
         return new FillValue(element);
     }
 
@@ -60,6 +62,13 @@ record FillValue(byte[] element) {
     }
 
     void fill(Box region, Slab target) {
-        target.fill(region, ByteBuffer.wrap(element));
+        if (element.length == target.type().size()) {
+            target.fill(region, ByteBuffer.wrap(element));
+            return;
+        }
+        // Strings are read as bytes.
+        for (Box field : region.split(element.length)) {
+            Slab.ofBytes(target.type(), field, ByteBuffer.wrap(element)).copyTo(target);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -29,7 +31,7 @@ final class Hdf5Dataset implements StoredDataset {
     private final ObjectHeader header;
     private final Dataspace space;
     private final boolean virtual;
-    private volatile Datatype.@Nullable Numeric element;
+    private volatile @Nullable Datatype element;
     private volatile @Nullable Layout layout;
 
     Hdf5Dataset(ObjectRef location, ObjectHeader header) {
@@ -51,7 +53,7 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public DataType type() {
-        return element().type();
+        return element() instanceof Datatype.Numeric number ? number.type() : DataType.STRING;
     }
 
     @Override
@@ -66,12 +68,15 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public List<Block> blocks() {
-        return shape().count() == 0 ? List.of() : storage(0).blocks();
+        if (shape().count() == 0) {
+            return List.of();
+        }
+        return type() == DataType.STRING ? List.of(new Block(shape())) : storage(0).blocks();
     }
 
     @Override
     public DatasetLayout layout() {
-        return storage(0).describe();
+        return type() == DataType.STRING ? strings().describe() : storage(0).describe();
     }
 
     @Override
@@ -90,8 +95,23 @@ final class Hdf5Dataset implements StoredDataset {
             storage(0).read(target);
             requireIntact();
         } catch (OpenPmdException e) {
-            throw location.view().isLinked() ? e.at(location.place()) : e;
+            throw inItsFile(e);
         }
+    }
+
+    @Override
+    public StringBox readStrings(Box box) {
+        try {
+            StringBox strings = strings().read(box);
+            requireIntact();
+            return strings;
+        } catch (OpenPmdException e) {
+            throw inItsFile(e);
+        }
+    }
+
+    private OpenPmdException inItsFile(OpenPmdException error) {
+        return location.view().isLinked() ? error.at(location.place()) : error;
     }
 
     /** Throws if a linked file was written over. The file that the caller has named is watched by its reader. */
@@ -101,20 +121,31 @@ final class Hdf5Dataset implements StoredDataset {
         }
     }
 
-    private Datatype.Numeric element() {
-        Datatype.Numeric known = element;
+    private Datatype element() {
+        Datatype known = element;
         if (known == null) {
-            Datatype type = DatatypeParser.parse(required(Message.DATATYPE, "datatype"));
-            if (!(type instanceof Datatype.Numeric numeric)) {
-                String kind = type instanceof Datatype.Nested
-                        ? "arrays"
-                        : type instanceof Datatype.Quadruple ? "128-bit floats" : "strings";
+            known = DatatypeParser.parse(required(Message.DATATYPE, "datatype"));
+            if (known instanceof Datatype.Nested || known instanceof Datatype.Quadruple) {
+                String kind = known instanceof Datatype.Nested ? "arrays" : "128-bit floats";
                 throw new UnsupportedFeatureException("HDF5 datasets of " + kind + " are not supported");
             }
-            known = numeric;
             element = known;
         }
         return known;
+    }
+
+    private Datatype.Numeric number() {
+        if (element() instanceof Datatype.Numeric number) {
+            return number;
+        }
+        throw new UnsupportedFeatureException("it holds strings, and numbers are needed");
+    }
+
+    private StringDataset strings() {
+        if (virtual) {
+            throw new UnsupportedFeatureException("virtual HDF5 datasets of strings are not supported");
+        }
+        return new StringDataset(location, header, space, element(), required(Message.LAYOUT, "data layout"));
     }
 
     private VirtualSources sources(int depth) {
@@ -124,13 +155,13 @@ final class Hdf5Dataset implements StoredDataset {
 
     Layout storage(int depth) {
         if (virtual) {
-            return VirtualLayout.of(sources(depth), FillValue.of(location.file(), header, element()));
+            return VirtualLayout.of(sources(depth), FillValue.of(location.file(), header, number()));
         }
         Layout known = layout;
         if (known == null) {
             var contents = new DatasetInfo(
-                    location, header, space, element(), FillValue.of(location.file(), header, element()));
-            known = LayoutParser.parse(contents, required(Message.LAYOUT, "data layout"));
+                    location, header, space, number(), FillValue.of(location.file(), header, number()));
+            known = LayoutParser.parse(contents, space, number().size(), required(Message.LAYOUT, "data layout"));
             layout = known;
         }
         return known;

@@ -46,7 +46,14 @@ final class LayoutParser {
     private final Hdf5File file;
     private final Cursor in;
 
-    private LayoutParser(DatasetInfo contents, Cursor in) {
+    /** As the file has them. They differ from those of the contents where strings are read as bytes. */
+    private final Dataspace space;
+
+    private final long elementBytes;
+
+    private LayoutParser(DatasetInfo contents, Dataspace space, long elementBytes, Cursor in) {
+        this.space = space;
+        this.elementBytes = elementBytes;
         this.contents = contents;
         this.in = in;
         file = contents.file();
@@ -59,13 +66,13 @@ final class LayoutParser {
         return bytes.length > 1 && (bytes[0] == 4 || bytes[0] == 5) && bytes[1] == VIRTUAL;
     }
 
-    static Layout parse(DatasetInfo contents, Cursor in) {
+    static Layout parse(DatasetInfo contents, Dataspace space, long elementBytes, Cursor in) {
         if (contents.header().find(Message.EXTERNAL_FILES) != null) {
             throw new UnsupportedFeatureException(
                     "HDF5 datasets with external storage are not supported; bring the data in with h5repack -l CONTI");
         }
         int version = in.version(1, 5);
-        var parser = new LayoutParser(contents, in);
+        var parser = new LayoutParser(contents, space, elementBytes, in);
         return version < 3 ? parser.parseOld() : parser.parseNew(version);
     }
 
@@ -152,7 +159,7 @@ final class LayoutParser {
     }
 
     private ChunkGeometry geometry(int axes, int width) {
-        int rank = contents.shape().rank();
+        int rank = space.shape().rank();
         if (axes != rank + 1 || rank == 0) {
             throw in.damaged("its chunks have " + (axes - 1) + " axes, and the dataset has " + rank);
         }
@@ -160,18 +167,20 @@ final class LayoutParser {
         for (int axis = 0; axis < rank; axis++) {
             extent[axis] = in.unsigned(width);
         }
-        long elementBytes = in.unsigned(width);
+        long statedBytes = in.unsigned(width);
         if (Dataspace.box(extent).count() == 0
-                || elementBytes != contents.element().size()) {
-            throw in.damaged("its chunks are " + Arrays.toString(extent) + " elements of " + elementBytes + " bytes");
+                || statedBytes != elementBytes) {
+            throw in.damaged("its chunks are " + Arrays.toString(extent) + " elements of " + statedBytes + " bytes");
         }
-        return new ChunkGeometry(contents.space(), extent, elementBytes);
+        return new ChunkGeometry(space, extent, elementBytes);
     }
 
     private Layout chunked(ChunkGeometry geometry, int indexType, long address, int flags, Cursor settings) {
         FilterChain pipeline = FilterChain.of(file, contents.header());
+        // The index knows chunks by their cells, which are the same in both.
+        ChunkGeometry ofContents = elementBytes == contents.element().size() ? geometry : geometry.inBytes(elementBytes);
         if (address == Hdf5File.UNDEFINED) {
-            return new Layout.Unallocated(contents.shape(), contents.fill(), pipeline.layoutOf(geometry.grid()));
+            return new Layout.Unallocated(contents.shape(), contents.fill(), pipeline.layoutOf(ofContents.grid()));
         }
         ChunkIndex index = switch (indexType) {
             case BTREE_V1 -> new BTreeV1Index(file, address, geometry);
@@ -181,7 +190,7 @@ final class LayoutParser {
             case IMPLICIT -> new ImplicitIndex(file, address, geometry);
             default -> singleChunk(geometry, address, settings);
         };
-        return new ChunkedLayout(contents, geometry, index, pipeline, (flags & EDGES_UNFILTERED) != 0);
+        return new ChunkedLayout(contents, ofContents, index, pipeline, (flags & EDGES_UNFILTERED) != 0);
     }
 
     private ChunkIndex singleChunk(ChunkGeometry geometry, long address, Cursor settings) {

@@ -87,6 +87,10 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
     /** Adds the messages that make a header a dataset's. One of an iteration is forgotten afterwards. */
     void describe(DraftNode dataset, boolean inRoot, Header header) {
         DatasetSpec spec = dataset.spec();
+        if (spec.holdsStrings()) {
+            VariableStrings.describe(spec.allStrings(), space, header);
+            return;
+        }
         DatasetValues values = inRoot ? open.get(dataset) : open.remove(dataset);
         if (values == null) {
             values = layOut(dataset, new BoxPattern(spec, List.of(), true), false);

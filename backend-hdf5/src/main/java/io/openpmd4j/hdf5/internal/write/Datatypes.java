@@ -16,6 +16,7 @@ final class Datatypes {
     private static final int INTEGER = 0x10;
     private static final int FLOAT = 0x11;
     private static final int STRING = 0x13;
+    private static final int VARIABLE_LENGTH = 0x19;
     private static final int COMPOUND = 0x36;
     private static final int ENUM = 0x38;
 
@@ -42,6 +43,11 @@ final class Datatypes {
     /** Puts the type of NUL-terminated text in a field of fixed size. */
     static void putText(int size, boolean utf8, ByteSink sink) {
         sink.u32(STRING | (utf8 ? UTF8_TEXT : 0) << 8).u32(size);
+    }
+
+    /** Puts the type of text of any length, which is a sequence of bytes behind a reference. */
+    static void putVariableText(int referenceBytes, boolean utf8, ByteSink sink) {
+        encode(DataType.UINT8, sink.u8(VARIABLE_LENGTH).u8(1).u16(utf8 ? 1 : 0).u32(referenceBytes));
     }
 
     private static ByteSink encode(DataType type, ByteSink sink) {

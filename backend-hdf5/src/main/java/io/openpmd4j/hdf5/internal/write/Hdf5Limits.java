@@ -38,6 +38,12 @@ public final class Hdf5Limits implements Limits {
     public void checkDataset(boolean inIteration, String path, DatasetSpec spec) {
         checkGroup(inIteration, path);
         checkRank(spec.shape().rank());
+        if (spec.holdsStrings()) {
+            if (spec.strings() != null && spec.strings().latest().hasNul()) {
+                throw new UnsupportedFeatureException("a string has a NUL, where HDF5 ends it; store its bytes as uint8");
+            }
+            return;
+        }
         if (spec.shape().count() > MAX_DATASET_BYTES / spec.type().size()) {
             throw new UnsupportedFeatureException("HDF5 cannot hold "
                     + spec.shape().count() + " " + spec.type() + " elements in one dataset; the limit is 2^62 bytes");

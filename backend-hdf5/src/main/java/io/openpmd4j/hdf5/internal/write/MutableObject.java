@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.write;
 
+import io.openpmd4j.internal.tree.DatasetSpec;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -37,7 +39,7 @@ final class MutableObject {
     private List<Message> carried = List.of();
     private @Nullable GroupLinks links;
     private @Nullable DraftNode dataset;
-    private @Nullable Box datasetShape;
+    private @Nullable DatasetSpec declared;
 
     /** Undefined from a change to the next write. */
     private long address;
@@ -110,10 +112,10 @@ final class MutableObject {
             }
         }
         if (node.isDataset()
-                && (!node.spec().shape().equals(datasetShape)
+                && (!node.spec().equals(declared)
                         || shared.datasets().wasWritten(node))) {
             dataset = node;
-            datasetShape = node.spec().shape();
+            declared = node.spec();
             links = null;
             carried = List.of();
             markChanged();

@@ -1,5 +1,7 @@
 package io.openpmd4j.zarr.internal.array;
 
+import org.jspecify.annotations.Nullable;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
@@ -29,6 +31,7 @@ public final class ArrayLayout {
     private final ChunkKeys keys;
     private final CodecPipeline pipeline;
     private final byte[] fill;
+    private final @Nullable StringEncoding strings;
 
     /** Validates the document of an array of this version of Zarr. */
     ArrayLayout(int zarrFormat, Members metadata) {
@@ -44,7 +47,9 @@ public final class ArrayLayout {
             chunkShape[axis] = Math.max(chunkShape[axis], shape[axis] == 0 ? 1 : 0);
         }
         checkChunkShape(chunkShape);
-        fill = ElementTypes.fillBytes(type, zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value"));
+        Object fillValue = zarrFormat == 3 ? metadata.get("fill_value") : metadata.find("fill_value");
+        strings = type == DataType.STRING ? StringEncoding.of(zarrFormat, metadata) : null;
+        fill = strings != null ? strings.fillOf(fillValue) : ElementTypes.fillBytes(type, fillValue);
         ChunkSpec chunks = new ChunkSpec(shape, chunkShape, AxisOrder.of(shape.length, false), type, fill);
         if (zarrFormat == 3) {
             keys = ChunkKeys.ofV3(metadata);
@@ -71,7 +76,7 @@ public final class ArrayLayout {
         Compression compression = spec.compression();
         DataType stored = type == DataType.CHAR ? DataType.INT8 : type;
         List<Object> codecs = new ArrayList<>(2);
-        codecs.add(ByteCodecs.entry("bytes", Map.of("endian", "little")));
+        codecs.add(spec.holdsStrings() ? ByteCodecs.entry("vlen-utf8", Map.of()) : ByteCodecs.entry("bytes", Map.of("endian", "little")));
         if (compression.algorithm() != Compression.Algorithm.NONE) {
             codecs.add(ByteCodecs.describe(compression, stored));
         }
@@ -167,6 +172,12 @@ public final class ArrayLayout {
         return keys.of(cell);
     }
 
+    /** Returns how strings are encoded; null for numbers. */
+    @Nullable
+    StringEncoding strings() {
+        return strings;
+    }
+
     CodecPipeline pipeline() {
         return pipeline;
     }
@@ -177,7 +188,7 @@ public final class ArrayLayout {
     }
 
     boolean fillsWithZero() {
-        return Arrays.equals(fill, new byte[fill.length]);
+        return strings != null ? fill.length == 0 : Arrays.equals(fill, new byte[fill.length]);
     }
 
     /** Returns the product of the extents, with 1 for an empty axis; the largest long if the product overflows. */

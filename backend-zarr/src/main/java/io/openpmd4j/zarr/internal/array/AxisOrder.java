@@ -1,5 +1,8 @@
 package io.openpmd4j.zarr.internal.array;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import io.openpmd4j.zarr.internal.document.Members;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -101,6 +104,22 @@ final class AxisOrder {
                 index[axis] = 0;
             }
         }
+    }
+
+    /** Returns a chunk's elements in row-major order. */
+    <T> List<T> toRowMajor(long[] shape, List<T> stored) {
+        long[] strides = strides(shape);
+        List<T> rowMajor = new ArrayList<>(stored.size());
+        for (int i = 0; i < stored.size(); i++) {
+            long index = 0;
+            long rest = i;
+            for (int axis = shape.length - 1; axis >= 0; axis--) {
+                index += rest % shape[axis] * strides[axis];
+                rest /= shape[axis];
+            }
+            rowMajor.add(stored.get((int) index));
+        }
+        return rowMajor;
     }
 
     private static void gather(

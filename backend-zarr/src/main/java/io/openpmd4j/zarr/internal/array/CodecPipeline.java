@@ -1,5 +1,7 @@
 package io.openpmd4j.zarr.internal.array;
 
+import io.openpmd4j.data.DataType;
+
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
@@ -58,6 +60,12 @@ record CodecPipeline(
                         codecs.add(DeltaCodec.of(delta, byteOrder));
                     }
                 }
+                case "vlen-utf8", "vlen-bytes" -> {
+                    if (chunks.type() != DataType.STRING) {
+                        throw new DamagedDataException("the codec " + name + " is for strings, not " + chunks.type());
+                    }
+                    byteOrder = ByteOrder.LITTLE_ENDIAN;
+                }
                 case "sharding_indexed" -> {
                     sharding = Sharding.of(configuration, chunks.withAxes(axes));
                     byteOrder = ByteOrder.LITTLE_ENDIAN;
@@ -82,6 +90,10 @@ record CodecPipeline(
     /** Parses the members of a Zarr 2 array, whose {@code dtype} is valid. */
     static CodecPipeline ofV2(Members metadata, ChunkSpec chunks) {
         List<Object> entries = new ArrayList<>(metadata.list("filters"));
+        if (metadata.text("dtype").equals("|O")) {
+            // This filter has told the type, and is undone with the strings.
+            entries.remove(0);
+        }
         // The member may be null, but get() refuses a missing one: compressed bytes could then be read as elements.
         if (metadata.find("compressor") != null || !metadata.asMap().containsKey("compressor")) {
             entries.add(metadata.get("compressor"));

@@ -44,10 +44,7 @@ public final class ElementTypes {
         String name =
                 Members.ofExtension(metadata.get("data_type"), "data_type").text("name");
         DataType type = TypeTable.typeNamed(name);
-        if (type == null || !NUMPY_CODES.containsValue(type)) {
-            throw unsupported(name);
-        }
-        return type;
+        return type != null && NUMPY_CODES.containsValue(type) ? type : stringOrRefuse(3, metadata, name);
     }
 
     /** Zarr 2 uses NumPy's codes, after a character for the byte order. */
@@ -59,7 +56,14 @@ public final class ElementTypes {
                 return type;
             }
         }
-        throw unsupported(dtype);
+        return stringOrRefuse(2, metadata, dtype);
+    }
+
+    private static DataType stringOrRefuse(int zarrFormat, Members metadata, Object name) {
+        if (StringEncoding.of(zarrFormat, metadata) == null) {
+            throw unsupported(name);
+        }
+        return DataType.STRING;
     }
 
     /** Returns the fill value that means zero. */
@@ -71,7 +75,7 @@ public final class ElementTypes {
         } else if (type == DataType.BOOL) {
             return false;
         }
-        return 0L;
+        return type == DataType.STRING ? "" : 0L;
     }
 
     /** Returns the little-endian bytes of a fill value; Zarr 2 may have none, which reads as zero. */
@@ -128,6 +132,6 @@ public final class ElementTypes {
 
     private static UnsupportedFeatureException unsupported(Object name) {
         return new UnsupportedFeatureException("the Zarr data type " + Json.quote(name)
-                + " is not supported; bool, integers, float16 to float64, complex64 and complex128 are");
+                + " is not supported; bool, integers, float16 to float64, complex64, complex128 and strings are");
     }
 }

@@ -55,6 +55,9 @@ public final class ZarrLimits implements Limits {
         if (spec.compression().algorithm() == Compression.Algorithm.BZIP2) {
             throw new UnsupportedFeatureException("Zarr 3 has no bzip2 codec; use zstd, deflate or lz4");
         }
+        if (spec.strings() != null && !spec.strings().latest().isUtf8()) {
+            throw new UnsupportedFeatureException("strings in Zarr are UTF-8, and one is not; recode it, or use HDF5");
+        }
         checkRank(spec.shape().rank());
         if (spec.shape().count() > 1L << 62) {
             throw new UnsupportedFeatureException("a Zarr array has at most 2^62 elements, not "

@@ -1,5 +1,8 @@
 package io.openpmd4j.zarr.internal.read;
 
+import io.openpmd4j.internal.array.StringBox;
+import io.openpmd4j.zarr.internal.array.StringReader;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -82,6 +85,11 @@ final class ZarrArray implements StoredDataset {
                     .read(files());
             return target;
         });
+    }
+
+    @Override
+    public StringBox readStrings(Box box) {
+        return IterationStamp.checked(stamp, () -> new StringReader(parsed(), box).read(files()));
     }
 
     private ChunkFiles files() {

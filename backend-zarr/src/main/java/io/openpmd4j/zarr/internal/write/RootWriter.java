@@ -33,6 +33,8 @@ final class RootWriter {
     private final Path store;
     private final Map<DraftNode, ArrayWriter> arrays = new HashMap<>();
 
+    private final Map<DraftNode, StringArrayWriter> stringArrays = new HashMap<>();
+
     RootWriter(WriteContext context, Path store) {
         this.context = context;
         this.storage = context.storage();
@@ -93,16 +95,19 @@ final class RootWriter {
     private void publish(Draft root, DraftNode node, Path place) {
         NodeDocument stored = NodeDocument.read(storage, place, 3);
         Map<String, Object> document = document(root, node, stored);
-        ArrayWriter array = node.isDataset() ? array(node) : null;
+        ArrayWriter array = node.isDataset() && !node.spec().holdsStrings() ? array(node) : null;
         if (stored == null && place.equals(store)) {
             work.replace(place.resolve(NodeDocument.V3), Json.toBytes(document));
             work.syncDirectory(place);
         } else if (stored == null) {
-            show(array != null ? array.directory() : newDirectory(), place, document);
+            Path built = array != null ? array.directory() : newDirectory();
+            writeStrings(node, built);
+            show(built, place, document);
         } else {
             if (array != null) {
                 bringChunks(array, stored, place);
             }
+            writeStrings(node, place);
             if (stored.isConsolidated() || !document.equals(stored.members().asMap())) {
                 work.replace(stored.file(), Json.toBytes(document));
                 work.syncDirectory(place);
@@ -118,7 +123,9 @@ final class RootWriter {
 
     private Map<String, Object> document(Draft root, DraftNode node, @Nullable NodeDocument stored) {
         Map<String, Object> document;
-        if (node.isDataset()) {
+        if (node.isDataset() && node.spec().holdsStrings()) {
+            document = stringArrays.computeIfAbsent(node, key -> new StringArrayWriter(node, false)).describe();
+        } else if (node.isDataset()) {
             ArrayWriter array = array(node);
             document = array.describe();
             document.put("dimension_names", DimensionNames.of(root, node));
@@ -135,6 +142,14 @@ final class RootWriter {
                 "attributes",
                 needsTable ? TypeTable.merge(attributes, node.attributes(), holdsChars) : attributes.asMap());
         return document;
+    }
+
+    private void writeStrings(DraftNode node, Path directory) {
+        StringArrayWriter strings = stringArrays.get(node);
+        if (strings != null) {
+            strings.writeChanges((name, content) -> work.replace(directory.resolve(name), content));
+            work.syncDirectory(directory);
+        }
     }
 
     /** Puts an array's chunks in place ahead of the document that points to them. It may have been an empty group. */

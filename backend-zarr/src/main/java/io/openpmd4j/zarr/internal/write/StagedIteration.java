@@ -70,7 +70,12 @@ final class StagedIteration {
     private void addFinishing(DraftNode node, List<Runnable> jobs) {
         Path file = directory(node.path()).resolve(NodeDocument.V3);
         Map<String, Object> document;
-        if (node.isDataset()) {
+        if (node.isDataset() && node.spec().holdsStrings()) {
+            StringArrayWriter strings = new StringArrayWriter(node, true);
+            jobs.add(() -> strings.writeChanges((name, content) ->
+                    WorkArea.writeNew(context.storage(), file.resolveSibling(name), content, context.sync())));
+            document = strings.describe();
+        } else if (node.isDataset()) {
             ArrayWriter array =
                     arrays.containsKey(node) ? requireNonNull(arrays.get(node)) : open(node, Tiling.of(node.spec()));
             array.trim();

@@ -1,5 +1,8 @@
 package io.openpmd4j.cli.internal.command;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
@@ -95,6 +98,10 @@ public final class DumpCommand implements Subcommand {
         long printed = 0;
         for (Box piece : whole.split(PIECE)) {
             Values values = load.apply(piece);
+            if (values.type() == DataType.STRING) {
+                printStrings(values.toStrings(), whole.rank() == 0, console);
+                continue;
+            }
             // As 0 and 1, so that whatever reads numbers reads these.
             values = values.type() == DataType.BOOL ? Values.of(DataType.UINT8, values.toBytes()) : values;
             StringBuilder text = new StringBuilder();
@@ -103,5 +110,15 @@ public final class DumpCommand implements Subcommand {
             }
             console.print(text);
         }
+    }
+
+    /** A single text keeps its lines and tabs. Of several strings each takes one line. */
+    private static void printStrings(String[] strings, boolean single, Console console) {
+        if (!single) {
+            Stream.of(strings).forEach(console::println);
+            return;
+        }
+        strings[0].lines().forEach(line -> console.print(
+                Stream.of(line.split("\t", -1)).map(Console::escape).collect(Collectors.joining("\t", "", "\n"))));
     }
 }
