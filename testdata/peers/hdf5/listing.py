@@ -54,7 +54,8 @@ def lines(node: h5py.HLObject, path: str, ancestors: list[h5py.HLObject]) -> Ite
     for name in node.attrs:
         yield f"{path} @{name_of(name)} {describe(node.attrs[name], node.attrs.get_id(name).dtype)}"
     if isinstance(node, h5py.Dataset):
-        yield f"{path} {describe(node[()], node.dtype) if node.dtype.kind in 'biufc' else 'unsupported'}"
+        known = node.dtype.kind in "biufc" or h5py.check_string_dtype(node.dtype)
+        yield f"{path} {describe(node[()], node.dtype) if known else 'unsupported'}"
         return
     yield f"{path} group"
     for name in node:

@@ -92,8 +92,8 @@ class ApiAdditionsTest {
         assertThat(Capabilities.of("adios2").encodings())
                 .containsExactly(Encoding.VARIABLE, Encoding.GROUP, Encoding.FILE);
         assertThat(Capabilities.of("adios2").datasetTypes())
-                .contains(DataType.COMPLEX64)
-                .doesNotContain(DataType.FLOAT16, DataType.STRING);
+                .contains(DataType.COMPLEX64, DataType.STRING)
+                .doesNotContain(DataType.FLOAT16);
         assertThat(Capabilities.of("hdf5").attributeTypes()).contains(DataType.FLOAT16, DataType.STRING);
         assertThat(Capabilities.of("hdf5").compressions())
                 .contains(Compression.Algorithm.ZSTD)

@@ -121,6 +121,8 @@ class HandWrittenFilesTest {
             {"d": {"datatype": "DOUBLE", "data": [true]}} | 'true' is no value of the type float64
             {"d": {"datatype": "DOUBLE", "data": [1, "2"]}} | where numbers are expected
             {"d": {"datatype": "CFLOAT", "data": [1, 2, 3]}} | must be a pair
+            {"d": {"datatype": "STRING", "data": [["a"], ["b"]]}} | nor a flat list of strings
+            {"d": {"datatype": "STRING", "data": ["a"], "extent": [2, 1]}} | has 1 strings, but the 'extent' [2, 1]
             {"d": {"data": [1]}} | no 'datatype'
             {"d": {"datatype": "INT"}} | no array of numbers
             {"d": {"datatype": "INT", "extent": [-1]}} | is no shape

@@ -75,14 +75,11 @@ class ForeignStoresTest {
     void refusesOtherFeaturesByNameAndForThatArrayOnly() throws IOException {
         StoredGroup root = Stores.open(Stores.unpack(directory).resolve("refused.zarr"));
         assertThat(Stores.doubles(root, "good")).containsExactly(0, 1, 2);
-        for (String name : List.of("string", "numpy.datetime64")) {
-            StoredDataset array = Stores.dataset(root, name);
-            assertThat(array.shape()).isEqualTo(Box.whole(3));
-            assertThatThrownBy(() -> Stores.read(array, array.shape()))
-                    .isInstanceOf(UnsupportedFeatureException.class)
-                    .hasMessageContaining(
-                            "'" + array.attributes().get("refusal").asString() + "'");
-        }
+        StoredDataset array = Stores.dataset(root, "numpy.datetime64");
+        assertThat(array.shape()).isEqualTo(Box.whole(3));
+        assertThatThrownBy(() -> Stores.read(array, array.shape()))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("'" + array.attributes().get("refusal").asString() + "'");
     }
 
     @ParameterizedTest

@@ -1,5 +1,7 @@
 package io.openpmd4j.cli.fuzz;
 
+import java.util.function.Consumer;
+
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
@@ -57,6 +59,17 @@ final class Seeds {
                     seeds.add(files);
                 }
             }
+            case "strings" -> {
+                for (String name : List.of("strings_earliest.h5", "strings_latest.h5")) {
+                    Bundle file = fixtures("hdf5/read").select(name);
+                    file.files().remove(name + ".txt");
+                    seeds.add(file);
+                }
+                seeds.addAll(arraysIn(unpacked("strings.zip")));
+                for (String extension : List.of("h5", "zarr", "bp5", "json")) {
+                    seeds.add(written("own." + extension, Seeds::writeStrings));
+                }
+            }
             case "zarr" -> {
                 seeds.addAll(foreignStores());
                 seeds.addAll(written("zarr", "none", "zstd"));
@@ -104,13 +117,22 @@ final class Seeds {
         return Bundle.of(Peers.inProject("testdata/fixtures/" + directory));
     }
 
-    /** Each array becomes a store of its own, since small inputs are fuzzed faster. */
     private static List<Bundle> foreignStores() throws IOException {
-        Bundle all;
-        try (FileSystem zip = FileSystems.newFileSystem(Peers.inProject("testdata/fixtures/zarr/stores.zip"))) {
-            all = Bundle.of(zip.getPath("/"));
+        Bundle all = unpacked("stores.zip");
+        List<Bundle> stores = new ArrayList<>(List.of(all.select("series.zarr/")));
+        stores.addAll(arraysIn(all));
+        return stores;
+    }
+
+    private static Bundle unpacked(String archive) throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(Peers.inProject("testdata/fixtures/zarr/" + archive))) {
+            return Bundle.of(zip.getPath("/"));
         }
-        List<Bundle> stores = new ArrayList<>(List.of(all.select("series.zarr/"), all.select("refused.zarr/")));
+    }
+
+    /** Each array becomes a store of its own, since small inputs are fuzzed faster. */
+    private static List<Bundle> arraysIn(Bundle all) {
+        List<Bundle> stores = new ArrayList<>();
         for (String path : all.files().keySet()) {
             String[] names = path.split("/", -1);
             if (names.length == 3
@@ -126,15 +148,29 @@ final class Seeds {
     private static List<Bundle> written(String extension, String... compressions) throws IOException {
         List<Bundle> series = new ArrayList<>();
         for (String compression : compressions) {
-            Path directory = Files.createTempDirectory("seed");
-            try {
-                write(directory.resolve("own." + extension), Compression.parse(compression));
-                series.add(Bundle.of(directory).select("own." + extension));
-            } finally {
-                Storages.LOCAL.deleteTree(directory);
-            }
+            series.add(written("own." + extension, path -> write(path, Compression.parse(compression))));
         }
         return series;
+    }
+
+    private static Bundle written(String name, Consumer<Path> writer) throws IOException {
+        Path directory = Files.createTempDirectory("seed");
+        try {
+            writer.accept(directory.resolve(name));
+            return Bundle.of(directory).select(name);
+        } finally {
+            Storages.LOCAL.deleteTree(directory);
+        }
+    }
+
+    private static void writeStrings(Path path) {
+        try (Series series = Series.create(path.toString())) {
+            series.root().setAttribute("date", "2026-01-01 00:00:00 +0000");
+            Iteration iteration = series.createIteration(0);
+            iteration.group().createDataset("deck", Attribute.of("steps = 5"));
+            iteration.group().createDataset("table", Attribute.of(List.of("a", "", "bc", "ü")).withShape(2, 2));
+            iteration.commit();
+        }
     }
 
     private static void write(Path path, Compression compression) {

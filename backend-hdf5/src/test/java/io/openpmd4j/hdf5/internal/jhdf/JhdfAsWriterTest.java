@@ -116,7 +116,7 @@ class JhdfAsWriterTest {
         }
         Object data = data(element.java(), shape);
         addAttributes(group.putDataset(name, data, options.build()), path);
-        expected.add(path + " " + (type == DataType.STRING ? "unsupported" : describe(type, shape, data)));
+        expected.add(path + " " + describe(type, shape, data));
     }
 
     private void addAttributes(WritableNode node, String path) {

@@ -43,7 +43,7 @@ class Hdf5ReaderPeerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({Peers.CURRENT + ", 11", OLDER + ", 12"})
+    @CsvSource({Peers.CURRENT + ", 13", OLDER + ", 14"})
     void readsWhatH5pyReads(String environment, int count) throws IOException {
         Path listed = directory.resolve(environment).resolve("listed");
         List<String> listings = Storages.LOCAL.list(listed).stream()

@@ -34,7 +34,7 @@ class Hdf5ReaderTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"earliest.h5", "latest.h5", "filters.h5", "openpmd-api.h5"})
+    @ValueSource(strings = {"earliest.h5", "latest.h5", "filters.h5", "openpmd-api.h5", "strings_earliest.h5", "strings_latest.h5"})
     void readsWhatH5pyReads(String name) throws IOException {
         Listing.assertReadsAsInH5py(Opened.fixture(name));
     }
@@ -69,7 +69,7 @@ class Hdf5ReaderTest {
     @ParameterizedTest
     @CsvSource({
         "named_type, named HDF5 datatype",
-        "strings, datasets of strings",
+        "virtual_strings, virtual HDF5 datasets of strings",
         "compound, datatype compound",
         "opaque, datatype opaque",
         "sequence, variable-length sequence",

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.internal.array.StringBox;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -77,6 +79,9 @@ public final class Listing {
 
     private String describe(String path, StoredDataset dataset) {
         Box shape = dataset.shape();
+        if (dataset.type() == DataType.STRING) {
+            return describeStrings(path, dataset);
+        }
         Slab whole = Slab.of(shape, Opened.load(dataset, shape));
         for (int i = 0; i < BOXES_PER_DATASET && shape.count() > 0; i++) {
             Box box = randomBox(shape);
@@ -93,6 +98,18 @@ public final class Listing {
                 .isNegative();
         return describe(Attribute.ofBytes(dataset.type(), ByteBuffer.wrap(bytesOf(whole)))
                 .withShape(shape.extent()));
+    }
+
+    private String describeStrings(String path, StoredDataset dataset) {
+        Box shape = dataset.shape();
+        StringBox whole = shape.count() == 0 ? new StringBox(shape) : dataset.readStrings(shape);
+        for (int i = 0; i < BOXES_PER_DATASET && shape.count() > 0; i++) {
+            Box box = randomBox(shape);
+            assertThat(dataset.readStrings(box).strings())
+                    .as("%s in %s", box, path)
+                    .containsExactlyElementsOf(whole.in(box).strings());
+        }
+        return describe(Attribute.ofTextBytes(whole.strings()).withShape(shape.extent()));
     }
 
     private Box randomBox(Box shape) {

@@ -1,5 +1,7 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import io.openpmd4j.data.DataType;
+
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
@@ -43,6 +45,9 @@ final class Opened implements AutoCloseable {
     }
 
     static Values load(StoredDataset dataset, Box box) {
+        if (dataset.type() == DataType.STRING) {
+            return Values.of(DataType.STRING, dataset.readStrings(box).strings());
+        }
         Values values = Values.allocate(dataset.type(), box.count());
         if (box.count() > 0) {
             Slab target = Slab.of(box, values);

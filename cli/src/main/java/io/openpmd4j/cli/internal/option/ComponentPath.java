@@ -1,5 +1,7 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.data.DataType;
+
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
@@ -16,6 +18,10 @@ public final class ComponentPath {
     public static Dataset resolve(Iteration iteration, String path) {
         List<String> names =
                 Stream.of(path.split("/", -1)).filter(name -> !name.isEmpty()).toList();
+        String stored = String.join("/", names);
+        if (iteration.group().find(stored).orElse(null) instanceof Dataset plain && plain.type() == DataType.STRING) {
+            return plain;
+        }
         if (names.size() >= 2 && names.size() <= 3 && names.get(0).equals("meshes")) {
             return component(iteration.mesh(names.get(1)), names.subList(2, names.size()));
         }
@@ -26,7 +32,6 @@ public final class ComponentPath {
             return component(iteration.species(names.get(1)).record(names.get(2)), names.subList(3, names.size()));
         }
         // The file's own path, such as fields/E/x, must reach constants too.
-        String stored = String.join("/", names);
         if (iteration.group().find(stored).isPresent()) {
             Optional<Component> component = Stream.concat(
                             iteration.meshes().stream(),
