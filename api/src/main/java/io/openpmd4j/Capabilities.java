@@ -1,6 +1,5 @@
 package io.openpmd4j;
 
-import com.google.common.collect.Sets;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;

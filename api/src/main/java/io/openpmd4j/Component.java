@@ -1,10 +1,9 @@
 package io.openpmd4j;
 
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.error.UnsupportedFeatureException;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.schema.GridFinder;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.Tree;

@@ -1,7 +1,5 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -12,6 +10,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.JavaArray;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.queue.IoHandler;
@@ -536,7 +535,10 @@ public sealed class Dataset extends Node permits Component {
         DatasetSpec spec = node.spec();
         if (spec.holdsStrings()) {
             requireInside(box, spec.shape());
-            tree.storeStrings(path, spec.shape(), new StringBox(box, valuesFor(box, spec.type(), array).textBytes()));
+            tree.storeStrings(
+                    path,
+                    spec.shape(),
+                    new StringBox(box, valuesFor(box, spec.type(), array).textBytes()));
         }
         return spec.holdsStrings();
     }

@@ -1,12 +1,11 @@
 package io.openpmd4j;
 
+import com.google.common.collect.Lists;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.internal.array.StringBox;
-
-import com.google.common.collect.Lists;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.DatasetOptions;

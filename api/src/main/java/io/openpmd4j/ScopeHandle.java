@@ -1,7 +1,5 @@
 package io.openpmd4j;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
@@ -10,6 +8,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.BoxValues;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.queue.IoHandler;
@@ -290,21 +289,21 @@ final class ScopeHandle {
     }
 
     private DatasetSpec grown(String path, long[] shape) {
-            DatasetSpec spec = writable(path).spec();
-            Box whole = wholeBox(path, spec.type(), shape);
-            if (!whole.contains(spec.shape())) {
-                throw misuse(
-                        path,
-                        "a dataset can only grow, but "
-                                + Arrays.toString(spec.shape().extent()) + " would become " + Arrays.toString(shape));
-            }
-                if (!whole.equals(spec.shape()) && !spec.growable()) {
-                    throw misuse(
-                            path,
-                            isPart()
-                                    ? "several writers share its shape; for each to add its own rows, declare it with none"
-                                    : "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
-                }
+        DatasetSpec spec = writable(path).spec();
+        Box whole = wholeBox(path, spec.type(), shape);
+        if (!whole.contains(spec.shape())) {
+            throw misuse(
+                    path,
+                    "a dataset can only grow, but "
+                            + Arrays.toString(spec.shape().extent()) + " would become " + Arrays.toString(shape));
+        }
+        if (!whole.equals(spec.shape()) && !spec.growable()) {
+            throw misuse(
+                    path,
+                    isPart()
+                            ? "several writers share its shape; for each to add its own rows, declare it with none"
+                            : "the dataset cannot grow; declare it with an extent of 0, or as resizable in its options");
+        }
         return spec.withShape(whole);
     }
 

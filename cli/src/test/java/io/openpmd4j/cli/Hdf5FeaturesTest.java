@@ -1,5 +1,7 @@
 package io.openpmd4j.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Whatever the usual tools put into an HDF5 file loads as in h5py, and converts without an error. */
 @Tag(Peers.TAG)
@@ -42,7 +43,8 @@ class Hdf5FeaturesTest {
         Path twin = directory.resolve("plain").resolve(name);
         Cli.run("diff", file, twin).succeeded();
 
-        for (String extension : TREE_FEATURES.contains(name) ? List.of("h5", "zarr", "bp5", "json", "toml") : List.of("h5")) {
+        for (String extension :
+                TREE_FEATURES.contains(name) ? List.of("h5", "zarr", "bp5", "json", "toml") : List.of("h5")) {
             Path copy = directory.resolve(name + "." + extension);
             Cli.run("convert", file, copy).succeeded();
             Cli.run("diff", copy, twin).succeeded();

@@ -1,5 +1,8 @@
 package io.openpmd4j.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
@@ -35,8 +38,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class StringDatasetsTest {
     private static final String DECK = "title = \"Zoë's run\"\n\tsteps = 10 \\ 😀\n";
@@ -191,12 +192,15 @@ class StringDatasetsTest {
 
         Child diff = Cli.run("diff", left, other);
         Child merge = Cli.run("merge", left, other, "--output", directory.resolve("refused.h5"));
-        Cli.run("merge", left, write("same.bp5", 0), "--output", directory.resolve("merged.h5")).succeeded();
+        Cli.run("merge", left, write("same.bp5", 0), "--output", directory.resolve("merged.h5"))
+                .succeeded();
 
         assertThat(diff.status()).isOne();
         assertThat(diff.out() + diff.err()).contains("deck: 1 of 1 elements differs");
         assertThat(merge.err()).contains("deck: its string 0 differs");
-        assertThat(Cli.run("dump", directory.resolve("merged.h5"), "table").succeeded().lines())
+        assertThat(Cli.run("dump", directory.resolve("merged.h5"), "table")
+                        .succeeded()
+                        .lines())
                 .containsExactly(TABLE);
     }
 
@@ -227,8 +231,10 @@ class StringDatasetsTest {
                 Iteration iteration = series.createIteration(0);
                 Group group = iteration.group();
                 group.createDataset("deck", Attribute.of(DECK));
-                group.createDataset("hosts", DataType.STRING, 3).store(Box.of(rank.number(), 1), "node" + rank.number());
-                group.createDataset("log", DataType.STRING, 0).append(Collections.nCopies(rank.number(), "r" + rank.number()));
+                group.createDataset("hosts", DataType.STRING, 3)
+                        .store(Box.of(rank.number(), 1), "node" + rank.number());
+                group.createDataset("log", DataType.STRING, 0)
+                        .append(Collections.nCopies(rank.number(), "r" + rank.number()));
                 iteration.commit();
             }
         });
@@ -246,7 +252,10 @@ class StringDatasetsTest {
         Path original = write("s.h5", 0);
         Path copy = directory.resolve("copy.zarr");
 
-        ThreadRanks.run(2, rank -> Cli.run("convert", original, copy, "--rank", rank.number(), "--ranks", 2).succeeded());
+        ThreadRanks.run(
+                2,
+                rank -> Cli.run("convert", original, copy, "--rank", rank.number(), "--ranks", 2)
+                        .succeeded());
 
         Cli.run("diff", original, copy).succeeded();
     }
@@ -281,11 +290,14 @@ class StringDatasetsTest {
                 String stored = inRoot ? child.substring(1) : iteration + "/" + child;
                 arguments.add(stored);
                 expected.add(stored + " " + Arrays.toString(dataset.shape()) + " "
-                        + dataset.load().textBytes().stream().map(HexFormat.of()::formatHex).collect(Collectors.joining(",")));
+                        + dataset.load().textBytes().stream()
+                                .map(HexFormat.of()::formatHex)
+                                .collect(Collectors.joining(",")));
             }
         }
 
-        assertThat(Peers.python("testdata/peers/strings.py", arguments.toArray()).lines())
+        assertThat(Peers.python("testdata/peers/strings.py", arguments.toArray())
+                        .lines())
                 .containsExactlyElementsOf(expected);
     }
 
@@ -301,7 +313,8 @@ class StringDatasetsTest {
             for (int index = 0; index < 2; index++) {
                 Iteration iteration = Sample.fill(series.createIteration(index));
                 Group group = iteration.group();
-                group.createDataset("deck", Attribute.of(DECK + (index + variant))).setAttribute("language", "toml");
+                group.createDataset("deck", Attribute.of(DECK + (index + variant)))
+                        .setAttribute("language", "toml");
                 Dataset table = group.createDataset("table", DataType.STRING, 2, 3);
                 table.store(new String[] {TABLE[0], "replaced", TABLE[2], TABLE[3], "too", TABLE[5]});
                 series.flush();

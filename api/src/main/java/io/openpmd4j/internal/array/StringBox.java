@@ -1,14 +1,13 @@
 package io.openpmd4j.internal.array;
 
 import com.google.common.base.Utf8;
+import com.google.common.primitives.Bytes;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.MemoryBudget;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
-
-import com.google.common.primitives.Bytes;
 
 /** The strings of one box of a dataset, row-major, each as its bytes. Those are shared, and nobody changes them. */
 public final class StringBox {
@@ -43,8 +42,9 @@ public final class StringBox {
     /** Refuses so many strings, with so many bytes together, if they are too much to hold at once. */
     public static void requireRoom(long count, long bytes) {
         if (count > (MAX_BYTES - bytes) / OVERHEAD || bytes > MAX_BYTES) {
-            throw new UnsupportedFeatureException(count + (count == 1 ? " string is" : " strings are") + " over the limit of " + (MAX_BYTES >> 20)
-                    + " MiB in memory (an eighth of the heap, and at most 1 GiB)");
+            throw new UnsupportedFeatureException(
+                    count + (count == 1 ? " string is" : " strings are") + " over the limit of " + (MAX_BYTES >> 20)
+                            + " MiB in memory (an eighth of the heap, and at most 1 GiB)");
         }
     }
 
@@ -83,7 +83,11 @@ public final class StringBox {
         int row = shared.rank() == 0 ? 1 : (int) shared.extent(shared.rank() - 1);
         for (Box run : shared.split(Math.max(1, row))) {
             System.arraycopy(
-                    strings, (int) Boxes.flatIndex(run, box), target.strings, (int) Boxes.flatIndex(run, target.box), row);
+                    strings,
+                    (int) Boxes.flatIndex(run, box),
+                    target.strings,
+                    (int) Boxes.flatIndex(run, target.box),
+                    row);
         }
     }
 

@@ -1,14 +1,13 @@
 package io.openpmd4j.internal.backend;
 
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.format.StoredDataset;
@@ -106,11 +105,14 @@ final class InheritedRoot {
         StoredDataset dataset = stored.dataset(path);
         Box shape = dataset.shape();
         DatasetSpec spec = dataset.type() == DataType.STRING
-                ? DatasetSpec.ofStrings(shape, false).withStrings(shape.count() > 0 ? dataset.readStrings(shape) : new StringBox(shape))
+                ? DatasetSpec.ofStrings(shape, false)
+                        .withStrings(shape.count() > 0 ? dataset.readStrings(shape) : new StringBox(shape))
                 : new DatasetSpec(dataset.type(), shape, shape.count() == 0, new long[0], Compression.NONE);
         limits.checkDataset(false, path, spec);
         long room = RepeatedRoot.MAX_BYTES - bytes;
-        if (spec.holdsStrings() ? spec.byteCount() > room : shape.count() > room / spec.type().size()) {
+        if (spec.holdsStrings()
+                ? spec.byteCount() > room
+                : shape.count() > room / spec.type().size()) {
             throw RepeatedRoot.tooLarge();
         }
         if (shape.count() > 0 && !spec.holdsStrings()) {

@@ -83,8 +83,10 @@ final class RepeatedRoot implements Limits {
     public void checkDataset(boolean inIteration, String path, DatasetSpec spec) {
         formatLimits().checkDataset(inIteration, path, spec);
         if (!inIteration) {
-            long bytes = spec.holdsStrings() ? spec.byteCount() :
-                    Math.min(spec.shape().count(), MAX_BYTES + 1) * spec.type().size();
+            long bytes = spec.holdsStrings()
+                    ? spec.byteCount()
+                    : Math.min(spec.shape().count(), MAX_BYTES + 1)
+                            * spec.type().size();
             long others =
                     declaredBytes.values().stream().mapToLong(Long::longValue).sum()
                             - declaredBytes.getOrDefault(path, 0L);

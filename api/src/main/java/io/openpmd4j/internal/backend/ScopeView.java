@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.backend;
 
-import io.openpmd4j.internal.storage.FileStatus.Kind;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -14,6 +12,7 @@ import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
@@ -136,7 +135,8 @@ public final class ScopeView implements Tree {
         if (dataset.type() != DataType.STRING || !dataset.shape().contains(box)) {
             throw new DamagedDataException("the dataset was replaced while it was being read");
         }
-        List<byte[]> strings = box.count() == 0 ? List.of() : dataset.readStrings(box).strings();
+        List<byte[]> strings =
+                box.count() == 0 ? List.of() : dataset.readStrings(box).strings();
         requireIntact();
         return Values.of(DataType.STRING, strings);
     }
@@ -164,9 +164,11 @@ public final class ScopeView implements Tree {
             if (existing(path).node instanceof StoredDataset dataset) {
                 List<Block> blocks = dataset.blocks();
                 if (!blocks.isEmpty() && dataset.type() == DataType.STRING) {
-                    dataset.readStrings(lastElement(blocks.get(blocks.size() - 1).box()));
+                    dataset.readStrings(
+                            lastElement(blocks.get(blocks.size() - 1).box()));
                 } else if (!blocks.isEmpty()) {
-                    dataset.read(Slab.of(lastElement(blocks.get(blocks.size() - 1).box()), Values.allocate(dataset.type(), 1)));
+                    dataset.read(Slab.of(
+                            lastElement(blocks.get(blocks.size() - 1).box()), Values.allocate(dataset.type(), 1)));
                 }
                 return true;
             }

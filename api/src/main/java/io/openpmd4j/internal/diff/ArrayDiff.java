@@ -1,12 +1,11 @@
 package io.openpmd4j.internal.diff;
 
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.DataType;
-
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.Dataset;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.inspect.Window;
 import java.nio.ByteBuffer;

@@ -1,12 +1,11 @@
 package io.openpmd4j.internal.format;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.options.Compression;
 import java.util.List;
 

@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.merge;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
@@ -15,6 +13,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.BoxIndex;
 import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.StoredRegions;
@@ -108,7 +107,8 @@ final class ArrayMerge {
         if (type == DataType.STRING) {
             StringBox all = joinStrings();
             report.bytes += all.byteCount();
-            return parent.createDataset(name, Attribute.ofTextBytes(all.strings()).withShape(shape.extent()));
+            return parent.createDataset(
+                    name, Attribute.ofTextBytes(all.strings()).withShape(shape.extent()));
         }
         List<Block> covered = BoxIndex.withoutOverlaps(regions);
         long count = covered.stream().mapToLong(block -> block.box().count()).sum();
@@ -139,7 +139,8 @@ final class ArrayMerge {
     private StringBox joinStrings() {
         StringBox all = new StringBox(shape);
         for (Input input : inputs) {
-            int differing = all.join(new StringBox(input.place(), ((Dataset) input.node()).load().textBytes()));
+            int differing = all.join(
+                    new StringBox(input.place(), ((Dataset) input.node()).load().textBytes()));
             if (differing >= 0) {
                 throw new MisuseException("its string " + differing + " differs from that of an earlier input")
                         .at(input.node().toString());

@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.parts;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
@@ -10,6 +8,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
@@ -96,7 +95,13 @@ public final class JoinedTree {
             if (node.isDataset()) {
                 DatasetSpec spec = node.spec();
                 node.declare(new DatasetSpec(
-                        spec.type(), spec.shape(), false, spec.chunks(), spec.shards(), spec.compression(), spec.strings()));
+                        spec.type(),
+                        spec.shape(),
+                        false,
+                        spec.chunks(),
+                        spec.shards(),
+                        spec.compression(),
+                        spec.strings()));
             }
             try {
                 check(node, limits);
@@ -270,7 +275,8 @@ public final class JoinedTree {
     }
 
     private static String describe(StringBox strings, int index) {
-        return describe(Attribute.ofTextBytes(strings.strings().subList(index, index + 1)).withShape());
+        return describe(Attribute.ofTextBytes(strings.strings().subList(index, index + 1))
+                .withShape());
     }
 
     private MisuseException conflict(DraftNode node, String what, String found, String earlier) {

@@ -1,12 +1,12 @@
 package io.openpmd4j.internal.tree;
 
-import io.openpmd4j.internal.array.StringBox;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.options.Compression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a dataset is to be stored. Only its strings change after it is declared, and its shape if it is growable.
@@ -18,8 +18,15 @@ import io.openpmd4j.options.Compression;
  * @param strings the values of a dataset of strings, for which a format gets no pieces; null for numbers
  */
 public record DatasetSpec(
-        DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression, @Nullable StoredStrings strings) {
-    public DatasetSpec(DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression) {
+        DataType type,
+        Box shape,
+        boolean growable,
+        long[] chunks,
+        long[] shards,
+        Compression compression,
+        @Nullable StoredStrings strings) {
+    public DatasetSpec(
+            DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression) {
         this(type, shape, growable, chunks, shards, compression, null);
     }
 
@@ -29,7 +36,8 @@ public record DatasetSpec(
 
     /** Declares a dataset of empty strings. Those are never compressed, and a format chooses their chunks. */
     public static DatasetSpec ofStrings(Box shape, boolean growable) {
-        return new DatasetSpec(DataType.STRING, shape, growable, new long[0], new long[0], Compression.NONE, StoredStrings.NONE);
+        return new DatasetSpec(
+                DataType.STRING, shape, growable, new long[0], new long[0], Compression.NONE, StoredStrings.NONE);
     }
 
     public DatasetSpec withShape(Box newShape) {
@@ -38,7 +46,14 @@ public record DatasetSpec(
 
     /** Returns the declaration after a store, whose box is inside the shape. */
     public DatasetSpec withStrings(StringBox stored) {
-        return new DatasetSpec(type, shape, growable, chunks, shards, compression, requireNonNull(strings).with(stored, shape));
+        return new DatasetSpec(
+                type,
+                shape,
+                growable,
+                chunks,
+                shards,
+                compression,
+                requireNonNull(strings).with(stored, shape));
     }
 
     public boolean holdsStrings() {

@@ -1,11 +1,10 @@
 package io.openpmd4j.internal.wire;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;

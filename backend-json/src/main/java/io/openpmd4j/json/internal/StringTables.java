@@ -1,5 +1,7 @@
 package io.openpmd4j.json.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.StringBox;
@@ -9,7 +11,6 @@ import io.openpmd4j.json.internal.syntax.Keys;
 import io.openpmd4j.json.internal.syntax.Value;
 import java.util.Arrays;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A dataset of strings, for which openPMD-api's layout has no form. Its list is flat, whatever its shape.
@@ -64,7 +65,8 @@ final class StringTables {
         }
         return new StringsInMemory(
                 new StringBox(
-                        shape, strings.stream().map(text -> text.getBytes(UTF_8)).toList()),
+                        shape,
+                        strings.stream().map(text -> text.getBytes(UTF_8)).toList()),
                 document.attributesOf(table, path));
     }
 

@@ -7,7 +7,6 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.json.internal.layout.ExactValues;

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Uses damaged files of every backend. The properties damage.seed and damage.rounds go further. */
 class DamagedFilesTest {
-    private static final List<String> FORMATS = List.of("hdf5", "hdf5-links", "strings", "zarr", "bp5", "bp4", "json", "toml");
+    private static final List<String> FORMATS =
+            List.of("hdf5", "hdf5-links", "strings", "zarr", "bp5", "bp4", "json", "toml");
     private static final int ROUNDS = Integer.getInteger("damage.rounds", 400);
 
     @Test

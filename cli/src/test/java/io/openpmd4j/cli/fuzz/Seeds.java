@@ -1,7 +1,5 @@
 package io.openpmd4j.cli.fuzz;
 
-import java.util.function.Consumer;
-
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
@@ -22,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Intact inputs to start from: the fixtures that other programs wrote, and small series from our writers. */
 final class Seeds {
@@ -168,7 +167,10 @@ final class Seeds {
             series.root().setAttribute("date", "2026-01-01 00:00:00 +0000");
             Iteration iteration = series.createIteration(0);
             iteration.group().createDataset("deck", Attribute.of("steps = 5"));
-            iteration.group().createDataset("table", Attribute.of(List.of("a", "", "bc", "ü")).withShape(2, 2));
+            iteration
+                    .group()
+                    .createDataset(
+                            "table", Attribute.of(List.of("a", "", "bc", "ü")).withShape(2, 2));
             iteration.commit();
         }
     }

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -13,7 +15,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A dataset of strings as two attributes of a group at its path. ADIOS2 has no arrays of strings other than attributes, and
@@ -31,7 +32,9 @@ public final class StringAttributes {
     /** Returns the attributes of the group that stands for a dataset. */
     public static Map<String, Attribute> encode(StringBox values, Map<String, Attribute> own) {
         Map<String, Attribute> all = new LinkedHashMap<>(own);
-        all.put(STRINGS, values.box().count() == 0 ? Attribute.of(List.of("")) : Attribute.ofTextBytes(values.strings()));
+        all.put(
+                STRINGS,
+                values.box().count() == 0 ? Attribute.of(List.of("")) : Attribute.ofTextBytes(values.strings()));
         all.remove(SHAPE);
         if (values.box().rank() > 0) {
             all.put(SHAPE, Attribute.of(DataType.UINT64, values.box().extent()));

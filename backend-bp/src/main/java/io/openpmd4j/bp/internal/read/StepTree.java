@@ -1,8 +1,7 @@
 package io.openpmd4j.bp.internal.read;
 
-import io.openpmd4j.bp.internal.model.StringAttributes;
-
 import io.openpmd4j.bp.internal.model.Step;
+import io.openpmd4j.bp.internal.model.StringAttributes;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.format.StoredGroup;

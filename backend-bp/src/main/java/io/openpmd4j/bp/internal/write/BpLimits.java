@@ -159,7 +159,8 @@ public final class BpLimits implements Limits {
                     "a string contains the character NUL, which ends a text in BP; Zarr can hold it");
         }
         if (spec.shape().rank() > Variable.MAX_RANK
-                || spec.shape().count() > Long.MAX_VALUE / 2 / Math.max(1, spec.type().size())) {
+                || spec.shape().count()
+                        > Long.MAX_VALUE / 2 / Math.max(1, spec.type().size())) {
             throw new UnsupportedFeatureException("a dataset in BP has at most " + Variable.MAX_RANK
                     + " axes and 2^62 bytes, so not " + spec.shape());
         }

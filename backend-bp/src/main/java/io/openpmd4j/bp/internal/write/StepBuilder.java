@@ -1,12 +1,11 @@
 package io.openpmd4j.bp.internal.write;
 
-import io.openpmd4j.bp.internal.model.StringAttributes;
-
 import io.openpmd4j.bp.internal.bp5.AttributeChanges;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.MinMax;
 import io.openpmd4j.bp.internal.model.StoredBlock;
+import io.openpmd4j.bp.internal.model.StringAttributes;
 import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;

@@ -27,7 +27,10 @@ final class ChunkGeometry {
 
     /** Returns the same chunks of a dataset that is seen as bytes. */
     ChunkGeometry inBytes(long elementBytes) {
-        return new ChunkGeometry(space.inBytes(elementBytes), Dataspace.inBytes(Box.whole(extent), elementBytes).extent(), 1);
+        return new ChunkGeometry(
+                space.inBytes(elementBytes),
+                Dataspace.inBytes(Box.whole(extent), elementBytes).extent(),
+                1);
     }
 
     int rank() {

@@ -1,12 +1,11 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import java.util.Arrays;
-
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.hdf5.internal.structure.GlobalHeap;
 import io.openpmd4j.internal.array.ByteSwap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What an element in the file is, as far as this library can represent it. */

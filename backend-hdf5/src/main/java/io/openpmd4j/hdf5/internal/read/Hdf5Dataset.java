@@ -1,7 +1,5 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
@@ -16,6 +14,7 @@ import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.SharedMessages;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.options.Compression;
 import java.util.List;
@@ -71,7 +70,9 @@ final class Hdf5Dataset implements StoredDataset {
         if (shape().count() == 0) {
             return List.of();
         }
-        return type() == DataType.STRING ? List.of(new Block(shape())) : storage(0).blocks();
+        return type() == DataType.STRING
+                ? List.of(new Block(shape()))
+                : storage(0).blocks();
     }
 
     @Override
@@ -159,8 +160,8 @@ final class Hdf5Dataset implements StoredDataset {
         }
         Layout known = layout;
         if (known == null) {
-            var contents = new DatasetInfo(
-                    location, header, space, number(), FillValue.of(location.file(), header, number()));
+            var contents =
+                    new DatasetInfo(location, header, space, number(), FillValue.of(location.file(), header, number()));
             known = LayoutParser.parse(contents, space, number().size(), required(Message.LAYOUT, "data layout"));
             layout = known;
         }

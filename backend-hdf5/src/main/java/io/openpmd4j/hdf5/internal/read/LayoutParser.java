@@ -168,8 +168,7 @@ final class LayoutParser {
             extent[axis] = in.unsigned(width);
         }
         long statedBytes = in.unsigned(width);
-        if (Dataspace.box(extent).count() == 0
-                || statedBytes != elementBytes) {
+        if (Dataspace.box(extent).count() == 0 || statedBytes != elementBytes) {
             throw in.damaged("its chunks are " + Arrays.toString(extent) + " elements of " + statedBytes + " bytes");
         }
         return new ChunkGeometry(space, extent, elementBytes);
@@ -178,7 +177,8 @@ final class LayoutParser {
     private Layout chunked(ChunkGeometry geometry, int indexType, long address, int flags, Cursor settings) {
         FilterChain pipeline = FilterChain.of(file, contents.header());
         // The index knows chunks by their cells, which are the same in both.
-        ChunkGeometry ofContents = elementBytes == contents.element().size() ? geometry : geometry.inBytes(elementBytes);
+        ChunkGeometry ofContents =
+                elementBytes == contents.element().size() ? geometry : geometry.inBytes(elementBytes);
         if (address == Hdf5File.UNDEFINED) {
             return new Layout.Unallocated(contents.shape(), contents.fill(), pipeline.layoutOf(ofContents.grid()));
         }

@@ -29,8 +29,8 @@ final class StringDataset {
         this.type = type;
         file = location.file();
         StringBox.requireRoom(1, type.size());
-        var contents = new DatasetInfo(
-                location, header, space.inBytes(type.size()), BYTE, FillValue.of(file, header, type));
+        var contents =
+                new DatasetInfo(location, header, space.inBytes(type.size()), BYTE, FillValue.of(file, header, type));
         fields = LayoutParser.parse(contents, space, type.size(), layout);
     }
 

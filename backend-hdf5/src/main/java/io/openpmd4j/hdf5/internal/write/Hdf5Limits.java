@@ -40,7 +40,8 @@ public final class Hdf5Limits implements Limits {
         checkRank(spec.shape().rank());
         if (spec.holdsStrings()) {
             if (spec.strings() != null && spec.strings().latest().hasNul()) {
-                throw new UnsupportedFeatureException("a string has a NUL, where HDF5 ends it; store its bytes as uint8");
+                throw new UnsupportedFeatureException(
+                        "a string has a NUL, where HDF5 ends it; store its bytes as uint8");
             }
             return;
         }

@@ -1,15 +1,13 @@
 package io.openpmd4j.hdf5.internal.write;
 
-import io.openpmd4j.internal.tree.DatasetSpec;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -112,8 +110,7 @@ final class MutableObject {
             }
         }
         if (node.isDataset()
-                && (!node.spec().equals(declared)
-                        || shared.datasets().wasWritten(node))) {
+                && (!node.spec().equals(declared) || shared.datasets().wasWritten(node))) {
             dataset = node;
             declared = node.spec();
             links = null;

@@ -42,7 +42,8 @@ final class VariableStrings {
 
     /** Stores a collection with the first of the strings, and returns how many it took. */
     private static int addCollection(List<byte[]> strings, FileSpace space, ByteSink references) {
-        ByteSink collection = new ByteSink(MIN_COLLECTION_BYTES).text("GCOL").u32(1).u64(0);
+        ByteSink collection =
+                new ByteSink(MIN_COLLECTION_BYTES).text("GCOL").u32(1).u64(0);
         int count = 0;
         while (count < strings.size() && collection.size() < FULL_COLLECTION_BYTES) {
             byte[] string = strings.get(count++);

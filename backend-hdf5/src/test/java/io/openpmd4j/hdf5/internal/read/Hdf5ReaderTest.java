@@ -34,7 +34,15 @@ class Hdf5ReaderTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"earliest.h5", "latest.h5", "filters.h5", "openpmd-api.h5", "strings_earliest.h5", "strings_latest.h5"})
+    @ValueSource(
+            strings = {
+                "earliest.h5",
+                "latest.h5",
+                "filters.h5",
+                "openpmd-api.h5",
+                "strings_earliest.h5",
+                "strings_latest.h5"
+            })
     void readsWhatH5pyReads(String name) throws IOException {
         Listing.assertReadsAsInH5py(Opened.fixture(name));
     }

@@ -1,7 +1,5 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.internal.array.StringBox;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;

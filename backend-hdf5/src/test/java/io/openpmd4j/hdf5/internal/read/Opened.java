@@ -1,10 +1,9 @@
 package io.openpmd4j.hdf5.internal.read;
 
-import io.openpmd4j.data.DataType;
-
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.array.Slab;

@@ -1,7 +1,5 @@
 package io.openpmd4j.zarr.internal.array;
 
-import org.jspecify.annotations.Nullable;
-
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Where an array's chunks are and how they are encoded: its validated metadata, without attributes and names. */
 public final class ArrayLayout {
@@ -76,7 +75,10 @@ public final class ArrayLayout {
         Compression compression = spec.compression();
         DataType stored = type == DataType.CHAR ? DataType.INT8 : type;
         List<Object> codecs = new ArrayList<>(2);
-        codecs.add(spec.holdsStrings() ? ByteCodecs.entry("vlen-utf8", Map.of()) : ByteCodecs.entry("bytes", Map.of("endian", "little")));
+        codecs.add(
+                spec.holdsStrings()
+                        ? ByteCodecs.entry("vlen-utf8", Map.of())
+                        : ByteCodecs.entry("bytes", Map.of("endian", "little")));
         if (compression.algorithm() != Compression.Algorithm.NONE) {
             codecs.add(ByteCodecs.describe(compression, stored));
         }

@@ -1,11 +1,10 @@
 package io.openpmd4j.zarr.internal.array;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import io.openpmd4j.zarr.internal.document.Members;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** The order in which a chunk stores the array's axes: stored axis {@code i} is the array's axis {@code axes[i]}. */
 final class AxisOrder {

@@ -1,7 +1,6 @@
 package io.openpmd4j.zarr.internal.array;
 
 import io.openpmd4j.data.DataType;
-
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;

@@ -1,5 +1,7 @@
 package io.openpmd4j.zarr.internal.array;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * How the strings of a chunk lie in its bytes. Those of variable length are what zarr-python makes of {@code str} and
@@ -48,7 +49,8 @@ public record StringEncoding(int fieldBytes, boolean utf32, boolean base64Fill) 
             return new StringEncoding(Integer.parseInt(fixed.group(2)) * (utf32 ? 4 : 1), utf32, !utf32);
         }
         List<?> filters = metadata.list("filters");
-        String first = filters.isEmpty() ? "" : Members.of(filters.get(0), "a filter").text("id");
+        String first =
+                filters.isEmpty() ? "" : Members.of(filters.get(0), "a filter").text("id");
         return code.equals("|O") && (first.equals("vlen-utf8") || first.equals("vlen-bytes"))
                 ? new StringEncoding(0, false, first.equals("vlen-bytes"))
                 : null;

@@ -1,5 +1,7 @@
 package io.openpmd4j.zarr.internal.array;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
@@ -10,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Reads one box of an array of strings, from the chunks that it touches. */
 public final class StringReader {

@@ -1,14 +1,12 @@
 package io.openpmd4j.zarr.internal.read;
 
-import io.openpmd4j.internal.array.StringBox;
-import io.openpmd4j.zarr.internal.array.StringReader;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
@@ -16,6 +14,7 @@ import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
 import io.openpmd4j.zarr.internal.array.ChunkFiles;
 import io.openpmd4j.zarr.internal.array.ElementTypes;
+import io.openpmd4j.zarr.internal.array.StringReader;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import java.util.List;
 import java.util.Map;

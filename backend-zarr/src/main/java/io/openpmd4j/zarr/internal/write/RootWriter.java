@@ -124,7 +124,9 @@ final class RootWriter {
     private Map<String, Object> document(Draft root, DraftNode node, @Nullable NodeDocument stored) {
         Map<String, Object> document;
         if (node.isDataset() && node.spec().holdsStrings()) {
-            document = stringArrays.computeIfAbsent(node, key -> new StringArrayWriter(node, false)).describe();
+            document = stringArrays
+                    .computeIfAbsent(node, key -> new StringArrayWriter(node, false))
+                    .describe();
         } else if (node.isDataset()) {
             ArrayWriter array = array(node);
             document = array.describe();

@@ -1,8 +1,5 @@
 package io.openpmd4j.cli.internal.command;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
@@ -20,6 +17,8 @@ import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -118,7 +117,10 @@ public final class DumpCommand implements Subcommand {
             Stream.of(strings).forEach(console::println);
             return;
         }
-        strings[0].lines().forEach(line -> console.print(
-                Stream.of(line.split("\t", -1)).map(Console::escape).collect(Collectors.joining("\t", "", "\n"))));
+        strings[0]
+                .lines()
+                .forEach(line -> console.print(Stream.of(line.split("\t", -1))
+                        .map(Console::escape)
+                        .collect(Collectors.joining("\t", "", "\n"))));
     }
 }

@@ -1,11 +1,10 @@
 package io.openpmd4j.cli.internal.option;
 
-import io.openpmd4j.data.DataType;
-
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.data.DataType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
