@@ -7,7 +7,6 @@ It fails if openPMD-api, where it knows the format, cannot load the mesh E of ev
 
 import json
 import sys
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +39,8 @@ def from_bp(series: Path, path: str) -> np.ndarray:
 
 
 def from_text(series: Path, path: str) -> np.ndarray:
+    import tomllib
+
     node = (json if series.suffix == ".json" else tomllib).loads(series.read_text("utf-8"))
     for name in path.split("/"):
         node = node[name]

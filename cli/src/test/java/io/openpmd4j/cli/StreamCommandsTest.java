@@ -3,6 +3,7 @@ package io.openpmd4j.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.testdata.Child;
@@ -32,6 +33,7 @@ class StreamCommandsTest {
         Path file = directory.resolve("in.h5");
         try (Series series = Series.create(file)) {
             series.root().createDataset("table", DataType.INT64, 2).store(new long[] {4, 5});
+            series.root().createDataset("input", Attribute.of("steps = 3"));
             Sample.write(series, 1, 2, 3);
         }
         return file;

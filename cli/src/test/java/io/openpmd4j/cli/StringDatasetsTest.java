@@ -223,7 +223,7 @@ class StringDatasetsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s.zarr", "s.bp5"})
+    @ValueSource(strings = {"s.zarr", "s.bp5", "s.h5", "s_%T.h5"})
     void ranksJoinTheirStrings(String name) {
         Path path = directory.resolve(name);
         ThreadRanks.run(3, rank -> {
