@@ -7,11 +7,11 @@ module io.openpmd4j {
     requires java.management;
     requires jdk.net;
     requires jdk.unsupported;
+    requires org.apache.commons.compress;
     requires transitive org.jspecify;
 
     // Each backend requires the codec libraries that its format uses.
     requires static com.github.luben.zstd_jni;
-    requires static org.apache.commons.compress;
     requires static org.lz4.java;
 
     exports io.openpmd4j;
@@ -84,6 +84,7 @@ module io.openpmd4j {
             io.openpmd4j.backend.zarr;
 
     uses io.openpmd4j.internal.format.Format;
+    uses io.openpmd4j.internal.remote.UrlProvider;
     uses io.openpmd4j.internal.settings.BackendSettings;
     uses io.openpmd4j.internal.storage.StorageProvider;
 }

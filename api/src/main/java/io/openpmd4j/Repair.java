@@ -29,7 +29,9 @@ public final class Repair {
      *
      * @return a warning for each thing done, and an error for each file that is beyond repair
      */
-    public static List<Problem> run(Path path, Options options) {
+    public static List<Problem> run(Path named, Options options) {
+        Path path = Storages.restoreUrl(named);
+        Locator.requireWritable(path);
         // A writer that died before its first commit may have left nothing but leftovers.
         boolean absent = Storages.of(path).kind(path) == Kind.ABSENT;
         Location location = absent ? Locator.toWrite(path, options) : Locator.toRead(path, options);

@@ -277,7 +277,8 @@ public final class Series implements AutoCloseable {
 
     /** Returns whether an iteration is committed. */
     public boolean hasIteration(long index) {
-        return state.indices().contains(index);
+        state.requireOpen();
+        return state.opened.writable() ? state.committed.contains(index) : state.backend.has(index);
     }
 
     /** Returns a committed iteration that must exist. */

@@ -39,6 +39,13 @@ final class OptionKeys {
             entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
             entry("rank", (options, value) -> options.withRank(Rank.parse(value.word()))),
             entry("rank_timeout", (options, value) -> options.withRankTimeout(Duration.ofSeconds(value.number()))),
+            storage("retries", (storage, value) -> storage.withRetries(value.intNumber())),
+            storage("s3_anonymous", (storage, value) -> storage.withS3Anonymous(value.flag())),
+            storage("s3_endpoint", (storage, value) -> storage.withS3Endpoint(value.text())),
+            storage("s3_region", (storage, value) -> storage.withS3Region(value.text())),
+            storage("spool_bytes", (storage, value) -> storage.withSpoolBytes(value.number())),
+            storage("spool_directory", (storage, value) -> storage.withSpoolDirectory(Path.of(value.text()))),
+            storage("timeout", (storage, value) -> storage.withTimeout(Duration.ofSeconds(value.number()))),
             entry("strict", (options, value) -> options.withStrict(value.flag())),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));
 
@@ -121,6 +128,11 @@ final class OptionKeys {
         List<String> choices = requireNonNull(Settings.VALUES.get(setting));
         String text = choices.isEmpty() ? value.text() : value.oneOf(choices.toArray(String[]::new));
         options = value.as(given -> options.withSetting(setting, text));
+    }
+
+    private static Map.Entry<String, BiFunction<Options, OptionValue, Options>> storage(
+            String key, BiFunction<StorageOptions, OptionValue, StorageOptions> set) {
+        return entry("storage." + key, (options, value) -> options.withStorage(set.apply(options.storage(), value)));
     }
 
     private static List<String> sectionsOf(String key) {

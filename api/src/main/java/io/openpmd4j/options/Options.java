@@ -34,6 +34,9 @@ public final class Options implements Serializable {
         @Nullable
         String statisticsDirectory;
 
+        @Nullable
+        StorageOptions storage;
+
         boolean overwrite;
         boolean plainTree;
         boolean strict;
@@ -56,6 +59,7 @@ public final class Options implements Serializable {
             all.put("backend", backend);
             all.put("encoding", encoding);
             all.put("statistics_directory", statisticsDirectory);
+            all.put("storage", storage);
             all.put("overwrite", overwrite);
             all.put("plain_tree", plainTree);
             all.put("strict", strict);
@@ -333,6 +337,18 @@ public final class Options implements Serializable {
         return Duration.ofMillis(fields.rankTimeoutMillis);
     }
 
+    /** Sets how archives, web servers and S3 are reached. */
+    public Options withStorage(StorageOptions storage) {
+        Fields next = fields.copy();
+        next.storage = storage.equals(StorageOptions.defaults()) ? null : storage;
+        return new Options(next);
+    }
+
+    /** Returns how archives, web servers and S3 are reached. */
+    public StorageOptions storage() {
+        return fields.storage != null ? fields.storage : StorageOptions.defaults();
+    }
+
     /** Sets an option that only one backend has, such as {@code json.attribute.mode}; the manual lists them. */
     public Options withSetting(String key, String value) {
         String name = key.toLowerCase(Locale.ROOT);
@@ -388,7 +404,7 @@ public final class Options implements Serializable {
         return new Options(next);
     }
 
-    private static long inRange(String what, long value, long lowest, long highest) {
+    static long inRange(String what, long value, long lowest, long highest) {
         if (value < lowest || value > highest) {
             throw new MisuseException(what + " must be from " + lowest + " to " + highest + ", not " + value);
         }

@@ -50,6 +50,7 @@ import picocli.CommandLine.ScopeType;
         description = "Reads, writes and converts openPMD series: HDF5, ADIOS2 BP, Zarr, JSON and TOML.",
         footer = {
             "%nA SERIES is a file, a pattern such as sim_%%T.h5, or a directory that holds one series.",
+            "It may lie in a ZIP or tar archive, as in runs.zip/sim_%%T.h5, or start with https:// or s3://.",
             "Exit status: 0 done; 1 done, with problems; 2 wrong usage; 3 failed.",
             "%nExample:%n  openpmd demo"
         })

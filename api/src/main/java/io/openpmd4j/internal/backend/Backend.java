@@ -22,6 +22,11 @@ public interface Backend extends TaskRunner, AutoCloseable {
     /** The value that {@code iterationFormat} must have. */
     String iterationFormat();
 
+    /** Returns whether there is an iteration. On a remote storage it lists the others only if it must. */
+    default boolean has(long index) {
+        return iterations().contains(index);
+    }
+
     /**
      * Runs a query on stored metadata. The view is valid only during the call.
      *

@@ -52,16 +52,23 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     private final RepeatedRoot repeatedRoot;
     private @Nullable InheritedRoot inherited;
-    private volatile IterationFiles files;
+
+    /** Null until a remote series needs the list. */
+    private volatile @Nullable IterationFiles listed;
+
+    /** The iterations that were found by their names alone. */
+    private final IndexSet named = new IndexSet();
+
     private volatile OptionalLong rootIndex = OptionalLong.empty();
 
     /** The paths of the root's nodes that have changed since the newest file was written. */
     private final Set<String> unpublished = new TreeSet<>();
 
-    FilePerIterationBackend(Location location, FormatContext context) {
+    /** @param lazy whether a remote directory is listed only on demand */
+    FilePerIterationBackend(Location location, FormatContext context, boolean lazy) {
         super(location, context);
         pattern = requireNonNull(location.pattern());
-        files = IterationFiles.scan(location.storage(), pattern);
+        listed = context.storage().isRemote() && lazy ? null : IterationFiles.scan(location.storage(), pattern);
         writing = context.through(new BoundedStorage(context.storage(), MAX_FILES_BEING_WRITTEN));
         repeatedRoot = new RepeatedRoot(location.format());
     }
@@ -73,12 +80,43 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     @Override
     public String iterationFormat() {
-        return files.pattern().iterationFormat();
+        return files().pattern().iterationFormat();
     }
 
     @Override
     public IndexSet iterations() {
-        return files.indices();
+        return files().indices();
+    }
+
+    @Override
+    public boolean has(long index) {
+        if (listed == null && !named.contains(index)) {
+            Path file = pattern.fileOf(index);
+            Location.prefetch(context.storage(), location.format(), file);
+            if (context.storage()
+                            .fileStatus(file.resolve(location.format().marker()))
+                            .kind()
+                    == FileStatus.Kind.FILE) {
+                named.add(index);
+            }
+        }
+        return (listed == null && named.contains(index)) || iterations().contains(index);
+    }
+
+    private IterationFiles files() {
+        IterationFiles known = listed;
+        if (known == null) {
+            known = IterationFiles.scan(location.storage(), pattern);
+            if (known.indices().size() == 0) {
+                throw Locator.noMatch(location.storage(), pattern);
+            }
+            listed = known;
+        }
+        return known;
+    }
+
+    private Path fileOf(long index) {
+        return listed == null ? pattern.fileOf(index) : files().fileOf(index);
     }
 
     @Override
@@ -104,7 +142,7 @@ final class FilePerIterationBackend extends AbstractBackend {
     @Override
     public OptionalLong identityOf(long index) {
         readers.drop(index);
-        if (context.storage().kind(files.fileOf(index)) == FileStatus.Kind.ABSENT) {
+        if (context.storage().kind(fileOf(index)) == FileStatus.Kind.ABSENT) {
             return OptionalLong.empty();
         }
         try (var lease = readers.borrow(index)) {
@@ -113,7 +151,7 @@ final class FilePerIterationBackend extends AbstractBackend {
     }
 
     private OpenContainer openFile(long index) {
-        Path file = files.fileOf(index);
+        Path file = fileOf(index);
         try {
             OpenContainer container = new OpenContainer(location.format(), context, file, false);
             IndexSet inside = container.layout().indices();
@@ -144,8 +182,8 @@ final class FilePerIterationBackend extends AbstractBackend {
             return inside.last().orElseThrow();
         }
         String message = "should hold iteration " + Long.toUnsignedString(index) + ", but has " + inside;
-        context.problems().accept(Problem.error(files.fileOf(index).toString(), message));
-        throw new DamagedDataException(message).at(files.fileOf(index).toString());
+        context.problems().accept(Problem.error(fileOf(index).toString(), message));
+        throw new DamagedDataException(message).at(fileOf(index).toString());
     }
 
     private long newestReadable() {
@@ -153,7 +191,10 @@ final class FilePerIterationBackend extends AbstractBackend {
         if (known.isPresent()) {
             return known.getAsLong();
         }
-        long[] indices = files.indices().toArray();
+        // A web server may have no list to tell the newest by.
+        boolean byName =
+                listed == null && named.size() > 0 && !context.storage().listsAll();
+        long[] indices = (byName ? named : files().indices()).toArray();
         OpenPmdException newestFailure = null;
         for (int i = indices.length - 1; i >= 0; i--) {
             try (var lease = readers.borrow(indices[i])) {
@@ -213,11 +254,11 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
         writer.publish(root, true, List.of(draft));
         writer.close();
-        Path file = files.fileOf(draft.index());
+        Path file = fileOf(draft.index());
         context.output().rename(Staging.beside(file), file);
         writers.remove(draft);
-        files.indices().add(draft.index());
-        if (files.indices().last().orElseThrow() == draft.index()) {
+        files().indices().add(draft.index());
+        if (files().indices().last().orElseThrow() == draft.index()) {
             unpublished.clear();
             rootIndex = OptionalLong.empty();
         }
@@ -227,7 +268,7 @@ final class FilePerIterationBackend extends AbstractBackend {
     ContainerWriter writerOf(Draft draft) {
         ContainerWriter writer = writers.get(draft);
         if (writer == null) {
-            writer = location.format().create(writing, Staging.beside(files.fileOf(draft.index())), Encoding.FILE);
+            writer = location.format().create(writing, Staging.beside(fileOf(draft.index())), Encoding.FILE);
             writers.put(draft, writer);
         }
         return writer;
@@ -239,20 +280,18 @@ final class FilePerIterationBackend extends AbstractBackend {
         if (writer != null) {
             new Cleanup()
                     .run(writer::close)
-                    .run(() -> context.output().deleteTree(Staging.beside(files.fileOf(draft.index()))))
+                    .run(() -> context.output().deleteTree(Staging.beside(fileOf(draft.index()))))
                     .finish();
         }
     }
 
     private long stagedKey(Draft draft) {
-        return context.storage()
-                .status(Staging.beside(files.fileOf(draft.index())))
-                .key();
+        return context.storage().status(Staging.beside(fileOf(draft.index()))).key();
     }
 
     /** Puts changed attributes of the root into the newest file, which is where readers look for them. */
     private void updateNewestRoot() {
-        OptionalLong newest = files.indices().last();
+        OptionalLong newest = files().indices().last();
         Draft changes = Draft.ofRoot();
         boolean any = false;
         for (String path : List.of("", NodePaths.DATA)) {
@@ -266,7 +305,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         if (any) {
             readers.clear();
             try (ContainerWriter writer =
-                    location.format().append(context, files.fileOf(newest.getAsLong()), Encoding.GROUP)) {
+                    location.format().append(context, fileOf(newest.getAsLong()), Encoding.GROUP)) {
                 writer.publish(changes, true, List.of());
             }
         }
@@ -292,13 +331,13 @@ final class FilePerIterationBackend extends AbstractBackend {
         readers.clear();
         context.chunkCache().clear();
         rootIndex = OptionalLong.empty();
-        for (long removed : files.indices().between(first, last)) {
-            Path file = files.fileOf(removed);
+        for (long removed : files().indices().between(first, last)) {
+            Path file = fileOf(removed);
             try {
                 location.delete(file, context.sync());
             } finally {
                 if (context.storage().kind(file) == FileStatus.Kind.ABSENT) {
-                    files.indices().remove(removed, removed);
+                    files().indices().remove(removed, removed);
                 }
             }
             if (context.sync()) {
@@ -310,7 +349,8 @@ final class FilePerIterationBackend extends AbstractBackend {
     @Override
     public boolean refresh() {
         boolean alive = location.isLocked();
-        files = IterationFiles.scan(location.storage(), pattern);
+        context.storage().refresh();
+        listed = IterationFiles.scan(location.storage(), pattern);
         rootIndex = OptionalLong.empty();
         return alive;
     }

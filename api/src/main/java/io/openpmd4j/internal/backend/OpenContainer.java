@@ -12,6 +12,7 @@ import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.IterationFinder;
@@ -56,6 +57,7 @@ final class OpenContainer implements AutoCloseable {
         storage = context.storage();
         problems = context.problems();
         try {
+            Location.prefetch(storage, format, file);
             FileStatus status = context.storage().status(file);
             fingerprint = grows ? status.key() : status.fingerprint();
             reader = format.open(context, file);
@@ -64,7 +66,7 @@ final class OpenContainer implements AutoCloseable {
         }
         try {
             root = new ParsedNode(reader.root(), links);
-            layout = IterationFinder.find(view(Scope.ROOT, 0));
+            layout = IterationFinder.find(view(Scope.ROOT, 0), storage.isRemote() && grows);
         } catch (OpenPmdException e) {
             throw Cleanup.after(e.at(file.toString()), this::close);
         }
@@ -80,7 +82,7 @@ final class OpenContainer implements AutoCloseable {
         reader = step;
         try {
             root = new ParsedNode(reader.root(), links);
-            layout = IterationFinder.find(view(Scope.ROOT, 0));
+            layout = IterationFinder.find(view(Scope.ROOT, 0), false);
         } catch (OpenPmdException e) {
             throw Cleanup.after(e.at(file.toString()), this::close);
         }
@@ -111,7 +113,7 @@ final class OpenContainer implements AutoCloseable {
             reader.refresh();
             clearCaches();
             root = new ParsedNode(reader.root(), links);
-            layout = IterationFinder.find(view(Scope.ROOT, 0));
+            layout = IterationFinder.find(view(Scope.ROOT, 0), storage.isRemote() && grows);
         } catch (OpenPmdException e) {
             throw e.at(file.toString());
         }

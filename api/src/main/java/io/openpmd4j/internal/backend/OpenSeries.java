@@ -32,6 +32,14 @@ public record OpenSeries(
     }
 
     public static OpenSeries toRead(Location found, Options options) {
+        try {
+            return read(found, options);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, found.storage()::release);
+        }
+    }
+
+    private static OpenSeries read(Location found, Options options) {
         MeteredStorage storage = new MeteredStorage(found.storage());
         Location location = found.through(storage);
         ProblemLog problems = new ProblemLog();
@@ -39,8 +47,8 @@ public record OpenSeries(
         if (location.pattern() == null) {
             return new OpenSeries(SingleFileBackend.open(location, context), storage, problems, null, false);
         }
-        Backend backend = new FilePerIterationBackend(location, context);
-        if (backend.iterations().size() == 0) {
+        Backend backend = new FilePerIterationBackend(location, context, true);
+        if (!storage.isRemote() && backend.iterations().size() == 0) {
             throw Locator.noMatch(storage, location.pattern());
         }
         return new OpenSeries(backend, storage, problems, null, false);
@@ -98,7 +106,7 @@ public record OpenSeries(
     private static Backend writingBackend(
             Location location, FormatContext context, Encoding encoding, boolean continued) {
         if (location.pattern() != null) {
-            FilePerIterationBackend backend = new FilePerIterationBackend(location, context);
+            FilePerIterationBackend backend = new FilePerIterationBackend(location, context, false);
             try {
                 if (continued) {
                     backend.inheritRoot();
@@ -127,6 +135,10 @@ public record OpenSeries(
         if (lock != null) {
             cleanup.run(lock::close);
         }
-        cleanup.finish();
+        try {
+            cleanup.finish();
+        } finally {
+            storage.release();
+        }
     }
 }

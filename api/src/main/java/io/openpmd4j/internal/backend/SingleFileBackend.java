@@ -43,7 +43,10 @@ final class SingleFileBackend extends AbstractBackend {
 
     private @Nullable OpenContainer reader;
     private volatile boolean readerBehind;
-    private volatile IndexSet iterations;
+
+    /** Null until a remote series is asked for all of them. */
+    private volatile @Nullable IndexSet iterations;
+
     private boolean started;
     private volatile boolean closed;
 
@@ -57,7 +60,7 @@ final class SingleFileBackend extends AbstractBackend {
             FormatContext context,
             Encoding encoding,
             @Nullable ContainerWriter writer,
-            IndexSet iterations) {
+            @Nullable IndexSet iterations) {
         super(location, context);
         this.encoding = encoding;
         this.writer = writer;
@@ -72,7 +75,7 @@ final class SingleFileBackend extends AbstractBackend {
                 context,
                 declaredEncoding(container),
                 null,
-                container.layout().indices());
+                context.storage().isRemote() ? null : container.layout().indices());
         backend.reader = container;
         backend.readerBehind = false;
         return backend;
@@ -158,7 +161,18 @@ final class SingleFileBackend extends AbstractBackend {
 
     @Override
     public IndexSet iterations() {
-        return iterations;
+        IndexSet known = iterations;
+        return known != null
+                ? known
+                : inspect(Scope.ROOT, "", view -> view.layout().indices());
+    }
+
+    @Override
+    public boolean has(long index) {
+        IndexSet known = iterations;
+        return known != null
+                ? known.contains(index)
+                : inspect(Scope.ROOT, "", view -> view.layout().has(view, index));
     }
 
     @Override
@@ -224,20 +238,20 @@ final class SingleFileBackend extends AbstractBackend {
             started = true;
             readerBehind = true;
             for (Draft committed : work.commits) {
-                iterations.add(committed.index());
+                iterations().add(committed.index());
             }
         }
     }
 
     @Override
     public void remove(long first, long last) {
-        long[] removed = iterations.between(first, last);
+        long[] removed = iterations().between(first, last);
         if (removed.length > 0) {
             // Removing may rewrite what a reader has mapped out, so the next one starts afresh.
             closeReader();
             context.chunkCache().clear();
             readerBehind = true;
-            iterations.remove(first, last);
+            iterations().remove(first, last);
             try {
                 requireInPlace();
                 requireNonNull(writer).remove(removed);
@@ -247,7 +261,7 @@ final class SingleFileBackend extends AbstractBackend {
                         e,
                         () -> Arrays.stream(removed)
                                 .filter(catchUp().layout().indices()::contains)
-                                .forEach(iterations::add));
+                                .forEach(iterations()::add));
             }
         }
     }
@@ -256,6 +270,7 @@ final class SingleFileBackend extends AbstractBackend {
     public boolean refresh() {
         // Asked first: whatever a writer published before it ended is then seen below.
         boolean alive = location.isLocked();
+        context.storage().refresh();
         OpenContainer container = catchUp();
         iterations = container.layout().indices();
         return alive || container.writerActive();

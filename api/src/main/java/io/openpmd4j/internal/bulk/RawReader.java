@@ -7,6 +7,7 @@ import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -52,6 +53,14 @@ public record RawReader(Workers workers, boolean mapping) {
                 wanted.add(cut);
                 bytes += cut.end - cut.start;
             }
+        }
+        if (file.isRemote()) {
+            ByteRange.inWindows(
+                    spans(wanted, target.type(), PooledBuffer.TRANSFER_BYTES, file.requestCost()),
+                    span -> new ByteRange(file.path(), span.start, span.length()),
+                    file::prefetch,
+                    window -> window.forEach(span -> fetch(file, span.cuts, target)));
+            return;
         }
         if (bytes < MIN_MAPPING_BYTES) {
             fetch(file, wanted, target);

@@ -14,6 +14,18 @@ public final class Backoff {
         shortestNanos = shortestPause.toNanos();
     }
 
+    /** Sleeps for so long, if that is positive. Returns false if an interrupt has cut it short. */
+    public static boolean sleep(Duration length) {
+        long end = System.nanoTime() + length.toNanos();
+        for (long left = length.toNanos(); left > 0; left = end - System.nanoTime()) {
+            if (Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            LockSupport.parkNanos(left);
+        }
+        return true;
+    }
+
     /** Sleeps a little. Returns false instead if the wait has lasted for {@code timeout}, or the thread is interrupted. */
     public boolean pause(Duration timeout) {
         long waited = System.nanoTime() - start;

@@ -7,6 +7,7 @@ import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.extract.Extract;
+import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
@@ -72,8 +73,12 @@ public final class JobSettings implements Cloneable {
     }
 
     public JobSettings(List<Path> inputs, Path output) {
-        this.inputs = List.copyOf(inputs);
-        this.output = output;
+        List<Path> restored = new ArrayList<>();
+        for (Path input : inputs) {
+            restored.add(Storages.restoreUrl(input));
+        }
+        this.inputs = List.copyOf(restored);
+        this.output = Storages.restoreUrl(output);
     }
 
     /** Returns a changed copy. */
@@ -98,7 +103,9 @@ public final class JobSettings implements Cloneable {
     }
 
     Packing newPacking(Series target, boolean measures, ConversionReport report) {
-        return new Packing(target, keepsCompression(), measures, newErrorBounds(target.backend(), report));
+        // On a server, the size of each chunk may take a request.
+        boolean local = !Storages.isUrl(output) && !Storages.isUrl(inputs.get(0));
+        return new Packing(target, keepsCompression(), measures && local, newErrorBounds(target.backend(), report));
     }
 
     private boolean keepsCompression() {

@@ -26,19 +26,28 @@ public final class PathOverlap {
                 continue;
             }
             Location source = Locator.toRead(input, settings.inputOptions);
-            Set<Path> containers = realPaths(source);
-            // The output may lie in a container of the input, or may replace a directory around one.
-            if (joins(target, source)
-                    || liesIn(realPath(target.directory()), containers)
-                    || outputs.stream().anyMatch(path -> liesIn(path, containers))
-                    || containers.stream().anyMatch(path -> liesIn(path, outputs))) {
-                throw new MisuseException("the output overlaps the input " + input + "; give it another name")
-                        .at(settings.output.toString());
+            try {
+                requireApart(settings, input, source, target, outputs, seen);
+            } finally {
+                source.storage().release();
             }
-            for (Path container : settings.inputs.size() > 1 ? source.containers() : List.<Path>of()) {
-                if (!seen.add(realPath(container))) {
-                    throw new MisuseException("it is among the inputs twice").at(container.toString());
-                }
+        }
+    }
+
+    private static void requireApart(
+            JobSettings settings, Path input, Location source, Location target, Set<Path> outputs, Set<Path> seen) {
+        Set<Path> containers = realPaths(source);
+        // The output may lie in a container of the input, or may replace a directory around one.
+        if (joins(target, source)
+                || liesIn(realPath(target.directory()), containers)
+                || outputs.stream().anyMatch(path -> liesIn(path, containers))
+                || containers.stream().anyMatch(path -> liesIn(path, outputs))) {
+            throw new MisuseException("the output overlaps the input " + input + "; give it another name")
+                    .at(settings.output.toString());
+        }
+        for (Path container : settings.inputs.size() > 1 ? source.containers() : List.<Path>of()) {
+            if (!seen.add(realPath(container))) {
+                throw new MisuseException("it is among the inputs twice").at(container.toString());
             }
         }
     }

@@ -31,6 +31,21 @@ public interface Format {
     /** What a new container with this encoding cannot hold. */
     Limits limits(Encoding encoding);
 
+    /** The files of a directory of this format that opening it reads, for a remote storage to fetch together. */
+    default List<String> firstFiles() {
+        return List.of();
+    }
+
+    /** The file without which a directory is no container to any reader; an object store gets it last. */
+    default String marker() {
+        return firstFiles().isEmpty() ? "" : firstFiles().get(0);
+    }
+
+    /** Whether a container takes an iteration by new files alone, as it must in an object store. */
+    default boolean growsByNewFiles() {
+        return false;
+    }
+
     /** Opens a container, reading as little as lets it list the root. */
     ContainerReader open(FormatContext context, Path path);
 

@@ -103,7 +103,7 @@ final class FolderScan {
         return encoding != null && !encoding.toString().contains(Encoding.FILE.standardName());
     }
 
-    private static boolean isForeign(ReadableStorage storage, Path container) {
+    static boolean isForeign(ReadableStorage storage, Path container) {
         Map<String, Attribute> root = rootAttributes(storage, container);
         return root != null ? !root.containsKey("openPMD") : Formats.byContent(storage, container) == null;
     }

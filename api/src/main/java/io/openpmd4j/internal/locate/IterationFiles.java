@@ -57,7 +57,8 @@ public final class IterationFiles {
     /** Returns the names in the pattern's directory that match it. */
     public static List<String> matchingNames(ReadableStorage storage, FilePattern pattern) {
         List<String> names = new ArrayList<>();
-        if (storage.kind(pattern.directory()) == Kind.DIRECTORY) {
+        // A web server that lists nothing may deny the directory too, and its listing says what to do then.
+        if (!storage.listsAll() || storage.kind(pattern.directory()) == Kind.DIRECTORY) {
             for (String name : storage.list(pattern.directory())) {
                 if (pattern.indexOf(name).isPresent()) {
                     names.add(name);

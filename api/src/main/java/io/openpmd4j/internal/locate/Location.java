@@ -5,6 +5,7 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.Format;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
@@ -37,6 +38,15 @@ public record Location(
 
     public Path directory() {
         return Staging.parentOf(path);
+    }
+
+    /** Has a remote storage fetch the first files of a container together. */
+    public static void prefetch(ReadableStorage storage, Format format, Path container) {
+        if (storage.isRemote()) {
+            storage.prefetch(format.firstFiles().stream()
+                    .map(name -> ByteRange.headOf(container.resolve(name)))
+                    .toList());
+        }
     }
 
     /** Returns the containers that exist. */

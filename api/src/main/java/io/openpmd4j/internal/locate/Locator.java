@@ -5,6 +5,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Format;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
@@ -17,6 +18,7 @@ import io.openpmd4j.options.Options;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -44,6 +46,10 @@ public final class Locator {
         if (format == null || !options.backend().orElse(format.name()).equals(format.name())) {
             return null;
         }
+        if (!isPlain(Storages.restoreUrl(path))) {
+            // Its contact file would let a server or an archive choose where this process connects.
+            return null;
+        }
         if (FilePattern.parse(path) != null) {
             throw new UnsupportedFeatureException("one stream carries all iterations, so its name takes no %T")
                     .at(path.toString());
@@ -60,14 +66,25 @@ public final class Locator {
     }
 
     /** Locates a series that must exist: a container, a pattern, or a directory that holds one series. */
-    public static Location toRead(Path given, Options options) {
+    public static Location toRead(Path named, Options options) {
+        Path given = Storages.restoreUrl(named);
         if (toStream(given, options) != null) {
             throw new MisuseException("it is a stream, which gives each iteration once; read it with a Follower,"
                             + " or with the commands ls and convert")
                     .at(given.toString());
         }
-        ReadableStorage storage = Storages.of(given);
-        Path path = withExtension(storage, given, options);
+        return toRead(isPlain(given) ? Storages.of(given) : Places.toRead(given, options), given, options);
+    }
+
+    private static Location toRead(ReadableStorage storage, Path given, Options options) {
+        try {
+            return find(storage, withExtension(storage, given, options), options);
+        } catch (RuntimeException e) {
+            throw Cleanup.after(e, storage::release);
+        }
+    }
+
+    private static Location find(ReadableStorage storage, Path path, Options options) {
         FilePattern pattern = FilePattern.parse(path);
         if (pattern != null) {
             Format format = declaredFormat(path, options);
@@ -80,21 +97,36 @@ public final class Locator {
             }
             return new Location(storage, format, path, pattern);
         }
+        Format named = Formats.byExtension(String.valueOf(path.getFileName()));
+        if (named != null && storage.isRemote() && isRemoteDirectory(storage, named, path)) {
+            return new Location(storage, recognize(storage, path, options), path, null);
+        }
         Kind kind = storage.kind(path);
+        boolean unknown = kind != Kind.ABSENT && named == null && Formats.byContent(storage, path) == null;
+        if (kind == Kind.ABSENT || (kind == Kind.FILE && unknown)) {
+            ReadableStorage archive = Places.unnamedArchive(storage, path, options);
+            if (archive != null) {
+                return toRead(archive, path, options);
+            }
+        }
         if (kind == Kind.ABSENT) {
             throw new StorageException("no such file or directory").at(path.toString());
         }
-        if (kind == Kind.DIRECTORY
-                && declaredFormat(path, Options.defaults()) == null
-                && Formats.byContent(storage, path) == null) {
-            return toRead(onlyCandidate(path, FolderScan.seriesIn(storage, path)), options);
+        if (kind == Kind.DIRECTORY && unknown) {
+            List<String> candidates = isPlain(path) && storage.changesInPlace()
+                    ? FolderScan.seriesIn(storage, path)
+                    : Places.seriesBelow(storage, path);
+            return find(storage, onlyCandidate(path, candidates), options);
         }
         return new Location(storage, recognize(storage, path, options), path, null);
     }
 
     /** Locates a series to create or to continue. Its format follows from the options or from its extension. */
-    public static Location toWrite(Path given, Options options) {
-        ReadableStorage storage = Storages.toWrite(given);
+    public static Location toWrite(Path named, Options options) {
+        Path given = Storages.restoreUrl(named);
+        boolean url = Storages.isUrl(given);
+        requireWritable(given);
+        ReadableStorage storage = url ? Places.server(given, options) : Storages.toWrite(given);
         Path path = withExtension(storage, given, options);
         FilePattern pattern = FilePattern.parse(path);
         Format format = declaredFormat(path, options);
@@ -103,7 +135,37 @@ public final class Locator {
             throw new MisuseException("the extension names no backend; use one of " + Formats.extensions())
                     .at(path.toString());
         }
-        return new Location(storage, format, path, pattern);
+        return new Location(url ? Places.toWrite(path, options, format) : storage, format, path, pattern);
+    }
+
+    /** Refuses a path in an archive or on a web server. */
+    public static void requireWritable(Path path) {
+        if (!isPlain(path)) {
+            Places.requireWritable(path);
+        }
+    }
+
+    /** Asks for the files of a container at once. Many servers know no directory, or refuse to say. */
+    private static boolean isRemoteDirectory(ReadableStorage storage, Format format, Path path) {
+        Location.prefetch(storage, format, path);
+        return !format.marker().isEmpty()
+                && (storage.fileStatus(path.resolve(format.marker())).kind() == Kind.FILE
+                        || format.recognizes(storage, path));
+    }
+
+    /** Returns whether a path is no URL and has no archive's name in it, without a look at the disk. */
+    private static boolean isPlain(Path path) {
+        for (int i = 0; i < path.getNameCount(); i++) {
+            if (hasArchiveName(path.getName(i).toString())) {
+                return false;
+            }
+        }
+        return !Storages.isUrl(path);
+    }
+
+    static boolean hasArchiveName(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return lower.endsWith(".zip") || lower.endsWith(".tar") || lower.endsWith(".tar.gz") || lower.endsWith(".tgz");
     }
 
     /** Returns the encoding that a new series gets. */

@@ -38,11 +38,12 @@ public final class IterationFinder {
         series = new LenientAttributes(tree, seriesPath);
     }
 
-    public static SeriesLayout find(Tree tree) {
-        return new IterationFinder(tree).layout();
+    /** @param lazily whether iterations in their usual place are listed only on demand */
+    public static SeriesLayout find(Tree tree, boolean lazily) {
+        return new IterationFinder(tree).layout(lazily);
     }
 
-    private SeriesLayout layout() {
+    private SeriesLayout layout(boolean lazily) {
         checkVersion();
         String template = series.text("basePath");
         String fieldPath = series.text("externalFieldPath");
@@ -69,10 +70,11 @@ public final class IterationFinder {
         } else if (!fieldMaps && !isStandard(template)) {
             tree.tolerate(seriesPath, "basePath is " + template + ", not /data/%T/");
         }
-        if (base != null) {
+        boolean later = lazily && template.equals("/data/%T/") && !variableBased();
+        if (base != null && !later) {
             collect(base, template);
         }
-        return new SeriesLayout(
+        SeriesLayout layout = new SeriesLayout(
                 seriesPath,
                 base != null ? base : NodePaths.DATA,
                 indices,
@@ -80,6 +82,10 @@ public final class IterationFinder {
                 fieldMaps ? "" : folder("meshesPath"),
                 folder("particlesPath"),
                 fieldMaps);
+        if (base != null && later) {
+            layout.listLater(() -> collect(layout.base(), "/data/%T/"));
+        }
+        return layout;
     }
 
     private boolean isStandard(@Nullable String template) {

@@ -4,6 +4,7 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.resource.HandlePool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,16 @@ public final class BoundedStorage extends ForwardingStorage {
             try (var lease = pool.borrow(this)) {
                 return lease.get().size();
             }
+        }
+
+        @Override
+        public boolean isRemote() {
+            return !writable && target.isRemote();
+        }
+
+        @Override
+        public void prefetch(List<ByteRange> ranges) {
+            target.prefetch(ranges);
         }
 
         @Override

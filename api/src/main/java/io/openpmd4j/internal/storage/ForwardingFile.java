@@ -2,6 +2,7 @@ package io.openpmd4j.internal.storage;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Passes every call on; a subclass overrides what it observes or changes. It writes only if its file does. */
 public abstract class ForwardingFile implements WritableFile {
@@ -24,6 +25,16 @@ public abstract class ForwardingFile implements WritableFile {
     @Override
     public int requestCost() {
         return file.requestCost();
+    }
+
+    @Override
+    public boolean isRemote() {
+        return file.isRemote();
+    }
+
+    @Override
+    public void prefetch(List<ByteRange> ranges) {
+        file.prefetch(ranges);
     }
 
     @Override

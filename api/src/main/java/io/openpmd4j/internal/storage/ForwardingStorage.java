@@ -100,4 +100,39 @@ public abstract class ForwardingStorage implements WritableStorage {
     public boolean renamesOpenFiles() {
         return target.renamesOpenFiles();
     }
+
+    @Override
+    public FileStatus fileStatus(Path file) {
+        return isRemote() ? target.fileStatus(file) : status(file);
+    }
+
+    @Override
+    public FileStatus currentStatus(Path file) {
+        return isRemote() ? target.currentStatus(file) : status(file);
+    }
+
+    @Override
+    public boolean isRemote() {
+        return target.isRemote();
+    }
+
+    @Override
+    public void prefetch(List<ByteRange> ranges) {
+        target.prefetch(ranges);
+    }
+
+    @Override
+    public boolean listsAll() {
+        return target.listsAll();
+    }
+
+    @Override
+    public void refresh() {
+        target.refresh();
+    }
+
+    @Override
+    public void release() {
+        target.release();
+    }
 }

@@ -5,6 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** An open file, read by position from any number of threads. Interrupts do not disturb it. */
@@ -20,6 +21,14 @@ public interface ReadableFile extends AutoCloseable {
     default int requestCost() {
         return 4096;
     }
+
+    /** Whether a read is a request to a server, so that {@link #prefetch} pays. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Fetches ranges of this file side by side, for reads that follow. They should fit in a {@link ByteRange#window}. */
+    default void prefetch(List<ByteRange> ranges) {}
 
     /**
      * Shows a range to {@code reader} in place, for the length of the call, if that is faster than reading it. Returns whether

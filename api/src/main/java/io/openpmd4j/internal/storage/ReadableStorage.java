@@ -15,6 +15,16 @@ public interface ReadableStorage {
         return status(path).kind();
     }
 
+    /** Looks up a path where a file is expected. A directory may count as absent, which saves a server a request. */
+    default FileStatus fileStatus(Path file) {
+        return status(file);
+    }
+
+    /** As {@link #fileStatus}, but never from what a remote storage has kept. */
+    default FileStatus currentStatus(Path file) {
+        return status(file);
+    }
+
     ReadableFile openToRead(Path file);
 
     /** Returns the names in a directory, in no order. */
@@ -51,4 +61,23 @@ public interface ReadableStorage {
     default WritableStorage writable() {
         throw new UnsupportedFeatureException("this file system is only read; write to a local path");
     }
+
+    /** Whether a look-up is a request to a server. Readers then list only on demand, and say what they will need. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Fetches ranges of any files side by side, for reads that follow. They should fit in a {@link ByteRange#window}. */
+    default void prefetch(List<ByteRange> ranges) {}
+
+    /** False if {@link #list} may fail or leave files out, as the index page of a web server may. */
+    default boolean listsAll() {
+        return true;
+    }
+
+    /** Forgets what it has kept of earlier answers, for a reader that follows a writer. */
+    default void refresh() {}
+
+    /** Frees caches and temporary files, when its series is closed. */
+    default void release() {}
 }

@@ -51,6 +51,10 @@ public final class Storages {
         }
     }
 
+    public static boolean isUrl(Path path) {
+        return !path.getFileSystem().equals(FileSystems.getDefault()) && path instanceof UrlPath;
+    }
+
     /** Returns the URL of whose two slashes {@code Path.of} has made one; any other path is returned as it is. */
     public static Path restoreUrl(Path path) {
         if (path.isAbsolute() || !path.getFileSystem().equals(FileSystems.getDefault())) {

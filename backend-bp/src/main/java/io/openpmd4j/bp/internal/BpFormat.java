@@ -1,6 +1,9 @@
 package io.openpmd4j.bp.internal;
 
 import io.openpmd4j.bp.internal.bp4.Bp3Steps;
+import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
+import io.openpmd4j.bp.internal.bp5.PendingRoot;
+import io.openpmd4j.bp.internal.model.BpFiles;
 import io.openpmd4j.bp.internal.model.IndexHeader;
 import io.openpmd4j.bp.internal.read.BpReader;
 import io.openpmd4j.bp.internal.sst.SstSettings;
@@ -59,6 +62,11 @@ public final class BpFormat implements Format {
     @Override
     public Limits limits(Encoding encoding) {
         return new BpLimits(encoding);
+    }
+
+    @Override
+    public List<String> firstFiles() {
+        return List.of(IndexHeader.FILE, BpFiles.METADATA, FfsFormatReader.FILE, PendingRoot.FILE, "data.0");
     }
 
     @Override

@@ -57,6 +57,16 @@ public final class ZarrFormat implements Format, BackendSettings {
     }
 
     @Override
+    public List<String> firstFiles() {
+        return List.of(NodeDocument.V3);
+    }
+
+    @Override
+    public boolean growsByNewFiles() {
+        return true;
+    }
+
+    @Override
     public ContainerReader open(FormatContext context, Path path) {
         return new ZarrReader(context, path);
     }

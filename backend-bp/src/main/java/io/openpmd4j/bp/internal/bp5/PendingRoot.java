@@ -25,7 +25,7 @@ public final class PendingRoot {
 
     static Optional<Bytes> load(ReadableStorage storage, Path directory) {
         Path path = directory.resolve(FILE);
-        if (storage.kind(path) == Kind.ABSENT) {
+        if (storage.fileStatus(path).kind() == Kind.ABSENT) {
             return Optional.empty();
         }
         try (ReadableFile file = storage.openToRead(path)) {

@@ -17,7 +17,10 @@ import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.options.Compression;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -167,6 +170,28 @@ final class BpDataset implements StoredDataset {
 
     /** Reads blocks that do not overlap: the raw ones of each subfile together, and the compressed ones side by side. */
     private void read(List<StoredBlock> blocks, Slab target) {
+        if (context.storage().isRemote() && blocks.size() > 1) {
+            ByteRange.inWindows(
+                    blocks, block -> needOf(block, target), context.storage()::prefetch, some -> readNow(some, target));
+        } else {
+            readNow(blocks, target);
+        }
+    }
+
+    /** Of a raw block that is wanted in small part, the raw reader knows better what to fetch. */
+    private @Nullable ByteRange needOf(StoredBlock block, Slab target) {
+        Path file = subfiles.pathOf(block.subfile());
+        if (block.packing() != StoredBlock.Packing.RAW) {
+            return new ByteRange(file, block.position(), block.length());
+        }
+        Box region = block.box().intersection(target.box());
+        long span = Boxes.span(region, block.box()) * type.size();
+        return span > PooledBuffer.TRANSFER_BYTES
+                ? null
+                : new ByteRange(file, new RawArray(block.position(), block.box()).positionOf(region, type), span);
+    }
+
+    private void readNow(List<StoredBlock> blocks, Slab target) {
         List<StoredBlock> compressed = new ArrayList<>();
         List<List<StoredBlock>> bySubfile = new ArrayList<>(1);
         List<StoredBlock> latest = List.of();

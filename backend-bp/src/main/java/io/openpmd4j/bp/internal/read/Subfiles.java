@@ -7,6 +7,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.resource.HandlePool;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,10 @@ public final class Subfiles implements AutoCloseable {
 
     HandlePool<Integer, ReadableFile>.Lease borrow(int number) {
         return open.borrow(number);
+    }
+
+    Path pathOf(int number) {
+        return steps.subfile(number);
     }
 
     int writerVersion() {

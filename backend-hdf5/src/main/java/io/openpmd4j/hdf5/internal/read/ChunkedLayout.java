@@ -13,11 +13,14 @@ import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
+import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a box chunk by chunk, in parallel. Of an unfiltered chunk only the wanted bytes are read. */
 final class ChunkedLayout implements Layout {
@@ -92,12 +95,31 @@ final class ChunkedLayout implements Layout {
         if (!pipeline.isEmpty()) {
             // A filtered chunk is decoded whole, however little of it is wanted.
             long work = boxes.size() * Math.min(geometry.chunkBytes(), Integer.MAX_VALUE);
-            workers.forEach(boxes, work, box -> read(List.of(box), target));
+            ReadableFile file = contents.file().storage();
+            if (file.isRemote()) {
+                ByteRange.inWindows(
+                        boxes,
+                        this::rangeOf,
+                        file::prefetch,
+                        some -> workers.forEach(some, work, box -> read(List.of(box), target)));
+            } else {
+                workers.forEach(boxes, work, box -> read(List.of(box), target));
+            }
             return;
         }
         for (int from = 0; from < boxes.size(); from += CHUNKS_AT_ONCE) {
             read(boxes.subList(from, Math.min(boxes.size(), from + CHUNKS_AT_ONCE)), target);
         }
+    }
+
+    private @Nullable ByteRange rangeOf(Box box) {
+        Chunk chunk = index.find(grid.cellOf(box));
+        return chunk == null
+                ? null
+                : new ByteRange(
+                        contents.file().storage().path(),
+                        contents.file().positionOf(chunk.address(), chunk.size(), "chunk"),
+                        chunk.size());
     }
 
     private void read(List<Box> boxes, Slab target) {

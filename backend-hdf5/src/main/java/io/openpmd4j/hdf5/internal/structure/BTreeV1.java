@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.structure;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -18,6 +20,7 @@ public final class BTreeV1 {
 
     private static final String NAME = "version 1 B-tree";
     private static final int ANY_LEVEL = -1;
+    private static final int USUAL_NODE_BYTES = 4096;
 
     private final Hdf5File file;
     private final long root;
@@ -72,6 +75,14 @@ public final class BTreeV1 {
         Node node = node(address, level);
         if (!seen.add(address)) {
             throw node.entries().damaged("the node at address " + address + " has two parents");
+        }
+        // The leaves of a group point to symbol nodes, and those of a dataset to its values.
+        if (file.storage().isRemote() && (node.level() > 0 || type == GROUP)) {
+            List<Long> children = new ArrayList<>();
+            for (int i = 0; i < node.children(); i++) {
+                children.add(entry(node, i).seek(keyBytes).address());
+            }
+            file.prefetch(children, USUAL_NODE_BYTES);
         }
         for (int i = 0; i < node.children(); i++) {
             if (node.level() == 0) {

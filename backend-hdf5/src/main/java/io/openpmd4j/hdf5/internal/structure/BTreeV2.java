@@ -1,8 +1,10 @@
 package io.openpmd4j.hdf5.internal.structure;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -25,8 +27,10 @@ public final class BTreeV2 {
     private static final int NODE_PREFIX = 6;
     private static final int NODE_OVERHEAD = NODE_PREFIX + 4;
     private static final int MAX_DEPTH = 40;
+    private static final int MAX_PREFETCHED_NODES = 256;
 
     private final Hdf5File file;
+    private final long nodeBytes;
     private final int recordBytes;
     private final int depth;
     private final long root;
@@ -41,7 +45,7 @@ public final class BTreeV2 {
         Cursor in = file.readChecked(address, 22L + file.addressWidth() + file.lengthWidth(), "BTHD", NAME);
         in.version(0, 0);
         int storedType = in.u8();
-        long nodeBytes = in.u32();
+        nodeBytes = in.u32();
         recordBytes = in.u16();
         depth = in.u16();
         in.skip(2);
@@ -70,6 +74,9 @@ public final class BTreeV2 {
     }
 
     public void forEach(Consumer<Cursor> visitor) {
+        if (file.storage().isRemote() && root != Hdf5File.UNDEFINED) {
+            prefetchNodes();
+        }
         search(record -> 0, visitor);
     }
 
@@ -82,6 +89,29 @@ public final class BTreeV2 {
         List<Cursor> records = new ArrayList<>(1);
         search(order, records::add);
         return records;
+    }
+
+    /** Fetches the nodes a level at a time, and not one by one. */
+    private void prefetchNodes() {
+        Map<Long, Long> nodes = Map.of(root, (long) rootRecords);
+        for (int level = depth; level > 0 && nodes.size() <= MAX_PREFETCHED_NODES; level--) {
+            Map<Long, Long> children = new HashMap<>();
+            for (Map.Entry<Long, Long> parent : nodes.entrySet()) {
+                long records = parent.getValue();
+                Cursor node = node(parent.getKey(), level, records);
+                for (long i = 0; i <= records; i++) {
+                    node.seek(NODE_PREFIX + records * recordBytes + i * pointerBytes[level]);
+                    children.put(node.address(), node.unsigned(countWidth));
+                }
+            }
+            file.prefetch(List.copyOf(children.keySet()), nodeBytes);
+            nodes = children;
+        }
+    }
+
+    private Cursor node(long address, int level, long records) {
+        long size = NODE_OVERHEAD + records * recordBytes + (records + 1) * pointerBytes[level];
+        return file.readChecked(address, size, level == 0 ? "BTLF" : "BTIN", NAME);
     }
 
     private void search(ToIntFunction<Cursor> order, Consumer<Cursor> visitor) {
@@ -97,8 +127,7 @@ public final class BTreeV2 {
             ToIntFunction<Cursor> order,
             Consumer<Cursor> visitor,
             Set<Long> seen) {
-        long size = NODE_OVERHEAD + records * recordBytes + (records + 1) * pointerBytes[level];
-        Cursor node = file.readChecked(address, size, level == 0 ? "BTLF" : "BTIN", NAME);
+        Cursor node = node(address, level, records);
         if (!seen.add(address)) {
             throw node.damaged("the node at address " + address + " has two parents");
         }

@@ -28,6 +28,7 @@ final class DenseLinks implements Links {
         index.forEach(record -> ids.add(heap.id(record.seek(4))));
         // In the order of their hashes, nearly every link would need another block of the heap.
         Collections.sort(ids);
+        heap.prefetchBlocks();
         List<Link> links = new ArrayList<>(ids.size());
         long memory = 0;
         for (FractalHeap.Id id : ids) {

@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal.structure;
 
 import io.openpmd4j.error.UnsupportedFeatureException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -84,6 +85,26 @@ final class FractalHeap {
     Id id(Cursor record) {
         Cursor bytes = record.part(idBytes, NAME);
         return new Id(bytes.u8() >> 4 == MANAGED ? bytes.unsigned(offsetWidth) : Long.MAX_VALUE, bytes);
+    }
+
+    /** Has a remote file fetch the blocks below the root together, before all objects are read. */
+    void prefetchBlocks() {
+        if (rootRows == 0 || !file.storage().isRemote()) {
+            return;
+        }
+        int prefix = 5 + file.addressWidth() + offsetWidth;
+        Cursor block = file.readChecked(root, prefix + (long) rootRows * width * file.addressWidth() + 4, "FHIB", NAME)
+                .seek(prefix);
+        List<Long> addresses = new ArrayList<>();
+        long largest = 0;
+        for (int i = 0; i < rootRows * width; i++) {
+            long address = block.address();
+            if (address != Hdf5File.UNDEFINED) {
+                addresses.add(address);
+                largest = firstBlockBytes << Math.max(0, i / width - 1);
+            }
+        }
+        file.prefetch(addresses, Math.min(largest, largestDirectBytes));
     }
 
     Cursor read(Id id, String structure) {

@@ -5,6 +5,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.memory.MemoryBudget;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -130,6 +131,13 @@ public final class Hdf5File {
                     + " bytes at address " + Long.toUnsignedString(address) + " lie beyond the file's end at " + end);
         }
         return superblock.position() + address;
+    }
+
+    /** Has a remote file fetch the structures at some addresses together, each of about so many bytes. */
+    void prefetch(List<Long> addresses, long length) {
+        file.prefetch(addresses.stream()
+                .map(address -> new ByteRange(file.path(), superblock.position() + address, length))
+                .toList());
     }
 
     public Cursor cursor(byte[] bytes, String structure) {

@@ -1,9 +1,12 @@
 package io.openpmd4j.zarr.internal.array;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.array.Boxes;
 import io.openpmd4j.internal.array.ByteSwap;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.bulk.ChunkCache;
@@ -11,9 +14,12 @@ import io.openpmd4j.internal.bulk.RawArray;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * bytes that it needs, and of a shard the index and the inner chunks that it needs. Each thread has one file open.
  */
 public final class BoxReader {
+    private static final int FIRST_REQUEST_BYTES = 3 << 20;
+
     private final FormatContext context;
     private final ArrayLayout layout;
     private final Box shape;
@@ -40,7 +48,33 @@ public final class BoxReader {
     }
 
     public void read(ChunkFiles files) {
-        forEach(layout.grid().chunksOf(target.box()), chunk -> {
+        List<Box> chunks = layout.grid().chunksOf(target.box());
+        ReadableStorage storage = context.storage();
+        if (storage.isRemote()) {
+            ByteRange.inWindows(chunks, chunk -> needOf(files, chunk), storage::prefetch, some -> read(files, some));
+        } else {
+            read(files, chunks);
+        }
+    }
+
+    /** Guesses what is needed of a chunk's file, before its size is known. */
+    private ByteRange needOf(ChunkFiles files, Box chunk) {
+        Path file = files.pathOf(layout.key(chunk));
+        Box region = chunk.intersection(target.box());
+        long size = target.type().size();
+        if (isRaw(layout.pipeline())) {
+            long start = new RawArray(0, chunk).positionOf(region, target.type());
+            return new ByteRange(file, start, Boxes.span(region, chunk) * size);
+        }
+        boolean inPart = layout.pipeline().sharding() != null && region.count() < chunk.count() / 2;
+        // A longer file takes several requests, which can be planned once its size is known.
+        return inPart
+                ? ByteRange.headOf(file)
+                : new ByteRange(file, 0, Math.min(chunk.count(), FIRST_REQUEST_BYTES / size) * size + 1024);
+    }
+
+    private void read(ChunkFiles files, List<Box> chunks) {
+        forEach(chunks, chunk -> {
             String[] key = layout.key(chunk);
             try (ReadableFile file = files.open(key)) {
                 read(file == null ? null : FileRange.whole(file), layout.pipeline(), chunk);
@@ -95,6 +129,16 @@ public final class BoxReader {
     private void readShard(FileRange stored, Sharding sharding, Box shard) {
         Sharding.Index index = sharding.readIndex(stored, shard);
         List<Box> chunks = sharding.grid().chunksOf(shard.intersection(target.box()));
+        if (!isRaw(sharding.inner()) && stored.file().isRemote()) {
+            ByteRange.inWindows(
+                    chunks,
+                    chunk -> index.find(chunk) == null
+                            ? null
+                            : requireNonNull(index.find(chunk)).toByteRange(),
+                    stored.file()::prefetch,
+                    some -> forEach(some, chunk -> read(index.find(chunk), sharding.inner(), chunk)));
+            return;
+        }
         if (!isRaw(sharding.inner())) {
             forEach(chunks, chunk -> read(index.find(chunk), sharding.inner(), chunk));
             return;

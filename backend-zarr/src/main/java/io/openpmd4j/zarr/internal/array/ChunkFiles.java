@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the chunks of a stored array among the files of its directory. */
 public final class ChunkFiles {
-    /** An array with a fill value is given as its chunks up to this many, and beyond that as one block. */
+    /** An array with a fill value, or one that cannot be listed, is given as its chunks up to this many, and beyond that as one block. */
     private static final int MAX_IMPLIED_BLOCKS = 1 << 16;
 
     private final ReadableStorage storage;
@@ -39,7 +39,7 @@ public final class ChunkFiles {
         List<Box> chunks = new ArrayList<>();
         if (shape.count() == 0) {
             return List.of();
-        } else if (layout.fillsWithZero()) {
+        } else if (layout.fillsWithZero() && storage.listsAll()) {
             List<long[]> cells = new ArrayList<>();
             collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
             cells.sort(Arrays::compare);
@@ -59,11 +59,21 @@ public final class ChunkFiles {
     /** Returns the size of all files of chunks. */
     public long storedBytes(Box shape) {
         List<long[]> cells = new ArrayList<>();
-        collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
+        if (storage.listsAll()) {
+            collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
+        } else if (shape.count() > 0) {
+            layout.grid()
+                    .chunksOf(shape)
+                    .forEach(chunk -> cells.add(layout.grid().cellOf(chunk)));
+        }
         return cells.stream()
-                .mapToLong(cell -> storage.status(directory.resolve(String.join("/", layout.keyAt(cell))))
-                        .size())
+                .mapToLong(
+                        cell -> storage.fileStatus(pathOf(layout.keyAt(cell))).size())
                 .sum();
+    }
+
+    Path pathOf(String[] key) {
+        return directory.resolve(String.join("/", key));
     }
 
     /** Opens the file of a chunk; null if it was never stored. */
@@ -72,7 +82,10 @@ public final class ChunkFiles {
         Path path = directory;
         for (int i = 0; i < key.length; i++) {
             path = Links.refuse(storage, path.resolve(key[i]));
-            Kind kind = storage.kind(path);
+            if (i < key.length - 1 && storage.isRemote()) {
+                continue;
+            }
+            Kind kind = storage.fileStatus(path).kind();
             if (kind == Kind.ABSENT) {
                 confirmAbsence();
                 return null;

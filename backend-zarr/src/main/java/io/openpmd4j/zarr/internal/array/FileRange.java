@@ -3,6 +3,7 @@ package io.openpmd4j.zarr.internal.array;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.ByteBuffer;
 
@@ -13,6 +14,10 @@ record FileRange(ReadableFile file, long position, long length) {
 
     static FileRange whole(ReadableFile file) {
         return new FileRange(file, 0, file.size());
+    }
+
+    ByteRange toByteRange() {
+        return new ByteRange(file.path(), position, length);
     }
 
     /** Decodes these bytes into the remaining space of a heap buffer, and advances its position. */

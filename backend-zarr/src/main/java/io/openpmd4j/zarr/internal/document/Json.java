@@ -82,7 +82,7 @@ public final class Json {
      */
     public static Map<String, Object> read(ReadableStorage storage, Path path, boolean skipConsolidated) {
         try (ReadableFile file = storage.openToRead(path);
-                JsonParser parser = FACTORY.createParser(new FileInput(file))) {
+                JsonParser parser = parser(file)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new DamagedDataException(path.getFileName() + " holds no JSON object");
             }
@@ -96,6 +96,10 @@ public final class Json {
         } catch (IOException e) {
             throw new DamagedDataException(path.getFileName() + " is no valid JSON: " + brief(e), e);
         }
+    }
+
+    public static JsonParser parser(ReadableFile file) throws IOException {
+        return FACTORY.createParser(new FileInput(file));
     }
 
     public static ByteBuffer toBytes(Map<String, Object> document) {

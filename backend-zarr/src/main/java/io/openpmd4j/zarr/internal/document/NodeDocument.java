@@ -46,11 +46,11 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
     /** Returns the document that makes a directory a node; null if it is none. */
     public static @Nullable Path locate(ReadableStorage storage, Path directory, int zarrFormat) {
         Path file = directory.resolve(zarrFormat == 3 ? V3 : V2_ARRAY);
-        if (storage.kind(file) == Kind.FILE) {
+        if (storage.fileStatus(file).kind() == Kind.FILE) {
             return file;
         }
         file = directory.resolve(V2_GROUP);
-        return zarrFormat == 2 && storage.kind(file) == Kind.FILE ? file : null;
+        return zarrFormat == 2 && storage.fileStatus(file).kind() == Kind.FILE ? file : null;
     }
 
     /** Reads the root of a store of either version, which must be a group. */
@@ -126,7 +126,7 @@ public record NodeDocument(Path file, int zarrFormat, boolean isArray, Members m
 
     private static NodeDocument ofV2(ReadableStorage storage, Path file, Members members) {
         Path attributes = Links.refuse(storage, file.resolveSibling(V2_ATTRIBUTES));
-        boolean present = storage.kind(attributes) != Kind.ABSENT;
+        boolean present = storage.fileStatus(attributes).kind() != Kind.ABSENT;
         return new NodeDocument(
                 file,
                 2,

@@ -17,7 +17,7 @@ record IterationStamp(ReadableStorage storage, Path document, long fingerprint) 
     /** Returns null if the directory has no document. */
     static @Nullable IterationStamp of(ReadableStorage storage, Path directory, int zarrFormat) {
         Path document = directory.resolve(zarrFormat == 3 ? NodeDocument.V3 : NodeDocument.V2_GROUP);
-        FileStatus status = storage.status(document);
+        FileStatus status = storage.fileStatus(document);
         return status.kind() == FileStatus.Kind.FILE
                 ? new IterationStamp(storage, document, status.fingerprint())
                 : null;
@@ -37,7 +37,14 @@ record IterationStamp(ReadableStorage storage, Path document, long fingerprint) 
         return result;
     }
 
+    /** Has a remote storage look at the document again. That takes a request, so it follows loads only. */
+    void lookAgain() {
+        if (storage.isRemote() && storage.currentStatus(document).fingerprint() != fingerprint) {
+            throw Identities.rewritten();
+        }
+    }
+
     private boolean isCurrent() {
-        return storage.status(document).fingerprint() == fingerprint;
+        return storage.fileStatus(document).fingerprint() == fingerprint;
     }
 }

@@ -82,6 +82,9 @@ final class ZarrArray implements StoredDataset {
                             List.of(view, path, stamp == null ? 0 : stamp.fingerprint()),
                             target)
                     .read(files());
+            if (stamp != null) {
+                stamp.lookAgain();
+            }
             return target;
         });
     }

@@ -6,6 +6,7 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
@@ -62,12 +63,29 @@ final class ZarrGroup implements StoredGroup {
 
     private List<String> listChildren() {
         List<String> names = new ArrayList<>();
-        for (String name : storage.list(directory)) {
+        if (storage.isRemote()) {
+            ByteRange.inWindows(
+                    storage.list(directory), this::documentOf, storage::prefetch, some -> addNodes(some, names));
+        } else {
+            addNodes(storage.list(directory), names);
+        }
+        return names;
+    }
+
+    private void addNodes(List<String> listed, List<String> names) {
+        for (String name : listed) {
             if (isOwnIteration(name) || (!NodeDocument.FILE_NAMES.contains(name) && isNode(name))) {
                 names.add(name);
             }
         }
-        return names;
+    }
+
+    private @Nullable ByteRange documentOf(String name) {
+        return isOwnIteration(name) || NodeDocument.FILE_NAMES.contains(name) || !ZarrLimits.staysInside(name)
+                ? null
+                : ByteRange.headOf(directory
+                        .resolve(name)
+                        .resolve(document.zarrFormat() == 3 ? NodeDocument.V3 : NodeDocument.V2_ARRAY));
     }
 
     private @Nullable StoredNode readChild(String name) {

@@ -3,12 +3,13 @@ package io.openpmd4j.zarr.internal.read;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.zarr.internal.array.Layouts;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
 
-/** An open store. It holds no file, and trusts no consolidated metadata, which goes stale as soon as anyone appends. */
+/** An open store. It holds no file. Consolidated metadata goes stale as soon as anyone appends, so only a remote reader uses it. */
 public final class ZarrReader implements ContainerReader {
     private final FormatContext context;
     private final Path store;
@@ -36,7 +37,17 @@ public final class ZarrReader implements ContainerReader {
 
     private static ZarrGroup readRoot(FormatContext context, Path store, Layouts layouts) {
         NodeDocument document = NodeDocument.readRoot(context.storage(), store);
+        boolean wanted = context.storage().isRemote()
+                && !context.options().setting("zarr.consolidate").orElse("").equals("false");
+        ReadableStorage copies = wanted ? ConsolidatedStorage.of(context.storage(), store, document) : null;
         return new ZarrGroup(
-                new StoreView(context, layouts, TypeTable.isIn(document.attributes())), "", 0, document, null);
+                new StoreView(
+                        copies != null ? context.through(copies) : context,
+                        layouts,
+                        TypeTable.isIn(document.attributes())),
+                "",
+                0,
+                document,
+                null);
     }
 }

@@ -1,0 +1,363 @@
+package io.openpmd4j.cli.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.net.httpserver.HttpExchange;
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.cli.Cli;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.StorageOptions;
+import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Sample;
+import io.openpmd4j.testdata.server.TestServer;
+import io.openpmd4j.testdata.server.WebServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HttpTest {
+    private static final StorageOptions ONCE = StorageOptions.defaults().withRetries(0);
+    private static final Options CONSOLIDATE = Options.defaults().withSetting("zarr.consolidate", "true");
+    private static final int LARGE = 700_000;
+
+    @TempDir
+    Path directory;
+
+    @AutoClose
+    WebServer server;
+
+    @BeforeEach
+    void start() {
+        server = new WebServer(directory, true);
+    }
+
+    private Series open(String name, StorageOptions storage) {
+        return Series.open(server.url() + "/" + name, Options.defaults().withStorage(storage));
+    }
+
+    private void write(String name, Options options) {
+        try (Series series = Series.create(directory.resolve(name), options)) {
+            Sample.write(series, 1, 2);
+        }
+    }
+
+    private void writeLarge(String name, long seed) {
+        try (Series series = Series.create(
+                        directory.resolve(name), Options.defaults().withOverwrite(true));
+                Iteration iteration = series.createIteration(1)) {
+            iteration.group().createDataset("d", DataType.FLOAT64, LARGE).store(Sample.values(seed, LARGE));
+            iteration.commit();
+        }
+    }
+
+    private double[] readLarge(String name, StorageOptions storage) {
+        try (Series series = open(name, storage)) {
+            return series.iteration(1).group().dataset("d").load().toDoubles();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s.bp5", "s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void onePlaneOfManyIterationsTakesFewRequests(String name) {
+        int count = Integer.getInteger("remote.iterations", name.equals("s.h5") || name.equals("s.bp5") ? 1000 : 40);
+        int side = Integer.getInteger("remote.side", 8);
+        try (Series series =
+                Series.create(directory.resolve(name), Options.defaults().withBatch(100))) {
+            for (long index = 0; index < count; index++) {
+                Iteration iteration = series.createIteration(index);
+                iteration
+                        .createMesh("E", Grid.cartesian("z", "y", "x"))
+                        .createComponent("x", DataType.FLOAT64, side, side, side)
+                        .store(Sample.values(index, side * side * side));
+                iteration.commit();
+            }
+        }
+        try (Series series = open(name, ONCE)) {
+            Box plane = Box.of(new long[3], new long[] {1, side, side});
+            assertThat(series.iteration(count / 2)
+                            .mesh("E")
+                            .component("x")
+                            .load(plane)
+                            .toDoubles())
+                    .isEqualTo(Sample.values(count / 2, side * side));
+            assertThat(server.requests()).hasSizeLessThanOrEqualTo(20).noneMatch(request -> request.endsWith("/"));
+            assertThat(server.bytesSent()).isLessThan(5_000_000);
+            assertThat(series.iterations()).hasSize(count);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s_%T.bp5", "s.zarr", "s.json"})
+    void aFailureOfAnyRequestIsAnErrorAndNeverAbsence(String name) {
+        write(name, Options.defaults());
+        try (Series series = open(name, ONCE)) {
+            Sample.wholeIterations(series);
+        }
+        List<TestServer.Fault> faults = List.of(
+                (number, exchange) -> TestServer.answer(exchange, 403),
+                (number, exchange) -> TestServer.answer(exchange, 500),
+                (number, exchange) -> cutShort(exchange),
+                (number, exchange) -> webPage(exchange));
+        for (int failing = server.requests().size() - 1; failing >= 0; failing--) {
+            for (TestServer.Fault fault : faults) {
+                int chosen = failing;
+                server.inject((number, exchange) -> number == chosen && fault.strike(number, exchange));
+                try (Series series = open(name, ONCE)) {
+                    assertThat(Sample.wholeIterations(series)).containsExactly(1L, 2L);
+                } catch (StorageException e) {
+                    assertThat(e.getMessage()).contains(server.url());
+                }
+            }
+        }
+    }
+
+    private boolean cutShort(HttpExchange exchange) throws IOException {
+        exchange.getResponseHeaders().set("Content-Type", "text/html");
+        exchange.sendResponseHeaders(200, 5000);
+        exchange.getResponseBody().write(new byte[10]);
+        exchange.getResponseBody().flush();
+        return true;
+    }
+
+    private boolean webPage(HttpExchange exchange) throws IOException {
+        exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
+        server.send(exchange, 200, "<!DOCTYPE html><title>Please log in</title>".getBytes(UTF_8));
+        return true;
+    }
+
+    @Test
+    void aBusyServerIsAskedAgainWhenItSays() {
+        write("s.h5", Options.defaults());
+        List<Long> times = new CopyOnWriteArrayList<>();
+        server.inject((number, exchange) -> {
+            times.add(System.nanoTime());
+            exchange.getResponseHeaders().set("Retry-After", number == 0 ? "1" : "0");
+            return number == 2
+                    ? cutShort(exchange)
+                    : number < 2 && TestServer.answer(exchange, number == 0 ? 429 : 503);
+        });
+        assertThat(Sample.wholeIterations(Series.pathOf(server.url() + "/s.h5")))
+                .containsExactly(1L, 2L);
+        assertThat(times.get(1) - times.get(0)).isGreaterThanOrEqualTo(1_000_000_000);
+
+        server.inject((number, exchange) -> {
+            exchange.getResponseHeaders().set("Retry-After", "Fri, 31 Dec 2100 23:59:59 GMT");
+            return TestServer.answer(exchange, 429);
+        });
+        assertThatThrownBy(() -> Series.open(server.url() + "/s.h5")).hasMessageContaining("429, and asks to wait");
+        assertThat(server.requests()).hasSize(1);
+    }
+
+    @Test
+    void aChunkThatIsForbiddenOrNeverComesIsNotZero() {
+        writeLarge("s.zarr", 1);
+        CountDownLatch done = new CountDownLatch(1);
+        try (Series series = open("s.zarr", ONCE.withTimeout(Duration.ofSeconds(1)))) {
+            Dataset dataset = series.iteration(1).group().dataset("d");
+            server.inject((number, exchange) -> TestServer.answer(exchange, 403));
+            assertThatThrownBy(dataset::load).hasMessageContaining("403");
+            server.inject((number, exchange) -> Uninterruptibles.awaitUninterruptibly(done, 1, TimeUnit.MINUTES));
+            assertThatThrownBy(dataset::load).hasMessageContaining("timed out");
+        } finally {
+            done.countDown();
+        }
+    }
+
+    @Test
+    void theRangesOfALoadAreFetchedSideBySide() {
+        try (Series series = Series.create(directory.resolve("s.zarr"));
+                Iteration iteration = series.createIteration(1)) {
+            iteration
+                    .group()
+                    .createDataset(
+                            "d",
+                            DataType.FLOAT64,
+                            new long[] {80},
+                            DatasetOptions.defaults().withChunks(10))
+                    .store(Sample.values(1, 80));
+            iteration.commit();
+        }
+        CountDownLatch together = new CountDownLatch(8);
+        server.inject((number, exchange) -> {
+            if (exchange.getRequestURI().getPath().contains("/c.")) {
+                together.countDown();
+                return !Uninterruptibles.awaitUninterruptibly(together, 20, TimeUnit.SECONDS)
+                        && TestServer.answer(exchange, 403);
+            }
+            return false;
+        });
+        assertThat(readLarge("s.zarr", ONCE)).isEqualTo(Sample.values(1, 80));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aServerThatIgnoresRangesIsReadThroughASpool(boolean statesTheLength) {
+        writeLarge("s.h5", 1);
+        server.inject((number, exchange) -> {
+            byte[] whole = Files.readAllBytes(directory.resolve("s.h5"));
+            exchange.sendResponseHeaders(200, statesTheLength ? whole.length : 0);
+            exchange.getResponseBody().write(whole);
+            return true;
+        });
+        assertThat(readLarge("s.h5", ONCE)).isEqualTo(Sample.values(1, LARGE));
+        assertThat(server.requests()).hasSizeLessThanOrEqualTo(2);
+        assertThatThrownBy(() -> readLarge("s.h5", ONCE.withSpoolBytes(1 << 20)))
+                .hasMessageContaining("storage.spool_bytes");
+    }
+
+    @Test
+    void aServerMaySendLessThanItWasAskedForButNothingElse() throws IOException {
+        writeLarge("s.h5", 1);
+        byte[] whole = Files.readAllBytes(directory.resolve("s.h5"));
+        for (long shift : new long[] {0, 1}) {
+            server.inject((number, exchange) -> {
+                long first = shift
+                        + Long.parseLong(
+                                exchange.getRequestHeaders().getFirst("Range").split("[=-]")[1]);
+                int end = (int) Math.min(whole.length, first + 300_000);
+                exchange.getResponseHeaders()
+                        .set("Content-Range", "bytes " + first + "-" + (end - 1) + "/" + whole.length);
+                server.send(exchange, 200, Arrays.copyOfRange(whole, (int) first, end));
+                return true;
+            });
+            if (shift == 0) {
+                assertThat(readLarge("s.h5", ONCE)).isEqualTo(Sample.values(1, LARGE));
+            } else {
+                assertThatThrownBy(() -> readLarge("s.h5", ONCE)).hasMessageContaining("but was asked for");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s.bp5", "s.zarr"})
+    void aSeriesThatChangesBetweenRequestsIsAnError(String name) {
+        writeLarge(name, 1);
+        try (Series series = open(name, ONCE)) {
+            Dataset dataset = series.iteration(1).group().dataset("d");
+            writeLarge(name, 2);
+            assertThatThrownBy(dataset::load)
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("open the series again");
+        }
+    }
+
+    @Test
+    void credentialsGoToTheirOwnServerOnlyAndIntoNoMessage() {
+        write("s.h5", Options.defaults());
+        List<String> sent = new CopyOnWriteArrayList<>();
+        try (WebServer first = new WebServer(directory, false)) {
+            first.inject((number, exchange) -> {
+                sent.add(exchange.getRequestHeaders().getFirst("Authorization") + " " + exchange.getRequestURI());
+                exchange.getResponseHeaders().set("Location", server.url() + "/s.h5");
+                return TestServer.answer(exchange, 302);
+            });
+            server.inject((number, exchange) -> {
+                sent.add(exchange.getRequestHeaders().getFirst("Authorization") + " " + exchange.getRequestURI());
+                return false;
+            });
+            String url = first.url().replace("//", "//me:s%40cret@") + "/s.h5?token=cret";
+            assertThat(Cli.run("ls", url).succeeded()).doesNotContain("cret");
+            assertThat(sent).containsOnly("Basic bWU6c0BjcmV0 /s.h5?token=cret", "null /s.h5");
+
+            server.inject((number, exchange) -> TestServer.answer(exchange, 401));
+            assertThat(Throwables.getStackTraceAsString(catchThrowable(() -> Series.open(url))))
+                    .contains("401")
+                    .doesNotContain("cret");
+            for (Child failed : List.of(Cli.run("ls", url, url), Cli.run("convert", "--debug", url, url))) {
+                assertThat(failed.err()).contains("s.h5").doesNotContain("cret");
+            }
+        }
+    }
+
+    @Test
+    void withoutAnIndexPageNamesAndConsolidatedMetadataServe() {
+        write("s_%06T.bp5", Options.defaults());
+        write("plain.zarr", Options.defaults());
+        write("all.zarr", CONSOLIDATE);
+        try (WebServer bare = new WebServer(directory, false)) {
+            for (String name : List.of("/s_%06T.bp5", "/plain.zarr")) {
+                try (Series series = Series.open(bare.url() + name)) {
+                    assertThat(series.iteration(2)
+                                    .mesh("E")
+                                    .component("x")
+                                    .load()
+                                    .toDoubles())
+                            .isEqualTo(Sample.values(2, 6));
+                    assertThat(series.root().attributes()).containsKey("openPMD");
+                    assertThatThrownBy(series::iterations).hasMessageContainingAll("%06T", "consolidated");
+                }
+            }
+            bare.reset();
+            Cli.run("convert", bare.url() + "/all.zarr", directory.resolve("copy.h5"))
+                    .succeeded();
+            assertThat(Sample.wholeIterations(directory.resolve("copy.h5"))).containsExactly(1L, 2L);
+            assertThat(bare.requests()).allMatch(request -> request.matches(".*(all.zarr/zarr.json|/c\\.0).*"));
+        }
+    }
+
+    @Test
+    void aFollowerSeesNewFilesAndEndsAtItsTimeout() {
+        write("s_%T.h5", Options.defaults());
+        List<Long> seen = new ArrayList<>();
+        Path url = Series.pathOf(server.url() + "/s_%T.h5");
+        try (Follower follower = Follower.open(url, Options.defaults(), Duration.ofMillis(1))) {
+            for (Iteration iteration : follower) {
+                seen.add(iteration.index());
+                if (iteration.index() == 2) {
+                    try (Series series = Series.append(directory.resolve("s_%T.h5"))) {
+                        Sample.write(series, 3);
+                    }
+                }
+            }
+            assertThat(follower.timedOut()).isTrue();
+        }
+        assertThat(seen).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    void everyCommandThatReadsTakesAUrlAndNoneWritesToOne() {
+        write("s.bp5", Options.defaults());
+        String url = server.url() + "/s.bp5";
+        Cli.run("ls", url).succeeded();
+        Cli.run("check", url).succeeded();
+        Cli.run("diff", url, directory.resolve("s.bp5")).succeeded();
+        assertThat(Cli.run("dump", url, "meshes/E/x").succeeded())
+                .isEqualTo(Cli.run("dump", directory.resolve("s.bp5"), "meshes/E/x")
+                        .succeeded());
+        Cli.run("stats", url, "meshes/E/x").succeeded();
+        Cli.run("merge", url, "-o", directory.resolve("merged.h5")).succeeded();
+        server.reset();
+        assertThatThrownBy(() -> Series.create(server.url() + "/new.zarr"))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("s3://");
+        assertThat(Cli.run("repair", url).err()).contains("only read");
+        assertThat(server.requests()).isEmpty();
+    }
+}

@@ -1,0 +1,129 @@
+package io.openpmd4j.testdata.server;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The JDK's server on 127.0.0.1. It records the requests, and lets a test answer any of them in its place. */
+public abstract class TestServer implements AutoCloseable {
+    static {
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<String> requests = Collections.synchronizedList(new ArrayList<>());
+    private final AtomicInteger count = new AtomicInteger();
+    private final AtomicLong bytesSent = new AtomicLong();
+    private volatile Fault fault = (number, exchange) -> false;
+
+    /** Sees each request first. */
+    public interface Fault {
+        /** Returns whether it has dealt with the request. If it has sent nothing, the connection is dropped. */
+        boolean strike(int number, HttpExchange exchange) throws IOException;
+    }
+
+    protected TestServer() {
+        try {
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 64);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        server.setExecutor(threads);
+    }
+
+    protected final void start() {
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                String range = exchange.getRequestHeaders().getFirst("Range");
+                requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI()
+                        + (range == null ? "" : " " + range));
+                if (!fault.strike(count.getAndIncrement(), exchange)) {
+                    serve(exchange);
+                }
+            }
+        });
+        server.start();
+    }
+
+    /** Gives the usual answer. */
+    public abstract void serve(HttpExchange exchange) throws IOException;
+
+    /** Returns its address, without a slash at the end. */
+    public final String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** Starts counting afresh, with a fault. */
+    public final void inject(Fault next) {
+        requests.clear();
+        count.set(0);
+        bytesSent.set(0);
+        fault = next;
+    }
+
+    public final void reset() {
+        inject((number, exchange) -> false);
+    }
+
+    public final List<String> requests() {
+        return List.copyOf(requests);
+    }
+
+    public final long bytesSent() {
+        return bytesSent.get();
+    }
+
+    /** Answers with a status alone, and returns true. */
+    public static boolean answer(HttpExchange exchange, int status) throws IOException {
+        exchange.getRequestBody().readAllBytes();
+        exchange.sendResponseHeaders(status, -1);
+        return true;
+    }
+
+    public final void send(HttpExchange exchange, int status, byte[] body) throws IOException {
+        bytesSent.addAndGet(body.length);
+        exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+        exchange.getResponseBody().write(body);
+    }
+
+    /** The content of a file. */
+    protected interface Content {
+        byte[] read(long position, int length) throws IOException;
+    }
+
+    /** Sends the range that is asked for, or else all. */
+    protected final void sendRange(HttpExchange exchange, long size, Content content) throws IOException {
+        String range = exchange.getRequestHeaders().getFirst("Range");
+        if (range == null) {
+            send(exchange, 200, content.read(0, (int) size));
+            return;
+        }
+        String[] ends = range.substring("bytes=".length()).split("-", -1);
+        long first = Long.parseLong(ends[0]);
+        long last = Math.min(size - 1, Long.parseLong(ends[1]));
+        if (first >= size) {
+            answer(exchange, 416);
+            return;
+        }
+        exchange.getResponseHeaders().set("Content-Range", "bytes " + first + "-" + last + "/" + size);
+        send(exchange, 206, content.read(first, (int) (last - first + 1)));
+    }
+
+    @Override
+    public final void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}
