@@ -33,6 +33,7 @@ class Program:
 
 
 OURS = Program((ROOT / "bench/workload",), knows_digest=True)
+TWO_RANKS = Program((ROOT / "bench/on-ranks", 2))
 RELEASED = Program((ROOT / "bench/workload",), {"BENCH_CLASSPATH": str(RELEASED_JAR)}, knows_divisor=False)
 REFERENCE = Program((BUILT / "reference_bench",))
 JDK, JHDF, ZARR_JAVA = (Program((ROOT / "bench/rival", name), knows_digest=True) for name in ("jdk", "jhdf", "zarr-java"))

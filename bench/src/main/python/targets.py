@@ -8,7 +8,20 @@ from functools import partial
 import checks
 from rows import Check, Group, Row
 from runs import Run
-from sides import BUILT, JDK, JHDF, OURS, REFERENCE, RELEASED, RELEASED_JAR, TENSORSTORE, ZARR_JAVA, ZARR_PYTHON, Sides
+from sides import (
+    BUILT,
+    JDK,
+    JHDF,
+    OURS,
+    REFERENCE,
+    RELEASED,
+    RELEASED_JAR,
+    TENSORSTORE,
+    TWO_RANKS,
+    ZARR_JAVA,
+    ZARR_PYTHON,
+    Sides,
+)
 from values import EVEN_TILES
 
 UNCHUNKED = '{"hdf5": {"dataset": {"chunks": "none"}}}'
@@ -133,6 +146,11 @@ class Targets:
                     (BEST, cold if hdf5 else None, None),
                     ("bare JDK", self.read(JDK, work, jdk, cold=True) if whole else None, None),
                 )
+
+    def ranks(self) -> Groups:
+        for name in ("s", "s_%T"):
+            hdf5, bp5 = (self.write(TWO_RANKS, "write-bulk", name + suffix) for suffix in (".h5", ".bp5"))
+            yield rows(f"`write-bulk {name}.h5`, two ranks", hdf5, ("our BP5, two ranks", bp5, 1 / 1.3))
 
     def deflate(self) -> Groups:
         mine, theirs, old = (self.write(side, "write-bulk", "s.h5", DEFLATED) for side in (OURS, REFERENCE, RELEASED))

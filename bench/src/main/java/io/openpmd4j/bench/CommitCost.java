@@ -58,7 +58,7 @@ final class CommitCost {
         System.out.println(
                 "| Backend | Writers | Ranks: whole commit | Tasks: the driver's share | Tasks: all assembly |");
         System.out.println("|---|--:|--:|--:|--:|");
-        for (String extension : List.of("bp5", "zarr")) {
+        for (String extension : List.of("bp5", "zarr", "h5")) {
             // Unprinted, so that the first row does not time the compiler.
             measure(parent, extension, 64);
             for (String count : counts) {
@@ -91,7 +91,11 @@ final class CommitCost {
         return String.format(
                 Locale.ROOT,
                 "| %s | %,d | %s | %s | %s |",
-                extension.equals("bp5") ? "BP5" : "Zarr",
+                switch (extension) {
+                    case "bp5" -> "BP5";
+                    case "zarr" -> "Zarr";
+                    default -> "HDF5";
+                },
                 writers,
                 median(timeRanks()),
                 median(driver),

@@ -2,9 +2,14 @@ package io.openpmd4j.bench;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.ParticleRecord;
+import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.options.Rank;
+import java.nio.DoubleBuffer;
 
 /** A vector field and a species, each array stored in one piece. The subclasses read less, or store more. */
 class WholeArrays implements Content {
@@ -62,6 +67,39 @@ class WholeArrays implements Content {
                 checksum += loadBox(x, x.box().withRange(axis, size.edge() / 2, 1));
             }
             return checksum;
+        }
+    }
+
+    /** Stores one rank's rows of each array. */
+    static final class Slabs extends WholeArrays {
+        private final Rank rank;
+
+        Slabs(Size size, Rank rank) {
+            super(size);
+            this.rank = rank;
+        }
+
+        @Override
+        public void store(Iteration iteration) {
+            Mesh field = iteration.createMesh("E", Grid.cartesian("z", "y", "x"));
+            for (String axis : Size.AXES) {
+                storeRows(field.createComponent(axis, DataType.FLOAT64, size.edge(), size.edge(), size.edge()));
+            }
+            ParticleSpecies electrons = iteration.createSpecies("electrons", size.particles());
+            for (String name : Size.RECORDS) {
+                ParticleRecord record = electrons.createRecord(name);
+                for (String axis : Size.AXES) {
+                    storeRows(record.createComponent(axis, DataType.FLOAT64));
+                }
+            }
+        }
+
+        private void storeRows(Component component) {
+            Box all = component.box();
+            long first = all.extent(0) * rank.number() / rank.count();
+            Box own = all.withRange(0, first, all.extent(0) * (rank.number() + 1) / rank.count() - first);
+            long rowLength = all.count() / all.extent(0);
+            component.store(own, DoubleBuffer.wrap(values, (int) (first * rowLength), (int) own.count()));
         }
     }
 

@@ -24,8 +24,15 @@ final class Workload {
     private Workload(String name, Options options) {
         this.name = name;
         this.options = options;
+        if (options.rank().count() > 1 && !name.equals("write-bulk")) {
+            throw new MisuseException("only write-bulk runs on several ranks");
+        }
         content = switch (name) {
-            case "write-bulk", "read-bulk" -> new WholeArrays(Size.bulk());
+            case "write-bulk" ->
+                options.rank().count() > 1
+                        ? new WholeArrays.Slabs(Size.bulk(), options.rank())
+                        : new WholeArrays(Size.bulk());
+            case "read-bulk" -> new WholeArrays(Size.bulk());
             case "read-slice" -> new WholeArrays.Planes(Size.bulk());
             case "write-many", "read-many", "open-one" ->
                 new WholeArrays.OneComponent(

@@ -19,8 +19,8 @@ import java.util.concurrent.Phaser;
  * The arguments are a directory, options, the checkpoint, and a rank that is killed amid the second iteration, or -1.
  */
 final class RankProgram {
-    static final List<String> SERIES =
-            List.of("steps.bp5", "groups.bp5", "files_%T.bp5", "groups.zarr", "files_%T.zarr");
+    static final List<String> SERIES = List.of(
+            "steps.bp5", "groups.bp5", "files_%T.bp5", "groups.zarr", "files_%T.zarr", "groups.h5", "files_%T.h5");
 
     private RankProgram() {}
 
@@ -43,8 +43,10 @@ final class RankProgram {
 
     private static void write(Path path, Options options, long checkpoint, Runnable beforeLastCommit) {
         Rank rank = options.rank();
-        // Not every ADIOS2 has Blosc.
-        Compression compression = Compression.parse(path.toString().endsWith(".bp5") ? "bzip2" : "zstd");
+        // Not every ADIOS2 has Blosc, and libhdf5 needs a plugin for zstd.
+        String name = path.toString();
+        Compression compression =
+                Compression.parse(name.endsWith(".bp5") ? "bzip2" : name.endsWith(".h5") ? "deflate" : "zstd");
         try (Series series = Series.append(path, options)) {
             series.truncateAfter(checkpoint);
             SplitSample.fill(series.createIteration(checkpoint + 1), rank.number(), rank.count(), compression)

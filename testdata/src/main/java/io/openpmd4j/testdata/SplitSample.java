@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
  */
 public final class SplitSample {
     private static final long[] SHAPE = {13, 37, 11};
+    private static final long[] LARGE_SHAPE = {20, 12, 200};
     private static final long IONS = 1000;
     private static final DatasetOptions CHUNKED = DatasetOptions.defaults().withChunks(4, 5, 6);
 
@@ -61,6 +62,19 @@ public final class SplitSample {
         if (count > 0) {
             electrons.setPatches(List.of(patch(0, writer)));
         }
+        return iteration;
+    }
+
+    /** Adds the mesh B, with boxes that are large enough to go straight into a shared file. Only the peers check it. */
+    public static Iteration addLargeMesh(Iteration iteration, int writer, int writers, Compression ofOneArray) {
+        long base = 100_000 * iteration.index();
+        iteration.setAttribute("large", Attribute.of(1));
+        var field = iteration.createMesh("B", Grid.cartesian("z", "y", "x"));
+        DatasetOptions packed =
+                DatasetOptions.defaults().withCompression(ofOneArray).withChunks(3, 12, 200);
+        store(field.createComponent("x", DataType.FLOAT64, LARGE_SHAPE), 0, base, writer, writers);
+        store(field.createComponent("y", DataType.FLOAT64, LARGE_SHAPE, packed), 0, base, writer, writers);
+        store(field.createComponent("z", DataType.FLOAT64, LARGE_SHAPE), 2, base, writer, writers);
         return iteration;
     }
 

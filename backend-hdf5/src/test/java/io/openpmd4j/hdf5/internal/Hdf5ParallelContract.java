@@ -153,7 +153,7 @@ abstract class Hdf5ParallelContract extends ParallelContract {
     }
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("openpmd.seeds", 10));
+        return LongStream.rangeClosed(1, Long.getLong("ranks.seeds", 10));
     }
 
     @Test
