@@ -74,6 +74,25 @@ class Sides:
             run = replace(run, proof=digest)
         return replace(run, cold=cold)
 
+    def stream(self, parameters: dict[str, str] | None, steps: int, elements: int, pace: str) -> Run:
+        """Both ends are ours, or with engine parameters those of the reference."""
+        steps = max(3, steps // self.divisor)
+        program = ROOT / "bench/stream-end" if parameters is None else BUILT / "stream_bench"
+        options = {} if parameters is None else {"adios2": {"engine": {"parameters": {"DataTransport": "WAN"} | parameters}}}
+        name = self.place("s.sst")
+        command = (sys.executable, HERE / "stream.py", program, name, steps, elements, pace, json.dumps(options))
+        # The build may need the network, so it comes before the namespace.
+        built = self._workload(OURS, "write-many", self.place("s.h5"), None, {"ITERATIONS": "2"})
+        return Run(
+            (ROOT / "testdata/peers/sst/isolated", *command),
+            timing="plain `java`",
+            is_workload=True,
+            needs=(built,),
+            output=name,
+            expected=lambda: steps * sum(range(0, elements, 4099)) + sum(range(steps)),
+            tolerance=0,
+        )
+
     def dd(self) -> Run:
         file = self.place("zeros")
         mebibytes = 96 * values.scaled(10, {"DIVISOR": str(self.divisor)})

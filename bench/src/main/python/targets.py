@@ -231,6 +231,15 @@ class Targets:
             single = ("ours, singly", write(OURS, "write-many", name, '{"durability": "sync"}'), 10)
             yield rows(f"100 commits to `{name}`, 50 ms a sync, batched", mine, single, released(old))
 
+    def streams(self) -> Groups:
+        settings = {"defaults": {}, "no preload": {"SpeculativePreloadMode": "OFF"}}
+        for name, target, *size in (
+            ("40 steps of 64 MiB over SST", 1.5, 41, 8 << 20, "overlapping"),
+            ("Latency of a step of 64 bytes over SST", 2, 5000, 8, "singly"),
+        ):
+            theirs = {label: self.sides.stream(parameters, *size) for label, parameters in settings.items()}
+            yield rows(name, self.sides.stream(None, *size), (BEST, theirs, target))
+
     def growth(self) -> Groups:
         for name in BINARY:
             yield checks.growth(self.sides, name)

@@ -17,6 +17,7 @@ public final class Main {
             switch (arguments[0]) {
                 case "workload" -> Workload.run(rest);
                 case "commit-cost" -> CommitCost.run(rest);
+                case "stream-end" -> StreamEnd.run(rest);
                 case "rival" -> Rival.run(rest);
                 default -> throw new MisuseException("there is no program " + arguments[0]);
             }
