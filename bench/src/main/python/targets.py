@@ -233,12 +233,14 @@ class Targets:
 
     def streams(self) -> Groups:
         settings = {"defaults": {}, "no preload": {"SpeculativePreloadMode": "OFF"}}
-        for name, target, *size in (
-            ("40 steps of 64 MiB over SST", 1.5, 41, 8 << 20, "overlapping"),
-            ("Latency of a step of 64 bytes over SST", 2, 5000, 8, "singly"),
+        # With its defaults the reference may wait for a delayed acknowledgement in each small step, so that run is short.
+        for name, against, labels, target, *size in (
+            ("100 steps of 64 MiB over SST", BEST, settings, 1.5, 101, 8 << 20, "overlapping"),
+            ("Latency over SST, 500 steps of 64 bytes", "reference", ["defaults"], 2, 500, 8, "singly"),
+            ("Latency over SST, 20,000 steps of 64 bytes", BEST, ["no preload"], 2, 20_000, 8, "singly"),
         ):
-            theirs = {label: self.sides.stream(parameters, *size) for label, parameters in settings.items()}
-            yield rows(name, self.sides.stream(None, *size), (BEST, theirs, target))
+            theirs = {label: self.sides.stream(settings[label], *size) for label in labels}
+            yield rows(name, self.sides.stream(None, *size), (against, theirs, target))
 
     def growth(self) -> Groups:
         for name in BINARY:

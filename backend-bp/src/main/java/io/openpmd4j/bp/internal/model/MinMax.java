@@ -51,7 +51,7 @@ public final class MinMax {
 
     /** Joins the extremes of the parts of a block. */
     public static byte[] join(DataType type, byte[][] parts) {
-        if (parts.length == 1 || !exist(type)) {
+        if (parts.length == 1 || parts[0].length == 0) {
             return parts[0];
         }
         ByteBuffer all = ByteBuffer.allocate(2 * parts.length * type.size());

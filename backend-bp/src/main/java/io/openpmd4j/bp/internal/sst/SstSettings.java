@@ -22,6 +22,7 @@ public final class SstSettings {
     /** The keys that take a word, without {@code adios2}. */
     public static final Map<String, List<String>> CHOICES = Map.of(
             "sst.required", BackendSettings.SWITCH,
+            "sst.statistics", BackendSettings.SWITCH,
             "sst.latest", BackendSettings.SWITCH,
             "sst.queue_full", List.of("block", "discard"),
             "sst.distribution", List.of("all", "round_robin", "on_demand"),
@@ -85,6 +86,7 @@ public final class SstSettings {
             case "rendezvousreadercount" -> set.accept(SECTION + "readers", count(value));
             case "opentimeoutsecs" -> set.accept(SECTION + "open_timeout", count(value));
             case "queuefullpolicy" -> set.accept(SECTION + "queue_full", value.oneOf("block", "discard"));
+            case "statslevel" -> set.accept(SECTION + "statistics", String.valueOf(!value.word().equals("0")));
             case "networkinterface" -> set.accept(SECTION + "address", value.text());
             case "alwaysprovidelatesttimestep" ->
                 set.accept(
@@ -163,6 +165,10 @@ public final class SstSettings {
         return Arrays.stream(word("hosts", "").split("[, ]+"))
                 .filter(host -> !host.isEmpty())
                 .toList();
+    }
+
+    public boolean statistics() {
+        return word("statistics", "false").equals("true");
     }
 
     public boolean latest() {

@@ -17,10 +17,17 @@ import java.nio.ByteBuffer;
 /** One writer's {@code data.N}. Blocks have no framing, and follow each other in the order in which they come. Thread-safe. */
 final class DataFile implements AutoCloseable {
     private final int number;
+    private final boolean findsExtremes;
     private volatile MergingFile file;
     private long end;
 
     DataFile(WritableFile file, int number, long end) {
+        this(file, number, end, true);
+    }
+
+    /** @param findsExtremes false leaves the blocks without their minimum and maximum */
+    DataFile(WritableFile file, int number, long end, boolean findsExtremes) {
+        this.findsExtremes = findsExtremes;
         this.file = new MergingFile(file);
         this.number = number;
         this.end = end;
@@ -50,7 +57,7 @@ final class DataFile implements AutoCloseable {
         ByteBuffer direct = values instanceof Slab slab && slab.box().contains(run) ? slab.directBytes(run) : null;
         try (PooledBuffer scratch = PooledBuffer.direct()) {
             ByteBuffer bytes = direct != null ? direct : scratch.buffer().limit((int) run.count() * type.size());
-            byte[] minMax = direct != null ? MinMax.of(Slab.ofBytes(type, run, bytes)) : copy(values, run, bytes);
+            byte[] minMax = direct != null ? extremesOf(Slab.ofBytes(type, run, bytes)) : copy(values, run, bytes);
             file.write(bytes, position);
             return minMax;
         }
@@ -140,9 +147,13 @@ final class DataFile implements AutoCloseable {
     }
 
     /** Returns the extremes, which are found while the copy is still in the processor's cache. */
-    private static byte[] copy(BoxValues values, Box box, ByteBuffer room) {
+    private byte[] copy(BoxValues values, Box box, ByteBuffer room) {
         Slab copy = Slab.ofBytes(values.type(), box, room);
         values.copyTo(copy);
-        return MinMax.of(copy);
+        return extremesOf(copy);
+    }
+
+    private byte[] extremesOf(Slab values) {
+        return findsExtremes ? MinMax.of(values) : StoredBlock.NO_MIN_MAX;
     }
 }

@@ -30,6 +30,7 @@ public final class StreamStep implements AutoCloseable {
     private static final Options EXACT_TYPES = Options.defaults().withPlainTree(true);
 
     private final Encoding encoding;
+    private final boolean statistics;
     private final DataFile data;
     private final BlockWriter blocks;
 
@@ -48,10 +49,14 @@ public final class StreamStep implements AutoCloseable {
         }
     }
 
-    /** @param values takes the blocks, and is closed with this; boxes that must wait may spill beside its path */
-    public StreamStep(FormatContext context, Encoding encoding, WritableFile values) {
+    /**
+     * @param values takes the blocks, and is closed with this; boxes that must wait may spill beside its path
+     * @param statistics whether the blocks get their minimum and maximum
+     */
+    public StreamStep(FormatContext context, Encoding encoding, WritableFile values, boolean statistics) {
+        this.statistics = statistics;
         this.encoding = encoding;
-        data = new DataFile(values, 0, 0);
+        data = new DataFile(values, 0, 0, statistics);
         blocks = new BlockWriter(context, data, values.path());
     }
 
@@ -70,6 +75,9 @@ public final class StreamStep implements AutoCloseable {
         builder.addRoot(root, blocks.finishRoot(root), step, variables);
         builder.addIteration(iteration, blocks.finish(iteration), step, variables);
         data.flush(false);
+        if (!statistics) {
+            variables.replaceAll((name, all) -> new Variable(all.type(), all.shape(), all.compressed(), false, all.blocks()));
+        }
         VariableRecord record = VariableRecord.of(variables, 0, 0);
         return new Metadata(
                 List.of(requireNonNull(record.description()), AttributeRecord.Layout.DESCRIPTION),

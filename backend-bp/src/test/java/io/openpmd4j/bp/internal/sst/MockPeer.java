@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.internal.memory.ByteSink;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,12 +17,19 @@ import java.nio.file.Path;
 /** One end of a connection on loopback, which sends what a test tells it to. */
 final class MockPeer implements AutoCloseable {
     final Connection connection;
+    /** All that the other side has sent. */
+    final ByteSink received = new ByteSink(1024);
+
     private final FrameReader frames;
     private final FrameWriter writer = new FrameWriter();
 
     private MockPeer(Connection connection) {
         this.connection = connection;
-        frames = new FrameReader(into -> connection.read(into, Streams.PATIENCE));
+        frames = new FrameReader(into -> {
+            ByteBuffer filled = into.duplicate();
+            connection.read(into, Streams.PATIENCE);
+            received.bytes(filled);
+        });
     }
 
     static ContactFile contactOf(Path stream) throws IOException {
@@ -73,11 +81,16 @@ final class MockPeer implements AutoCloseable {
         write(writer.frameOf(message));
     }
 
-    Incoming expect(Message wanted) throws IOException {
+    Incoming next() throws IOException {
         Incoming message = null;
         while (message == null) {
             message = frames.next(1 << 20);
         }
+        return message;
+    }
+
+    Incoming expect(Message wanted) throws IOException {
+        Incoming message = next();
         assertThat(message.message()).isEqualTo(wanted);
         return message;
     }

@@ -1,5 +1,8 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.internal.concurrent.Backoff;
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -158,6 +161,33 @@ final class PeerScenarios {
                 .isInstanceOf(UnsupportedFeatureException.class)
                 .hasMessageContaining("MarshalMethod=BP5");
         writer.join().succeeded();
+    }
+
+    /**
+     * Makes a file of {@code testdata/fixtures/sst}: what a writer sends to a reader that releases each step unread. The first
+     * choice is the file's name. With the environment {@code ours}, we are the writer.
+     */
+    void record() throws IOException {
+        List<String> words = new ArrayList<>(choices.subList(1, choices.size()));
+        words.addAll(List.of("--steps", "3"));
+        var writer = environment.equals("ours") ? Streams.run(this::sendSamples) : start("write", stream, words);
+        for (Backoff wait = new Backoff(Duration.ofMillis(10)); !Files.exists(stream); ) {
+            assertThat(wait.pause(PATIENCE)).isTrue();
+        }
+        try (MockPeer reader = MockPeer.greet(stream)) {
+            long id = reader.register(MockPeer.contactOf(stream).streamId(), Contact.NONE);
+            for (Incoming step = reader.next(); step.message() == Message.STEP; step = reader.next()) {
+                reader.send(new Outgoing(Message.RELEASE).number("WSR_Stream", id).number("Timestep", step.number("timestep")));
+            }
+            Files.write(Peers.inProject("testdata/fixtures/sst/" + choices.get(0)), reader.received.toArray());
+        }
+        writer.join();
+    }
+
+    private void sendSamples() {
+        try (Series series = Series.create(stream)) {
+            Sample.write(series, 5, 15, 25);
+        }
     }
 
     void receiveFromRanks() {

@@ -46,7 +46,7 @@ class RandomStreamsTest {
     class InGroupEncoding extends Sst {
         @Override
         protected Options options() {
-            return Options.defaults().withEncoding(Encoding.GROUP);
+            return Streams.with("statistics=true").withEncoding(Encoding.GROUP);
         }
     }
 }

@@ -20,7 +20,7 @@ class StreamPeerTest {
             receive           | current  | UseOneTimeAttributes=true StepDistributionMode=OnDemand
             receive           | previous |
             send              | current  |
-            send              | current  | encoding='group' dataset.compression='bzip2'
+            send              | current  | encoding='group' dataset.compression='bzip2' adios2.sst.statistics=true
             send              | previous |
             sendDiscarding    | current  |
             sendToTwoInTurn   | current  | adios2.sst.distribution='on_demand'

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.data.Block;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
@@ -205,6 +206,17 @@ class StreamTest {
             Sample.assertWhole(follower.iterator().next());
             next.join();
             assertThat(spill).isEmptyDirectory();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void blocksHaveTheirExtremesOnRequest(boolean wanted) {
+        try (Series series = Series.create(stream(), with("statistics=" + wanted));
+                Follower follower = follow(stream())) {
+            writeField(series, 0, 300, 1000);
+            Block block = follower.iterator().next().mesh("rho").scalar().blocks().get(0);
+            assertThat(block.maximum()).isEqualTo(wanted ? 299_999.5 : Double.POSITIVE_INFINITY);
         }
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A step of a stream, shown by the reader of BP files: as a container of one step, whose subfiles are the buffers of the
  * writer's ranks.
  */
-final class ReceivedStep implements StreamFormat.Step {
+public final class ReceivedStep implements StreamFormat.Step {
     /** A round trip between two processes takes about as long as sending this many bytes. */
     private static final int REQUEST_COST = 16 << 10;
 
@@ -33,7 +33,7 @@ final class ReceivedStep implements StreamFormat.Step {
     private volatile @Nullable OpenPmdException loss;
 
     /** What a step needs of the other side. */
-    interface Writer {
+    public interface Writer {
         /** Fills a buffer from the values that a rank has in a step. */
         void fetch(int rank, long step, long offset, ByteBuffer into);
 
@@ -43,7 +43,7 @@ final class ReceivedStep implements StreamFormat.Step {
         int version();
     }
 
-    ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer) {
+    public ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer) {
         this.path = path;
         this.step = step;
         this.writer = writer;

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.sst.Incoming;
 import io.openpmd4j.bp.internal.sst.Message;
 import io.openpmd4j.bp.internal.sst.SstSettings;
@@ -71,7 +72,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
             if (message == null) {
                 break;
             } else if (message.message() == Message.STEP) {
-                found = newerOf(found, decode(message));
+                found = newerOf(found, decode(message, found));
             } else if (message.message() == Message.WRITER_CLOSE && found != null) {
                 deferred = message;
                 break;
@@ -100,8 +101,8 @@ public final class SstReceiver implements StreamFormat.Receiver {
         return newer;
     }
 
-    /** Returns null for a step that the writer has discarded. */
-    private @Nullable DecodedStep decode(Incoming message) {
+    /** Returns null for a step that the writer has discarded. If it is damaged, it is released, and an older one with it. */
+    private @Nullable DecodedStep decode(Incoming message, @Nullable DecodedStep older) {
         long number = message.number("timestep");
         if (number <= lastNumber) {
             throw new DamagedDataException("the writer announces step " + number + " after step " + lastNumber);
@@ -114,6 +115,9 @@ public final class SstReceiver implements StreamFormat.Receiver {
             return step;
         } catch (OpenPmdException e) {
             writer.release(number);
+            if (older != null) {
+                writer.release(older.number());
+            }
             throw e.at("step " + number);
         }
     }

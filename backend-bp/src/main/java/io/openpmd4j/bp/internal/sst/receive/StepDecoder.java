@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a writer's announcements into steps, and keeps what they build on: descriptions and attributes. Not thread-safe. */
-final class StepDecoder {
+public final class StepDecoder {
     private final int ranks;
     private final boolean columnMajor;
     private final Consumer<String> warnings;
@@ -35,7 +35,7 @@ final class StepDecoder {
 
     private boolean losesTextLists;
 
-    StepDecoder(int ranks, boolean columnMajor, Consumer<String> warnings) {
+    public StepDecoder(int ranks, boolean columnMajor, Consumer<String> warnings) {
         this.ranks = ranks;
         this.columnMajor = columnMajor;
         this.warnings = warnings;
@@ -43,8 +43,7 @@ final class StepDecoder {
     }
 
     /** Returns null for a step that the writer has discarded. */
-    @Nullable
-    DecodedStep decode(Incoming message) {
+    public @Nullable DecodedStep decode(Incoming message) {
         descriptions.addAll(message);
         List<Bytes> variableRecords = recordsOf(message, "metadata");
         boolean delivered = !variableRecords.isEmpty();

@@ -27,7 +27,7 @@ public final class SstSender implements StreamFormat.Sender {
     private final Encoding encoding;
     private final LongConsumer sentBytes;
     private final BpLimits limits;
-    private final long maxStepMemory;
+    private final SstSettings settings;
     private final PagePool pages = new PagePool();
     private final StepQueue queue;
     private final Server server;
@@ -51,8 +51,7 @@ public final class SstSender implements StreamFormat.Sender {
         this.encoding = encoding;
         this.sentBytes = sentBytes;
         limits = new BpLimits(encoding);
-        SstSettings settings = new SstSettings(context.options());
-        maxStepMemory = settings.queueBytes();
+        settings = new SstSettings(context.options());
         spill = Staging.spillBeside(path);
         queue = new StepQueue(
                 settings, warning -> context.problems().accept(Problem.warning(path.toString(), warning)));
@@ -92,8 +91,8 @@ public final class SstSender implements StreamFormat.Sender {
     private OpenStep stepOf(Draft iteration) {
         return open.computeIfAbsent(iteration, draft -> {
             Path file = spill.resolve("step" + opened++);
-            StepValues values = new StepValues(context.output(), file, pages, maxStepMemory, sentBytes);
-            return new OpenStep(new StreamStep(context, encoding, values), values);
+            StepValues values = new StepValues(context.output(), file, pages, settings.queueBytes(), sentBytes);
+            return new OpenStep(new StreamStep(context, encoding, values, settings.statistics()), values);
         });
     }
 
