@@ -74,6 +74,18 @@ class ReceiverTest {
     }
 
     @Test
+    void aWriterThatEndsWithoutAdmittingUsIsNotTakenForAbsent() throws IOException {
+        var reader = aside(() -> follow(stream(), "open_timeout=1"));
+        try (Listener listener = MockPeer.listen()) {
+            try (MockPeer writer = answerQuery(listener, "evpath")) {
+                writer.expect(Message.REGISTER);
+                Files.delete(stream());
+            }
+            assertThatThrownBy(reader::join).hasMessageContaining("has not admitted").hasMessageContaining("CPCommPattern=Min");
+        }
+    }
+
+    @Test
     void aWriterThatFallsSilentFailsTheLoad() throws IOException {
         var reader = aside(() -> {
             try (Follower follower = follow(stream(), "timeout=1")) {

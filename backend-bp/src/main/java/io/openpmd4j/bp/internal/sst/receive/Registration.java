@@ -78,9 +78,6 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         if (parameters.number("MarshalMethod") != BP5_MARSHALLING) {
             throw needs("packs its steps in another format than BP5", "MarshalMethod=BP5");
         }
-        if (parameters.number("CPCommPattern") != 0 && addresses.size() > 1) {
-            throw needs("wants each of its ranks to call the reader", "CPCommPattern=Min");
-        }
         long mode = parameters.number("StepDistributionMode");
         if (mode < 0 || mode >= SstSettings.Distribution.values().length) {
             throw needs("hands out its steps in an unknown way", "StepDistributionMode=AllToAll");
@@ -93,9 +90,9 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
 
     /** Waits for the contact file and for a writer that answers there. The file of a killed writer is waited out. */
     static Registration join(ReadableStorage storage, Path path, Dialer dialer, Duration appearance, Duration timeout) {
+        String obstacle = "no writer has started the stream";
         for (Backoff wait = new Backoff(Duration.ofMillis(2)); ; ) {
             String text = ContactFile.textAt(storage, path);
-            String obstacle = "no writer has started the stream";
             if (text != null) {
                 ContactFile file = ContactFile.parse(text);
                 try {
@@ -125,8 +122,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
                         "DataTransport=WAN");
             }
             link.send(registrationFor(file));
-            // A running writer of ADIOS2 answers at the end of its next step.
-            response = link.next(timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
+            response = awaitResponse(link, file, timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
             if (response != null) {
                 return new Registration(dialer, link, expect(Message.RESPONSE, response, file));
             }
@@ -134,7 +130,22 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
             throw Cleanup.after(e, link::close);
         }
         Workers.daemons().execute(() -> leaveOnceAnswered(dialer, link));
-        throw silent(file);
+        throw notAdmitted(file);
+    }
+
+    /** A running writer of ADIOS2 answers at the end of its next step. */
+    private static @Nullable Incoming awaitResponse(WriterLink link, ContactFile file, Duration timeout) {
+        try {
+            return link.next(timeout);
+        } catch (StorageException ended) {
+            throw notAdmitted(file);
+        }
+    }
+
+    /** Ranks that are told to call the reader fail to, and say nothing. */
+    private static StorageException notAdmitted(ContactFile file) {
+        return new StorageException("the writer at " + file.writer()
+                + " has not admitted this reader (one with several ranks needs the engine parameter CPCommPattern=Min)");
     }
 
     /** Spares a writer of ADIOS2 the hang that a reader causes by leaving before it is active. */
