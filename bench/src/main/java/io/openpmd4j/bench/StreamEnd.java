@@ -1,22 +1,22 @@
 package io.openpmd4j.bench;
 
-import java.util.Arrays;
+import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.Follower;
 import io.openpmd4j.data.Grid;
-import java.io.IOException;
-import io.openpmd4j.Iteration;
-import java.util.List;
-import java.util.Locale;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
-import java.nio.file.Path;
-import io.openpmd4j.Series;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * One end of a stream whose iterations have one array. The reader prints its checksum after each load, and the writer gets those
@@ -30,7 +30,8 @@ final class StreamEnd {
 
     static void run(List<String> arguments) {
         if (arguments.size() != 6) {
-            throw new MisuseException("usage: stream-end send|receive STREAM STEPS ELEMENTS overlapping|singly OPTIONS");
+            throw new MisuseException(
+                    "usage: stream-end send|receive STREAM STEPS ELEMENTS overlapping|singly OPTIONS");
         }
         Path stream = Path.of(arguments.get(1));
         double[] values = new double[Integer.parseInt(arguments.get(3))];
@@ -40,7 +41,11 @@ final class StreamEnd {
             return;
         }
         try (Series series = Series.create(stream, options)) {
-            send(series, Integer.parseInt(arguments.get(2)), values, arguments.get(4).equals("singly"));
+            send(
+                    series,
+                    Integer.parseInt(arguments.get(2)),
+                    values,
+                    arguments.get(4).equals("singly"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -56,7 +61,10 @@ final class StreamEnd {
             start = singly || step == 1 ? System.nanoTime() : start;
             values[0] = step;
             Iteration iteration = series.createIteration(step);
-            iteration.createMesh("rho", Grid.cartesian("x")).createScalar(DataType.FLOAT64, values.length).store(values);
+            iteration
+                    .createMesh("rho", Grid.cartesian("x"))
+                    .createScalar(DataType.FLOAT64, values.length)
+                    .store(values);
             iteration.commit();
             checksum = singly || step == 0 ? reader.readLine() : checksum;
             nanos[singly ? step : 0] = System.nanoTime() - start;

@@ -66,6 +66,14 @@ class StreamCommandsTest {
     }
 
     @Test
+    void aSeriesWithoutIterationsIsNotTakenForSent() {
+        Series.create(directory.resolve("bare.h5")).close();
+        Child result = Cli.run("convert", directory.resolve("bare.h5"), directory.resolve("s.sst"));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("it has no iteration");
+    }
+
+    @Test
     void theManualsTwoTerminalsStreamTheDemoIntoAnAnalysis() throws IOException {
         Matcher program = Pattern.compile("(?s)```java Watch.java\n(.*?)```")
                 .matcher(Files.readString(Peers.inProject("docs/streaming.md")));

@@ -185,7 +185,7 @@ final class SeriesCopy {
 
     /** Deals with an input that has no iteration, for an output that may exist. */
     private void copyBare() {
-        if (target.root().attributes().isEmpty() && target.encoding() != Encoding.FILE && alone) {
+        if (target.root().attributes().isEmpty() && target.encoding() != Encoding.FILE && alone && !target.isStream()) {
             copyInPlace();
         } else {
             report.leftOut(source, "all of it, since it has no iteration");

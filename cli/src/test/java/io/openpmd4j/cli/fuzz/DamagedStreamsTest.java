@@ -1,12 +1,13 @@
 package io.openpmd4j.cli.fuzz;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 class DamagedStreamsTest {
     @Test
@@ -15,7 +16,9 @@ class DamagedStreamsTest {
         for (byte[] recording : StreamTarget.recordings()) {
             List<String> datasets = new ArrayList<>();
             StreamTarget.read(recording, datasets);
-            assertThat(datasets.stream().filter(path -> path.endsWith("/position/x")).map(path -> path.replaceAll("/particles.*", "")))
+            assertThat(datasets.stream()
+                            .filter(path -> path.endsWith("/position/x"))
+                            .map(path -> path.replaceAll("/particles.*", "")))
                     .containsExactly("/data/5", "/data/15", "/data/25");
         }
     }
@@ -29,7 +32,9 @@ class DamagedStreamsTest {
             for (int change = random.nextInt(3); change >= 0; change--) {
                 input[random.nextInt(input.length)] = (byte) (random.nextBoolean() ? random.nextInt() : -1);
             }
-            assertThatCode(() -> StreamTarget.fuzzerTestOneInput(input)).as("round %d", round).doesNotThrowAnyException();
+            assertThatCode(() -> StreamTarget.fuzzerTestOneInput(input))
+                    .as("round %d", round)
+                    .doesNotThrowAnyException();
         }
     }
 }

@@ -30,10 +30,13 @@ final class Seeds {
     public static void main(String[] arguments) throws IOException {
         List<byte[]> seeds = arguments[0].equals("blosc")
                 ? bloscChunks()
-                : arguments[0].equals("sst") ? StreamTarget.seeds()
-                : DecoderTarget.FILTERS.containsKey(arguments[0])
-                        ? chunksOf(arguments[0]).stream().map(Chunk::input).toList()
-                        : of(arguments[0]).stream().map(Bundle::toBytes).toList();
+                : arguments[0].equals("sst")
+                        ? StreamTarget.seeds()
+                        : DecoderTarget.FILTERS.containsKey(arguments[0])
+                                ? chunksOf(arguments[0]).stream()
+                                        .map(Chunk::input)
+                                        .toList()
+                                : of(arguments[0]).stream().map(Bundle::toBytes).toList();
         for (int i = 0; i < seeds.size(); i++) {
             Files.write(Path.of(arguments[1], "seed-" + i), seeds.get(i));
         }

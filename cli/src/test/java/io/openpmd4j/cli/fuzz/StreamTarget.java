@@ -1,37 +1,37 @@
 package io.openpmd4j.cli.fuzz;
 
-import java.util.ArrayList;
-import io.openpmd4j.data.Box;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.ContactFile;
-import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.bp.internal.sst.receive.DecodedStep;
-import java.io.EOFException;
-import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
-import java.io.IOException;
 import io.openpmd4j.bp.internal.sst.Incoming;
-import java.net.InetSocketAddress;
-import java.util.List;
 import io.openpmd4j.bp.internal.sst.Message;
-import java.util.Optional;
-import io.openpmd4j.options.Options;
 import io.openpmd4j.bp.internal.sst.Outgoing;
-import java.nio.file.Path;
-import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.bp.internal.sst.receive.DecodedStep;
 import io.openpmd4j.bp.internal.sst.receive.ReceivedStep;
-import io.openpmd4j.internal.array.Slab;
-import java.nio.charset.StandardCharsets;
 import io.openpmd4j.bp.internal.sst.receive.StepDecoder;
-import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Values;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.data.Values;
+import io.openpmd4j.internal.memory.ByteSink;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Peers;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Jazzer's target for SST's frames, messages and records. An input is all that one side sends on a connection. No socket is
@@ -92,7 +92,8 @@ public final class StreamTarget {
                 case REGISTER -> message.children("CP_ReaderInfo").forEach(rank -> rank.number("reader_ID"));
                 case RESPONSE -> {
                     message.children("cp_WriterInfo").forEach(rank -> Contact.parse(rank.text("ContactInfo")));
-                    Optional.ofNullable(message.child("WriterConfigParams")).ifPresent(all -> all.number("MarshalMethod"));
+                    Optional.ofNullable(message.child("WriterConfigParams"))
+                            .ifPresent(all -> all.number("MarshalMethod"));
                 }
                 default -> {}
             }
@@ -101,7 +102,8 @@ public final class StreamTarget {
 
     private static void walk(DecodedStep decoded, List<String> datasets) {
         if (decoded != null) {
-            FormatContext context = new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
+            FormatContext context =
+                    new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
             try (ReceivedStep step = new ReceivedStep(context, Path.of("fuzz.sst"), decoded, ZEROS)) {
                 walk(step.root(), "", 0, datasets);
             }
@@ -128,12 +130,17 @@ public final class StreamTarget {
         register.child("CP_ReaderInfo").text("ContactInfo", Contact.NONE);
         Outgoing reply = new Outgoing(Message.REPLY).bytes("Data", List.of(ByteBuffer.allocate(8)));
         FrameWriter frames = new FrameWriter();
-        seeds.add(new ByteSink(1024).bytes(FrameWriter.answer()).bytes(frames.frameOf(register)).bytes(frames.frameOf(reply)).toArray());
+        seeds.add(new ByteSink(1024)
+                .bytes(FrameWriter.answer())
+                .bytes(frames.frameOf(register))
+                .bytes(frames.frameOf(reply))
+                .toArray());
         seeds.add(ContactFile.textOf(1, new InetSocketAddress("127.0.0.1", 1)).getBytes(StandardCharsets.UTF_8));
         return seeds;
     }
 
     static List<byte[]> recordings() throws IOException {
-        return List.copyOf(Bundle.of(Peers.inProject("testdata/fixtures/sst")).files().values());
+        return List.copyOf(
+                Bundle.of(Peers.inProject("testdata/fixtures/sst")).files().values());
     }
 }

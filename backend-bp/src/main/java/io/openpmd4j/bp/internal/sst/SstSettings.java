@@ -21,12 +21,18 @@ public final class SstSettings {
 
     /** The keys that take a word, without {@code adios2}. */
     public static final Map<String, List<String>> CHOICES = Map.of(
-            "sst.required", BackendSettings.SWITCH,
-            "sst.statistics", BackendSettings.SWITCH,
-            "sst.latest", BackendSettings.SWITCH,
-            "sst.queue_full", List.of("block", "discard"),
-            "sst.distribution", List.of("all", "round_robin", "on_demand"),
-            "sst.access", List.of("owner", "group", "all"));
+            "sst.required",
+            BackendSettings.SWITCH,
+            "sst.statistics",
+            BackendSettings.SWITCH,
+            "sst.latest",
+            BackendSettings.SWITCH,
+            "sst.queue_full",
+            List.of("block", "discard"),
+            "sst.distribution",
+            List.of("all", "round_robin", "on_demand"),
+            "sst.access",
+            List.of("owner", "group", "all"));
 
     /** The keys that take a number or a text. */
     public static final Set<String> OPEN = Set.of(
@@ -86,7 +92,8 @@ public final class SstSettings {
             case "rendezvousreadercount" -> set.accept(SECTION + "readers", count(value));
             case "opentimeoutsecs" -> set.accept(SECTION + "open_timeout", count(value));
             case "queuefullpolicy" -> set.accept(SECTION + "queue_full", value.oneOf("block", "discard"));
-            case "statslevel" -> set.accept(SECTION + "statistics", String.valueOf(!value.word().equals("0")));
+            case "statslevel" ->
+                set.accept(SECTION + "statistics", String.valueOf(!value.word().equals("0")));
             case "networkinterface" -> set.accept(SECTION + "address", value.text());
             case "alwaysprovidelatesttimestep" ->
                 set.accept(

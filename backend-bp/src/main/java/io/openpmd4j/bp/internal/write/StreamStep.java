@@ -76,7 +76,8 @@ public final class StreamStep implements AutoCloseable {
         builder.addIteration(iteration, blocks.finish(iteration), step, variables);
         data.flush(false);
         if (!statistics) {
-            variables.replaceAll((name, all) -> new Variable(all.type(), all.shape(), all.compressed(), false, all.blocks()));
+            variables.replaceAll(
+                    (name, all) -> new Variable(all.type(), all.shape(), all.compressed(), false, all.blocks()));
         }
         VariableRecord record = VariableRecord.of(variables, 0, 0);
         return new Metadata(

@@ -1,10 +1,10 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.internal.memory.ByteSink;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.net.Connection;
 import io.openpmd4j.internal.net.Listener;
 import java.io.IOException;

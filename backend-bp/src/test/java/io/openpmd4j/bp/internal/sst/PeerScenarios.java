@@ -1,8 +1,5 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.internal.concurrent.Backoff;
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,10 +14,13 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -177,7 +177,9 @@ final class PeerScenarios {
         try (MockPeer reader = MockPeer.greet(stream)) {
             long id = reader.register(MockPeer.contactOf(stream).streamId(), Contact.NONE);
             for (Incoming step = reader.next(); step.message() == Message.STEP; step = reader.next()) {
-                reader.send(new Outgoing(Message.RELEASE).number("WSR_Stream", id).number("Timestep", step.number("timestep")));
+                reader.send(new Outgoing(Message.RELEASE)
+                        .number("WSR_Stream", id)
+                        .number("Timestep", step.number("timestep")));
             }
             Files.write(Peers.inProject("testdata/fixtures/sst/" + choices.get(0)), reader.received.toArray());
         }

@@ -81,7 +81,9 @@ class ReceiverTest {
                 writer.expect(Message.REGISTER);
                 Files.delete(stream());
             }
-            assertThatThrownBy(reader::join).hasMessageContaining("has not admitted").hasMessageContaining("CPCommPattern=Min");
+            assertThatThrownBy(reader::join)
+                    .hasMessageContaining("has not admitted")
+                    .hasMessageContaining("CPCommPattern=Min");
         }
     }
 

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.Block;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
@@ -14,6 +13,7 @@ import io.openpmd4j.Component;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -215,7 +215,8 @@ class StreamTest {
         try (Series series = Series.create(stream(), with("statistics=" + wanted));
                 Follower follower = follow(stream())) {
             writeField(series, 0, 300, 1000);
-            Block block = follower.iterator().next().mesh("rho").scalar().blocks().get(0);
+            Block block =
+                    follower.iterator().next().mesh("rho").scalar().blocks().get(0);
             assertThat(block.maximum()).isEqualTo(wanted ? 299_999.5 : Double.POSITIVE_INFINITY);
         }
     }

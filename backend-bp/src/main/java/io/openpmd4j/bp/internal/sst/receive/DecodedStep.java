@@ -16,7 +16,8 @@ import java.util.function.Predicate;
  *
  * @param losesTextLists whether each list of texts has arrived as one empty text
  */
-public record DecodedStep(long number, Map<String, Attribute> all, Step variables, boolean losesTextLists) implements Step {
+public record DecodedStep(long number, Map<String, Attribute> all, Step variables, boolean losesTextLists)
+        implements Step {
     boolean hasIteration() {
         return all.keySet().stream().anyMatch(FlatNames::inStep)
                 || variableNames().stream().anyMatch(FlatNames::inStep);

@@ -122,7 +122,8 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
                         "DataTransport=WAN");
             }
             link.send(registrationFor(file));
-            response = awaitResponse(link, file, timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
+            response =
+                    awaitResponse(link, file, timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
             if (response != null) {
                 return new Registration(dialer, link, expect(Message.RESPONSE, response, file));
             }
@@ -144,8 +145,9 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
 
     /** Ranks that are told to call the reader fail to, and say nothing. */
     private static StorageException notAdmitted(ContactFile file) {
-        return new StorageException("the writer at " + file.writer()
-                + " has not admitted this reader (one with several ranks needs the engine parameter CPCommPattern=Min)");
+        return new StorageException(
+                "the writer at " + file.writer()
+                        + " has not admitted this reader (one with several ranks needs the engine parameter CPCommPattern=Min)");
     }
 
     /** Spares a writer of ADIOS2 the hang that a reader causes by leaving before it is active. */

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.sst.Incoming;
 import io.openpmd4j.bp.internal.sst.Message;
 import io.openpmd4j.bp.internal.sst.SstSettings;
