@@ -1,5 +1,6 @@
 """The rows of the comparison, and their targets."""
 
+import itertools
 import json
 from collections.abc import Iterator
 from dataclasses import replace
@@ -201,6 +202,17 @@ class Targets:
                 ("zarr-python", self.read(ZARR_PYTHON, "read-bulk", python), None),
                 ("bare JDK", self.warm(JDK, "read-bulk", jdk) if raw else None, None),
             )
+
+    def checksums(self) -> Groups:
+        """The default checksums may cost 5%. The peers here lack some of these codecs, so the reads vouch for the writes."""
+        for name, codec in itertools.product(BINARY, ("zstd", "lz4", "deflate")):
+            writers = [
+                replace(self.write(OURS, "write-bulk", name, f"dataset = {{compression = '{codec}'{more}}}"), proof=None)
+                for more in ("", ", checksums = false")
+            ]
+            readers = [self.warm(OURS, "read-bulk", writer) for writer in writers]
+            for work, (checked, unchecked) in (("write-bulk", writers), ("read-bulk", readers)):
+                yield rows(f"`{work} {name}`, {codec}, checksums", checked, ("ours, without", unchecked, 1 / 1.05))
 
     def convert(self) -> Groups:
         source = self.write(REFERENCE, "write-bulk", "s_%T.h5")

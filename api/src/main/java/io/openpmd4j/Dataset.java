@@ -126,6 +126,15 @@ public sealed class Dataset extends Node permits Component {
                 : tree.queryStored(path, view -> view.dataset(path).storedBytes());
     }
 
+    /** Returns whether a load of a box verifies all that is stored of it against checksums. It is false if the box is empty. */
+    public final boolean hasChecksums(Box box) {
+        Content held = content();
+        requireInside(box, held.shape());
+        return held.constant() == null
+                && box.count() > 0
+                && tree.queryStored(path, view -> view.dataset(path).hasChecksums(box));
+    }
+
     /** Loads all elements. */
     public final Values load() {
         return load(box());

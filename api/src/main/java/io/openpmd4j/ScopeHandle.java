@@ -23,6 +23,7 @@ import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.ErrorBound;
 import java.util.Arrays;
@@ -249,7 +250,8 @@ final class ScopeHandle {
                             growable,
                             chunks,
                             shardsOf(path, given, options, shape.length),
-                            options.compression()));
+                            options.compression(),
+                            hasChecksums(options)));
             ErrorBound bound = (scope.isRoot() ? given : options).maxError().orElse(null);
             if (bound != null && bound.amount() > 0 && Rounder.canRound(type)) {
                 roundings = roundings != null ? roundings : new HashMap<>();
@@ -411,6 +413,13 @@ final class ScopeHandle {
     /** Returns the error for a lookup that found nothing. */
     MisuseException miss(String path, String what, String name, Collection<String> present) {
         return misuse(path, "there is no " + what + " '" + name + "'; there are: " + Messages.list(present));
+    }
+
+    /** A compression that the format ignores brings no checksums with it. */
+    private boolean hasChecksums(DatasetOptions options) {
+        return options.checksums()
+                && (series.backend.limits().compresses()
+                        || options.withCompression(Compression.NONE).checksums());
     }
 
     private long[] shardsOf(String path, DatasetOptions given, DatasetOptions options, int rank) {

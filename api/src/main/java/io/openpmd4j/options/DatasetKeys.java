@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code dataset} section: one object, or a list of {@code {select, cfg}}. */
 final class DatasetKeys {
-    static final List<String> COMMON = List.of("chunks", "compression", "max_error", "resizable", "shards");
+    static final List<String> COMMON =
+            List.of("checksums", "chunks", "compression", "max_error", "resizable", "shards");
 
     private final @Nullable BackendSettings backend;
     private final List<String> ignored;
@@ -68,12 +69,14 @@ final class DatasetKeys {
             case "shards" -> options.withShards(chunks(value));
             case "compression" -> options.withCompression(Compression.parse(value.text()));
             case "max_error" -> options.withMaxError(ErrorBound.parse(value.text()));
+            case "checksums" -> options.withChecksums(value.flag());
             case "resizable" -> options.withResizable(value.flag());
             default -> {
                 String compression = requireNonNull(backend).compressionOf(name, value, ignored);
                 String setting = backend.backend() + ".dataset." + name;
                 if (compression != null) {
-                    yield options.withCompression(Compression.parse(compression));
+                    DatasetOptions compressed = options.withCompression(Compression.parse(compression));
+                    yield backend.asksForChecksums(name, value) ? compressed.withChecksums(true) : compressed;
                 } else if (isDefault && Settings.VALUES.containsKey(setting)) {
                     settings.accept(setting, value);
                 } else {

@@ -26,6 +26,14 @@ public final class Check {
     private final boolean data;
     private final boolean edPic;
 
+    /**
+     * How much of a series' data is proven intact. Sizes are those of the elements, before compression.
+     *
+     * @param totalBytes of all stored blocks
+     * @param verifiedBytes of those that have a checksum, and match it
+     */
+    public record Verification(long totalBytes, long verifiedBytes) {}
+
     private Check(Series series, boolean data, boolean edPic) {
         this.series = series;
         this.data = data;
@@ -57,6 +65,13 @@ public final class Check {
     /** Hands on each problem as it is found, so that memory does not grow with their number. */
     public void run(Consumer<Problem> problems) {
         new SeriesCheck(series, new ProblemSink(problems), data, edPic).run();
+    }
+
+    /** Runs the check as {@link #run(Consumer)} does, always with the data, and returns how much of that checksums vouch for. */
+    public Verification verify(Consumer<Problem> problems) {
+        SeriesCheck check = new SeriesCheck(series, new ProblemSink(problems), true, edPic);
+        check.run();
+        return new Verification(check.totalBytes(), check.verifiedBytes());
     }
 
     /** Returns the series, and what is checked beyond its metadata. */

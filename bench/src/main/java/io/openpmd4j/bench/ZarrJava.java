@@ -53,8 +53,7 @@ final class ZarrJava extends Rival {
                         .withDataType(DataType.FLOAT64)
                         .withChunkShape(layout.chunks())
                         .withFillValue(0.0)
-                        .withCodecs(
-                                codecs -> layout.zstd() ? codecs.withBytes().withZstd(1, false) : codecs.withBytes())
+                        .withCodecs(codecs -> layout.zstd() ? codecs.withBytes().withZstd(1, true) : codecs.withBytes())
                         .build();
                 Array.create(locate(path, index, layout.dataset()), metadata)
                         .write(ucar.ma2.Array.factory(ucar.ma2.DataType.DOUBLE, shape, layout.values()), true);

@@ -105,7 +105,7 @@ class OptionsParseTest {
     @CsvSource(delimiter = '|', textBlock = """
             hdf5.dataset.permanent_filters = [{id = 2}, {type = "by_id", id = 1, cd_values = [4]}] | deflate:4 | 0
             hdf5.dataset.permanent_filters = {type = "zlib", aggression = 0} | none | 0
-            hdf5.dataset.permanent_filters = [{id = 32015, flags = "optional"}, {id = 3}] | zstd:3:noshuffle | 1
+            hdf5.dataset.permanent_filters = [{id = 32015, flags = "optional"}, {id = 3}] | zstd:3:noshuffle | 0
             hdf5.dataset.permanent_filters = {id = 32026, cd_values = [0, 0, 0, 0, 4, 1, 5]} | zstd:4 | 1
             hdf5.dataset.permanent_filters = [{id = 32000}, {id = 307}] | lz4:1:noshuffle | 2
             adios2.dataset.operators = [] | none | 0

@@ -75,6 +75,11 @@ final class RepeatedRoot implements Limits {
     }
 
     @Override
+    public boolean compresses() {
+        return formatLimits().compresses();
+    }
+
+    @Override
     public void checkSharedName(String name) {
         formatLimits().checkSharedName(name);
     }

@@ -2,6 +2,7 @@ package io.openpmd4j.internal.check;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
@@ -13,6 +14,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Values;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.conformance.AttributeCheck;
 import io.openpmd4j.internal.conformance.ProblemSink;
@@ -42,6 +44,8 @@ public final class SeriesCheck {
     private final Window window = new Window();
     private Map<String, Attribute> lastRoot = Map.of();
     private @Nullable Rules rules;
+    private long totalBytes;
+    private long verifiedBytes;
 
     public SeriesCheck(Series series, ProblemSink problems, boolean readData, boolean demandEdPic) {
         this.series = series;
@@ -219,18 +223,62 @@ public final class SeriesCheck {
         }
     }
 
+    /** The size of the elements in the stored blocks, once they are decoded. */
+    public long totalBytes() {
+        return totalBytes;
+    }
+
+    public long verifiedBytes() {
+        return verifiedBytes;
+    }
+
     private void read(Dataset dataset) {
         int capacity = Window.capacity(dataset.type());
-        List<Box> boxes = readData ? dataset.blocks().stream().map(Block::box).toList() : List.of();
+        List<Box> boxes = readData ? countedBlocks(dataset) : List.of();
         if (dataset.type() == DataType.STRING) {
-            boxes.forEach(box -> box.split(capacity).forEach(dataset::load));
+            boxes.forEach(box -> box.split(capacity).forEach(piece -> countText(dataset.load(piece))));
             return;
         }
         SmallLoads.forEach(
                 dataset,
                 boxes,
-                (box, values) -> problems.attempt(dataset, () -> requireNonNull(values.get())),
+                (box, values) -> problems.attempt(dataset, () -> {
+                    requireNonNull(values.get());
+                    noteLoaded(dataset, box);
+                }),
                 box -> problems.attempt(
-                        dataset, () -> box.split(capacity).forEach(piece -> window.load(dataset, piece))));
+                        dataset,
+                        () -> box.split(capacity).forEach(piece -> {
+                            window.load(dataset, piece);
+                            noteLoaded(dataset, piece);
+                        })));
+    }
+
+    /** An array that is too damaged to list its blocks counts whole, so that the rest never looks like all. */
+    private List<Box> countedBlocks(Dataset dataset) {
+        List<Box> boxes = List.of(dataset.box());
+        try {
+            boxes = dataset.blocks().stream().map(Block::box).toList();
+            return boxes;
+        } finally {
+            for (Box box : boxes) {
+                totalBytes = LongMath.saturatedAdd(totalBytes, bytesOf(dataset, box));
+            }
+        }
+    }
+
+    /** Strings have no checksums, and their size shows only once they are loaded. */
+    private void countText(Values strings) {
+        for (byte[] text : strings.textBytes()) {
+            totalBytes = LongMath.saturatedAdd(totalBytes, text.length);
+        }
+    }
+
+    private void noteLoaded(Dataset dataset, Box box) {
+        verifiedBytes += dataset.hasChecksums(box) ? bytesOf(dataset, box) : 0;
+    }
+
+    private static long bytesOf(Dataset dataset, Box box) {
+        return LongMath.saturatedMultiply(box.count(), dataset.type().size());
     }
 }

@@ -52,6 +52,12 @@ public final class CodecChain implements Codec {
             codec.encode(in, encoded);
             return;
         }
+        if (stage == codecs.size() - 2 && codecs.get(stage + 1) instanceof TrailingChecksum checksum) {
+            int start = encoded.position();
+            codec.encode(in, encoded);
+            checksum.append(encoded, start);
+            return;
+        }
         try (PooledBuffer between = PooledBuffer.heap(codec.maxEncodedSize(in.remaining()))) {
             codec.encode(in, between.buffer());
             encodeFrom(stage + 1, between.buffer().flip(), encoded);
@@ -73,6 +79,10 @@ public final class CodecChain implements Codec {
         Codec codec = codecs.get(stage);
         if (stage == 0) {
             codec.decode(in, raw);
+            return;
+        }
+        if (codec instanceof TrailingChecksum checksum) {
+            decodeFrom(stage - 1, checksum.verified(in), raw);
             return;
         }
         int room = ArrayCodec.arraySize((long) maxSizeAfter(stage, raw.remaining()) + FOREIGN_SLACK_BYTES);

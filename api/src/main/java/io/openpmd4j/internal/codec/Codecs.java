@@ -21,6 +21,11 @@ public final class Codecs {
         return OptionalCodecs.zstd(level);
     }
 
+    /** Zstandard frames that end in the checksum of their content. */
+    public static Codec zstdWithChecksum(int level) {
+        return OptionalCodecs.zstd(level, true);
+    }
+
     /** A bare LZ4 block, with no frame and no size in front. */
     public static Codec lz4Block() {
         return OptionalCodecs.lz4(1);

@@ -7,8 +7,12 @@ final class OptionalCodecs {
     private OptionalCodecs() {}
 
     static ArrayCodec zstd(int level) {
+        return zstd(level, false);
+    }
+
+    static ArrayCodec zstd(int level, boolean checksum) {
         try {
-            return ZstdCodec.of(level);
+            return ZstdCodec.of(level, checksum);
         } catch (LinkageError e) {
             throw missing("zstd", "com.github.luben:zstd-jni", e);
         }

@@ -13,14 +13,16 @@ final class ZstdCodec extends ArrayCodec {
     private static final Pool<ZstdDecompressCtx> DECOMPRESSORS = new Pool<>();
 
     private final int level;
+    private final boolean checksum;
 
-    private ZstdCodec(int level) {
+    private ZstdCodec(int level, boolean checksum) {
+        this.checksum = checksum;
         this.level = level;
     }
 
-    static ArrayCodec of(int level) {
+    static ArrayCodec of(int level, boolean checksum) {
         Native.load();
-        return new ZstdCodec(level);
+        return new ZstdCodec(level, checksum);
     }
 
     @Override
@@ -33,7 +35,7 @@ final class ZstdCodec extends ArrayCodec {
         ZstdCompressCtx pooled = COMPRESSORS.take();
         ZstdCompressCtx context = pooled != null ? pooled : new ZstdCompressCtx();
         try {
-            return context.setLevel(level).compressByteArray(out, to, room, in, from, length);
+            return context.setLevel(level).setChecksum(checksum).compressByteArray(out, to, room, in, from, length);
         } finally {
             if (!COMPRESSORS.offer(context)) {
                 context.close();

@@ -21,4 +21,9 @@ public interface Limits {
 
     /** Called first when a group is about to have both an attribute and a child of this name. */
     default void checkSharedName(String name) {}
+
+    /** False for a format that accepts any compression and stores the values plain. */
+    default boolean compresses() {
+        return true;
+    }
 }

@@ -43,6 +43,11 @@ public non-sealed interface StoredDataset extends StoredNode {
         return bytes;
     }
 
+    /** Returns whether reading a region, which is inside the dataset and not empty, verifies all that is stored of it. */
+    default boolean hasChecksums(Box region) {
+        return false;
+    }
+
     /** Sets every element of the slab, whose type is this dataset's and whose box is inside it and not empty. */
     void read(Slab target);
 

@@ -101,6 +101,7 @@ public final class JoinedTree {
                         spec.chunks(),
                         spec.shards(),
                         spec.compression(),
+                        spec.checksums(),
                         spec.strings()));
             }
             try {
@@ -167,6 +168,7 @@ public final class JoinedTree {
                 || spec.growable() != earlier.growable()
                 || !fixedAxes(spec).equals(fixedAxes(earlier))
                 || !spec.compression().equals(earlier.compression())
+                || spec.checksums() != earlier.checksums()
                 || !Arrays.equals(spec.chunks(), earlier.chunks())
                 || !Arrays.equals(spec.shards(), earlier.shards())) {
             throw conflict(node, "it", kindOf(node), kindOf(joined));
@@ -267,6 +269,9 @@ public final class JoinedTree {
                 + Arrays.toString(fixedAxes(spec).extent())
                 + (spec.growable() ? " to append to" : "")
                 + (spec.compressed() ? " with " + spec.compression() : "")
+                + (spec.checksums() == spec.compressed()
+                        ? ""
+                        : spec.checksums() ? " with checksums" : " without checksums")
                 + (spec.chunks().length > 0 ? " in chunks of " + Arrays.toString(spec.chunks()) : "");
     }
 

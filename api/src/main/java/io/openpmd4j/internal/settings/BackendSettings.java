@@ -46,4 +46,9 @@ public interface BackendSettings {
     default @Nullable String compressionOf(String key, OptionValue value, List<String> ignored) {
         return null;
     }
+
+    /** Returns whether a value that {@link #compressionOf} has accepted also asks for checksums. */
+    default boolean asksForChecksums(String key, OptionValue value) {
+        return false;
+    }
 }

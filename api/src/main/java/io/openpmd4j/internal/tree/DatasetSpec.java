@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param growable whether any axis may still grow
  * @param chunks the chunk shape that the user asked for, of the dataset's rank; empty to let the format choose
  * @param shards likewise the shape of a file of chunks, for a format that has such files
+ * @param checksums whether each chunk or block gets a checksum
  * @param strings the values of a dataset of strings, for which a format gets no pieces; null for numbers
  */
 public record DatasetSpec(
@@ -24,24 +25,46 @@ public record DatasetSpec(
         long[] chunks,
         long[] shards,
         Compression compression,
+        boolean checksums,
         @Nullable StoredStrings strings) {
     public DatasetSpec(
-            DataType type, Box shape, boolean growable, long[] chunks, long[] shards, Compression compression) {
-        this(type, shape, growable, chunks, shards, compression, null);
+            DataType type,
+            Box shape,
+            boolean growable,
+            long[] chunks,
+            long[] shards,
+            Compression compression,
+            boolean checksums) {
+        this(type, shape, growable, chunks, shards, compression, checksums, null);
     }
 
+    /** Has checksums if it is compressed. */
     public DatasetSpec(DataType type, Box shape, boolean growable, long[] chunks, Compression compression) {
-        this(type, shape, growable, chunks, new long[0], compression);
+        this(
+                type,
+                shape,
+                growable,
+                chunks,
+                new long[0],
+                compression,
+                compression.algorithm() != Compression.Algorithm.NONE);
     }
 
     /** Declares a dataset of empty strings. Those are never compressed, and a format chooses their chunks. */
     public static DatasetSpec ofStrings(Box shape, boolean growable) {
         return new DatasetSpec(
-                DataType.STRING, shape, growable, new long[0], new long[0], Compression.NONE, StoredStrings.NONE);
+                DataType.STRING,
+                shape,
+                growable,
+                new long[0],
+                new long[0],
+                Compression.NONE,
+                false,
+                StoredStrings.NONE);
     }
 
     public DatasetSpec withShape(Box newShape) {
-        return new DatasetSpec(type, newShape, growable, chunks, shards, compression, strings);
+        return new DatasetSpec(type, newShape, growable, chunks, shards, compression, checksums, strings);
     }
 
     /** Returns the declaration after a store, whose box is inside the shape. */
@@ -53,6 +76,7 @@ public record DatasetSpec(
                 chunks,
                 shards,
                 compression,
+                checksums,
                 requireNonNull(strings).with(stored, shape));
     }
 
@@ -71,5 +95,10 @@ public record DatasetSpec(
 
     public boolean compressed() {
         return compression.algorithm() != Compression.Algorithm.NONE;
+    }
+
+    /** Whether a chunk is written and read only as a whole, because it is compressed or has a checksum. */
+    public boolean encoded() {
+        return checksums || compressed();
     }
 }

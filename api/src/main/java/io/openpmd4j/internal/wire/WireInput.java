@@ -96,7 +96,8 @@ public final class WireInput {
                 flag(),
                 numbers(),
                 numbers(),
-                new Compression(constant(Compression.Algorithm.class), (int) number(), flag()));
+                new Compression(constant(Compression.Algorithm.class), (int) number(), flag()),
+                flag());
         if (!spec.holdsStrings()) {
             return spec;
         }

@@ -70,7 +70,8 @@ public final class WireOutput {
                 .numbers(spec.shards())
                 .text(compression.algorithm().name())
                 .number(compression.level())
-                .flag(compression.shuffle());
+                .flag(compression.shuffle())
+                .flag(spec.checksums());
         return spec.holdsStrings() ? list(spec.allStrings().strings(), this::bytes) : this;
     }
 

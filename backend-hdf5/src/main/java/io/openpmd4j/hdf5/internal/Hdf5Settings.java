@@ -44,13 +44,20 @@ public final class Hdf5Settings implements BackendSettings {
                 OptionValue aggression = filter.members("type", "aggression").get("aggression");
                 nearest.choose(filter, Algorithm.DEFLATE, aggression == null ? 1 : aggression.number(0, 9));
             } else {
-                addFilterById(filter, nearest, ignored);
+                addFilterById(filter, nearest);
             }
         }
         return nearest.result().toString();
     }
 
-    private static void addFilterById(OptionValue filter, NearestCompression nearest, List<String> ignored) {
+    @Override
+    public boolean asksForChecksums(String key, OptionValue filters) {
+        return filters.items().stream()
+                .map(filter -> filter.members().get("id"))
+                .anyMatch(id -> id != null && id.number() == Filters.FLETCHER32);
+    }
+
+    private static void addFilterById(OptionValue filter, NearestCompression nearest) {
         Map<String, OptionValue> members = filter.members("type", "id", "flags", "cd_values");
         OptionValue flags = members.get("flags");
         if (flags != null) {
@@ -62,7 +69,7 @@ public final class Hdf5Settings implements BackendSettings {
         switch (id) {
             case Filters.DEFLATE -> nearest.choose(filter, Algorithm.DEFLATE, at(values, 0, 1));
             case Filters.SHUFFLE -> nearest.shuffleIf(true);
-            case Filters.FLETCHER32 -> ignored.add(filter.key() + " (no checksum is written)");
+            case Filters.FLETCHER32 -> {}
             case Filters.BZIP2 -> nearest.choose(filter, Algorithm.BZIP2, at(values, 0, 9));
             case Filters.LZ4 -> nearest.choose(filter, Algorithm.LZ4, 1);
             case Filters.ZSTD ->

@@ -11,6 +11,7 @@ import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.json.internal.layout.ExactValues;
 import io.openpmd4j.json.internal.layout.TypeNames;
+import io.openpmd4j.json.internal.layout.ValuesChecksum;
 import io.openpmd4j.json.internal.syntax.Keys;
 import io.openpmd4j.json.internal.syntax.NumberParser;
 import io.openpmd4j.json.internal.syntax.NumberTokens;
@@ -127,6 +128,11 @@ final class TextDataset implements StoredDataset {
     }
 
     @Override
+    public boolean hasChecksums(Box region) {
+        return data != null && table.get(Keys.CHECKSUM) != null;
+    }
+
+    @Override
     public void read(Slab target) {
         if (data == null) {
             document.warn(path, "is a template, which has no values; it reads as zeros");
@@ -157,6 +163,10 @@ final class TextDataset implements StoredDataset {
         bytes.flip();
         if (table.get(Keys.EXACT_VALUES) instanceof Value.Table exact) {
             ExactValues.apply(exact, document.syntax(), part, bytes, nulls);
+        }
+        Value checksum = table.get(Keys.CHECKSUM);
+        if (checksum != null) {
+            ValuesChecksum.verify(checksum, document.syntax(), part, bytes);
         }
         if (part.isFloat() && !nulls.isEmpty()) {
             document.warn(

@@ -75,6 +75,11 @@ final class TextLimits implements Limits {
         }
     }
 
+    @Override
+    public boolean compresses() {
+        return false;
+    }
+
     private void checkType(DataType type) {
         if (type == DataType.FLOAT16) {
             throw refuse("float16", "store it as float32");

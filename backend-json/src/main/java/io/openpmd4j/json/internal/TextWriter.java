@@ -22,6 +22,7 @@ import io.openpmd4j.json.internal.layout.AttributeLayout;
 import io.openpmd4j.json.internal.layout.ExactValues;
 import io.openpmd4j.json.internal.layout.Modes;
 import io.openpmd4j.json.internal.layout.TypeNames;
+import io.openpmd4j.json.internal.layout.ValuesChecksum;
 import io.openpmd4j.json.internal.syntax.Keys;
 import io.openpmd4j.json.internal.syntax.NumberWriter;
 import io.openpmd4j.json.internal.syntax.Output;
@@ -149,7 +150,7 @@ final class TextWriter implements ContainerWriter {
     private void describeDataset(Draft draft, DraftNode dataset, Value.Table table) {
         DataType type = dataset.spec().type();
         Box shape = dataset.spec().shape();
-        table.members().keySet().removeAll(Set.of(Keys.DATA, Keys.EXTENT, Keys.EXACT_VALUES));
+        table.members().keySet().removeAll(Set.of(Keys.DATA, Keys.EXTENT, Keys.EXACT_VALUES, Keys.CHECKSUM));
         table.put(Keys.DATATYPE, new Value.Text(names.nameOf(type)));
         if (type == DataType.STRING) {
             StringTables.write(dataset.spec().allStrings(), table);
@@ -165,6 +166,9 @@ final class TextWriter implements ContainerWriter {
         Value.Table exact = ExactValues.collect(new NumberWriter(syntax, type.partType(), values));
         if (!exact.members().isEmpty()) {
             table.put(Keys.EXACT_VALUES, exact);
+        }
+        if (dataset.spec().checksums()) {
+            table.put(Keys.CHECKSUM, ValuesChecksum.of(syntax, type.partType(), values));
         }
     }
 

@@ -3,8 +3,6 @@ package io.openpmd4j.cli.fuzz;
 import com.code_intelligence.jazzer.api.HookType;
 import com.code_intelligence.jazzer.api.MethodHook;
 import java.lang.invoke.MethodHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * Makes checksums match while Jazzer runs, as they do in a file that was made to do harm. Otherwise they would shield
@@ -25,15 +23,18 @@ public final class ChecksumHooks {
         return (int) arguments[1] <= ((byte[]) arguments[0]).length - Integer.BYTES;
     }
 
-    /** Returns the checksum that is stored behind the content. */
+    /** For Zarr's CRC-32C and HDF5's Fletcher-32. */
     @MethodHook(
             type = HookType.REPLACE,
-            targetClassName = "io.openpmd4j.zarr.internal.array.Crc32cCodec",
-            targetMethod = "checksum")
-    public static Object crc32c(MethodHandle method, Object self, Object[] arguments, int id) {
-        ByteBuffer content = (ByteBuffer) arguments[0];
-        return ByteBuffer.wrap(content.array())
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .getInt(content.arrayOffset() + content.limit());
+            targetClassName = "io.openpmd4j.internal.codec.TrailingChecksum",
+            targetMethod = "matches")
+    public static Object trailing(MethodHandle method, Object self, Object[] arguments, int id) {
+        return true;
     }
+
+    @MethodHook(
+            type = HookType.REPLACE,
+            targetClassName = "io.openpmd4j.bp.internal.model.StoredBlock",
+            targetMethod = "verify")
+    public static void block(MethodHandle method, Object self, Object[] arguments, int id) {}
 }

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  *         storedSizes:pointer if its type has "Op"  extremes:pointer if its type has "MM"
  * </pre>
  *
- * A global array's field is named {@code BPG_<element bytes>_<type code>_<name>}.
+ * The checksums of a variable's blocks follow its locations, where no pointer leads and so ADIOS2 does not look: the
+ * letters {@code 4jCRC32C}, and a u64 for each block. They stay with the record wherever that is copied.
+ *
+ * <p>A global array's field is named {@code BPG_<element bytes>_<type code>_<name>}.
  *
  * @param description what must be in {@code mmd.0} first; null for a record that comes from the file
  */
@@ -36,6 +39,7 @@ public record VariableRecord(
     private static final int FIXED_FIELDS = 3;
     private static final String ARRAY = "MetaArray";
     private static final int MAX_REMEMBERED = 1024;
+    private static final long CHECKSUMS_MARK = 0x4332334352436a34L;
 
     /** The next step, in whichever file, most likely has the same variables. */
     private static volatile @Nullable Layout latest;
@@ -183,6 +187,7 @@ public record VariableRecord(
         Bytes locations = pointed(body, array, 48, 8L * blockCount);
         Bytes sizes = compressed ? pointed(body, array, 56, 8L * blockCount) : locations;
         long minMax = statistics ? array.u64(array.length() - 8) : 0;
+        Bytes checksums = blockCount == 0 ? null : checksumsAt(body, array.u64(48) + locations.length(), blockCount);
         List<StoredBlock> blocks = new ArrayList<>(blockCount);
         for (int i = 0; i < blockCount; i++) {
             long[] offset = joined ? new long[(int) rank] : axes(offsets, i, (int) rank, columnMajor);
@@ -197,10 +202,29 @@ public record VariableRecord(
                     minMax == 0
                             ? StoredBlock.NO_MIN_MAX
                             : body.slice(minMax + 2L * type.size() * i, 2L * type.size())
-                                    .toArray()));
+                                    .toArray(),
+                    checksums == null ? StoredBlock.NO_CHECKSUM : checksums.u64(8L * i)));
         }
         long[] shape = axes(pointed(body, array, 24, 8 * rank), 0, (int) rank, columnMajor);
         return new Share(type, shape, compressed, statistics, blocks);
+    }
+
+    private static @Nullable Bytes checksumsAt(Bytes body, long position, int blockCount) {
+        boolean marked = position + 8 <= body.length() && body.u64(position) == CHECKSUMS_MARK;
+        return marked ? body.slice(position + 8, 8L * blockCount) : null;
+    }
+
+    private static void writeChecksums(ByteSink body, List<StoredBlock> blocks) {
+        boolean any = false;
+        for (StoredBlock block : blocks) {
+            any |= block.hasChecksum();
+        }
+        if (any) {
+            body.u64(CHECKSUMS_MARK);
+            for (StoredBlock block : blocks) {
+                body.u64(block.checksum());
+            }
+        }
     }
 
     private static DataType typeOf(String field) {
@@ -287,6 +311,7 @@ public record VariableRecord(
         int counts = point(body, field + 32, 8L * rank * blocks.size());
         int offsets = point(body, field + 40, 8L * rank * blocks.size());
         int locations = point(body, field + 48, 8L * blocks.size());
+        writeChecksums(body, blocks);
         int sizes = variable.compressed() ? point(body, field + 56, 8L * blocks.size()) : 0;
         boolean minMax = variable.statistics() && MinMax.exist(variable.type());
         if (minMax) {

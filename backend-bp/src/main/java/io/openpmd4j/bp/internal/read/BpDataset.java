@@ -90,16 +90,39 @@ final class BpDataset implements StoredDataset {
 
     @Override
     public DatasetLayout layout() {
+        List<String> codecs = new ArrayList<>();
         for (StoredBlock block : variable.blocks()) {
             if (block.packing() != StoredBlock.Packing.RAW) {
-                try (var lease = subfiles.borrow(block.subfile())) {
-                    String operator =
-                            OperatorFrame.nameOf(Bytes.read(lease.get(), block.position(), 1), block.packing());
-                    return DatasetLayout.of(DatasetLayout.Kind.BLOCKS, operator);
-                }
+                codecs.add(operatorOf(block));
+            }
+            if (block.hasChecksum()) {
+                codecs.add("crc32c");
+            }
+            if (!codecs.isEmpty()) {
+                break;
             }
         }
-        return DatasetLayout.of(DatasetLayout.Kind.BLOCKS);
+        return DatasetLayout.of(DatasetLayout.Kind.BLOCKS, codecs.toArray(new String[0]));
+    }
+
+    /** Of ADIOS2's operators, only bzip2 has a checksum of all its data. */
+    @Override
+    public boolean hasChecksums(Box region) {
+        Box stored = scalar ? variable.shape() : region;
+        for (StoredBlock block : meeting(stored)) {
+            if (Boxes.sharedCount(block.box(), stored) > 0
+                    && !block.hasChecksum()
+                    && (block.isPlain() || !operatorOf(block).equals("bzip2"))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private String operatorOf(StoredBlock block) {
+        try (var lease = subfiles.borrow(block.subfile())) {
+            return OperatorFrame.nameOf(Bytes.read(lease.get(), block.position(), 1), block.packing());
+        }
     }
 
     @Override
@@ -133,9 +156,7 @@ final class BpDataset implements StoredDataset {
 
     private void readBlocks(Slab target) {
         List<StoredBlock> all = variable.blocks();
-        if (all.size() == 1
-                && all.get(0).packing() == StoredBlock.Packing.RAW
-                && all.get(0).box().contains(target.box())) {
+        if (all.size() == 1 && all.get(0).isPlain() && all.get(0).box().contains(target.box())) {
             readRaw(all, target);
             return;
         }
@@ -168,7 +189,7 @@ final class BpDataset implements StoredDataset {
         }
     }
 
-    /** Reads blocks that do not overlap: the raw ones of each subfile together, and the compressed ones side by side. */
+    /** Reads blocks that do not overlap: the plain ones of each subfile together, and the others side by side. */
     private void read(List<StoredBlock> blocks, Slab target) {
         if (context.storage().isRemote() && blocks.size() > 1) {
             ByteRange.inWindows(
@@ -178,10 +199,10 @@ final class BpDataset implements StoredDataset {
         }
     }
 
-    /** Of a raw block that is wanted in small part, the raw reader knows better what to fetch. */
+    /** Of a plain block that is wanted in small part, the raw reader knows better what to fetch. */
     private @Nullable ByteRange needOf(StoredBlock block, Slab target) {
         Path file = subfiles.pathOf(block.subfile());
-        if (block.packing() != StoredBlock.Packing.RAW) {
+        if (!block.isPlain()) {
             return new ByteRange(file, block.position(), block.length());
         }
         Box region = block.box().intersection(target.box());
@@ -192,12 +213,12 @@ final class BpDataset implements StoredDataset {
     }
 
     private void readNow(List<StoredBlock> blocks, Slab target) {
-        List<StoredBlock> compressed = new ArrayList<>();
+        List<StoredBlock> encoded = new ArrayList<>();
         List<List<StoredBlock>> bySubfile = new ArrayList<>(1);
         List<StoredBlock> latest = List.of();
         for (StoredBlock block : blocks) {
-            if (block.packing() != StoredBlock.Packing.RAW) {
-                compressed.add(block);
+            if (!block.isPlain()) {
+                encoded.add(block);
                 continue;
             }
             // The blocks of a writer follow each other.
@@ -212,8 +233,8 @@ final class BpDataset implements StoredDataset {
         } else {
             context.workers().forEach(bySubfile, target.byteCount(), together -> readRaw(together, target));
         }
-        if (!compressed.isEmpty()) {
-            context.workers().forEach(compressed, Long.MAX_VALUE, block -> readCompressed(block, target));
+        if (!encoded.isEmpty()) {
+            context.workers().forEach(encoded, Long.MAX_VALUE, block -> readEncoded(block, target));
         }
     }
 
@@ -227,13 +248,16 @@ final class BpDataset implements StoredDataset {
         }
     }
 
-    private void readCompressed(StoredBlock block, Slab target) {
+    private void readEncoded(StoredBlock block, Slab target) {
         try (var lease = subfiles.borrow(block.subfile())) {
             BlockKey key = new BlockKey(subfiles, block.subfile(), block.position());
-            context.chunkCache().read(key, block.box(), variable.shape(), target, raw -> {
-                Bytes frame = Bytes.read(lease.get(), block.position(), block.length());
-                OperatorFrame.decode(frame, block.packing(), subfiles.writerVersion(), raw);
-            });
+            context.chunkCache()
+                    .read(
+                            key,
+                            block.box(),
+                            variable.shape(),
+                            target,
+                            raw -> block.decode(lease.get(), subfiles.writerVersion(), raw));
         }
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * BP5 from several processes. Each fills a subfile of its own, which is renamed into the container, and only metadata is
- * joined. A part's block list has each dataset's path with the box, position, length and extremes of its blocks.
+ * joined. A part's block list has each dataset's path with the box, position, length, extremes and checksum of its blocks.
  */
 public final class BpParts implements PartFormat {
     /** One part's file in the shared directory, and its blocks by the path of their dataset, at their final offsets. */
@@ -86,7 +86,7 @@ public final class BpParts implements PartFormat {
         for (int left = in.count(); left > 0; left--) {
             Box box = in.box();
             Box placed = box.withRange(0, box.offset(0) + firstRow, box.extent(0));
-            blocks.add(new StoredBlock(placed, 0, 0, in.number(), in.number(), packing, in.bytes()));
+            blocks.add(new StoredBlock(placed, 0, 0, in.number(), in.number(), packing, in.bytes(), in.number() - 1));
         }
         return blocks;
     }
@@ -125,7 +125,8 @@ public final class BpParts implements PartFormat {
                     out.box(block.box())
                             .number(block.position())
                             .number(block.length())
-                            .bytes(block.minMax());
+                            .bytes(block.minMax())
+                            .number(block.checksum() + 1);
                 }
             });
             return out.toBytes();

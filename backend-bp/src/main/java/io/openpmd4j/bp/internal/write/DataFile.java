@@ -13,6 +13,7 @@ import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.WritableFile;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** One writer's {@code data.N}. Blocks have no framing, and follow each other in the order in which they come. Thread-safe. */
 final class DataFile implements AutoCloseable {
@@ -84,15 +85,20 @@ final class DataFile implements AutoCloseable {
         return new StoredBlock(storedBox(box), 0, number, position, length, StoredBlock.Packing.RAW, minMax);
     }
 
-    StoredBlock addCompressed(BoxValues values, Box box, OperatorFrame frame) {
+    /** Stores a block that is read only as a whole: it is compressed, or has a checksum, or both. */
+    StoredBlock addEncoded(BoxValues values, Box box, @Nullable OperatorFrame frame, boolean withChecksum) {
         int bytes = (int) box.count() * values.type().size();
         try (PooledBuffer raw = PooledBuffer.heap(bytes);
-                PooledBuffer encoded = PooledBuffer.heap(frame.maxSize(bytes))) {
+                PooledBuffer framed = frame == null ? null : PooledBuffer.heap(frame.maxSize(bytes))) {
             byte[] minMax = copy(values, box, raw.buffer());
-            frame.encode(raw.buffer(), encoded.buffer());
-            int length = encoded.buffer().remaining();
-            return new StoredBlock(
-                    storedBox(box), 0, number, append(encoded.buffer()), length, StoredBlock.Packing.FRAME, minMax);
+            ByteBuffer stored = (framed == null ? raw : framed).buffer();
+            if (frame != null) {
+                frame.encode(raw.buffer(), stored);
+            }
+            int length = stored.remaining();
+            long checksum = withChecksum ? StoredBlock.checksumOf(stored) : StoredBlock.NO_CHECKSUM;
+            StoredBlock.Packing packing = frame == null ? StoredBlock.Packing.RAW : StoredBlock.Packing.FRAME;
+            return new StoredBlock(storedBox(box), 0, number, append(stored), length, packing, minMax, checksum);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.write;
 
-import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.model.MinMax;
 import io.openpmd4j.bp.internal.model.OperatorFrame;
 import io.openpmd4j.bp.internal.model.StoredBlock;
@@ -49,6 +48,10 @@ final class DatasetBlocks implements ChunkStore {
     private final RawReader reader;
     private final DataType type;
     private final @Nullable OperatorFrame frame;
+    private final boolean checksums;
+    /** Whether blocks are read only whole, and so are kept small. */
+    private final boolean encoded;
+
     private final long[] window;
     private final boolean followsChunks;
 
@@ -66,6 +69,8 @@ final class DatasetBlocks implements ChunkStore {
         DatasetSpec spec = first.spec();
         type = spec.type();
         frame = spec.compressed() ? new OperatorFrame(spec.compression(), type) : null;
+        checksums = spec.checksums();
+        encoded = spec.encoded();
         followsChunks = spec.compressed() && spec.chunks().length > 0;
         if (followsChunks) {
             window = ChunkGrid.chooseRun(spec.chunks(), type.size(), MAX_CHUNK_BYTES);
@@ -104,9 +109,9 @@ final class DatasetBlocks implements ChunkStore {
     @Override
     public void takeWhole(BoxValues values, List<Runnable> jobs) {
         Box box = values.box();
-        if (frame == null && values.byteCount() <= MergingFile.MAX_MERGED_BYTES) {
+        if (!encoded && values.byteCount() <= MergingFile.MAX_MERGED_BYTES) {
             add(data.addRaw(values, box));
-        } else if (frame == null) {
+        } else if (!encoded) {
             addLarge(values, jobs);
         } else {
             gathered = true;
@@ -212,9 +217,9 @@ final class DatasetBlocks implements ChunkStore {
         }
     }
 
-    /** A raw part that is contiguous in its block stays where it is, and is read only for its extremes. */
+    /** A part of a plain block that is contiguous in it stays where it is, and is read only for its extremes. */
     private void keep(StoredBlock block, List<Box> regions) {
-        Slab decoded = frame == null || regions.isEmpty() ? null : decode(block);
+        Slab decoded = block.isPlain() || regions.isEmpty() ? null : decode(block);
         for (Box region : regions) {
             for (Box part : region.split(GATHERED_BYTES / type.size())) {
                 if (decoded != null) {
@@ -245,7 +250,7 @@ final class DatasetBlocks implements ChunkStore {
         Slab values = Slab.ofBytes(type, region, room.buffer());
         List<RawArray> raw = new ArrayList<>();
         for (StoredBlock block : sources) {
-            if (frame == null) {
+            if (block.isPlain()) {
                 raw.add(new RawArray(block.position(), block.box()));
             } else if (Boxes.sharedCount(block.box(), region) > 0) {
                 decode(block).copyTo(values);
@@ -257,12 +262,12 @@ final class DatasetBlocks implements ChunkStore {
 
     private Slab decode(StoredBlock block) {
         ByteBuffer raw = ByteBuffer.allocate((int) block.box().count() * type.size());
-        OperatorFrame.decode(Bytes.read(data.file(), block.position(), block.length()), block.packing(), 0, raw);
+        block.decode(data.file(), 0, raw);
         return Slab.ofBytes(type, block.box(), raw.flip());
     }
 
     private StoredBlock store(BoxValues values, Box box) {
-        return frame == null ? data.addRaw(values, box) : data.addCompressed(values, box, frame);
+        return encoded ? data.addEncoded(values, box, frame, checksums) : data.addRaw(values, box);
     }
 
     /** Shares one raw block among threads. The last to finish knows the extremes. */

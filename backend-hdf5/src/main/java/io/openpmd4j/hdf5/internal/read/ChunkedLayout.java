@@ -89,6 +89,21 @@ final class ChunkedLayout implements Layout {
     }
 
     @Override
+    public boolean hasChecksums(Box region) {
+        if (!pipeline.hasChecksum(0)) {
+            return false;
+        }
+        for (Box box : grid.chunksOf(region)) {
+            Chunk chunk = index.find(grid.cellOf(box));
+            boolean unfiltered = edgesUnfiltered && !contents.shape().contains(box);
+            if (chunk != null && (unfiltered || !pipeline.hasChecksum(chunk.skippedFilters()))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
     public void read(Slab target) {
         List<Box> boxes = grid.chunksOf(target.box());
         Workers workers = contents.location().context().workers();

@@ -110,6 +110,18 @@ final class FilterChain {
         return (~chunk.skippedFilters() & ((1L << filters.size()) - 1)) != 0;
     }
 
+    /** Returns whether a filter that verifies a checksum is left, once those of a chunk's mask are skipped. */
+    boolean hasChecksum(long skippedFilters) {
+        for (int i = 0; i < filters.size(); i++) {
+            int id = filters.get(i).id();
+            if ((skippedFilters >> i & 1) == 0
+                    && (id == Filters.FLETCHER32 || id == Filters.DEFLATE || id == Filters.BZIP2)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns a bound on the size of a chunk once it is decoded. */
     double maxDecodedSize(Chunk chunk) {
         double size = (double) chunk.size();

@@ -91,6 +91,11 @@ final class Hdf5Dataset implements StoredDataset {
     }
 
     @Override
+    public boolean hasChecksums(Box region) {
+        return storage(0).hasChecksums(region);
+    }
+
+    @Override
     public void read(Slab target) {
         try {
             storage(0).read(target);

@@ -29,6 +29,10 @@ interface Layout {
         return OptionalLong.empty();
     }
 
+    default boolean hasChecksums(Box region) {
+        return false;
+    }
+
     /** The elements lie in the object header; here they are little-endian already. */
     record Compact(Slab elements) implements Layout {
         @Override

@@ -22,7 +22,7 @@ import java.util.Set;
 /**
  * Chooses a layout for each dataset of the open drafts from its first boxes, and describes it in a header.
  *
- * <p>A dataset is contiguous unless it is compressed, growable or sparse, or has a chunk shape of its own. One of the root may
+ * <p>A dataset is contiguous unless it is compressed, growable or sparse, or has checksums or a chunk shape of its own. One of the root may
  * change after it is published, and has small chunks because only those that change are copied.
  */
 final class Datasets implements WritePlanner.Layouts, AutoCloseable {
@@ -132,7 +132,7 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
         DatasetSpec spec = first.spec();
         boolean republished = inRoot && rootIsRepublished;
         boolean dense = first.isDense();
-        boolean wantsChunks = spec.compressed()
+        boolean wantsChunks = spec.encoded()
                 || spec.chunks().length > 0
                 || !dense
                 || (republished && spec.byteCount() > 2 * MIN_ROOT_CHUNK_BYTES);
@@ -163,7 +163,7 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
         long change = first.storedBytes();
         long bytes;
         if (spec.growable()) {
-            bytes = change * (spec.compressed() ? 4 : 64);
+            bytes = change * (spec.encoded() ? 4 : 64);
         } else {
             // What is filled at once may still be changed bit by bit.
             bytes = change < spec.byteCount() / 2 ? Math.max(change, spec.byteCount() >> 16) : spec.byteCount() >> 9;

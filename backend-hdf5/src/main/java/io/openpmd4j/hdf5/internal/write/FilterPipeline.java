@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The filters of a compressed dataset, and their message in version 2 (IV.A.2.l).
+ * The filters of a dataset that is compressed or has checksums, and their message in version 2 (IV.A.2.l).
  *
  * <pre>
  * version:u8  count:u8  filter[count]
@@ -30,17 +30,25 @@ final class FilterPipeline {
     private final List<Filter> filters = new ArrayList<>();
     private final Codec codec;
 
-    FilterPipeline(Compression compression, int elementBytes) {
+    private FilterPipeline(DatasetSpec spec) {
+        Compression compression = spec.compression();
+        int elementBytes = spec.type().size();
         if (compression.shuffle() && elementBytes > 1) {
             filters.add(new Filter(Filters.SHUFFLE, "shuffle", elementBytes));
         }
-        filters.add(
-                switch (compression.algorithm()) {
-                    case DEFLATE -> new Filter(Filters.DEFLATE, "deflate", compression.level());
-                    case ZSTD -> new Filter(Filters.ZSTD, "zstd", compression.level());
-                    case LZ4 -> new Filter(Filters.LZ4, "lz4", 0);
-                    case NONE, BZIP2 -> throw new IllegalArgumentException("no filter for " + compression);
-                });
+        if (spec.compressed()) {
+            filters.add(
+                    switch (compression.algorithm()) {
+                        case DEFLATE -> new Filter(Filters.DEFLATE, "deflate", compression.level());
+                        case ZSTD -> new Filter(Filters.ZSTD, "zstd", compression.level());
+                        case LZ4 -> new Filter(Filters.LZ4, "lz4", 0);
+                        case NONE, BZIP2 -> throw new IllegalArgumentException("no filter for " + compression);
+                    });
+        }
+        if (spec.checksums()) {
+            // Last, so that it is verified before any decoder sees the bytes.
+            filters.add(new Filter(Filters.FLETCHER32, "fletcher32", 0));
+        }
         List<Codec> codecs = new ArrayList<>();
         for (Filter filter : filters) {
             codecs.add(Filters.codec(filter.id(), filter.value()));
@@ -50,9 +58,7 @@ final class FilterPipeline {
 
     /** Returns the filters of a dataset, or null if it has none. A single value cannot have any. */
     static @Nullable FilterPipeline of(DatasetSpec spec) {
-        return spec.compressed() && spec.shape().rank() > 0
-                ? new FilterPipeline(spec.compression(), spec.type().size())
-                : null;
+        return spec.encoded() && spec.shape().rank() > 0 ? new FilterPipeline(spec) : null;
     }
 
     Codec codec() {
@@ -63,6 +69,11 @@ final class FilterPipeline {
         ByteSink sink = header.message(Message.FILTERS).u8(2).u8(filters.size());
         for (Filter filter : filters) {
             sink.u16(filter.id());
+            if (filter.id() == Filters.FLETCHER32) {
+                // It is mandatory, and has no value.
+                sink.u16(0).u16(0);
+                continue;
+            }
             if (filter.id() < FIRST_PLUGIN_ID) {
                 sink.u16(OPTIONAL).u16(1);
             } else {

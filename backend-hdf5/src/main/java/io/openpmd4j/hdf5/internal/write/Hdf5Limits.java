@@ -61,7 +61,7 @@ public final class Hdf5Limits implements Limits {
                 throw new UnsupportedFeatureException("an HDF5 chunk of " + Arrays.toString(spec.chunks()) + " "
                         + spec.type() + " elements is over the limit of 1 GiB; choose smaller chunks");
             }
-            if (spec.compressed()) {
+            if (spec.encoded()) {
                 // Refuses a chunk that the heap could not hold while it is compressed.
                 ChunkCache.bytesOf(Box.whole(Datasets.requestedChunk(spec)), spec.type());
             }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,6 +36,32 @@ class FiltersTest {
             assertThat(decoded.array()).isEqualTo(original);
             assertThatThrownBy(() -> codec.decode(encoded.position(3), ByteBuffer.allocate(size - 1)))
                     .isInstanceOf(DamagedDataException.class);
+        }
+    }
+
+    /** The lanes overflow soonest with all bits set, and every length has its own tail. */
+    @Test
+    void fletcher32IsThatOfItsDefinition() {
+        Random random = new Random(1);
+        for (int length : new int[] {0, 1, 2, 7, 8, 9, 15, 2047, 2048, 2049, 4102, 300_001}) {
+            for (int fill : new int[] {0, -1, 1}) {
+                byte[] bytes = new byte[length];
+                Arrays.fill(bytes, (byte) fill);
+                if (fill == 1) {
+                    random.nextBytes(bytes);
+                }
+                long first = 0;
+                long second = 0;
+                for (int at = 0; at < length; at += 2) {
+                    first += (bytes[at] & 0xff) << 8 | (at + 1 < length ? bytes[at + 1] & 0xff : 0);
+                    first = (first & 0xffff) + (first >> 16);
+                    second += first;
+                    second = (second & 0xffff) + (second >> 16);
+                }
+                assertThat(new Fletcher32().checksum(ByteBuffer.wrap(bytes)))
+                        .as("%d bytes of %d", length, fill)
+                        .isEqualTo((int) (second << 16 | first));
+            }
         }
     }
 }

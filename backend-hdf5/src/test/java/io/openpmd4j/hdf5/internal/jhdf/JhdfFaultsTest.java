@@ -103,10 +103,10 @@ class JhdfFaultsTest {
     }
 
     @Test
-    void doesNotVerifyFletcher32() {
+    void neitherVerifiesNorRemovesFletcher32() {
         byte[] wrongChecksum = {1, 2, 0, 0, 0, 0};
         assertThat(new FletcherChecksumFilter().decode(wrongChecksum, new int[0]))
-                .startsWith(1, 2);
+                .isEqualTo(wrongChecksum);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.jhdf;
 
+import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStream;
 import io.jhdf.filter.Filter;
 import io.openpmd4j.hdf5.internal.filter.Filters;
@@ -22,7 +23,9 @@ final class ZstdFilter implements Filter {
 
     @Override
     public byte[] decode(byte[] encoded, int[] clientValues) {
-        try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(encoded))) {
+        // jhdf leaves a Fletcher-32 checksum behind the frame.
+        int length = (int) Zstd.findFrameCompressedSize(encoded);
+        try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(encoded, 0, length))) {
             return in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

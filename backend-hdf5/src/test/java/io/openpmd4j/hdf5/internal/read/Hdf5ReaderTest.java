@@ -167,7 +167,8 @@ class Hdf5ReaderTest {
         try (Opened file = new Opened(Files.write(directory.resolve("damaged.h5"), bytes))) {
             assertThatThrownBy(() -> file.load("layouts/checked"))
                     .isInstanceOf(DamagedDataException.class)
-                    .hasMessage("chunk [0:3, 0:5]: the Fletcher-32 checksum of a chunk is wrong");
+                    .hasMessageMatching(
+                            "chunk \\[0:3, 0:5]: the Fletcher-32 checksum is \\w+, but the bytes give \\w+");
             Box elsewhere = Box.of(new long[] {6, 8}, new long[] {1, 2});
             assertThat(Opened.load(file.dataset("layouts/checked"), elsewhere).toInts())
                     .containsExactly(69, 70);

@@ -13,6 +13,8 @@ public final class Keys {
     /** Ours, in a dataset; openPMD-api passes over it. */
     public static final String EXACT_VALUES = "exact_values";
 
+    /** Ours, in a dataset with a checksum. */
+    public static final String CHECKSUM = "crc32c";
     /** Ours, in an attribute; openPMD-api passes over it. */
     public static final String EXACT_DATATYPE = "exact_datatype";
 

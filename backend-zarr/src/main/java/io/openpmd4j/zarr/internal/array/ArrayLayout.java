@@ -7,7 +7,6 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.tree.DatasetSpec;
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
 import java.nio.ByteBuffer;
@@ -72,16 +71,13 @@ public final class ArrayLayout {
      */
     public static Map<String, Object> describe(DatasetSpec spec, Tiling tiling) {
         DataType type = spec.type();
-        Compression compression = spec.compression();
         DataType stored = type == DataType.CHAR ? DataType.INT8 : type;
         List<Object> codecs = new ArrayList<>(2);
         codecs.add(
                 spec.holdsStrings()
                         ? ByteCodecs.entry("vlen-utf8", Map.of())
                         : ByteCodecs.entry("bytes", Map.of("endian", "little")));
-        if (compression.algorithm() != Compression.Algorithm.NONE) {
-            codecs.add(ByteCodecs.describe(compression, stored));
-        }
+        codecs.addAll(ByteCodecs.describe(spec));
         if (tiling.isSharded()) {
             List<Object> indexCodecs = List.of(codecs.get(0), Json.object("name", "crc32c"));
             codecs = List.of(ByteCodecs.entry(
@@ -160,6 +156,15 @@ public final class ArrayLayout {
                 names);
     }
 
+    public boolean hasChecksums() {
+        return pipeline.hasChecksums();
+    }
+
+    /** Whether the files are named as {@link #newKey} names them. */
+    boolean hasNewKeys() {
+        return keys.prefixed() && !keys.slashes();
+    }
+
     /** Returns the name of a file of an array that {@link #describe} has described. */
     public static String newKey(long[] cell) {
         return new ChunkKeys(true, false).of(cell)[0];
@@ -210,7 +215,7 @@ public final class ArrayLayout {
         return grid.object("configuration").extents("chunk_shape");
     }
 
-    private static List<Long> listOf(long[] extents) {
+    static List<Long> listOf(long[] extents) {
         List<Long> items = new ArrayList<>(extents.length);
         for (long extent : extents) {
             items.add(extent);

@@ -77,6 +77,9 @@ public final class BoxReader {
         forEach(chunks, chunk -> {
             String[] key = layout.key(chunk);
             try (ReadableFile file = files.open(key)) {
+                if (file == null) {
+                    files.requireUnwritten(chunk);
+                }
                 read(file == null ? null : FileRange.whole(file), layout.pipeline(), chunk);
             } catch (OpenPmdException e) {
                 throw e.at("chunk " + String.join("/", key));

@@ -3,8 +3,10 @@ package io.openpmd4j.zarr.internal.array;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.codec.Codec;
+import io.openpmd4j.internal.codec.CodecChain;
 import io.openpmd4j.internal.codec.Codecs;
 import io.openpmd4j.internal.format.NearestCompression;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +31,52 @@ public final class ByteCodecs {
 
     private ByteCodecs() {}
 
-    /** Returns the codec that {@link #describe} names. Zarr 3 has shuffle and lz4 only inside Blosc. */
-    public static Codec encoder(Compression compression, DataType type) {
-        if (needsBlosc(compression)) {
-            return Codecs.blosc(compression, type.size());
+    /** Returns the codecs that {@link #describe} names, for an array that is encoded. */
+    public static Codec encoder(DatasetSpec spec) {
+        if (!spec.compressed()) {
+            return new Crc32cCodec();
         }
-        boolean zstd = compression.algorithm() == Compression.Algorithm.ZSTD;
-        return zstd ? Codecs.zstd(compression.level()) : Codecs.gzip(compression.level());
+        return needsCrc32c(spec) ? CodecChain.of(compressor(spec), new Crc32cCodec()) : compressor(spec);
     }
 
-    /** Returns the entry of a compression in a Zarr 3 list of codecs. */
-    static Map<String, Object> describe(Compression compression, DataType type) {
+    /** Zarr 3 has shuffle and lz4 only inside Blosc. */
+    private static Codec compressor(DatasetSpec spec) {
+        Compression compression = spec.compression();
+        if (needsBlosc(compression)) {
+            return Codecs.blosc(compression, spec.type().size());
+        } else if (compression.algorithm() != Compression.Algorithm.ZSTD) {
+            return Codecs.gzip(compression.level());
+        }
+        return spec.checksums() ? Codecs.zstdWithChecksum(compression.level()) : Codecs.zstd(compression.level());
+    }
+
+    /** Returns what follows {@code bytes} in a Zarr 3 list of codecs. */
+    static List<Object> describe(DatasetSpec spec) {
+        List<Object> entries = new ArrayList<>(2);
+        if (spec.compressed()) {
+            entries.add(describe(spec.compression(), spec.type(), spec.checksums()));
+        }
+        if (needsCrc32c(spec)) {
+            entries.add(Json.object("name", "crc32c"));
+        }
+        return entries;
+    }
+
+    /** Returns whether decoding with a codec of either version of Zarr verifies a checksum. */
+    static boolean hasChecksum(String name, Members configuration) {
+        return switch (name.startsWith(NUMCODECS) ? name.substring(NUMCODECS.length()) : name) {
+            case "crc32c", "gzip", "zlib", "bz2" -> true;
+            case "zstd" -> Objects.equals(configuration.find("checksum"), true);
+            default -> false;
+        };
+    }
+
+    /** Gzip and zstd have checksums of their own. */
+    private static boolean needsCrc32c(DatasetSpec spec) {
+        return spec.checksums() && (!spec.compressed() || needsBlosc(spec.compression()));
+    }
+
+    private static Map<String, Object> describe(Compression compression, DataType type, boolean checksum) {
         long level = compression.level();
         if (needsBlosc(compression)) {
             boolean deflate = compression.algorithm() == Compression.Algorithm.DEFLATE;
@@ -57,7 +95,7 @@ public final class ByteCodecs {
                             0L));
         }
         return compression.algorithm() == Compression.Algorithm.ZSTD
-                ? entry("zstd", Json.object("level", level, "checksum", false))
+                ? entry("zstd", Json.object("level", level, "checksum", checksum))
                 : entry("gzip", Json.object("level", level));
     }
 

@@ -10,6 +10,7 @@ import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.document.Links;
+import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,9 +26,11 @@ public final class ChunkFiles {
     private final Path document;
     private final Path directory;
     private final ArrayLayout layout;
+    private final @Nullable StoredFiles listed;
 
     /** Takes the path of the array's metadata. */
-    public ChunkFiles(ReadableStorage storage, Path document, ArrayLayout layout) {
+    public ChunkFiles(ReadableStorage storage, Path document, ArrayLayout layout, @Nullable StoredFiles listed) {
+        this.listed = listed;
         this.storage = storage;
         this.document = document;
         this.directory = Staging.parentOf(document);
@@ -42,6 +45,10 @@ public final class ChunkFiles {
         } else if (layout.fillsWithZero() && storage.listsAll()) {
             List<long[]> cells = new ArrayList<>();
             collect(directory, new ArrayList<>(), layout.keyAt(new long[shape.rank()]).length, shape, cells);
+            if (listed != null) {
+                // Whoever reads all blocks must meet the loss.
+                cells.addAll(listed.missingFrom(cells));
+            }
             cells.sort(Arrays::compare);
             cells.forEach(cell -> chunks.add(layout.grid().chunkAt(cell)));
         } else if (chunkCount(shape) <= MAX_IMPLIED_BLOCKS) {
@@ -98,6 +105,15 @@ public final class ChunkFiles {
             }
         }
         return storage.openToRead(path);
+    }
+
+    /** Throws if a chunk that has no file is known to have had one. */
+    void requireUnwritten(Box chunk) {
+        if (listed != null && listed.contains(layout.grid().cellOf(chunk))) {
+            throw new DamagedDataException(
+                    "its file is missing; if another program has removed it on purpose, also remove "
+                            + StoredFiles.MEMBER + " from the array's attribute " + TypeTable.NAME);
+        }
     }
 
     /** A chunk also looks absent once the array is removed. */

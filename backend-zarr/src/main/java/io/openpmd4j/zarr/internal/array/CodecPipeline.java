@@ -19,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param axes the order after all transpositions, those of enclosing shards included
  * @param byteOrder of the elements, if they are flat
  * @param names those of the codecs
+ * @param checked whether one of the codecs verifies a checksum
  */
 record CodecPipeline(
-        AxisOrder axes, ByteOrder byteOrder, @Nullable Sharding sharding, CodecChain codecs, List<String> names) {
+        AxisOrder axes,
+        ByteOrder byteOrder,
+        @Nullable Sharding sharding,
+        CodecChain codecs,
+        List<String> names,
+        boolean checked) {
     private static final int MAX_CODECS = 16;
 
     /** Parses the member {@code codecs} of a Zarr 3 array, or of a shard's configuration. */
@@ -33,6 +39,7 @@ record CodecPipeline(
         Members delta = null;
         List<Codec> codecs = new ArrayList<>();
         List<String> names = new ArrayList<>();
+        boolean checked = false;
         for (Object entry : entries) {
             Members codec = Members.ofExtension(entry, "a codec");
             String name = codec.text("name");
@@ -72,6 +79,7 @@ record CodecPipeline(
                 default -> {
                     codecs.add(ByteCodecs.ofV3(codec, chunks.withAxes(axes)));
                     names.add(name);
+                    checked |= ByteCodecs.hasChecksum(name, configuration);
                     takesBytes = true;
                 }
             }
@@ -83,7 +91,7 @@ record CodecPipeline(
         if (byteOrder == null) {
             throw new DamagedDataException("the list of codecs has neither bytes nor sharding_indexed");
         }
-        return new CodecPipeline(axes, byteOrder, sharding, new CodecChain(codecs), names);
+        return new CodecPipeline(axes, byteOrder, sharding, new CodecChain(codecs), names, checked);
     }
 
     /** Parses the members of a Zarr 2 array, whose {@code dtype} is valid. */
@@ -103,17 +111,24 @@ record CodecPipeline(
         AxisOrder axes = AxisOrder.of(chunks.shape().length, metadata.choice("order", "C", "F"));
         List<Codec> codecs = new ArrayList<>();
         List<String> names = new ArrayList<>();
+        boolean checked = false;
         for (Object entry : entries) {
             Members codec = Members.of(entry, "a compressor or filter");
             codecs.add(ByteCodecs.ofV2(codec, chunks.withAxes(axes)));
             names.add(codec.text("id"));
+            checked |= ByteCodecs.hasChecksum(codec.text("id"), codec);
         }
         return new CodecPipeline(
                 axes,
                 metadata.text("dtype").startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 null,
                 new CodecChain(codecs),
-                names);
+                names,
+                checked);
+    }
+
+    boolean hasChecksums() {
+        return checked || (sharding != null && sharding.inner().hasChecksums());
     }
 
     private static ByteOrder byteOrder(Members configuration, int elementBytes) {

@@ -56,8 +56,8 @@ public record Tiling(long[] chunk, long[] file) {
         // Small chunks waste less room, but shards of them may cover too little to save any file.
         Tiling best = null;
         for (long chunkCost = FILE_COST; best == null || chunkCost >= INNER_CHUNK_COST; chunkCost /= 4) {
-            Tiling tiling = around(
-                    first.suitedChunk(spec.compressed() ? COMPRESSED_BYTES : RAW_BYTES, chunkCost), first, false);
+            Tiling tiling =
+                    around(first.suitedChunk(spec.encoded() ? COMPRESSED_BYTES : RAW_BYTES, chunkCost), first, false);
             best = best == null || tiling.costOf(first) < best.costOf(first) ? tiling : best;
         }
         return best;
@@ -91,14 +91,14 @@ public record Tiling(long[] chunk, long[] file) {
             return chunk;
         }
         int size = spec.type().size();
-        long target = spec.compressed() ? COMPRESSED_BYTES : RAW_BYTES;
+        long target = spec.encoded() ? COMPRESSED_BYTES : RAW_BYTES;
         if (spec.shape().count() == 0 || spec.shape().count() > target / size) {
             chunk = ChunkGrid.chooseShape(chunk, size, target);
         }
         if (grows && chunk.length > 0) {
             // A small first piece says nothing of the final length, and must not lead to a million files.
             long rowBytes = Box.whole(chunk).count() / chunk[0] * size;
-            chunk[0] = Math.max(chunk[0], (spec.compressed() ? COMPRESSED_GROWTH_BYTES : RAW_BYTES) / rowBytes);
+            chunk[0] = Math.max(chunk[0], (spec.encoded() ? COMPRESSED_GROWTH_BYTES : RAW_BYTES) / rowBytes);
         }
         return chunk;
     }

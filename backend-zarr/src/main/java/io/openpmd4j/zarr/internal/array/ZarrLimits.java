@@ -73,7 +73,7 @@ public final class ZarrLimits implements Limits {
                         + MAX_CHUNKS_IN_SHARD + " chunks of " + Arrays.toString(chunkShape)
                         + "; choose smaller shards or larger chunks");
             }
-            if (spec.compressed()) {
+            if (spec.encoded()) {
                 ChunkCache.bytesOf(Box.whole(chunkShape), spec.type());
             }
         }

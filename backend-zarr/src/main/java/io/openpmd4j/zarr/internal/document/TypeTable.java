@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  *              "data_type": "char"}                                  on an int8 array that holds C chars
  * </pre>
  *
- * Other programs change attributes without minding the table, so an entry counts only while it agrees with the value.
+ * An array with checksums also lists its files there.
+ *
+ * <p>Other programs change attributes without minding the table, so an entry counts only while it agrees with the value.
  */
 public final class TypeTable {
     public static final String NAME = "_openpmd";
@@ -104,6 +106,16 @@ public final class TypeTable {
             table.put("data_type", "char");
         }
         plain.remove(NAME);
+        plain.put(NAME, table);
+        return plain;
+    }
+
+    /** Returns plain attributes whose table has one more member. */
+    public static Map<String, Object> with(Map<String, Object> attributes, String member, Object value) {
+        Map<String, Object> table = Json.object("version", VERSION);
+        table.putAll(new Members(attributes).object(NAME).asMap());
+        table.put(member, value);
+        Map<String, Object> plain = new LinkedHashMap<>(attributes);
         plain.put(NAME, table);
         return plain;
     }

@@ -14,8 +14,11 @@ import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
 import io.openpmd4j.zarr.internal.array.ChunkFiles;
 import io.openpmd4j.zarr.internal.array.ElementTypes;
+import io.openpmd4j.zarr.internal.array.StoredFiles;
 import io.openpmd4j.zarr.internal.array.StringReader;
+import io.openpmd4j.zarr.internal.document.Members;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
+import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,8 @@ final class ZarrArray implements StoredDataset {
     private final NodeDocument document;
     private final @Nullable IterationStamp stamp;
     private volatile @Nullable ArrayLayout layout;
+    /** Set before the layout is. */
+    private @Nullable StoredFiles listed;
 
     ZarrArray(StoreView view, String path, NodeDocument document, @Nullable IterationStamp stamp) {
         this.stamp = stamp;
@@ -73,6 +78,11 @@ final class ZarrArray implements StoredDataset {
     }
 
     @Override
+    public boolean hasChecksums(Box region) {
+        return parsed().hasChecksums();
+    }
+
+    @Override
     public void read(Slab target) {
         IterationStamp.checked(stamp, () -> {
             new BoxReader(
@@ -95,7 +105,8 @@ final class ZarrArray implements StoredDataset {
     }
 
     private ChunkFiles files() {
-        return new ChunkFiles(view.context.storage(), document.file(), parsed());
+        ArrayLayout known = parsed();
+        return new ChunkFiles(view.context.storage(), document.file(), known, listed);
     }
 
     private ArrayLayout parsed() {
@@ -103,6 +114,10 @@ final class ZarrArray implements StoredDataset {
         if (known == null) {
             document.refuseExtensions();
             known = view.layouts.of(document.zarrFormat(), document.members().asMap());
+            Members table = document.attributes().object(TypeTable.NAME);
+            if (table.find(StoredFiles.MEMBER) != null) {
+                listed = StoredFiles.of(table.object(StoredFiles.MEMBER), known, shape());
+            }
             layout = known;
         }
         return known;

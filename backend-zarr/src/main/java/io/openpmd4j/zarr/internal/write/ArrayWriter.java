@@ -13,8 +13,11 @@ import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
+import io.openpmd4j.zarr.internal.array.StoredFiles;
 import io.openpmd4j.zarr.internal.array.Tiling;
+import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,9 +35,12 @@ final class ArrayWriter implements ChunkStore {
     private final WriteContext context;
     private final WritableStorage storage;
     private final DraftNode node;
-    private final boolean compressed;
+    private final boolean encoded;
     private final Map<String, ChunkFile> files = new ConcurrentHashMap<>();
     private final Set<String> changed = ConcurrentHashMap.newKeySet();
+    /** The place of each file in the grid of files, if the array has checksums. */
+    private final List<long[]> cells = new ArrayList<>(0);
+
     private Tiling tiling;
     private Path directory;
     private boolean visible;
@@ -46,7 +52,7 @@ final class ArrayWriter implements ChunkStore {
         this.node = node;
         this.tiling = tiling;
         this.directory = directory;
-        compressed = node.spec().compressed();
+        encoded = node.spec().encoded();
     }
 
     Path directory() {
@@ -58,6 +64,23 @@ final class ArrayWriter implements ChunkStore {
         return ArrayLayout.describe(node.spec(), tiling);
     }
 
+    /** Notes a file of the array, which may be another writer's work. */
+    synchronized void noteFile(long[] cell) {
+        if (node.spec().checksums()) {
+            cells.add(cell);
+        }
+    }
+
+    /** Returns the array's plain attributes, with the list of its files if it has checksums. */
+    synchronized Map<String, Object> withFileList(Map<String, Object> attributes) {
+        return node.spec().checksums()
+                ? TypeTable.with(
+                        attributes,
+                        StoredFiles.MEMBER,
+                        StoredFiles.describe(node.spec().shape(), tiling.file(), cells))
+                : attributes;
+    }
+
     @Override
     public ChunkGrid grid() {
         return new ChunkGrid(tiling.chunk());
@@ -65,7 +88,7 @@ final class ArrayWriter implements ChunkStore {
 
     @Override
     public long cost(long bytes) {
-        return (compressed ? bytes * FILTER_COST : bytes) + (tiling.isSharded() ? 0 : Tiling.FILE_COST);
+        return (encoded ? bytes * FILTER_COST : bytes) + (tiling.isSharded() ? 0 : Tiling.FILE_COST);
     }
 
     @Override
@@ -81,7 +104,10 @@ final class ArrayWriter implements ChunkStore {
             String name = ArrayLayout.newKey(cell);
             ChunkFile file = files.get(name);
             if (file == null) {
-                file = files.computeIfAbsent(name, key -> new ChunkFile(node.spec(), tiling, box));
+                file = files.computeIfAbsent(name, key -> {
+                    noteFile(cell);
+                    return new ChunkFile(node.spec(), tiling, box);
+                });
             }
             changed.add(name);
             write(file, directory.resolve(name), chunks.subList(first, next));
@@ -95,7 +121,7 @@ final class ArrayWriter implements ChunkStore {
     void trim() {
         DatasetSpec spec = node.spec();
         long[] chunk = tiling.chunk().clone();
-        if (compressed
+        if (encoded
                 || tiling.isSharded()
                 || spec.chunks().length > 0
                 || chunk.length == 0
@@ -132,7 +158,7 @@ final class ArrayWriter implements ChunkStore {
     }
 
     private void write(ChunkFile file, Path path, List<Layers> chunks) {
-        if (visible && (compressed || file.isEmpty())) {
+        if (visible && (encoded || file.isEmpty())) {
             replace(file, path, chunks.get(0));
             return;
         }
@@ -145,9 +171,9 @@ final class ArrayWriter implements ChunkStore {
         Path built = context.work().newPath();
         try (ReadableFile earlier = file.isEmpty() ? null : storage.openToRead(path);
                 WritableFile opened = storage.create(built)) {
-            if (compressed) {
-                try (PooledBuffer encoded = file.encode(chunk, earlier)) {
-                    file.writeEncoded(opened, chunk, encoded.buffer());
+            if (encoded) {
+                try (PooledBuffer bytes = file.encode(chunk, earlier)) {
+                    file.writeEncoded(opened, chunk, bytes.buffer());
                 }
             } else {
                 file.write(opened, List.of(chunk));

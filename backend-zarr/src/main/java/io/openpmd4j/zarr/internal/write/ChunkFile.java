@@ -44,7 +44,7 @@ final class ChunkFile {
     /** @param box what the file holds */
     ChunkFile(DatasetSpec spec, Tiling tiling, Box box) {
         chunks = new ChunkGrid(tiling.chunk());
-        codec = spec.compressed() ? ByteCodecs.encoder(spec.compression(), spec.type()) : null;
+        codec = spec.encoded() ? ByteCodecs.encoder(spec) : null;
         sharded = tiling.isSharded();
         long[] counts = box.extent();
         Arrays.setAll(counts, axis -> counts[axis] / tiling.chunk()[axis]);
@@ -85,7 +85,7 @@ final class ChunkFile {
         }
     }
 
-    /** Returns a compressed chunk, with its values laid over those that a file has of it. */
+    /** Returns an encoded chunk, with its values laid over those that a file has of it. */
     PooledBuffer encode(Layers chunk, @Nullable ReadableFile file) {
         Codec encoder = requireNonNull(codec);
         int entry = entryOf(chunk);

@@ -119,8 +119,8 @@ record ChunkJob(String target, DatasetSpec spec, Box chunk, List<Fragment> layer
     }
 
     private void read(FormatContext context, Fragment layer, ReadableFile file, Slab whole, ByteBuffer bytes) {
-        if (layer.isWholeChunk() && spec.compressed()) {
-            BoxReader.decodeWhole(file, ByteCodecs.encoder(spec.compression(), spec.type()), bytes.duplicate());
+        if (layer.isWholeChunk() && spec.encoded()) {
+            BoxReader.decodeWhole(file, ByteCodecs.encoder(spec), bytes.duplicate());
         } else {
             context.rawReader().read(file, List.of(new RawArray(Math.max(0, layer.position()), layer.box())), whole);
         }

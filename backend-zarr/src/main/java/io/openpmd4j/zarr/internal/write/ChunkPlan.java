@@ -25,6 +25,7 @@ final class ChunkPlan implements PartFormat.Assembly {
     private final WritableStorage storage;
     private final Path top;
     private final Set<String> directories = new HashSet<>();
+    private final Map<String, List<long[]>> files = new LinkedHashMap<>();
     private final List<List<ChunkJob>> jobs = new ArrayList<>();
 
     /** For each part, the bytes of the chunks that it has been given to build. */
@@ -53,6 +54,11 @@ final class ChunkPlan implements PartFormat.Assembly {
     /** Returns the paths of the nodes that have a directory already. */
     Set<String> directories() {
         return directories;
+    }
+
+    /** Returns the cells that get a file, by the path of their dataset. */
+    Map<String, List<long[]>> files() {
+        return files;
     }
 
     @Override
@@ -89,6 +95,7 @@ final class ChunkPlan implements PartFormat.Assembly {
                 layers.add(source);
             }
         }
+        files.put(path, byChunk.keySet().stream().map(grid::cellOf).toList());
         byChunk.forEach((chunk, layers) -> {
             String target = JOINED + "/" + path + "/" + ArrayLayout.newKey(grid.cellOf(chunk));
             ChunkJob job = new ChunkJob(

@@ -128,8 +128,7 @@ final class RootWriter {
                     .computeIfAbsent(node, key -> new StringArrayWriter(node, false))
                     .describe();
         } else if (node.isDataset()) {
-            ArrayWriter array = array(node);
-            document = array.describe();
+            document = array(node).describe();
             document.put("dimension_names", DimensionNames.of(root, node));
         } else {
             document = stored != null ? new LinkedHashMap<>(stored.members().asMap()) : NodeDocument.ofGroup(Map.of());
@@ -140,9 +139,10 @@ final class RootWriter {
         boolean needsTable = holdsChars
                 || !node.attributes().isEmpty()
                 || (stored == null && node.path().isEmpty());
-        document.put(
-                "attributes",
-                needsTable ? TypeTable.merge(attributes, node.attributes(), holdsChars) : attributes.asMap());
+        Map<String, Object> plain =
+                needsTable ? TypeTable.merge(attributes, node.attributes(), holdsChars) : attributes.asMap();
+        ArrayWriter array = arrays.get(node);
+        document.put("attributes", array != null ? array.withFileList(plain) : plain);
         return document;
     }
 

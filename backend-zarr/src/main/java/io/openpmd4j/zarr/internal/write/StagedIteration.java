@@ -1,7 +1,5 @@
 package io.openpmd4j.zarr.internal.write;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
@@ -38,6 +36,9 @@ final class StagedIteration {
         top = context.work().newPath();
         context.storage().rename(done.top(), top);
         done.directories().forEach(path -> directories.put(path, top.resolve(path)));
+        done.files()
+                .forEach((dataset, cells) -> cells.forEach(open(
+                        draft.obtain(dataset), Tiling.of(draft.obtain(dataset).spec()))::noteFile));
     }
 
     Path top() {
@@ -70,14 +71,15 @@ final class StagedIteration {
     private void addFinishing(DraftNode node, List<Runnable> jobs) {
         Path file = directory(node.path()).resolve(NodeDocument.V3);
         Map<String, Object> document;
+        boolean holdsNumbers = node.isDataset() && !node.spec().holdsStrings();
+        ArrayWriter array =
+                holdsNumbers && !arrays.containsKey(node) ? open(node, Tiling.of(node.spec())) : arrays.get(node);
         if (node.isDataset() && node.spec().holdsStrings()) {
             StringArrayWriter strings = new StringArrayWriter(node, true);
             jobs.add(() -> strings.writeChanges((name, content) ->
                     WorkArea.writeNew(context.storage(), file.resolveSibling(name), content, context.sync())));
             document = strings.describe();
-        } else if (node.isDataset()) {
-            ArrayWriter array =
-                    arrays.containsKey(node) ? requireNonNull(arrays.get(node)) : open(node, Tiling.of(node.spec()));
+        } else if (array != null) {
             array.trim();
             array.addFinishing(jobs);
             document = array.describe();
@@ -87,7 +89,8 @@ final class StagedIteration {
         }
         jobs.add(() -> {
             boolean holdsChars = node.isDataset() && node.spec().type() == DataType.CHAR;
-            document.put("attributes", TypeTable.encode(node.attributes(), holdsChars));
+            Map<String, Object> attributes = TypeTable.encode(node.attributes(), holdsChars);
+            document.put("attributes", array != null ? array.withFileList(attributes) : attributes);
             WorkArea.writeNew(context.storage(), file, Json.toBytes(document), context.sync());
             if (node == draft.top()) { // Its status is the iteration's identity.
                 context.storage().touch(file);

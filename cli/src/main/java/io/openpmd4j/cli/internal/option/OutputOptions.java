@@ -41,6 +41,12 @@ public final class OutputOptions {
                     "Round before compressing: meshes/E=1e3 (in SI), meshes/*=0.1%% (of the range) or particles=0.1%%:relative.")
     private List<String> errorBounds = new ArrayList<>();
 
+    @Option(
+            names = "--checksums",
+            negatable = true,
+            description = "Write checksums, which every load verifies. Default: for compressed data.")
+    private @Nullable Boolean checksums;
+
     @Option(names = "--overwrite", description = "Replace an existing OUT, once the new one is complete.")
     private boolean overwrite;
 
@@ -85,6 +91,9 @@ public final class OutputOptions {
         }
         if (compression != null && !keepsCompression()) {
             options = options.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
+        }
+        if (checksums != null) {
+            options = options.withDatasets(DatasetOptions.defaults().withChecksums(checksums));
         }
         return chunks.length == 0
                 ? options
