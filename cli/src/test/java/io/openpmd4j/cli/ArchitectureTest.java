@@ -129,6 +129,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "..hdf5.internal.read",
                         "..hdf5.internal.structure",
+                        "..hdf5.internal.link",
                         "..bp.internal.read",
                         "..bp.internal.bp4",
                         "..zarr.internal.read")

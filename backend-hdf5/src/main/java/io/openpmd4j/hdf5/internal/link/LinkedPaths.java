@@ -97,7 +97,8 @@ public final class LinkedPaths {
     }
 
     private @Nullable Path existing(Path directory, Path target, String name) {
-        FileStatus.Kind kind = storage.kind(allowed(directory, target, name));
+        FileStatus.Kind kind =
+                storage.fileStatus(allowed(directory, target, name)).kind();
         if (kind == FileStatus.Kind.DIRECTORY || kind == FileStatus.Kind.OTHER) {
             throw new DamagedDataException("it refers to " + name + ", which is no regular file");
         }
