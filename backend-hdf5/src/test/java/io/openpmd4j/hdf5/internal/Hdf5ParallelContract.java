@@ -80,8 +80,7 @@ abstract class Hdf5ParallelContract extends ParallelContract {
             }
         });
         assertThat(load(1)).isEqualTo(ramp(ALL, 0));
-        // Chunks at the edge may add a sixteenth.
-        assertThat(storedBytes()).isLessThan(8 * ALL.count() * 17 / 16 + METADATA_BYTES);
+        assertThat(storedBytes()).isLessThan(8 * ALL.count() + METADATA_BYTES);
     }
 
     @Test

@@ -32,6 +32,7 @@ record AssemblyJob(
         DatasetSpec spec, Box box, @Nullable RawArray target, RawArray.Background background, List<Fragment> layers) {
 
     /** Serializes the jobs of one writer, which names the file for its results. */
+    @SuppressWarnings("ReferenceEquality") // The jobs of a dataset share its declaration.
     static byte[] toStep(long index, String results, List<AssemblyJob> jobs) {
         if (jobs.isEmpty()) {
             return new byte[0];
@@ -39,7 +40,7 @@ record AssemblyJob(
         WireOutput out = new WireOutput().number(index).text(results).number(jobs.size());
         DatasetSpec latest = null;
         for (AssemblyJob job : jobs) {
-            boolean same = job.spec.equals(latest);
+            boolean same = job.spec == latest;
             out.flag(same);
             if (!same) {
                 out.spec(job.spec);

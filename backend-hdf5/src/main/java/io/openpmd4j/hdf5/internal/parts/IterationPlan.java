@@ -29,6 +29,7 @@ public final class IterationPlan implements PartFormat.Assembly {
     private final @Nullable Path ownFile;
     private final Map<String, Placement> placements = new LinkedHashMap<>();
     private final List<Share> shares = new ArrayList<>();
+    private int turn;
 
     /** The jobs of one writer. */
     private static final class Share {
@@ -126,7 +127,10 @@ public final class IterationPlan implements PartFormat.Assembly {
     }
 
     private void assign(String path, AssemblyJob job, List<DatasetPlan.Source> sources) {
-        Share idlest = shares.get(sources.get(0).part());
+        // The few writers whose overlaps have waited must not rewrite all that lies around those.
+        boolean anyone = job.background() == RawArray.Background.STORED;
+        Share idlest =
+                shares.get(anyone ? turn++ % shares.size() : sources.get(0).part());
         for (DatasetPlan.Source source : sources) {
             Share share = shares.get(source.part());
             idlest = share.bytes < idlest.bytes ? share : idlest;

@@ -263,14 +263,20 @@ final class PartWriter implements PartFormat.Writer {
                     : null;
         }
 
+        /** Returns none if many have short runs, since the assembly then rewrites what lies between those anyway. */
         private List<Box> withLongRuns(RawLayout layout, List<Box> boxes) {
             List<Box> chosen = new ArrayList<>();
+            long inLong = 0;
+            long inShort = 0;
             for (Box box : boxes) {
                 if (layout.meanRunBytes(box) >= MIN_RUN_BYTES) {
                     chosen.add(box);
+                    inLong += box.count();
+                } else {
+                    inShort += box.count();
                 }
             }
-            return chosen;
+            return inShort > inLong / 8 ? List.of() : chosen;
         }
 
         private void addRaw(WritableFile file, RawArray array, Box box, Arrived arrived) {

@@ -25,9 +25,6 @@ record RawLayout(DatasetSpec spec, long[] chunk, long address) {
 
     private static final int MIN_CHUNK_BYTES = 16 << 10;
 
-    /** Chunks at the edge may add this fraction to each axis. */
-    private static final int MAX_PADDING = 16;
-
     /**
      * Returns the chunk shape for a dataset whose first writer has these boxes. It is empty, unless their rows would lie
      * apart and they look like the tiles of an even decomposition: each writer then fills whole chunks.
@@ -41,12 +38,13 @@ record RawLayout(DatasetSpec spec, long[] chunk, long address) {
         long[] chunk = new long[shape.rank()];
         for (int axis = 0; axis < chunk.length; axis++) {
             long extent = shape.extent(axis);
-            long step = 0;
+            long step = extent;
+            long longest = 0;
             for (Box tile : tiles) {
-                step = LongMath.gcd(LongMath.gcd(step, tile.offset(axis)), tile.end(axis) % extent);
+                step = LongMath.gcd(LongMath.gcd(step, tile.offset(axis)), tile.extent(axis));
+                longest = Math.max(longest, tile.extent(axis));
             }
-            boolean even = step > 0 && Math.floorMod(-extent, step) <= extent / MAX_PADDING;
-            chunk[axis] = even ? step : extent;
+            chunk[axis] = step >= longest / 2.0 ? step : extent;
         }
         int size = spec.type().size();
         for (int axis = 0; axis < chunk.length; axis++) {
