@@ -1,5 +1,8 @@
 package io.openpmd4j.analysis;
 
+import java.util.function.UnaryOperator;
+import java.util.IdentityHashMap;
+import java.util.HashMap;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.Lacking;
 import io.openpmd4j.analysis.internal.Operation;
@@ -66,7 +69,7 @@ public final class BeamStatistics {
     /** Most beams go along z, so that is tried first, and its moments show whether it holds. */
     static BeamStatistics of(Quantities quantities, Particles particles) {
         Optional<Direction> known = quantities.frame().known();
-        BeamStatistics first = new BeamStatistics(quantities, particles, known.orElse(Direction.Z));
+        BeamStatistics first = new BeamStatistics(quantities, known.orElse(Direction.Z)).measure(particles);
         Map<String, Summary> headings = new LinkedHashMap<>();
         for (String axis : Direction.AXES) {
             Pair pair = first.summaries.get(quantities.frame().heading() + axis);
@@ -83,10 +86,50 @@ public final class BeamStatistics {
         }
         quantities.assume(
                 "the particles go along " + found.get() + "; emittances and Twiss parameters are taken across that");
-        return new BeamStatistics(quantities, particles, found.get());
+        return new BeamStatistics(quantities, found.get()).measure(particles);
     }
 
-    private BeamStatistics(Quantities quantities, Particles particles, Direction direction) {
+    /** Returns the statistics of each bin, in one pass. */
+    static List<BeamStatistics> inBins(Quantities quantities, Particles particles, Direction direction, Bins bins) {
+        // The slices share their columns, so that a batch computes each once.
+        BeamStatistics model = new BeamStatistics(quantities, direction);
+        List<BeamStatistics> slices =
+                Stream.generate(() -> new BeamStatistics(model)).limit(bins.count()).toList();
+        List<Pair> pairs = model.pairs();
+        List<Column> required = model.required();
+        Column charge = quantities.has("charge") ? quantities.get("charge") : null;
+        particles.reduce(
+                () -> new HashMap<Integer, Sums>(),
+                (parts, batch) -> BinnedBatch.forEachBin(batch, bins, required, (bin, rows) -> {
+                    Sums sums = parts.computeIfAbsent(bin, unused -> new Sums(pairs.size()));
+                    Weights weights = Weights.of(rows.values(required.get(0)), rows.size());
+                    sums.count += rows.size();
+                    sums.notFinite += rows.notFinite();
+                    sums.weight += weights.total();
+                    sums.charge += charge == null ? 0 : weights.sumOf(rows.values(charge));
+                    for (int i = 0; i < pairs.size(); i++) {
+                        Column second = pairs.get(i).b();
+                        sums.moments[i].merge(Moments.of(
+                                rows.values(pairs.get(i).a()), second == null ? null : rows.values(second), weights));
+                    }
+                }),
+                parts -> parts.forEach((bin, sums) -> slices.get(bin).merge(sums, slices.get(bin).pairs())));
+        return slices;
+    }
+
+    /** Makes empty statistics of the same quantities as others. */
+    private BeamStatistics(BeamStatistics model) {
+        quantities = model.quantities;
+        direction = model.direction;
+        Map<Pair, Pair> copies = new IdentityHashMap<>();
+        UnaryOperator<Pair> copy = pair -> copies.computeIfAbsent(pair, old -> new Pair(old.a(), old.b()));
+        model.summaries.forEach((name, pair) -> summaries.put(name, copy.apply(pair)));
+        model.phaseSpaces.forEach((name, pair) -> phaseSpaces.put(name, copy.apply(pair)));
+        model.traceSpaces.forEach((name, pair) -> traceSpaces.put(name, copy.apply(pair)));
+        model.angles.forEach((name, pair) -> angles.put(name, copy.apply(pair)));
+    }
+
+    private BeamStatistics(Quantities quantities, Direction direction) {
         this.quantities = quantities;
         this.direction = direction;
         BeamFrame frame = quantities.frame();
@@ -117,18 +160,31 @@ public final class BeamStatistics {
                 angles.put(plane, new Pair(sideways.with(forward, "rad", Operation.ANGLE), null));
             }
         }
-        List<Pair> pairs = Stream.of(summaries, phaseSpaces, traceSpaces, angles)
+    }
+
+    private List<Pair> pairs() {
+        return Stream.of(summaries, phaseSpaces, traceSpaces, angles)
                 .flatMap(group -> group.values().stream())
                 .distinct()
                 .toList();
-        List<Column> required = Stream.concat(Stream.of("w"), coordinates.stream())
+    }
+
+    /** Returns the weight, and all else that must be finite for a particle to count. */
+    private List<Column> required() {
+        return Stream.concat(Stream.of("w"), quantities.coordinates().stream())
                 .map(quantities::get)
                 .toList();
+    }
+
+    private BeamStatistics measure(Particles particles) {
+        List<Pair> pairs = pairs();
+        List<Column> required = required();
         Column ofOne = quantities.has("charge") ? quantities.get("charge") : null;
         particles.reduce(
                 () -> new Sums(pairs.size()),
                 (sums, batch) -> add(sums, batch, pairs, required, ofOne),
                 sums -> merge(sums, pairs));
+        return this;
     }
 
     /** The first of the required columns is the weight. */

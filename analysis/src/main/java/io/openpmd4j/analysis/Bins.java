@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.mesh.Coordinates;
 import io.openpmd4j.error.MisuseException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,10 @@ public final class Bins {
 
     double width() {
         return width;
+    }
+
+    Coordinates centres(String unit) {
+        return new Coordinates(quantity, unit, count, width, 0, index -> (edge(index) + edge(index + 1)) / 2);
     }
 
     double edge(long index) {

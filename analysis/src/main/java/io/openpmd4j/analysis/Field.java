@@ -1,5 +1,17 @@
 package io.openpmd4j.analysis;
 
+import java.util.Optional;
+import java.util.Locale;
+import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.analysis.internal.unit.Unit;
+import io.openpmd4j.analysis.internal.mesh.Integral;
+import io.openpmd4j.analysis.internal.mesh.Derived;
+import io.openpmd4j.analysis.internal.mesh.Revolved;
+import io.openpmd4j.analysis.internal.mesh.Projection;
+import io.openpmd4j.analysis.internal.mesh.Magnitude;
+import io.openpmd4j.analysis.internal.mesh.Overlay;
+import io.openpmd4j.analysis.internal.mesh.View;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.mesh.ComplexPart;
@@ -44,60 +56,76 @@ import java.util.stream.IntStream;
  * <p>Samples that nobody wrote (see {@link Coverage}) count in no statistics. They load as zeros, unless {@link #withNanGaps} is asked for.
  */
 public final class Field {
-    /** The most samples that are read at once. */
-    private static final int PIECE = 1 << 19;
-
     /** The share of a cell by which rounding may move a point. */
     private static final double ON_SAMPLE = 1e-9;
 
+    /** In farads per metre. */
+    private static final double VACUUM_PERMITTIVITY = 8.8541878188e-12;
+
+    final View view;
     private final Samples samples;
-    private final List<Coordinates> sampleAxes;
-    private final List<Window> windows;
     private final boolean nanGaps;
 
-    /** The samples that are shown along one axis; a slice shows one, and hides the axis. */
-    private record Window(long first, long step, long count, boolean sliced) {
-        long countBefore(long sample) {
-            return sample <= first ? 0 : Math.min(count, (sample - first - 1) / step + 1);
-        }
-    }
-
     Field(Samples samples) {
-        nanGaps = false;
-        this.samples = samples;
-        sampleAxes = samples.axes();
-        windows = sampleAxes.stream()
-                .map(axis -> new Window(0, 1, axis.length(), false))
-                .toList();
+        this(new View(samples), false);
     }
 
-    private Field(Samples samples, List<Coordinates> sampleAxes, List<Window> windows, boolean nanGaps) {
+    private Field(View view, boolean nanGaps) {
+        this.view = view;
         this.nanGaps = nanGaps;
-        this.samples = samples;
-        this.sampleAxes = sampleAxes;
-        this.windows = windows;
+        samples = view.samples;
     }
 
-    /** Returns a scalar mesh. */
+    /** Returns a scalar mesh, or the magnitude of a vector mesh. */
     public static Field of(Mesh mesh) {
         return of(mesh, Mesh.SCALAR);
     }
 
     /**
-     * Returns a component of a mesh; of a complex one, the magnitude.
+     * Returns a component of a mesh; of a complex one, the magnitude. For a vector mesh, {@link Mesh#SCALAR} names the
+     * vector's magnitude, for which staggered components are interpolated to the same points.
      *
      * <p>A thetaMode mesh also has the Cartesian components {@code x} and {@code y}. It gives the sum of its modes in the
      * plane through the axis at the angle 0, where negative r is the far side of the axis.
      */
     public static Field of(Mesh mesh, String component) {
+        return ofLevels(List.of(mesh), component);
+    }
+
+    /**
+     * Returns refinement levels as one field, on the finest grid and over the extent of the coarsest. Each sample has the
+     * value of the finest cell that holds it and was written.
+     *
+     * @param levels the coarsest first, as {@link #levels} gives them
+     */
+    public static Field ofLevels(List<Mesh> levels, String component) {
+        if (levels.isEmpty()) {
+            throw new MisuseException("a field needs at least one mesh");
+        }
+        Mesh mesh = levels.get(0);
+        Function<String, Samples> named = name -> levels.size() == 1
+                ? MeshSamples.of(mesh, name)
+                : new Overlay(levels.stream().map(level -> MeshSamples.of(level, name)).toList());
         List<String> names = mesh.componentNames();
-        boolean hasModes = mesh.grid().geometry().equals(Grid.THETA_MODE)
-                && !names.isEmpty()
-                && mesh.component(names.get(0)).box().rank() == 3;
         return new Field(
-                hasModes
-                        ? new ThetaPlane(mesh, component, 0, OptionalInt.empty(), ComplexPart.MAGNITUDE)
-                        : new MeshSamples(mesh, mesh.component(component), ComplexPart.MAGNITUDE));
+                component.isEmpty() && !names.isEmpty() && !names.contains(component)
+                        ? new Magnitude(mesh, names.stream().map(named).toList())
+                        : named.apply(component));
+    }
+
+    /** Returns a mesh and its finer levels: {@code E}, {@code E_lvl1} and so on, or {@code u_lev00}, {@code u_lev01}. */
+    public static List<Mesh> levels(Iteration iteration, String mesh) {
+        List<Mesh> levels = new ArrayList<>(List.of(iteration.mesh(mesh)));
+        while (true) {
+            String name = mesh.endsWith("_lev00")
+                    ? mesh.substring(0, mesh.length() - 2) + String.format(Locale.ROOT, "%02d", levels.size())
+                    : mesh + "_lvl" + levels.size();
+            Optional<Mesh> finer = iteration.findMesh(name);
+            if (finer.isEmpty()) {
+                return List.copyOf(levels);
+            }
+            levels.add(finer.get());
+        }
     }
 
     /** Returns the name, such as {@code E/x}. */
@@ -122,13 +150,15 @@ public final class Field {
 
     /** Returns the axes, slowest first. */
     public List<Axis> axes() {
-        List<Axis> axes = new ArrayList<>();
-        for (int i = 0; i < windows.size(); i++) {
-            if (!windows.get(i).sliced()) {
-                axes.add(axis(i));
-            }
-        }
-        return List.copyOf(axes);
+        return Arrays.stream(view.shownAxes()).mapToObj(this::axis).toList();
+    }
+
+    /** Returns the axes that were sliced, each with the one sample at which it was. */
+    public List<Axis> slicedAxes() {
+        return IntStream.range(0, view.all.size())
+                .filter(view::isSliced)
+                .mapToObj(this::axis)
+                .toList();
     }
 
     /** Returns an axis that must exist. */
@@ -171,6 +201,15 @@ public final class Field {
         return window(label, first, 1, last - first + 1, false);
     }
 
+    /** Returns {@code count} samples along an axis, from the index {@code first} on. */
+    public Field range(String label, long first, long count) {
+        long length = axis(label).length();
+        if (count < 1 || count > length - first) {
+            throw misuse("there are no " + count + " samples from " + first + " on along " + label + ", which has " + length);
+        }
+        return window(label, first, 1, count, false);
+    }
+
     /** Returns every {@code step}-th sample along an axis, starting with the first. */
     public Field stride(String label, long step) {
         if (step < 1) {
@@ -185,12 +224,41 @@ public final class Field {
         if (!Double.isFinite(radians)) {
             throw misuse("the angle must be finite, not " + radians);
         }
-        return new Field(thetaPlane("an angle").atAngle(radians), sampleAxes, windows, nanGaps);
+        return with(thetaPlanes("an angle", plane -> plane.atAngle(radians)));
     }
 
     /** Returns what one azimuthal mode contributes to a thetaMode field. */
     public Field mode(int mode) {
-        return new Field(thetaPlane("a mode").withOnlyMode(mode), sampleAxes, windows, nanGaps);
+        return with(thetaPlanes("a mode", plane -> plane.withOnlyMode(mode)));
+    }
+
+    /** Returns whether this is a plane through the axis of a thetaMode mesh, or a part of one. */
+    public boolean hasModes() {
+        return samples.thetaPlane().isPresent();
+    }
+
+    /**
+     * Returns a thetaMode field on a grid with the axes x, y and z, interpolated linearly between its radii. The corners
+     * outside its cylinder are missing samples.
+     */
+    public Field cartesian() {
+        Samples revolved = thetaPlanes("a Cartesian grid", Revolved::new);
+        if (view.isPartial() || samples instanceof Projection || samples.costlyAxis() >= 0) {
+            throw misuse("a Cartesian grid must be chosen before slices, ranges, projections and envelopes");
+        }
+        return new Field(new View(revolved), nanGaps);
+    }
+
+    /** Returns the components of a vector's magnitude, at its points; of any other field, itself. */
+    public List<Field> components() {
+        return samples instanceof Magnitude vector
+                ? vector.aligned().stream().map(this::with).toList()
+                : List.of(this);
+    }
+
+    /** Returns the integral along an axis, which has one axis less. Samples that nobody wrote add nothing. */
+    public Field project(String label) {
+        return new Field(new View(new Projection(view, indexOf(label))), nanGaps);
     }
 
     /** Returns the real part of a complex field. */
@@ -205,7 +273,7 @@ public final class Field {
 
     /** Returns the field that gives NaN, in place of zero, for the samples that nobody wrote. */
     public Field withNanGaps() {
-        return new Field(samples, sampleAxes, windows, true);
+        return new Field(view, true);
     }
 
     /** Returns the number of samples that nobody wrote. It reads no values. */
@@ -213,10 +281,7 @@ public final class Field {
         if (box().count() == 0 || samples.coverage().isComplete()) {
             return 0;
         }
-        return box().count()
-                - samples.coverage().within(span(box())).stream()
-                        .mapToLong(written -> shown(written).count())
-                        .sum();
+        return box().count() - view.written().stream().mapToLong(Box::count).sum();
     }
 
     /** Loads all values, flat and row-major. */
@@ -233,14 +298,10 @@ public final class Field {
 
     /** Streams all values in row-major order. Each call gets an array, which is reused, and the count of its values. */
     public void forEachPiece(ObjIntConsumer<double[]> action) {
-        if (box().count() > 0) {
-            Box largest = largestPiece();
-            box().split(largest.count())
-                    .forEach(reader(
-                            largest,
-                            nanGaps ? OptionalDouble.of(Double.NaN) : OptionalDouble.empty(),
-                            (piece, values) -> action.accept(values, (int) piece.count())));
-        }
+        OptionalDouble zero = samples instanceof Derived ? OptionalDouble.of(0) : OptionalDouble.empty();
+        view.forEachRun(
+                nanGaps ? OptionalDouble.of(Double.NaN) : zero,
+                (piece, values) -> action.accept(values, (int) piece.count()));
     }
 
     /**
@@ -255,13 +316,12 @@ public final class Field {
         if (samples.isUniform()) {
 
             // Adding zero drops the sign of a zero, as the pass over stored values does.
-            return Moments.repeated(firstValue() + 0.0, count).summary();
+            return Moments.repeated(view.firstValue() + 0.0, count).summary();
         }
-        Box largest = largestPiece();
         Supplier<Function<List<Box>, Moments>> workers = () -> {
             FieldSums sums = new FieldSums(count);
             Consumer<Box> reader =
-                    reader(largest, OptionalDouble.of(0), (piece, values) -> sums.add(values, (int) piece.count()));
+                    view.reader(0, (piece, values) -> sums.add(values, (int) piece.count()));
             return parts -> {
                 parts.forEach(reader);
                 return sums.finish();
@@ -269,7 +329,7 @@ public final class Field {
         };
 
         Moments moments = new Moments();
-        OrderedTasks.run(samples.threads(), storedPieces(), workers, moments::merge);
+        OrderedTasks.run(samples.threads(), view.storedPieces(), workers, moments::merge);
         moments.merge(Moments.repeated(0, count - unwrittenCount() - moments.size()));
         return moments.summary();
     }
@@ -287,6 +347,36 @@ public final class Field {
     }
 
     /**
+     * Returns the figure {@code integral}: the sum of each value times its cell's volume, such as a charge from its density.
+     * An axis that the field lacks or that is sliced is not integrated over, so a plane gives a figure per length. A
+     * thetaMode field is integrated around its axis. Strides are ignored, and a NaN spoils the sum.
+     */
+    public Figure integral() {
+        Integral integral = new Integral(view);
+        return new Figure("integral", integral.ofValues(), Unit.product(unit(), integral.volumeUnit()));
+    }
+
+    /**
+     * Returns the figure {@code energy} of an electric or a magnetic field in vacuum, or of one of its components: the
+     * {@link #integral} of ε₀E²/2 or B²/2µ₀. Each component counts at its own points.
+     */
+    public Figure energy() {
+        boolean electric = unit().equals(UnitDimension.ELECTRIC_FIELD.toString());
+        if (!electric && !unit().equals(UnitDimension.MAGNETIC_FIELD.toString())) {
+            throw misuse("an energy needs a field in V/m or T, and this has " + (unit().isEmpty() ? "no unit" : unit()));
+        }
+        if (samples.isComplex() || samples.costlyAxis() >= 0) {
+            throw misuse("an energy needs the field itself, not a complex amplitude or an envelope");
+        }
+        if (axes().stream().anyMatch(axis -> !Set.of("m", "rad").contains(axis.unit()))) {
+            throw misuse("an energy needs axes in space, not " + axes());
+        }
+        Integral integral = new Integral(view);
+        double factor = VACUUM_PERMITTIVITY / 2 * (electric ? 1 : Constants.SPEED_OF_LIGHT * Constants.SPEED_OF_LIGHT);
+        return new Figure("energy", factor * integral.ofSquares(), Unit.product("J/m^3", integral.volumeUnit()));
+    }
+
+    /**
      * Returns the extremes of blocks of samples, in one pass over what is stored. This is how to shrink a field for a picture.
      *
      * @param mostBlocks for each axis, the number of blocks; an axis with fewer samples has a block for each
@@ -297,13 +387,10 @@ public final class Field {
         }
         Extremes extremes = new Extremes(Box.whole(shape()), mostBlocks, samples.place());
         if (box().count() > 0 && samples.isUniform()) {
-            extremes.addToRest(firstValue());
+            extremes.addToRest(view.firstValue());
         } else if (box().count() > 0) {
-            Consumer<Box> reader = reader(
-                    largestPiece(),
-                    OptionalDouble.of(Double.NaN),
-                    (piece, values) -> extremes.add(withoutSlices(piece), values));
-            storedPieces().forEachRemaining(parts -> parts.forEach(reader));
+            Consumer<Box> reader = view.reader(Double.NaN, (piece, values) -> extremes.add(View.onAxes(piece, view.shownAxes()), values));
+            view.storedPieces().forEachRemaining(parts -> parts.forEach(reader));
             if (samples.coverage().isComplete()) {
                 extremes.addToRest(0);
             }
@@ -318,7 +405,8 @@ public final class Field {
      * @param point a coordinate for each axis, by its label; a thetaMode field takes {@code x} and {@code y} for {@code r}
      */
     public double valueAt(Map<String, Double> point) {
-        if (samples instanceof ThetaPlane plane
+        ThetaPlane plane = samples.thetaPlane().orElse(null);
+        if (plane != null
                 && !point.containsKey(plane.radialLabel())
                 && (point.containsKey("x") || point.containsKey("y"))) {
             double x = point.getOrDefault("x", 0.0);
@@ -364,136 +452,32 @@ public final class Field {
     }
 
     private Box box() {
-        return Box.whole(windows.stream().mapToLong(Window::count).toArray());
+        return view.box();
     }
 
-    /** Returns the largest piece for which the samples that it spans, skipped ones included, are no more than PIECE. */
-    private Box largestPiece() {
-        long[] extent = new long[windows.size()];
-        Arrays.fill(extent, 1);
-        long spanned = 1;
-        for (int axis = windows.size() - 1; axis >= 0; axis--) {
-            Window window = windows.get(axis);
-            extent[axis] = Math.min(window.count(), (PIECE / spanned - 1) / window.step() + 1);
-            spanned *= (extent[axis] - 1) * window.step() + 1;
-            if (extent[axis] < window.count()) {
-                break;
-            }
-        }
-        return Box.whole(extent);
-    }
-
-    /** Returns pieces outside which all samples are zero or missing, in groups that do not depend on the file. */
-    private GridGroups storedPieces() {
-        // Listing the blocks would cost a small field more than it can save.
-        List<Box> stored = box().count() <= PIECE
-                ? List.of(box())
-                : samples.stored().stream()
-                        .map(this::shown)
-                        .filter(box -> box.count() > 0)
-                        .toList();
-        return new GridGroups(new SparseCover(stored), largestPiece().extent());
-    }
-
-    private double firstValue() {
-        double[] value = new double[1];
-        samples.reader(1).accept(span(box().split(1).iterator().next()), value);
-        return value[0];
-    }
-
-    private Box withoutSlices(Box piece) {
-        int[] kept = IntStream.range(0, piece.rank())
-                .filter(axis -> !windows.get(axis).sliced())
-                .toArray();
-        return Box.of(
-                Arrays.stream(kept).mapToLong(piece::offset).toArray(),
-                Arrays.stream(kept).mapToLong(piece::extent).toArray());
-    }
-
-    /**
-     * Returns what reads pieces and hands them and their values to an action. It serves one thread.
-     *
-     * @param gap the value for samples that nobody wrote; without one they stay as they load
-     */
-    private Consumer<Box> reader(Box largest, OptionalDouble gap, BiConsumer<Box, double[]> action) {
-        double[] values = new double[(int) span(largest).count()];
-        BiConsumer<Box, double[]> reader = samples.reader(values.length);
-        boolean marksGaps = gap.isPresent() && !samples.coverage().isComplete();
-        return piece -> {
-            Box span = span(piece);
-            reader.accept(span, values);
-            if (marksGaps) {
-                BitSet gaps = samples.coverage().gapsIn(span);
-                for (int from = gaps.nextSetBit(0); from >= 0; ) {
-                    int to = gaps.nextClearBit(from);
-                    Arrays.fill(values, from, to, gap.getAsDouble());
-                    from = gaps.nextSetBit(to);
-                }
-            }
-            if (span.count() > piece.count()) {
-                thin(values, piece, span);
-            }
-            action.accept(piece, values);
-        };
-    }
-
-    /** Returns the piece that shows samples of a box. */
-    private Box shown(Box stored) {
-        long[] offset = new long[windows.size()];
-        long[] extent = new long[windows.size()];
-        for (int axis = 0; axis < offset.length; axis++) {
-            offset[axis] = windows.get(axis).countBefore(stored.offset(axis));
-            extent[axis] = windows.get(axis).countBefore(stored.end(axis)) - offset[axis];
-        }
-        return Box.of(offset, extent);
-    }
-
-    private Box span(Box piece) {
-        long[] offset = new long[piece.rank()];
-        long[] extent = new long[piece.rank()];
-        for (int axis = 0; axis < offset.length; axis++) {
-            Window window = windows.get(axis);
-            offset[axis] = window.first() + piece.offset(axis) * window.step();
-            extent[axis] = (piece.extent(axis) - 1) * window.step() + 1;
-        }
-        return Box.of(offset, extent);
-    }
-
-    /** Moves the samples that the strides keep to the front. */
-    private void thin(double[] values, Box piece, Box span) {
-        for (int target = 0; target < piece.count(); target++) {
-            long rest = target;
-            long source = 0;
-            long pitch = 1;
-            for (int axis = piece.rank() - 1; axis >= 0; axis--) {
-                source += rest % piece.extent(axis) * windows.get(axis).step() * pitch;
-                rest /= piece.extent(axis);
-                pitch *= span.extent(axis);
-            }
-            values[target] = values[(int) source];
-        }
+    /** Returns the same part of other samples on the same grid. */
+    Field with(Samples others) {
+        return new Field(view.of(others), nanGaps);
     }
 
     private Field window(String label, long first, long step, long count, boolean sliced) {
         int index = indexOf(label);
-        Window old = windows.get(index);
-        if (first < 0 || first >= old.count()) {
-            throw misuse("there is no index " + first + " along " + label + ", which has " + old.count() + " samples");
+        long length = view.axis(index).length();
+        if (first < 0 || first >= length) {
+            throw misuse("there is no index " + first + " along " + label + ", which has " + length + " samples");
         }
-        Window[] changed = windows.toArray(Window[]::new);
-        changed[index] = new Window(old.first() + first * old.step(), old.step() * step, count, sliced);
-        return new Field(samples, sampleAxes, Arrays.asList(changed), nanGaps);
+        return new Field(view.cut(index, first, step, count, sliced), nanGaps);
     }
 
     private Axis axis(int index) {
-        Window window = windows.get(index);
-        return new Axis(sampleAxes.get(index).window(window.first(), window.step(), window.count()));
+        return new Axis(view.axis(index));
     }
 
-    private int indexOf(String label) {
-        for (int i = 0; i < windows.size(); i++) {
-            if (!windows.get(i).sliced() && sampleAxes.get(i).label().equals(label)) {
-                return i;
+    /** Returns an axis' place among those of the samples. */
+    int indexOf(String label) {
+        for (int index : view.shownAxes()) {
+            if (view.all.get(index).label().equals(label)) {
+                return index;
             }
         }
         throw misuse("there is no axis '" + label + "'; the axes are " + labels());
@@ -503,21 +487,21 @@ public final class Field {
         return axes().stream().map(Axis::label).toList();
     }
 
-    private ThetaPlane thetaPlane(String wanted) {
-        if (samples instanceof ThetaPlane plane) {
-            return plane;
+    private Samples thetaPlanes(String wanted, Function<ThetaPlane, Samples> change) {
+        if (hasModes()) {
+            return samples.withThetaPlanes(change);
         }
         throw misuse(wanted + " can only be chosen for a thetaMode mesh");
     }
 
     private Field part(ComplexPart part) {
         if (samples.isComplex()) {
-            return new Field(samples.withPart(part), sampleAxes, windows, nanGaps);
+            return with(samples.withPart(part));
         }
         throw misuse("the values are real, and have no parts to choose from");
     }
 
-    private MisuseException misuse(String what) {
+    MisuseException misuse(String what) {
         return new MisuseException(what).at(samples.place());
     }
 }

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.mesh.Held;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.mesh.Coordinates;
 import io.openpmd4j.analysis.internal.mesh.Samples;
@@ -23,17 +24,11 @@ public final class Histogram {
     Histogram(String name, Particles particles, Column weights, List<Bins> bins) {
         this.bins = bins;
         List<Coordinates> axes = bins.stream()
-                .map(each -> new Coordinates(
-                        each.quantity(),
-                        particles.unit(each.quantity()),
-                        each.count(),
-                        each.width(),
-                        0,
-                        index -> (each.edge(index) + each.edge(index + 1)) / 2))
+                .map(each -> each.centres(particles.unit(each.quantity())))
                 .toList();
         long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
         sums = ResultArrays.doubles(count, particles.toString(), "take fewer bins");
-        field = new Field(new Sums(name, weights.unit(), particles.toString(), axes, sums));
+        field = new Field(new Held(name, weights.unit(), particles.toString(), axes, sums));
         List<Column> columns =
                 bins.stream().map(each -> particles.column(each.quantity())).toList();
         particles.reduceReusing(
@@ -105,23 +100,6 @@ public final class Histogram {
     /** Returns the sums as a field over the centres of the bins, with its name and units. */
     public Field asField() {
         return field;
-    }
-
-    private record Sums(String name, String unit, String place, List<Coordinates> axes, double[] sums)
-            implements Samples {
-        @Override
-        public BiConsumer<Box, double[]> reader(int capacity) {
-            int last = axes.size() - 1;
-            return (box, into) -> {
-                int width = (int) box.extent(last);
-                for (int row = 0; row < box.count() / width; row++) {
-                    long start = (last == 0 ? 0 : box.offset(0) + row)
-                                    * axes.get(last).length()
-                            + box.offset(last);
-                    System.arraycopy(sums, (int) start, into, row * width, width);
-                }
-            };
-        }
     }
 
     /** Returns whether another histogram has the same name, units, bins, sums and counts, whatever its source. */

@@ -53,6 +53,8 @@ public final class Particles {
     /** The particles that a thread takes at once. It decides the rounding of sums. */
     private static final int TASK = 1 << 18;
 
+    private static final int MAX_SLICES = 10_000;
+
     private final Quantities quantities;
     private final Box window;
     private final List<RangeFilter> ranges;
@@ -229,6 +231,17 @@ public final class Particles {
      * not to go along z. */
     public BeamStatistics statistics() {
         return BeamStatistics.of(quantities, this);
+    }
+
+    /** Returns the {@link #statistics()} of each bin of a quantity, of which there may be 10,000. */
+    public Slices slices(Bins bins) {
+        require(bins.count() <= MAX_SLICES, "there can be " + MAX_SLICES + " slices, not " + bins.count());
+        Bins fixed = bins.fittedTo(this);
+        Direction direction = quantities.frame().known().orElseGet(() -> statistics().direction());
+        return new Slices(
+                place(),
+                fixed.centres(unit(fixed.quantity())),
+                BeamStatistics.inBins(quantities, this, direction, fixed));
     }
 
     /** Returns the number of real particles in each bin of one quantity. */

@@ -2,6 +2,9 @@ package io.openpmd4j.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.LongPredicate;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.openpmd4j.Iteration;
@@ -65,6 +68,19 @@ public final class Timeline {
         return new Timeline(series, iterations, true);
     }
 
+    /** Returns a timeline of only those iterations whose index passes a test. */
+    public Timeline only(LongPredicate index) {
+        return new Timeline(
+                series,
+                iterations.stream().filter(iteration -> index.test(iteration.index())).toList(),
+                parallel);
+    }
+
+    /** Returns the iterations, in the order of their indices. */
+    public List<Iteration> iterations() {
+        return iterations;
+    }
+
     /** Returns the time of an iteration in seconds. One that states none has the mean time of its particles, or else 0. */
     public static double seconds(Iteration iteration) {
         return IterationTime.of(iteration).seconds();
@@ -115,11 +131,28 @@ public final class Timeline {
 
     /** Returns figures of a mesh through time. The times include the mesh's {@code timeOffset}. */
     public History ofMesh(String name, Function<Mesh, List<Figure>> measure) {
+        return ofMeshIn(name, (iteration, mesh) -> measure.apply(mesh));
+    }
+
+    /** As {@link #ofMesh}, for a mesh and its finer levels as {@link Field#levels} gives them. */
+    public History ofLevels(String name, Function<List<Mesh>, List<Figure>> measure) {
+        return ofMeshIn(name, (iteration, mesh) -> measure.apply(Field.levels(iteration, name)));
+    }
+
+    /** Returns figures of whole iterations through time, such as those of {@link FieldEnergy#of}. */
+    public History ofIterations(Function<Iteration, List<Figure>> measure) {
+        return history(read(
+                parallel,
+                (iteration, notes) -> Optional.of(measure.apply(iteration)),
+                () -> new MisuseException("there are no iterations").at(series.toString())));
+    }
+
+    private History ofMeshIn(String name, BiFunction<Iteration, Mesh, List<Figure>> measure) {
         return history(read(
                 parallel,
                 (iteration, notes) -> iteration.findMesh(name).map(mesh -> {
                     notes.timeOffset = mesh.timeOffset();
-                    return requireNonNullElse(measure.apply(mesh), List.of());
+                    return requireNonNullElse(measure.apply(iteration, mesh), List.of());
                 }),
                 () -> notFound("mesh", name, Iteration::meshes)));
     }
@@ -134,8 +167,14 @@ public final class Timeline {
      * twice in one iteration is an error.
      */
     public Map<Long, History> track(String species, long[] ids, String... quantities) {
+        return track(species, UnaryOperator.identity(), ids, quantities);
+    }
+
+    /** Tracks particles that a function has prepared in each iteration, such as by {@link Particles#withMass}. */
+    public Map<Long, History> track(String species, UnaryOperator<Particles> prepare, long[] ids, String... quantities) {
         Map<String, String> units = new LinkedHashMap<>();
-        List<Reading<Found>> readings = readSpecies(species, false, particles -> {
+        List<Reading<Found>> readings = readSpecies(species, false, stored -> {
+            Particles particles = prepare.apply(stored);
             for (String quantity : quantities) {
                 units.putIfAbsent(quantity, particles.unit(quantity));
             }

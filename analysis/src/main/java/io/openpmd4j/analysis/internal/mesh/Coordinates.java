@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import java.util.function.LongPredicate;
 import java.util.OptionalLong;
 import java.util.function.LongToDoubleFunction;
 
@@ -36,14 +37,19 @@ public record Coordinates(
     /** Returns the last sample that does not lie beyond a place, or the first if all do. */
     public long below(double place) {
         double direction = Math.signum(spacing);
+        return Math.max(0, firstWhere(index -> !(direction * at(index) <= direction * place)) - 1);
+    }
+
+    /** Returns the first index that passes a test, which all later ones pass too; the length if none does. */
+    public long firstWhere(LongPredicate test) {
         long low = 0;
-        long high = length - 1;
+        long high = length;
         while (low < high) {
-            long middle = high - (high - low) / 2;
-            if (direction * at(middle) <= direction * place) {
-                low = middle;
+            long middle = low + (high - low) / 2;
+            if (test.test(middle)) {
+                high = middle;
             } else {
-                high = middle - 1;
+                low = middle + 1;
             }
         }
         return low;

@@ -1,5 +1,8 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import io.openpmd4j.data.Grid;
+import java.util.OptionalInt;
+import java.util.Optional;
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
@@ -23,11 +26,22 @@ public final class MeshSamples implements Samples {
     private final ComplexPart part;
     private final Supplier<Coverage> coverage;
 
-    public MeshSamples(Mesh mesh, Component component, ComplexPart part) {
+    MeshSamples(Mesh mesh, Component component, ComplexPart part) {
         this.mesh = mesh;
         this.component = component;
         this.part = part;
         coverage = Suppliers.memoize(() -> Coverage.of(component));
+    }
+
+    /** Returns a component that is stored, or for thetaMode the sum of its modes at the angle 0. */
+    public static Samples of(Mesh mesh, String component) {
+        List<String> names = mesh.componentNames();
+        boolean hasModes = mesh.grid().geometry().equals(Grid.THETA_MODE)
+                && !names.isEmpty()
+                && mesh.component(names.get(0)).box().rank() == 3;
+        return hasModes
+                ? new ThetaPlane(mesh, component, 0, OptionalInt.empty(), ComplexPart.MAGNITUDE)
+                : new MeshSamples(mesh, mesh.component(component), ComplexPart.MAGNITUDE);
     }
 
     static String nameOf(Mesh mesh, String component) {
@@ -94,6 +108,11 @@ public final class MeshSamples implements Samples {
     @Override
     public MeshSamples withPart(ComplexPart other) {
         return new MeshSamples(mesh, component, other);
+    }
+
+    @Override
+    public Optional<Mesh> mesh() {
+        return Optional.of(mesh);
     }
 
     @Override

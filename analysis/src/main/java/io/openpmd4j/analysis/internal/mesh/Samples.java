@@ -1,5 +1,8 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import java.util.function.Function;
+import java.util.Optional;
+import io.openpmd4j.Mesh;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.data.Box;
 import java.util.List;
@@ -33,6 +36,31 @@ public interface Samples {
 
     default Samples withPart(ComplexPart part) {
         return this;
+    }
+
+    /** Returns the mesh whose attributes describe the samples. */
+    default Optional<Mesh> mesh() {
+        return Optional.empty();
+    }
+
+    /** Returns a plane of azimuthal modes, if the samples are one or are computed from such. */
+    default Optional<ThetaPlane> thetaPlane() {
+        return Optional.empty();
+    }
+
+    /** Returns the same computation with others in the place of its planes of azimuthal modes. */
+    default Samples withThetaPlanes(Function<ThetaPlane, Samples> change) {
+        return this;
+    }
+
+    /** Returns the components of a magnitude, each at its own points; of anything else, itself. */
+    default List<Samples> components() {
+        return List.of(this);
+    }
+
+    /** Returns an axis along which one sample costs as much as all, or -1. */
+    default int costlyAxis() {
+        return -1;
     }
 
     default Box box() {

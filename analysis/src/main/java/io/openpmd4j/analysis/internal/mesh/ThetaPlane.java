@@ -1,5 +1,7 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import java.util.function.Function;
+import java.util.Optional;
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
@@ -52,7 +54,7 @@ public final class ThetaPlane implements Samples {
         }
     }
 
-    public ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode, ComplexPart part) {
+    ThetaPlane(Mesh mesh, String name, double angle, OptionalInt onlyMode, ComplexPart part) {
         this.part = part;
         this.mesh = mesh;
         this.name = name;
@@ -102,6 +104,15 @@ public final class ThetaPlane implements Samples {
         return new ThetaPlane(mesh, name, angle, OptionalInt.of(mode), part);
     }
 
+    ComplexPart part() {
+        return part;
+    }
+
+    /** Returns how many evenly spaced angles fix the field, and the mean of its square. x and y have one mode more. */
+    int anglesThatFixIt() {
+        return 2 * ((int) modes() + stored.size() - 2) + 1;
+    }
+
     public String radialLabel() {
         return halfPlane.get(radial).label();
     }
@@ -136,6 +147,21 @@ public final class ThetaPlane implements Samples {
                         r.position(),
                         row -> row < farRows ? -r.at(r.length() - 1 - row) : r.at(row - farRows)));
         return axes;
+    }
+
+    @Override
+    public Optional<ThetaPlane> thetaPlane() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Samples withThetaPlanes(Function<ThetaPlane, Samples> change) {
+        return change.apply(this);
+    }
+
+    @Override
+    public Optional<Mesh> mesh() {
+        return Optional.of(mesh);
     }
 
     @Override

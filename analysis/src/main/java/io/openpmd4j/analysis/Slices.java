@@ -1,0 +1,77 @@
+package io.openpmd4j.analysis;
+
+import io.openpmd4j.analysis.internal.mesh.Coordinates;
+import io.openpmd4j.analysis.internal.mesh.Held;
+import io.openpmd4j.error.MisuseException;
+import java.util.List;
+
+/**
+ * The beam statistics of each bin of one quantity, such as slice emittances and slice energy spreads.
+ *
+ * <pre>{@code
+ * Slices slices = beam.slices(Bins.of("z", 50));
+ * double[] emittances = slices.asField("emittance.x").load();
+ * double typical = slices.average("kineticEnergy.spread");
+ * }</pre>
+ */
+public final class Slices {
+    private final String place;
+    private final Coordinates centres;
+    private final List<BeamStatistics> statistics;
+    private final List<String> names;
+
+    Slices(String place, Coordinates centres, List<BeamStatistics> statistics) {
+        this.place = place;
+        this.centres = centres;
+        this.statistics = statistics;
+        names = statistics.get(0).figures().stream().map(Figure::name).toList();
+    }
+
+    /** Returns the centres of the bins. */
+    public Axis axis() {
+        return new Axis(centres);
+    }
+
+    /** Returns the statistics of each bin. All have the direction of the whole selection. */
+    public List<BeamStatistics> statistics() {
+        return statistics;
+    }
+
+    /** Returns the names of the figures, which are those of {@link BeamStatistics#figures}. */
+    public List<String> names() {
+        return names;
+    }
+
+    /** Returns one figure over the centres of the bins. In an empty bin, sums are 0 and all else is NaN. */
+    public Field asField(String figure) {
+        int index = names.indexOf(figure);
+        if (index < 0) {
+            throw new MisuseException("there is no figure '" + figure + "'; there are: " + String.join(", ", names));
+        }
+        double[] values = statistics.stream()
+                .mapToDouble(slice -> slice.figures().get(index).value())
+                .toArray();
+        String unit = statistics.get(0).figures().get(index).unit();
+        return new Field(new Held(figure, unit, place, List.of(centres), values));
+    }
+
+    /** Returns the mean of a figure over the bins that have it, weighted by their real particles. */
+    public double average(String figure) {
+        double[] values = asField(figure).load();
+        double sum = 0;
+        double weight = 0;
+        for (int i = 0; i < values.length; i++) {
+            if (!Double.isNaN(values[i])) {
+                sum += values[i] * statistics.get(i).weight();
+                weight += statistics.get(i).weight();
+            }
+        }
+        return sum / weight;
+    }
+
+    /** Returns the species and the bins. */
+    @Override
+    public String toString() {
+        return place + " in " + statistics.size() + " slices of " + axis();
+    }
+}

@@ -1,0 +1,56 @@
+package io.openpmd4j.analysis;
+
+import com.google.common.primitives.Doubles;
+import io.openpmd4j.analysis.internal.unit.ShownUnit;
+import io.openpmd4j.analysis.internal.unit.Unit;
+import io.openpmd4j.data.UnitDimension;
+import io.openpmd4j.error.MisuseException;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Converts between SI values and what people write.
+ *
+ * <pre>{@code
+ * Particles hot = particles.above("kineticEnergy", Units.parse("5MeV", particles.unit("kineticEnergy")));
+ * String when = Units.format(1.773e-10, "s"); // 177.3 ps
+ * }</pre>
+ */
+public final class Units {
+    private static final Pattern VALUE =
+            Pattern.compile("([+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(?:[eE][+-]?\\d{1,4})?)\\h*([\\p{L}°/].*)");
+
+    private Units() {}
+
+    /**
+     * Returns the SI value of a text such as {@code 10um}, {@code 5 MeV/c} or {@code 1e18cm^-3}. A bare number is in SI units.
+     *
+     * @param unit the SI unit of the quantity, whose dimension the text's must have; empty for a pure number
+     */
+    public static double parse(String text, String unit) {
+        String typed = text.strip().replace('−', '-');
+        Double bare = Doubles.tryParse(typed);
+        if (bare != null) {
+            return bare;
+        }
+        Matcher value = VALUE.matcher(typed);
+        if (!value.matches()) {
+            throw new MisuseException("'" + text + "' is no number; expected one such as 1.5e-6 or 1.5um");
+        }
+        Unit given = Unit.parse(value.group(2));
+        UnitDimension wanted = Unit.parse(unit).dimension();
+        if (!given.dimension().equals(wanted)) {
+            boolean lacksC = given.dimension().equals(UnitDimension.ENERGY) && wanted.equals(UnitDimension.MOMENTUM);
+            throw new MisuseException("'" + text + "' does not fit "
+                    + (unit.isEmpty() ? "a quantity without a unit; give a bare number" : "a quantity in " + unit)
+                    + (lacksC ? "; write " + typed + "/c" : ""));
+        }
+        return new BigDecimal(value.group(1)).multiply(given.size()).doubleValue();
+    }
+
+    /** Formats an SI value with four digits, in a unit that gives a short number. */
+    public static String format(double value, String unit) {
+        return ShownUnit.format(value, unit, 4);
+    }
+}
