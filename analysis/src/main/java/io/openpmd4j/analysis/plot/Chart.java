@@ -1,0 +1,15 @@
+package io.openpmd4j.analysis.plot;
+
+import java.util.List;
+
+/** What a picture shows, in whatever style. */
+interface Chart {
+    /** Returns the labels of the axes that are not the values'. */
+    List<String> axes();
+
+    ValueRange range(Style style);
+
+    boolean isReduced(Style style);
+
+    void draw(Canvas canvas, Style style);
+}

@@ -1,5 +1,0 @@
-/** Drawing pictures. */
-@NullMarked
-package io.openpmd4j.cli.internal.plot;
-
-import org.jspecify.annotations.NullMarked;
