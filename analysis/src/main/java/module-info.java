@@ -6,4 +6,5 @@ module io.openpmd4j.analysis {
 
     exports io.openpmd4j.analysis;
     exports io.openpmd4j.analysis.plot;
+    exports io.openpmd4j.analysis.vtk;
 }

@@ -53,6 +53,11 @@ public final class Axis {
         return samples.nearest(position);
     }
 
+    /** As {@link #toString}, in units that give short numbers. */
+    String span() {
+        return length() == 0 ? toString() : label() + " from " + Units.format(coordinate(0), coordinate(length() - 1), unit());
+    }
+
     /** Returns the label and the range, such as {@code z from 0.0 to 2.0 m}. */
     @Override
     public String toString() {

@@ -182,7 +182,7 @@ public final class Field {
         return slice(
                 label,
                 axis.nearest(position)
-                        .orElseThrow(() -> misuse(label + " = " + position + " is outside the grid, with " + axis)));
+                        .orElseThrow(() -> misuse(label + " = " + Units.format(position, axis.unit()) + " is outside the grid, with " + axis.span())));
     }
 
     /** Returns the samples whose coordinate on an axis lies between two positions, both included. */
@@ -196,7 +196,7 @@ public final class Field {
             first++;
         }
         if (first > last || axis.length() == 0) {
-            throw misuse("no sample lies between " + from + " and " + to + "; the grid has " + axis);
+            throw misuse("no sample lies between " + Units.format(from, axis.unit()) + " and " + Units.format(to, axis.unit()) + "; the grid has " + axis.span());
         }
         return window(label, first, 1, last - first + 1, false);
     }

@@ -154,6 +154,11 @@ public final class Particles {
         return new Particles(changed, window, ranges, idSets, skipping);
     }
 
+    /** Returns the species that the particles are selected from. */
+    public ParticleSpecies species() {
+        return quantities.species;
+    }
+
     /** Returns the quantities of position, time and momentum, with every stored component of these. */
     public List<String> coordinates() {
         return quantities.coordinates();

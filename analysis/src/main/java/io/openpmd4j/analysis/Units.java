@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
  * }</pre>
  */
 public final class Units {
+    private static final int DIGITS = 4;
     private static final Pattern VALUE =
             Pattern.compile("([+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(?:[eE][+-]?\\d{1,4})?)\\h*([\\p{L}°/].*)");
 
@@ -51,6 +52,13 @@ public final class Units {
 
     /** Formats an SI value with four digits, in a unit that gives a short number. */
     public static String format(double value, String unit) {
-        return ShownUnit.format(value, unit, 4);
+        return ShownUnit.format(value, unit, DIGITS);
+    }
+
+    /** Formats a range such as {@code 1.5 µm to 2 mm}, with more digits if its ends need them to differ. */
+    public static String format(double from, double to, String unit) {
+        double narrowness = Math.log10(Math.abs(from / (to - from)));
+        int digits = narrowness > 2 && from != to ? (int) Math.min(15, narrowness + 3) : DIGITS;
+        return ShownUnit.format(from, unit, digits) + " to " + ShownUnit.format(to, unit, digits);
     }
 }

@@ -8,8 +8,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
-import io.openpmd4j.cli.internal.plot.ColorMap;
-import io.openpmd4j.cli.internal.plot.Scale;
+import io.openpmd4j.analysis.plot.ColorMap;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
@@ -206,10 +205,10 @@ class AnalysisCommandsTest {
     @Test
     void aMapHasZAcrossAndItsFirstRowAtTheBottom() throws IOException {
         BufferedImage image = plot("meshes/E/x");
-        assertThat(color(image, 150, 400)).isEqualTo(ColorMap.SEQUENTIAL.at(0));
-        assertThat(color(image, 700, 400)).isEqualTo(ColorMap.SEQUENTIAL.at(2.0 / 8));
-        assertThat(color(image, 150, 100)).isEqualTo(ColorMap.SEQUENTIAL.at(3.0 / 8));
-        assertThat(color(image, 700, 100)).isEqualTo(ColorMap.SEQUENTIAL.at(1));
+        assertThat(color(image, 150, 400)).isEqualTo(ColorMap.VIRIDIS.at(0));
+        assertThat(color(image, 700, 400)).isEqualTo(ColorMap.VIRIDIS.at(2.0 / 8));
+        assertThat(color(image, 150, 100)).isEqualTo(ColorMap.VIRIDIS.at(3.0 / 8));
+        assertThat(color(image, 700, 100)).isEqualTo(ColorMap.VIRIDIS.at(1));
         long shadesOfTheBar = IntStream.range(0, image.getHeight())
                 .map(y -> color(image, 795, y))
                 .distinct()
@@ -239,14 +238,6 @@ class AnalysisCommandsTest {
     }
 
     @Test
-    void axesGetUnitsThatPeopleUse() {
-        assertThat(Scale.spanning("z", "m", 0, 4e-5).label()).isEqualTo("z (µm)");
-        assertThat(Scale.spanning("E", "J", 0, 1e-12).label()).isEqualTo("E (MeV)");
-        assertThat(Scale.spanning("n", "1/m^3", 0, 2e24).label()).isEqualTo("n (10²⁴ 1/m³)");
-        assertThat(Scale.spanning("s", "m", 3000, 3000.002).label()).isEqualTo("s − 3 km (mm)");
-    }
-
-    @Test
     void particlesBeyondTheHeapAreStreamed(@TempDir Path own) {
         Path large = own.resolve("large.h5");
         try (Series created = Series.create(large, Options.defaults());
@@ -268,7 +259,7 @@ class AnalysisCommandsTest {
     void otherCommandsLoadNoGraphics() {
         String loaded = Child.run(Child.java(List.of("-verbose:class"), Main.class, "stats", series))
                 .succeeded();
-        assertThat(loaded).contains("StatsCommand").doesNotContain("org.knowm", "java.awt");
+        assertThat(loaded).contains("StatsCommand").doesNotContain("analysis.plot", "java.awt");
     }
 
     private static BufferedImage plot(String words) throws IOException {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
-import io.openpmd4j.cli.internal.plot.ColorMap;
+import io.openpmd4j.analysis.plot.ColorMap;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Meshes with gaps, and meshes with more samples than a picture has pixels. */
 class FieldCommandsTest {
-    private static final int GREY = ColorMap.SEQUENTIAL.at(Double.NaN);
+    private static final int GREY = ColorMap.VIRIDIS.at(Double.NaN);
 
     @TempDir
     Path directory;
@@ -72,7 +72,7 @@ class FieldCommandsTest {
         assertThat(export.err()).contains("never written");
         BufferedImage image = plot(path);
         assertThat(color(image, 200, 100)).isEqualTo(GREY);
-        assertThat(color(image, 600, 400)).isEqualTo(ColorMap.SEQUENTIAL.at(0));
+        assertThat(color(image, 600, 400)).isEqualTo(ColorMap.VIRIDIS.at(0));
     }
 
     @ParameterizedTest
@@ -129,7 +129,7 @@ class FieldCommandsTest {
         Path path = write("sheet.h5", 3, length, f -> f.store(values));
         for (BufferedImage map : List.of(plot(path), plot(path, "--log"))) {
             assertThat(IntStream.range(380, 460).map(x -> color(map, x, 260)).distinct())
-                    .containsExactlyInAnyOrder(ColorMap.SEQUENTIAL.at(0), ColorMap.SEQUENTIAL.at(1));
+                    .containsExactlyInAnyOrder(ColorMap.VIRIDIS.at(0), ColorMap.VIRIDIS.at(1));
         }
         BufferedImage line = plot(path, "--index", "x=1");
         assertThat(IntStream.range(400, 560).map(x -> color(line, x, 100) & 0xff0000))

@@ -4,8 +4,10 @@ import java.util.List;
 
 /** What a picture shows, in whatever style. */
 interface Chart {
-    /** Returns the labels of the axes that are not the values'. */
-    List<String> axes();
+    /** Returns the axes that are not the values'. */
+    List<Curves.Quantity> axes();
+
+    String unit();
 
     ValueRange range(Style style);
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis.plot;
 
+import io.openpmd4j.analysis.Axis;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Path2D;
@@ -21,7 +22,11 @@ final class Curves implements Chart {
     private final List<Curve> curves;
     private final boolean steps;
 
-    record Quantity(String name, String unit) {}
+    record Quantity(String name, String unit) {
+ static Quantity of(Axis axis) {
+ return new Quantity(axis.label(), axis.unit());
+}
+}
 
     record Curve(String name, double[] x, double[] y) {}
 
@@ -34,8 +39,13 @@ final class Curves implements Chart {
     }
 
     @Override
-    public List<String> axes() {
-        return List.of(across.name());
+    public List<Quantity> axes() {
+        return List.of(across);
+    }
+
+    @Override
+    public String unit() {
+        return up.unit();
     }
 
     @Override

@@ -19,8 +19,13 @@ final class FieldLine implements Chart {
     }
 
     @Override
-    public List<String> axes() {
-        return List.of(whole.axes().get(0).label());
+    public List<Curves.Quantity> axes() {
+        return whole.axes().stream().map(Curves.Quantity::of).toList();
+    }
+
+    @Override
+    public String unit() {
+        return whole.unit();
     }
 
     @Override
@@ -61,7 +66,7 @@ final class FieldLine implements Chart {
             range = binned ? ValueRange.of(values).union(ValueRange.of(0)) : ValueRange.of(values);
         }
         new Curves(
-                        new Curves.Quantity(axis.label(), axis.unit()),
+                        Curves.Quantity.of(axis),
                         new Curves.Quantity(field.name(), field.unit()),
                         List.of(new Curves.Curve(field.name(), x, y)),
                         binned)

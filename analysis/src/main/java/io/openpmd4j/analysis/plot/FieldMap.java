@@ -36,8 +36,13 @@ final class FieldMap implements Chart {
     private record Layout(Field field, Axis x, Axis y, Ruler across, Ruler up, Frame frame, double marginal) {}
 
     @Override
-    public List<String> axes() {
-        return whole.axes().stream().map(Axis::label).toList();
+    public List<Curves.Quantity> axes() {
+        return whole.axes().stream().map(Curves.Quantity::of).toList();
+    }
+
+    @Override
+    public String unit() {
+        return whole.unit();
     }
 
     @Override

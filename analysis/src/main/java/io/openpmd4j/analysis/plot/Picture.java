@@ -96,7 +96,7 @@ public final class Picture {
     public static Picture of(Slices slices, String... figures) {
         Axis axis = slices.axis();
         return curves(
-                new Curves.Quantity(axis.label(), axis.unit()),
+                Curves.Quantity.of(axis),
                 List.of(figures),
                 name -> slices.asField(name).unit(),
                 name -> new Curves.Curve(
@@ -116,6 +116,18 @@ public final class Picture {
     /** Returns the title. That of a field starts as its name and its slices, and any other as empty. */
     public String title() {
         return style.title;
+    }
+
+    /** Returns the SI unit of the values. */
+    public String unit() {
+        return chart.unit();
+    }
+
+    /** Returns the SI unit of an axis that must exist. */
+    public String unit(String axis) {
+        List<String> names = chart.axes().stream().map(Curves.Quantity::name).toList();
+        require(names.contains(axis), "the picture has no axis '" + axis + "'; it has " + names);
+        return chart.axes().get(names.indexOf(axis)).unit();
     }
 
     /** Returns the picture with another title, or with none if that is empty. */
@@ -164,7 +176,7 @@ public final class Picture {
 
     /** Returns the picture with SI limits of one of its axes, which may reach beyond the data. */
     public Picture withAxisLimits(String axis, double minimum, double maximum) {
-        require(chart.axes().contains(axis), "the picture has no axis '" + axis + "'; it has " + chart.axes());
+        unit(axis);
         Style.Limits limits = limits(minimum, maximum);
         return with(copy -> copy.axisLimits.put(axis, limits));
     }

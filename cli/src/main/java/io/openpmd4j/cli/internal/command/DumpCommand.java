@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.command;
 
+import io.openpmd4j.cli.internal.option.WarningsOption;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
@@ -38,7 +39,7 @@ public final class DumpCommand implements Subcommand {
             index = "1",
             paramLabel = "PATH",
             description =
-                    "Such as meshes/E/x or particles/e/position/x; with a leading /, a dataset below the file's root.")
+                    "Such as E/x or electrons/position/x; with a leading /, a dataset below the file's root.")
     private String path = "";
 
     @Mixin
@@ -46,6 +47,9 @@ public final class DumpCommand implements Subcommand {
 
     @Option(names = "--si", description = "Multiply by unitSI, and add its positionOffset to a position.")
     private boolean si;
+
+    @Mixin
+    private final WarningsOption warnings = new WarningsOption();
 
     @Override
     public int run(Console console) {
@@ -63,7 +67,7 @@ public final class DumpCommand implements Subcommand {
                 Dataset dataset = ComponentPath.resolve(chosen, path);
                 print(dataset.box(), si ? inSi(chosen, dataset) : dataset::load, console);
             }
-            return console.report(DataSelection.errorsOf(series));
+            return warnings.report(series, DataSelection.errorsOf(series), console);
         }
     }
 

@@ -1,5 +1,12 @@
 package io.openpmd4j.cli.internal.command;
 
+import java.util.stream.Stream;
+import java.util.List;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.cli.internal.option.Frames;
+import io.openpmd4j.analysis.vtk.VtkHdf;
+import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
@@ -20,13 +27,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Writes a field, particles, a histogram or figures against time as CSV or NPY, in SI units.",
-        footer = "%nExample:%n  openpmd export openpmd-demo/two_stream.zarr particles/electrons -q x,ux -o beam.csv")
+        description = "Writes a field, particles or what follows from them as CSV, NPY or VTKHDF, in SI units.",
+        footer = "%nExample:%n  openpmd export openpmd-demo/two_stream.zarr electrons -q x,ux -o beam.csv")
 public final class ExportCommand implements Subcommand {
+    private static final String VTK = ".vtkhdf";
+
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "A .csv or .npy file, which is replaced. Default: CSV on standard output.")
+            description = "A .csv, .npy or .vtkhdf file, which is replaced; with %%T, one for each iteration."
+ + " Default: CSV on standard output.")
     private @Nullable Path output;
 
     @Mixin
@@ -37,27 +47,67 @@ public final class ExportCommand implements Subcommand {
 
     @Override
     public int run(Console console) {
-        reduction.check(selection);
-        OutputFile file = output == null ? null : new OutputFile(output, ".csv", ".npy");
-        try (Series series = selection.input.open()) {
-            if (reduction.isHistory()) {
-                History history = selection.history(series, reduction.point);
-                write(Table.of(history, reduction.namesIn(history)), file, console);
-            } else {
-                Iteration iteration = selection.iterationIn(series);
-                if (selection.isAboutField()) {
-                    write(selection.field(iteration).withNanGaps(), file, console);
-                } else if (reduction.isHistogram()) {
-                    write(reduction.histogram(selection, iteration, console), file, console);
-                } else {
-                    Table table = Table.of(
-                            selection.species(iteration),
-                            selection.particles(iteration),
-                            selection.particleOptions.quantities);
-                    write(table, file, console);
+        OutputFile file = output == null ? null : new OutputFile(output, ".csv", ".npy", VTK);
+        try (Series series = selection.open()) {
+            reduction.check(selection);
+            if (reduction.isHistory() || reduction.isTracks()) {
+                if (file != null) {
+                    file.requireSingle();
                 }
+                write(reduction.isTracks() ? tracks(series) : history(series), file, console);
+            } else {
+                Frames.forEach(
+                        reduction.frames.in(series, selection, file != null && file.isPattern()),
+                        selection,
+                        console,
+                        iteration -> export(iteration, file == null ? null : file.of(iteration.index()), console));
             }
-            return console.report(selection.caveats.after(DataSelection.errorsOf(series)));
+            return selection.report(series, console);
+        }
+    }
+
+    private Table history(Series series) {
+        History history = reduction.history(series, selection);
+        Stream<String> first = reduction.against().filter(name -> !name.matches("time|iteration")).stream();
+        return Table.of(history, Stream.concat(first, reduction.namesIn(history).stream()).distinct().toList());
+    }
+
+    private Table tracks(Series series) {
+        Iteration some = selection.firstWithData(series);
+        List<String> named = selection.particleOptions.quantities.stream().filter(name -> !name.equals("id")).toList();
+        List<String> quantities = named.isEmpty() ? selection.particles(some).coordinates() : named;
+        return Table.of(selection.species(some), reduction.tracks(series, selection, quantities));
+    }
+
+    private void export(Iteration iteration, @Nullable OutputFile file, Console console) {
+        if (file != null && file.suffix.equals(VTK) && !reduction.isSlices()) {
+            exportForVtk(iteration, file);
+        } else if (selection.isAboutField()) {
+            write(selection.field(iteration).withNanGaps(), file, console);
+        } else if (reduction.isSlices()) {
+            write(Table.of(reduction.slices(selection, iteration), reduction.slicedNames()), file, console);
+        } else if (reduction.isHistogram()) {
+            write(reduction.histogram(selection, iteration).asField(), file, console);
+        } else {
+            Table table = Table.of(
+                    selection.species(iteration), selection.particles(iteration), selection.particleOptions.quantities);
+            write(table.counted(rows -> selection.explainIfEmpty(iteration, rows)), file, console);
+        }
+    }
+
+    private void exportForVtk(Iteration iteration, OutputFile file) {
+        double seconds = Timeline.seconds(iteration);
+        selection.caveats.watchTime(iteration);
+        if (selection.isAboutField() || reduction.isHistogram()) {
+            selection.preferVolume();
+            Field field = selection.isAboutField()
+                    ? selection.field(iteration)
+                    : reduction.histogram(selection, iteration).asField();
+            file.create(path -> VtkHdf.write(field, seconds, path));
+        } else {
+            Particles particles = selection.particles(iteration);
+            file.create(path -> selection.explainIfEmpty(
+                    iteration, VtkHdf.write(particles, selection.particleOptions.quantities, seconds, path)));
         }
     }
 
@@ -72,6 +122,8 @@ public final class ExportCommand implements Subcommand {
     private static void write(Table table, @Nullable OutputFile file, Console console) {
         if (file == null) {
             Csv.write(table, console::print);
+        } else if (file.suffix.equals(VTK)) {
+            throw new MisuseException("VTKHDF takes a field, particles or a histogram; write this table as .csv or .npy");
         } else if (file.suffix.equals(".npy")) {
             file.write(out -> Npy.write(table, out));
         } else {

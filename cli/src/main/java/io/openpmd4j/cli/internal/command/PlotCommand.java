@@ -1,5 +1,13 @@
 package io.openpmd4j.cli.internal.command;
 
+import java.util.Map;
+import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import io.openpmd4j.cli.internal.option.PictureOptions;
+import io.openpmd4j.cli.internal.option.Frames;
+import io.openpmd4j.analysis.Units;
+import io.openpmd4j.analysis.plot.ValueRange;
+import io.openpmd4j.analysis.plot.Picture;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Axis;
@@ -11,8 +19,6 @@ import io.openpmd4j.cli.internal.option.Reduction;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.OutputFile;
-import io.openpmd4j.cli.internal.plot.Picture;
-import io.openpmd4j.cli.internal.plot.Scale;
 import io.openpmd4j.error.MisuseException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,14 +29,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Draws a field, a histogram, a phase space or figures against time as a PNG picture.",
-        footer = "%nExample:%n  openpmd plot openpmd-demo/two_stream.zarr particles/electrons -q x,ux -o beam.png")
+        description = "Draws a field, a histogram, a phase space, slices, tracks or a history as PNG or SVG.",
+        footer = "%nExample:%n  openpmd plot openpmd-demo/two_stream.zarr electrons -q x,ux -o beam.png")
 public final class PlotCommand implements Subcommand {
-
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "The .png file, which is replaced. Default: plot.png.")
+            description = "A .png or .svg file, which is replaced; with %%T, one for each iteration. Default: plot.png.")
     private Path output = Path.of("plot.png");
 
     @Mixin
@@ -39,84 +44,109 @@ public final class PlotCommand implements Subcommand {
     @Mixin
     private final Reduction reduction = new Reduction();
 
-    @Option(names = "--log", description = "Show the logarithm of the magnitude.")
-    private boolean log;
+    @Mixin
+    private final PictureOptions looks = new PictureOptions();
+
+    private boolean reduced;
 
     @Override
     public int run(Console console) {
-        reduction.check(selection);
-        OutputFile file = new OutputFile(output, ".png");
-        try (Series series = selection.input.open()) {
-            Picture picture = draw(series, console);
-            picture.writeTo(file);
-            if (picture.isReduced()) {
+        OutputFile file = new OutputFile(output, ".png", ".svg");
+        try (Series series = selection.open()) {
+            reduction.check(selection);
+            if (reduction.isHistory() || reduction.isTracks()) {
+                file.requireSingle();
+                write(looks.applyTo(reduction.isTracks() ? tracks(series) : history(series)), file, console);
+            } else {
+                writeFrames(reduction.frames.in(series, selection, file.isPattern()), file, console);
+            }
+            if (reduced) {
                 console.note("note: several samples share a pixel, and their extremes are drawn; --where zooms in");
             }
-            console.println(output.toString());
-            return console.report(selection.caveats.after(DataSelection.errorsOf(series)));
+            return selection.report(series, console);
         }
     }
 
     /** Returns a title's last part, such as {@code iteration 100, t = 177 ps}. */
     public static String when(Iteration iteration) {
-        return "iteration " + iteration.name() + ", t = " + Scale.format(Timeline.seconds(iteration), "s");
+        return "iteration " + iteration.name() + ", t = " + Units.format(Timeline.seconds(iteration), "s");
     }
 
-    private Picture draw(Series series, Console console) {
-        List<String> title = new ArrayList<>(List.of(selection.path().replaceFirst("^(meshes|particles)/", "")));
-        title.addAll(selection.fieldOptions.describe());
-        if (reduction.isHistory()) {
-            History history = selection.history(series, reduction.point);
-            List<String> names = history.iterationNames();
-            if (!names.isEmpty()) {
-                title.add("from " + names.get(0) + " to " + names.get(names.size() - 1));
-            }
-            reduction.point.forEach((axis, position) -> title.add(axis + " = " + HumanFormat.number(position)));
-            return Picture.againstTime(String.join(", ", title), history, reduction.namesIn(history), log);
-        }
-        Iteration iteration = selection.iterationIn(series);
-        boolean binned = !selection.isAboutField();
-        Field field = binned
-                ? reduction.histogram(selection, iteration, console)
-                : drawable(selection.field(iteration), title);
+    public static void write(Picture picture, OutputFile file) {
+        // Java would otherwise connect to the display that the environment names, which over ssh is often gone.
+        System.setProperty("java.awt.headless", "true");
+        byte[] bytes = file.suffix.equals(".svg") ? picture.svg().getBytes(StandardCharsets.UTF_8) : picture.png();
+        file.write(out -> out.accept(ByteBuffer.wrap(bytes)));
+    }
+
+    private void write(Picture picture, OutputFile file, Console console) {
+        write(picture, file);
+        reduced |= picture.isReduced();
+        console.println(file.path.toString());
+    }
+
+    /** Several frames share one scale, which takes a first pass. */
+    private void writeFrames(List<Iteration> wanted, OutputFile file, Console console) {
+        boolean shared = wanted.size() > 1 && !looks.hasBothLimits();
+        ValueRange[] range = {ValueRange.NONE};
+        List<Iteration> readable = shared
+                ? Frames.forEach(wanted, selection, console, each -> range[0] = range[0].union(frame(each).range()))
+                : wanted;
+        Frames.forEach(readable, selection, console, each -> write(
+                shared ? frame(each).withRange(range[0]) : frame(each), file.of(each.index()), console));
+    }
+
+    private Picture frame(Iteration iteration) {
+        boolean field = selection.isAboutField();
+        Picture picture = field
+                ? Picture.of(selection.field(iteration))
+                : reduction.isSlices()
+                        ? Picture.of(reduction.slices(selection, iteration), array(reduction.slicedNames()))
+                        : Picture.of(reduction.histogram(selection, iteration));
+        List<String> title = new ArrayList<>(List.of(field ? picture.title() : selection.species(iteration).name()));
+        title.addAll(selection.fieldOptions.describe(false));
         title.add(when(iteration));
         selection.caveats.watchTime(iteration);
-        double offset = binned ? 0 : selection.timeOffset(iteration);
+        double offset = field ? selection.timeOffset(iteration) : 0;
         if (Math.abs(offset) > 0) {
-            title.add("time offset " + Scale.format(offset, "s"));
+            title.add("time offset " + Units.format(offset, "s"));
         }
-        List<Axis> axes = field.axes();
-        if (axes.size() == 1) {
-            return Picture.line(String.join(", ", title), field, binned, log);
-        }
-        boolean firstAcross = binned || rankAcross(axes.get(0)) > rankAcross(axes.get(1));
-        return Picture.map(String.join(", ", title), field, firstAcross, log);
+        return looks.applyTo(picture.withTitle(String.join(", ", title)));
     }
 
-    /** Slices a field down to two axes through its middle, y first. */
-    private static Field drawable(Field whole, List<String> title) {
-        if (whole.axes().isEmpty() || whole.axes().stream().anyMatch(axis -> axis.length() == 0)) {
-            throw new MisuseException(whole + " has no line or plane to draw; openpmd export prints single values");
+    private Picture history(Series series) {
+        History history = reduction.history(series, selection);
+        List<String> title = new ArrayList<>(List.of(subject()));
+        title.addAll(selection.fieldOptions.describe(true));
+        List<String> names = history.iterationNames();
+        if (!names.isEmpty()) {
+            title.add("from " + names.get(0) + " to " + names.get(names.size() - 1));
         }
-        Field field = whole;
-        while (field.axes().size() > 1) {
-            Axis axis = field.axes().stream()
-                    .min(Comparator.comparing((Axis each) -> each.length() > 1)
-                            .thenComparing(each -> !each.label().equals("y")))
-                    .orElseThrow();
-            if (field.axes().size() == 2 && axis.length() > 1) {
-                break;
-            }
-            double middle = axis.coordinate(axis.length() / 2);
-            boolean roundingOnly = Math.abs(middle) < 1e-9 * Math.abs(axis.spacing());
-            title.add(axis.label() + " = " + Scale.format(roundingOnly ? 0 : middle, axis.unit()));
-            field = field.slice(axis.label(), axis.length() / 2);
-        }
-        return field;
+        reduction.point.forEach((axis, position) -> title.add(axis + " = " + position));
+        String[] figures = array(reduction.namesIn(history));
+        return reduction
+                .against()
+                .map(across -> Picture.against(across, history, figures))
+                .orElseGet(() -> Picture.of(history, figures))
+                .withTitle(String.join(", ", title));
     }
 
-    /** Beams run along z, which is drawn across; x comes next. */
-    private static int rankAcross(Axis axis) {
-        return List.of("x", "z").indexOf(axis.label());
+    private Picture tracks(Series series) {
+        List<String> quantities = selection.particleOptions.quantities;
+        if (quantities.isEmpty() || quantities.size() > 2) {
+            throw new MisuseException("a picture of tracks needs one quantity against time, or two, as in -q z,x");
+        }
+        Map<Long, History> tracks = reduction.tracks(series, selection, quantities);
+        String across = quantities.size() == 2 ? quantities.get(0) : "time";
+        return Picture.ofTracks(tracks, across, quantities.get(quantities.size() - 1))
+                .withTitle(subject() + ", " + HumanFormat.count(tracks.size(), "track"));
+    }
+
+    private String subject() {
+        return selection.path().isEmpty() ? "fields" : selection.path().replaceFirst("^(meshes|particles)/", "");
+    }
+
+    private static String[] array(List<String> names) {
+        return names.toArray(String[]::new);
     }
 }

@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.command;
 
+import io.openpmd4j.error.MisuseException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = "Prints SI statistics of a field or a species; with no PATH, of all in the iteration.",
-        footer = "%nExample:%n  openpmd stats openpmd-demo/two_stream.zarr particles/electrons --where ux=0:")
+        footer = "%nExample:%n  openpmd stats openpmd-demo/two_stream.zarr electrons --where ux=0:")
 public final class StatsCommand implements Subcommand {
     private static final List<String> OF_QUANTITY = List.of("mean", "spread", "min", "max");
 
@@ -37,35 +38,67 @@ public final class StatsCommand implements Subcommand {
     @Option(names = "--json", description = "Print one JSON object, with null for what is not defined.")
     private boolean json;
 
+    @Option(names = "--energy", description = "Print the energy of a field; with no PATH, of E and B.")
+    private boolean energy;
+
+    @Option(names = "--integral", description = "Print the integral of a field over its volume.")
+    private boolean integral;
+
+    @Option(names = "--laser", description = "Print a0, wavelength, duration and waist of a pulse in a field such as E/x.")
+    private boolean laser;
+
     private final Map<String, List<Figure>> fields = new LinkedHashMap<>();
-    private final Map<String, List<Figure>> species = new LinkedHashMap<>();
-    private final List<Problem> problems = new ArrayList<>();
+
+    /** The figures that get no row in the table of fields. */
+    private final Map<String, List<Figure>> lists = new LinkedHashMap<>();
 
     @Override
     public int run(Console console) {
-        try (Series series = selection.input.open()) {
+        try (Series series = selection.open()) {
             Iteration iteration = selection.iterationIn(series);
-            if (selection.isAboutEverything()) {
+            if (energy || integral || laser) {
+                measureAsAsked(iteration);
+            } else if (selection.isAboutEverything()) {
                 measureAll(iteration);
             } else if (selection.isAboutField()) {
                 fields.put(selection.path(), selection.field(iteration).figures());
             } else {
-                measure("particles/" + selection.species(iteration).name(), selection.particles(iteration));
+                String path = "particles/" + selection.species(iteration).name();
+                List<Figure> figures = measure(path, selection.particles(iteration));
+                selection.explainIfEmpty(iteration, (long) figures.get(0).value());
             }
             selection.caveats.watchTime(iteration);
-            if (!selection.cutsField()) {
+            if (!selection.cutsField() && !energy && !integral && !laser) {
                 selection.caveats.ignoreGrids();
             }
-            problems.addAll(selection.caveats.after(DataSelection.errorsOf(series)));
             if (json) {
-                console.printJson(out -> write(out, iteration));
+                console.printJson(out -> write(out, iteration, selection.problems(series)));
             } else {
                 console.println("Iteration " + iteration.name() + " at "
                         + HumanFormat.number(Timeline.seconds(iteration)) + " s");
                 printFields(console);
-                species.forEach((path, figures) -> printSpecies(path, figures, console));
+                lists.forEach((path, figures) -> printList(path, figures, console));
             }
-            return console.report(problems);
+            return selection.report(series, console);
+        }
+    }
+
+    private void measureAsAsked(Iteration iteration) {
+        if (selection.isAboutEverything() && !integral && !laser) {
+            List<Figure> energies = selection.fieldEnergy(iteration);
+            if (energies.isEmpty()) {
+                throw new MisuseException("there is no mesh E or B; name the field whose energy is wanted")
+                        .at(iteration.toString());
+            }
+            lists.put("meshes", energies);
+        } else if (selection.isAboutField()) {
+            Field field = selection.field(iteration);
+            List<Figure> figures = new ArrayList<>(laser ? selection.fieldOptions.laser(field).figures() : List.of());
+            figures.addAll(energy ? List.of(field.energy()) : List.of());
+            figures.addAll(integral ? List.of(field.integral()) : List.of());
+            lists.put(selection.path(), figures);
+        } else {
+            throw new MisuseException(selection.path() + " is a species; --energy, --integral and --laser are for fields");
         }
     }
 
@@ -94,18 +127,21 @@ public final class StatsCommand implements Subcommand {
         try {
             measurement.run();
         } catch (OpenPmdException e) {
-            problems.add(Problem.error(path, e.at(path).reason()));
+            selection.caveats.add(Problem.error(path, e.at(path).reason()));
         }
     }
 
-    private void measure(String path, Particles particles) {
+    private List<Figure> measure(String path, Particles particles) {
+        List<Figure> figures;
         if (selection.particleOptions.quantities.isEmpty()) {
             BeamStatistics statistics = particles.statistics();
-            species.put(path, statistics.figures());
-            statistics.omissions().forEach(why -> problems.add(new Problem(Problem.Severity.WARNING, path, why)));
+            figures = statistics.figures();
+            statistics.omissions().forEach(why -> selection.caveats.add(Problem.warning(path, why)));
         } else {
-            species.put(path, DataSelection.figures(particles, selection.particleOptions.quantities));
+            figures = DataSelection.figures(particles, selection.particleOptions.quantities);
         }
+        lists.put(path, figures);
+        return figures;
     }
 
     private void printFields(Console console) {
@@ -125,7 +161,7 @@ public final class StatsCommand implements Subcommand {
         }
     }
 
-    private static void printSpecies(String path, List<Figure> figures, Console console) {
+    private static void printList(String path, List<Figure> figures, Console console) {
         List<List<String>> singles = new ArrayList<>();
         Map<String, List<Figure>> byQuantity = new LinkedHashMap<>();
         for (Figure figure : figures) {
@@ -167,13 +203,13 @@ public final class StatsCommand implements Subcommand {
         return figure.name().equals("count") || figure.name().endsWith("notFinite");
     }
 
-    private void write(JsonGenerator out, Iteration iteration) throws IOException {
+    private void write(JsonGenerator out, Iteration iteration, List<Problem> problems) throws IOException {
         out.writeStartObject();
         out.writeNumberField("iteration", new BigInteger(Long.toUnsignedString(iteration.index())));
         out.writeStringField("name", iteration.name());
         write(out, new Figure("time", Timeline.seconds(iteration), "s"));
         Map<String, List<Figure>> all = new LinkedHashMap<>(fields);
-        all.putAll(species);
+        all.putAll(lists);
         out.writeObjectFieldStart("figures");
         for (Map.Entry<String, List<Figure>> entry : all.entrySet()) {
             out.writeObjectFieldStart(entry.getKey());

@@ -13,7 +13,8 @@ import io.openpmd4j.cli.internal.command.Subcommand;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.OutputFile;
-import io.openpmd4j.cli.internal.plot.Picture;
+import io.openpmd4j.analysis.plot.Picture;
+import io.openpmd4j.analysis.Histogram;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -83,10 +84,9 @@ public final class DemoCommand implements Subcommand {
                     .stripTrailing());
         }
         Path path = directory.resolve("phase_space.png");
-        Field fine = electrons.histogram(Bins.of("x", 150), Bins.of("vx", 100)).asField();
+        Histogram fine = electrons.histogram(Bins.of("x", 150), Bins.of("vx", 100));
         try {
-            Picture.map("electrons, " + PlotCommand.when(iteration), fine, true, false)
-                    .writeTo(new OutputFile(path, ".png"));
+            PlotCommand.write(Picture.of(fine).withTitle("electrons, " + PlotCommand.when(iteration)), new OutputFile(path, ".png"));
             console.println("");
             console.println("Drew this phase space into " + path);
         } catch (UnsupportedFeatureException e) {

@@ -39,8 +39,23 @@ public final class Caveats {
         ofGrids.clear();
     }
 
+    /** Only the latest species of a name is kept, since a movie has one in each frame. */
     public Particles watch(ParticleSpecies stored) {
-        return species.computeIfAbsent("particles/" + stored.name(), path -> Particles.of(stored));
+        String path = "particles/" + stored.name();
+        Particles latest = species.get(path);
+        if (latest != null && latest.species().equals(stored)) {
+            return latest;
+        }
+        if (latest != null) {
+            latest.assumptions().forEach(text -> problems.add(Problem.warning(path, text)));
+        }
+        Particles all = Particles.of(stored);
+        species.put(path, all);
+        return all;
+    }
+
+    public void add(Problem problem) {
+        problems.add(problem);
     }
 
     History watch(History history) {

@@ -1,5 +1,12 @@
 package io.openpmd4j.cli.internal.option;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.Arrays;
+import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.analysis.FieldEnergy;
+import io.openpmd4j.analysis.Units;
+import io.openpmd4j.Node;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
@@ -30,20 +37,20 @@ public final class DataSelection {
             index = "1",
             arity = "0..1",
             paramLabel = "PATH",
-            description = "A field such as meshes/E/x or meshes/rho, or a species such as particles/electrons.")
+            description = "A field such as E/x, rho or the magnitude B, or a species such as electrons.")
     private String path = "";
 
     @Mixin
     private final IterationOption iteration = new IterationOption();
 
-    @Option(names = "--time", paramLabel = "SECONDS", description = "Take the iteration nearest to this time.")
-    private @Nullable Double time;
+    @Option(names = "--time", paramLabel = "TIME", description = "Take the iteration nearest to a time, such as 2ps.")
+    private @Nullable String time;
 
     @Option(
             names = "--where",
             paramLabel = "NAME=MIN:MAX",
             split = ",",
-            description = "Keep an SI range of an axis or a particle quantity. Either end may be left out.")
+            description = "Keep a range of an axis or a particle quantity, such as z=0:10um. Either end may be left out.")
     private List<String> ranges = new ArrayList<>();
 
     @Mixin
@@ -52,26 +59,38 @@ public final class DataSelection {
     @Mixin
     public final ParticleOptions particleOptions = new ParticleOptions();
 
+    @Mixin
+    private final WarningsOption warnings = new WarningsOption();
+
     public final Caveats caveats = new Caveats();
 
-    /** The values of a quantity from {@code minimum} to {@code maximum}, both included. */
-    record Range(String name, double minimum, double maximum) {
-        static Range parse(String text) {
-            int equals = text.lastIndexOf('=');
-            String[] ends = text.substring(equals + 1).split(":", -1);
-            String expected = "'" + text + "' is no range; expected NAME=MIN:MAX, such as z=0:1e-5 or uz=100:";
-            if (equals < 1 || ends.length != 2) {
-                throw new MisuseException(expected);
+    private @Nullable Iteration chosen;
+
+    /** Opens the series, and finds what a short path such as {@code E/x} names in it. */
+    public Series open() {
+        Series series = input.open();
+        try {
+            if (!ComponentPath.isComplete(names())) {
+                path = String.join("/", complete(series));
             }
-            try {
-                return new Range(
-                        text.substring(0, equals),
-                        ends[0].isEmpty() ? Double.NEGATIVE_INFINITY : Double.parseDouble(ends[0]),
-                        ends[1].isEmpty() ? Double.POSITIVE_INFINITY : Double.parseDouble(ends[1]));
-            } catch (NumberFormatException e) {
-                throw new MisuseException(expected, e);
-            }
+            return series;
+        } catch (RuntimeException e) {
+            series.close();
+            throw e;
         }
+    }
+
+    /** Outputs differ in what they hold, so a name that one iteration lacks is looked for in the others. */
+    private List<String> complete(Series series) {
+        Iteration usual = iterationIn(series);
+        Stream<Iteration> others = choosesIteration() ? Stream.empty() : series.iterations().stream().filter(Iteration::isWhole);
+        return ComponentPath.completed(usual, names())
+                .or(() -> others.flatMap(each -> ComponentPath.completed(each, names()).stream()).findFirst())
+                .orElseThrow(() -> new MisuseException("there is no mesh or species '" + names().get(0) + "'; there are: "
+                                + Stream.<Node>concat(usual.meshes().stream(), usual.species().stream())
+                                        .map(Node::name)
+                                        .collect(Collectors.joining(", ")))
+                        .at(usual.toString()));
     }
 
     /** Returns whether there is neither a path nor an option that needs one. */
@@ -84,7 +103,7 @@ public final class DataSelection {
         List<String> names = names();
         boolean field = names.size() >= 2 && names.size() <= 3 && names.get(0).equals("meshes");
         if (!field && (names.isEmpty() || names.size() > 2 || !names.get(0).equals("particles"))) {
-            throw new MisuseException("expected a PATH such as meshes/E/x or particles/electrons, not '" + path
+            throw new MisuseException("expected a PATH such as E/x or electrons, not '" + path
                     + "'; openpmd ls lists them, and -q chooses the quantities of a species");
         }
         if (field ? particleOptions.isGiven() : fieldOptions.isGiven()) {
@@ -104,16 +123,55 @@ public final class DataSelection {
         return ranges.stream().map(Range::parse).toList();
     }
 
+    /** Returns whether an option names the iteration. */
+    boolean choosesIteration() {
+        return time != null || iteration.isGiven();
+    }
+
     public Iteration iterationIn(Series series) {
         if (time != null && iteration.isGiven()) {
             throw new MisuseException("give either --iteration or --time");
         }
-        if (time == null) {
-            return iteration.in(series);
+        if (chosen == null) {
+            chosen = time == null ? iteration.in(series) : nearest(series, Range.valueOf("--time", time, "s"));
         }
-        Iteration nearest = Timeline.of(series).nearest(time);
+        return chosen;
+    }
+
+    private Iteration nearest(Series series, double seconds) {
+        Timeline timeline = Timeline.of(series);
+        Iteration nearest = timeline.nearest(seconds);
         caveats.watchTime(nearest);
+        double found = Timeline.seconds(nearest);
+        // A forgotten unit puts the time many orders of magnitude off.
+        if (found != 0 && Math.abs(seconds) > 1e3 * Math.abs(found)) {
+            caveats.add(Problem.warning(
+                    series.toString(),
+                    "no iteration is near " + Units.format(seconds, "s") + "; the nearest is at " + Units.format(found, "s")));
+        }
         return nearest;
+    }
+
+    /** Returns whether an iteration has the mesh or the species. */
+    boolean isIn(Iteration candidate) {
+        return names().size() < 2
+                ? !candidate.species().isEmpty()
+                : isAboutField()
+                        ? candidate.findMesh(names().get(1)).isPresent()
+                        : candidate.findSpecies(names().get(1)).isPresent();
+    }
+
+    /** Returns the chosen iteration, or if that lacks the mesh or the species, the first that has it. */
+    public Iteration firstWithData(Series series) {
+        Iteration usual = iterationIn(series);
+        return isIn(usual)
+                ? usual
+                : series.iterations().stream().filter(Iteration::isWhole).filter(this::isIn).findFirst().orElse(usual);
+    }
+
+    /** Makes a volume of a thetaMode field, unless an option speaks of its plane. */
+    public void preferVolume() {
+        fieldOptions.preferVolume(ranges());
     }
 
     /** Returns whether a part of the field is chosen, which may depend on its grid. */
@@ -122,7 +180,8 @@ public final class DataSelection {
     }
 
     public Field field(Iteration chosen) {
-        return field(chosen.mesh(names().get(1)));
+        String name = names().get(1);
+        return field(fieldOptions.levels ? Field.levels(chosen, name) : List.of(chosen.mesh(name)));
     }
 
     /** Returns the field's time less the iteration's, in seconds. */
@@ -147,36 +206,76 @@ public final class DataSelection {
         return particleOptions.applyTo(caveats.watch(species(chosen)), ranges());
     }
 
-    /** Returns the figures of {@code stats} through all iterations; with a point, the field there. */
-    public History history(Series series, Map<String, Double> point) {
-        return caveats.watch(measure(series, point));
+    /** Says where the particles are, if none of them is selected. */
+    public void explainIfEmpty(Iteration at, long selected) {
+        if (selected == 0) {
+            caveats.add(Problem.warning(species(at).toString(), whyEmpty(at)));
+        }
     }
 
-    private History measure(Series series, Map<String, Double> point) {
-        if (time != null || iteration.isGiven()) {
-            throw new MisuseException("--history and --probe run through all iterations; drop --iteration and --time");
-        }
-        Timeline timeline = Timeline.of(series).inParallel();
-        if (isAboutField()) {
-            return timeline.ofMesh(names().get(1), mesh -> {
-                Field field = field(mesh);
-                return point.isEmpty()
-                        ? field.figures()
-                        : List.of(new Figure(field.name(), field.valueAt(point), field.unit()));
+    String whyEmpty(Iteration at) {
+        Particles all = particleOptions.prepare(caveats.watch(species(at)));
+        List<String> words = new ArrayList<>(List.of("no particle is selected"));
+        if (all.count() == 0) {
+            words.add("the species is empty");
+        } else {
+            ranges().stream().map(Range::name).distinct().forEach(name -> {
+                Summary values = all.statistics(name);
+                words.add(name + " runs from " + Units.format(values.minimum(), values.maximum(), all.unit(name)));
             });
         }
-        if (!point.isEmpty()) {
-            throw new MisuseException(path + " is a species; --probe is for fields");
-        }
-        String name = names().size() == 2
-                ? names().get(1)
-                : species(iteration.in(series)).name();
-        return timeline.ofSpecies(name, all -> {
+        return String.join("; ", words);
+    }
+
+    /** Returns figures of the field, as {@code measure} gives them, through time. */
+    History ofField(Timeline timeline, Function<Field, List<Figure>> measure) {
+        String name = names().get(1);
+        return caveats.watch(
+                fieldOptions.levels
+                        ? timeline.ofLevels(name, levels -> measure.apply(field(levels)))
+                        : timeline.ofMesh(name, mesh -> measure.apply(field(List.of(mesh)))));
+    }
+
+    /** Returns the figures of {@code stats} through time. */
+    History ofSpecies(Series series, Timeline timeline) {
+        History history = timeline.ofSpecies(speciesName(series), all -> {
             Particles particles = particleOptions.applyTo(all, ranges());
             return particleOptions.quantities.isEmpty()
                     ? particles.statistics().figures()
                     : figures(particles, particleOptions.quantities);
         });
+        double[] counts = history.values("count");
+        int last = counts.length - 1;
+        while (Double.isNaN(counts[last])) {
+            last--;
+        }
+        if (Arrays.stream(counts).noneMatch(count -> count > 0)) {
+            explainIfEmpty(series.iteration(history.iterations()[last]), 0);
+        }
+        return caveats.watch(history);
+    }
+
+    String speciesName(Series series) {
+        return names().size() == 2 ? names().get(1) : species(iterationIn(series)).name();
+    }
+
+    /** Returns the energy of all fields, and notes what it rests on. */
+    public List<Figure> fieldEnergy(Iteration at) {
+        for (Field field : FieldEnergy.fields(at)) {
+            caveats.watch("meshes/" + field.name().replace("|", ""), field);
+        }
+        return FieldEnergy.of(at);
+    }
+
+    /** Returns what is damaged, and what must be said beside the answer. */
+    public List<Problem> problems(Series series) {
+        ranges().forEach(range -> range.doubt().ifPresent(text -> caveats.add(Problem.warning(range.toString(), text))));
+        return caveats.after(errorsOf(series));
+    }
+
+    /** Prints the {@link #problems} and what else was tolerated, and returns the exit status. */
+    public int report(Series series, Console console) {
+        return warnings.report(series, problems(series), console);
     }
 
     public static List<Figure> figures(Particles particles, List<String> quantities) {
@@ -195,19 +294,23 @@ public final class DataSelection {
         return figures;
     }
 
-    /** Returns what is damaged. What was merely tolerated is for {@code ls} to tell. */
+    /** Returns what is damaged. */
     public static List<Problem> errorsOf(Series series) {
         return series.problems().stream()
                 .filter(problem -> problem.severity() == Problem.Severity.ERROR)
                 .toList();
     }
 
-    private Field field(Mesh mesh) {
-        Field whole = Field.of(mesh, names().size() == 3 ? names().get(2) : Mesh.SCALAR);
-        return caveats.watch(path(), fieldOptions.applyTo(whole, ranges()));
+    private Field field(List<Mesh> levels) {
+        Field whole = Field.ofLevels(levels, names().size() == 3 ? names().get(2) : Mesh.SCALAR);
+        Field shown = fieldOptions.applyTo(whole, ranges());
+        // A spectrum has lost its grid, and the corners of a revolved field were never meant to be written.
+        boolean recast = whole.hasModes() != shown.hasModes() || fieldOptions.spectrum;
+        caveats.watch(path(), recast ? whole : shown);
+        return shown;
     }
 
     private List<String> names() {
-        return Stream.of(path.split("/", -1)).filter(name -> !name.isEmpty()).toList();
+        return ComponentPath.namesOf(path);
     }
 }

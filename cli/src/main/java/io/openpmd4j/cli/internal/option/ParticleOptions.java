@@ -23,10 +23,10 @@ public final class ParticleOptions {
     private List<String> ids = new ArrayList<>();
 
     @Option(names = "--mass", paramLabel = "KG", description = "The mass of one real particle, if the file lacks it.")
-    private @Nullable Double mass;
+    private @Nullable String mass;
 
     @Option(names = "--charge", paramLabel = "C", description = "The charge of one real particle, likewise.")
-    private @Nullable Double charge;
+    private @Nullable String charge;
 
     @Option(names = "--no-skip", description = "Test every particle against --where.")
     private boolean noSkip;
@@ -52,22 +52,30 @@ public final class ParticleOptions {
                 || direction != null;
     }
 
-    Particles applyTo(Particles all, List<DataSelection.Range> ranges) {
-        Particles particles = mass == null ? all : all.withMass(mass);
-        particles = charge == null ? particles : particles.withCharge(charge);
+    /** Returns all particles, with what is said about them in place of the file. */
+    Particles prepare(Particles all) {
+        Particles particles = mass == null ? all : all.withMass(Range.valueOf("--mass", mass, "kg"));
+        particles = charge == null ? particles : particles.withCharge(Range.valueOf("--charge", charge, "C"));
         if (noSkip && trustBounds) {
             throw new MisuseException("give either --no-skip or --trust-bounds");
         }
         particles = direction == null ? particles : particles.along(Direction.parse(direction));
         particles = trustBounds ? particles.trustingBounds() : particles;
-        particles = noSkip ? particles.withoutSkipping() : particles;
-        for (DataSelection.Range range : ranges) {
-            particles = particles.between(range.name(), range.minimum(), range.maximum());
+        return noSkip ? particles.withoutSkipping() : particles;
+    }
+
+    /** Returns the ids that were named, in their order. */
+    long[] ids() {
+        return ids.stream().mapToLong(ParticleOptions::parseId).distinct().toArray();
+    }
+
+    Particles applyTo(Particles all, List<Range> ranges) {
+        Particles particles = prepare(all);
+        for (Range range : ranges) {
+            String unit = particles.unit(range.name());
+            particles = particles.between(range.name(), range.minimum(unit), range.maximum(unit));
         }
-        return ids.isEmpty()
-                ? particles
-                : particles.withIds(
-                        ids.stream().mapToLong(ParticleOptions::parseId).toArray());
+        return ids.isEmpty() ? particles : particles.withIds(ids());
     }
 
     private static long parseId(String text) {

@@ -1,68 +1,234 @@
 package io.openpmd4j.cli.internal.option;
 
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.analysis.BeamStatistics;
 import io.openpmd4j.analysis.Bins;
 import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Figure;
 import io.openpmd4j.analysis.Histogram;
 import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
-import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.analysis.Slices;
+import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options of {@code export} and {@code plot} that turn values into a histogram or into figures against time. */
+/** The options of {@code export} and {@code plot} that turn values into a histogram, slices, tracks or a history. */
 public final class Reduction {
     private static final int DEFAULT_BINS = 100;
+    private static final int DEFAULT_SLICES = 40;
+
+    /** Tracks are held in memory. This bounds the particles times the iterations. */
+    private static final long MAX_TRACK_POINTS = 2_000_000;
+
+    private static final String LASER_FIGURE = "a0|amplitude|wavelength|omega|(duration|centre|waist).*";
 
     @Option(
             names = "--bins",
             paramLabel = "N",
             split = ",",
-            description = "The bins of a histogram, for each of one or two quantities.")
+            description = "The bins of a histogram, for each of one or two quantities; or the number of slices.")
     private List<Integer> bins = new ArrayList<>();
 
     @Option(names = "--current", description = "The current profile along the one quantity: x, y, z or t.")
     private boolean current;
 
     @Option(
+            names = "--slices",
+            paramLabel = "FIGURE",
+            split = ",",
+            description = "Figures of stats for each slice of the beam, such as emittance.x or kineticEnergy.spread.")
+    private List<String> sliced = new ArrayList<>();
+
+    @Option(
             names = "--history",
             paramLabel = "FIGURE",
             split = ",",
-            description = "Figures of stats against time, such as rms, x.mean or emittance.x.")
+            description = "Figures of stats against time, such as rms, energy, a0, x.mean or emittance.x.")
     private List<String> figures = new ArrayList<>();
 
+    @Option(names = "--against", paramLabel = "FIGURE", description = "A figure such as z.mean in place of the time.")
+    private @Nullable String against;
+
     @Option(names = "--probe", paramLabel = "AXIS=X", split = ",", description = "A field at a point, against time.")
-    public Map<String, Double> point = new LinkedHashMap<>();
+    public Map<String, String> point = new LinkedHashMap<>();
+
+    @Option(names = "--track", description = "Follow the selected particles through the iterations, by their ids.")
+    private boolean track;
+
+    @Mixin
+    public final Frames frames = new Frames();
 
     public boolean isHistogram() {
-        return current || !bins.isEmpty();
+        return current || (!bins.isEmpty() && !isSlices());
+    }
+
+    public boolean isSlices() {
+        return !sliced.isEmpty();
     }
 
     public boolean isHistory() {
         return !figures.isEmpty() || !point.isEmpty();
     }
 
+    public boolean isTracks() {
+        return track;
+    }
+
+    public Optional<String> against() {
+        return Optional.ofNullable(against);
+    }
+
     /** Refuses options that contradict each other or the path. */
     public void check(DataSelection selection) {
-        if ((isHistogram() && isHistory()) || (!figures.isEmpty() && !point.isEmpty())) {
-            throw new MisuseException("give only one of --history, --probe and a histogram's --bins or --current");
+        if (Stream.of(isHistogram(), isSlices(), !figures.isEmpty(), !point.isEmpty(), track)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new MisuseException(
+                    "give only one of --history, --probe, --track, --slices and a histogram's --bins or --current");
         }
-        if (selection.isAboutField() && isHistogram()) {
-            throw new MisuseException(selection.path() + " is a field; --bins and --current are for particles");
+        if (against != null && !isHistory()) {
+            throw new MisuseException("--against goes with --history or --probe");
+        }
+        if (!isOfAllFields(selection) && selection.isAboutField() && (isHistogram() || isSlices() || track)) {
+            throw new MisuseException(
+                    selection.path() + " is a field; --bins, --current, --slices and --track are for particles");
         }
     }
 
+    /** Returns the figures of a history that are asked for, without the one that they are drawn against. */
     public List<String> namesIn(History history) {
-        return figures.isEmpty() ? history.names() : figures.stream().distinct().toList();
+        return figures.isEmpty() ? history.names().subList(0, 1) : figures.stream().distinct().toList();
     }
 
-    /** Returns the histogram of the selected quantities. A range with both ends is also that of the bins. */
-    public Field histogram(DataSelection selection, Iteration iteration, Console console) {
+    public List<String> slicedNames() {
+        return sliced.stream().distinct().toList();
+    }
+
+    /** Returns the figures of {@code stats} through the iterations; with a point, the field there. */
+    public History history(Series series, DataSelection selection) {
+        if (selection.choosesIteration()) {
+            throw new MisuseException("--history and --probe run through all iterations; drop --iteration and --time");
+        }
+        Timeline timeline = frames.timeline(series).inParallel();
+        if (isOfAllFields(selection)) {
+            History history = timeline.ofIterations(selection::fieldEnergy);
+            if (history.names().isEmpty()) {
+                throw new MisuseException("no iteration has a mesh E or B; name the field whose energy is wanted")
+                        .at(series.toString());
+            }
+            return selection.caveats.watch(history);
+        }
+        if (selection.isAboutField()) {
+            return selection.ofField(timeline, field -> measure(field, selection));
+        }
+        if (!point.isEmpty()) {
+            throw new MisuseException(selection.path() + " is a species; --probe is for fields");
+        }
+        return selection.ofSpecies(series, timeline);
+    }
+
+    private boolean isOfAllFields(DataSelection selection) {
+        return selection.isAboutEverything() && figures.stream().anyMatch(name -> name.startsWith("energy"));
+    }
+
+    /** Each group of figures takes a pass of its own, so only those that are named are measured. */
+    private List<Figure> measure(Field field, DataSelection selection) {
+        List<Figure> measured = new ArrayList<>();
+        if (!point.isEmpty()) {
+            Map<String, Double> place = new LinkedHashMap<>();
+            point.forEach((label, text) -> {
+                boolean inSpace = field.axes().stream().noneMatch(axis -> axis.label().equals(label));
+                place.put(label, Range.valueOf(label, text, inSpace ? "m" : field.axis(label).unit()));
+            });
+            measured.add(new Figure(field.name(), field.valueAt(place), field.unit()));
+        }
+        List<String> names = new ArrayList<>(figures);
+        against().filter(name -> !name.matches("time|iteration")).ifPresent(names::add);
+        if (names.removeIf("energy"::equals)) {
+            measured.add(field.energy());
+        }
+        if (names.removeIf("integral"::equals)) {
+            measured.add(field.integral());
+        }
+        if (names.removeIf(name -> name.matches(LASER_FIGURE))) {
+            measured.addAll(selection.fieldOptions.laser(field).figures());
+        }
+        if (!names.isEmpty()) {
+            measured.addAll(field.figures());
+        }
+        return measured;
+    }
+
+    /** Returns the histories of the particles that the ids name, or that are selected in the chosen iteration. */
+    public Map<Long, History> tracks(Series series, DataSelection selection, List<String> quantities) {
+        Timeline timeline = frames.timeline(series);
+        long most = MAX_TRACK_POINTS / Math.max(1, timeline.iterations().size());
+        long[] ids = selection.particleOptions.ids();
+        long count = ids.length;
+        if (count == 0 || !selection.ranges().isEmpty()) {
+            Iteration iteration = selection.iterationIn(series);
+            Particles selected = selection.particles(iteration);
+            count = selected.count();
+            if (count == 0) {
+                throw new MisuseException(selection.whyEmpty(iteration)).at(selected.toString());
+            }
+            ids = count <= most ? selected.ids() : ids;
+        }
+        if (count > most) {
+            throw new MisuseException("at most " + most + " particles can be tracked through "
+                    + HumanFormat.count(timeline.iterations().size(), "iteration") + ", not " + count
+                    + "; select fewer with --where or --ids");
+        }
+        Map<Long, History> tracks = timeline.track(
+                selection.speciesName(series), selection.particleOptions::prepare, ids, quantities.toArray(String[]::new));
+        selection.caveats.watch(tracks.values().iterator().next());
+        tracks.forEach((id, history) -> {
+            if (Arrays.stream(history.values(quantities.get(0))).allMatch(Double::isNaN)) {
+                selection.caveats.add(Problem.warning(selection.path(), "no iteration has the id " + Long.toUnsignedString(id)));
+            }
+        });
+        return tracks;
+    }
+
+    /** Returns the slices along the one quantity; without it along the beam, or along the time if the beam has no length. */
+    public Slices slices(DataSelection selection, Iteration iteration) {
+        Particles particles = selection.particles(iteration);
+        List<String> quantities = selection.particleOptions.quantities;
+        if (quantities.size() > 1 || bins.size() > 1) {
+            throw new MisuseException("--slices takes one quantity and one count of bins, as in -q z --bins 50");
+        }
+        String along = quantities.isEmpty() ? lengthwise(particles.statistics()) : quantities.get(0);
+        Slices slices = particles.slices(bins(selection, particles, along, bins.isEmpty() ? DEFAULT_SLICES : bins.get(0)));
+        selection.explainIfEmpty(iteration, slices.statistics().stream().mapToLong(BeamStatistics::count).sum());
+        return slices;
+    }
+
+    private static String lengthwise(BeamStatistics beam) {
+        String axis = Stream.of("x", "y", "z")
+                .filter(name -> !beam.direction().planes().contains(name))
+                .findFirst()
+                .orElseThrow();
+        List<String> known = beam.quantities();
+        boolean hasLength = known.contains(axis) && beam.summary(axis).minimum() < beam.summary(axis).maximum();
+        return !hasLength && known.contains("t") ? "t" : axis;
+    }
+
+    /** Returns the histogram of the selected quantities. */
+    public Histogram histogram(DataSelection selection, Iteration iteration) {
         Particles particles = selection.particles(iteration);
         List<String> quantities = selection.particleOptions.quantities;
         if (quantities.isEmpty() || quantities.size() > (current ? 1 : 2) || bins.size() > quantities.size()) {
@@ -74,25 +240,31 @@ public final class Reduction {
         }
         List<Bins> axes = new ArrayList<>();
         for (String quantity : quantities) {
-            Bins axis =
-                    Bins.of(quantity, bins.isEmpty() ? DEFAULT_BINS : bins.get(Math.min(axes.size(), bins.size() - 1)));
-            for (DataSelection.Range range : selection.ranges()) {
-                double width = range.maximum() - range.minimum();
-                if (range.name().equals(quantity) && width > 0 && Double.isFinite(width)) {
-                    axis = axis.between(range.minimum(), range.maximum());
-                }
-            }
-            axes.add(axis);
+            int count = bins.isEmpty() ? DEFAULT_BINS : bins.get(Math.min(axes.size(), bins.size() - 1));
+            axes.add(bins(selection, particles, quantity, count));
         }
         Histogram histogram = current
                 ? particles.current(axes.get(0))
                 : axes.size() == 1 ? particles.histogram(axes.get(0)) : particles.histogram(axes.get(0), axes.get(1));
         if (histogram.missed() > 0) {
-            console.note(
-                    "warning: left out " + HumanFormat.count(histogram.missed(), "particle") + " with NaN or infinity");
-        } else if (histogram.binned() == 0) {
-            console.note("warning: " + particles + ": no particle is selected");
+            selection.caveats.add(Problem.warning(
+                    particles.toString(),
+                    "left out " + HumanFormat.count(histogram.missed(), "particle") + " with NaN or infinity"));
         }
-        return histogram.asField();
+        selection.explainIfEmpty(iteration, histogram.binned() + histogram.missed());
+        return histogram;
+    }
+
+    /** A range with both ends is also that of the bins. */
+    private static Bins bins(DataSelection selection, Particles particles, String quantity, int count) {
+        Bins axis = Bins.of(quantity, count);
+        for (Range range : selection.ranges()) {
+            if (range.name().equals(quantity)) {
+                double minimum = range.minimum(particles.unit(quantity));
+                double maximum = range.maximum(particles.unit(quantity));
+                axis = maximum > minimum && Double.isFinite(maximum - minimum) ? axis.between(minimum, maximum) : axis;
+            }
+        }
+        return axis;
     }
 }

@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.output;
 
+import java.util.regex.Pattern;
 import io.openpmd4j.error.MisuseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,8 +16,10 @@ import java.util.function.Consumer;
 
 /** A table or a picture on disk. It takes the place of an older one only when it is complete. */
 public final class OutputFile {
+    private static final Pattern INDEX = Pattern.compile("%(\\d{0,3})T");
+
     public final String suffix;
-    private final Path path;
+    public final Path path;
 
     /** Takes only these suffixes, so that a slip cannot replace a series. */
     public OutputFile(Path path, String... suffixes) {
@@ -32,16 +35,45 @@ public final class OutputFile {
         }
     }
 
+    /** Returns whether the name has {@code %T} or {@code %06T} for an iteration's index. */
+    public boolean isPattern() {
+        return INDEX.matcher(String.valueOf(path.getFileName())).find();
+    }
+
+    /** Refuses a pattern, for what runs through the iterations. */
+    public void requireSingle() {
+        if (isPattern()) {
+            throw new MisuseException("a history or tracks make one file; drop %T from " + path);
+        }
+    }
+
+    /** Returns the file of one iteration. */
+    public OutputFile of(long index) {
+        String digits = Long.toUnsignedString(index);
+        String name = INDEX.matcher(String.valueOf(path.getFileName()))
+                .replaceAll(found -> "0".repeat(Math.max(0, Integer.parseInt("0" + found.group(1)) - digits.length())) + digits);
+        return new OutputFile(path.resolveSibling(name), suffix);
+    }
+
     /** Stores the bytes that {@code body} gives to its argument. */
     public void write(Consumer<Consumer<ByteBuffer>> body) {
+        create(staged -> {
+            try (WritableByteChannel channel =
+                    Files.newByteChannel(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                body.accept(bytes -> writeAll(bytes, channel));
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        });
+    }
+
+    /** Keeps the file that {@code body} makes at the path that it is given. */
+    public void create(Consumer<Path> body) {
         Path staged = path.resolveSibling(
                 "." + path.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
         try {
             try {
-                try (WritableByteChannel channel =
-                        Files.newByteChannel(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                    body.accept(bytes -> writeAll(bytes, channel));
-                }
+                body.accept(staged);
                 Files.move(staged, path, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(staged);

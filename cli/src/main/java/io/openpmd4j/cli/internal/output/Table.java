@@ -1,5 +1,9 @@
 package io.openpmd4j.cli.internal.output;
 
+import java.util.stream.IntStream;
+import java.util.function.LongConsumer;
+import java.util.Map;
+import io.openpmd4j.analysis.Slices;
 import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.Axis;
@@ -116,6 +120,48 @@ public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<
                 }
                 action.accept(row);
             }
+        });
+    }
+
+    /** Returns a row for each slice: its centre and the figures. */
+    public static Table of(Slices slices, List<String> names) {
+        Axis axis = slices.axis();
+        List<Column> columns = new ArrayList<>(List.of(new Column(axis.label(), axis.unit())));
+        List<double[]> values = new ArrayList<>(List.of(axis.coordinates()));
+        for (String name : names) {
+            Field figure = slices.asField(name);
+            columns.add(new Column(name, figure.unit()));
+            values.add(figure.load());
+        }
+        return new Table(columns, axis::length, action -> IntStream.range(0, (int) axis.length())
+                .forEach(row -> action.accept(values.stream().mapToLong(column -> bits(column[row])).toArray())));
+    }
+
+    /** Returns the rows of each particle's history, with its id before them. There is at least one particle. */
+    public static Table of(ParticleSpecies species, Map<Long, History> tracks) {
+        History first = tracks.values().iterator().next();
+        Table one = of(first, first.names());
+        List<Column> columns = new ArrayList<>(one.columns());
+        columns.add(0, new Column(ID, "", idType(species)));
+        return new Table(columns, () -> tracks.size() * one.count().getAsLong(), action -> {
+            long[] row = new long[columns.size()];
+            tracks.forEach((id, track) -> of(track, first.names()).rows().accept(cells -> {
+                row[0] = id;
+                System.arraycopy(cells, 0, row, 1, cells.length);
+                action.accept(row);
+            }));
+        });
+    }
+
+    /** Returns the same table, which tells an action how many rows it had once it has given them all. */
+    public Table counted(LongConsumer atEnd) {
+        return new Table(columns, count, action -> {
+            long[] given = {0};
+            rows.accept(row -> {
+                given[0]++;
+                action.accept(row);
+            });
+            atEnd.accept(given[0]);
         });
     }
 
