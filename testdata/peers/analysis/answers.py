@@ -1,6 +1,6 @@
 """Prints what openPMD-viewer or openPMD-beamphysics find in a file.
 
-Usage: answers.py viewer DIRECTORY | bunch FILE | new-bunch FILE
+Usage: answers.py viewer DIRECTORY | laser DIRECTORY | bunch FILE | new-bunch FILE
 
 Each line has a question, an absolute tolerance and the values, separated by tabs.
 Where a peer has another convention than ours, its answer is converted here.
@@ -13,6 +13,7 @@ import numpy as np
 from scipy.constants import c, e
 
 PRECISION = 1e-10
+FIT_PRECISION = 1e-6
 
 
 def say(question: str, values: Any, scale: float | None = None) -> None:
@@ -70,6 +71,20 @@ def viewer_beam(series: Any, index: int, species: str, least_uz: float | None) -
     say(f"current {name}", series.get_current(bins=10, **which)[0])
     sums = np.histogram2d(columns["z"], columns["uz"], (6, 4), weights=columns["w"])
     say(f"histogram {name} z uz", sums[0])
+    # Its nslices counts edges, and its bins start a quarter of their width before the first.
+    *emittances, weights, centres = series.get_emittance(description="all-slices", nslices=6, **which)
+    width = centres[1] - centres[0]
+    first = float(np.average(columns["z"], weights=columns["w"]) + centres[0] - width / 2)
+    slices = f"slices {name} z 5 {first!r} {first + 5 * float(width)!r}"
+    say(f"{slices} emittance.x", emittances[0])
+    say(f"{slices} emittance.y", emittances[1])
+    say(f"{slices} weight", weights)
+    averaged = series.get_emittance(description="slice-averaged", nslices=6, **which)
+    say(f"{slices} emittance.x average", averaged[0])
+    first, width = float(columns["z"].min()), 2e-6
+    # It leaves out the particle on the first edge.
+    spreads = series.get_sigma_gamma_slice(width, **which)[0][1:4]
+    say(f"slices {name} z 3 {first + width!r} {first + 4 * width!r} gamma.spread", spreads)
 
 
 def viewer(directory: str) -> None:
@@ -87,6 +102,30 @@ def viewer(directory: str) -> None:
     time = float(0.4 * series.tmin + 0.6 * series.tmax)
     series.get_particle(["w"], species=series.avail_species[0], t=time)
     say(f"nearest - {time!r}", series.current_iteration)
+
+
+def laser(directory: str) -> None:
+    from openpmd_viewer.addons import LpaDiagnostics
+
+    series = LpaDiagnostics(directory, backend="openpmd-api")
+    for index in series.iterations:
+        which = {"iteration": index, "pol": "x"}
+        name = f"{index} E/x"
+        envelope, info = series.get_laser_envelope(**which)
+        say(f"envelope {name}", envelope)
+        say(f"spectrum {name}", series.get_spectrum(**which)[0])
+        # Its frequencies take the box for one cell shorter than it is, and its a0 the highest sample.
+        box = (len(info.z) - 1) / len(info.z)
+        omega = series.get_main_frequency(method="fit", **which) * box
+        a0 = series.get_a0(**which) * series.get_main_frequency(**which) / omega
+        across = "r" if "r" in info.axes.values() else "x"
+        for figure, value in [
+            ("omega", omega),
+            ("a0", a0),
+            ("duration", series.get_ctau(**which) / c),
+            (f"waist.{across}", series.get_laser_waist(**which)),
+        ]:
+            say(f"laser {name} {figure}", value, abs(value) * FIT_PRECISION / PRECISION)
 
 
 def bunch(path: str) -> None:
@@ -112,6 +151,12 @@ def bunch(path: str) -> None:
         say(f"figure - - - twissEmittance.{plane}", twiss["emit"])
         for key in ("alpha", "beta", "gamma"):
             say(f"figure - - - twiss{key.title()}.{plane}", twiss[key])
+    # Its slices have equally many particles, so each is one bin of ours.
+    for part in group.split(4, key="z"):
+        one = f"slices - - - z 1 {float(part.z.min())!r} {float(part.z.max())!r}"
+        share = 1 - np.sum(part.weight**2) / np.sum(part.weight) ** 2
+        say(f"{one} emittance.x", part["norm_emit_x"] * share)
+        say(f"{one} kineticEnergy.spread", part["sigma_energy"] * e, part.energy.max() * e)
 
 
 def new_bunch(path: str) -> None:
@@ -136,4 +181,5 @@ def new_bunch(path: str) -> None:
 
 
 if __name__ == "__main__":
-    {"viewer": viewer, "bunch": bunch, "new-bunch": new_bunch}[sys.argv[1]](sys.argv[2])
+    peers = {"viewer": viewer, "laser": laser, "bunch": bunch, "new-bunch": new_bunch}
+    peers[sys.argv[1]](sys.argv[2])

@@ -2,6 +2,8 @@ package io.openpmd4j.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
@@ -37,12 +39,27 @@ class AgainstPeersTest extends Fixtures {
                 }
             }
         }
-        assertAgreement("viewer", directory, 180);
+        assertAgreement("viewer", directory, 200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLaserAgreesWithOpenPmdViewer(boolean thetaMode) {
+        try (Series created = Series.create(directory.resolve("run_%T.h5"));
+                Iteration iteration = created.createIteration(5)) {
+            if (thetaMode) {
+                LaserTest.writeModes(iteration);
+            } else {
+                LaserTest.writeVolume(iteration, 0);
+            }
+            iteration.commit();
+        }
+        assertAgreement("laser", directory, 6);
     }
 
     @Test
     void aBunchAgreesWithOpenPmdBeamphysics() {
-        assertAgreement("new-bunch", directory.resolve("bunch.h5"), 35);
+        assertAgreement("new-bunch", directory.resolve("bunch.h5"), 43);
     }
 
     private static void assertAgreement(String peer, Path path, int leastAnswers) {

@@ -3,6 +3,7 @@ package io.openpmd4j.analysis;
 import static io.openpmd4j.analysis.Constants.ELEMENTARY_CHARGE;
 import static io.openpmd4j.analysis.Constants.SPEED_OF_LIGHT;
 
+import java.util.function.ToDoubleFunction;
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
@@ -72,6 +73,19 @@ abstract class Fixtures {
         String[] names = path.split("/");
         return (species.recordNames().contains(names[0]) ? species.record(names[0]) : species.createRecord(names[0]))
                 .createComponent(names.length == 1 ? "" : names[1], type);
+    }
+
+    /** Stores a function of the indices. */
+    static Component fill(Component component, ToDoubleFunction<double[]> formula) {
+        long[] shape = component.shape();
+        component.store(values((int) component.box().count(), flat -> {
+            double[] index = new double[shape.length];
+            for (int axis = shape.length - 1, rest = flat; axis >= 0; rest /= (int) shape[axis--]) {
+                index[axis] = (double) (rest % shape[axis]);
+            }
+            return formula.applyAsDouble(index);
+        }));
+        return component;
     }
 
     static void makeElectrons(ParticleSpecies species) {

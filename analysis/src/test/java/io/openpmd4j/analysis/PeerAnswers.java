@@ -65,6 +65,19 @@ final class PeerAnswers {
                 particles(iteration, words)
                         .histogram(Bins.of(words[4], 6), Bins.of(words[5], 4))
                         .values();
+            case "slices" -> {
+                Slices slices = particles(iteration, words)
+                        .slices(Bins.of(words[4], Integer.parseInt(words[5]))
+                                .between(Double.parseDouble(words[6]), Double.parseDouble(words[7])));
+                yield words.length > 9 ? new double[] {slices.average(words[8])} : slices.asField(words[8]).load();
+            }
+            case "envelope" -> Laser.of(field(iteration, words)).envelope().load();
+            case "spectrum" -> Laser.of(field(iteration, words)).spectrum().load();
+            case "laser" ->
+                Laser.of(field(iteration, words)).figures().stream()
+                        .filter(figure -> figure.name().equals(words[3]))
+                        .mapToDouble(Figure::value)
+                        .toArray();
             default -> throw new IllegalArgumentException(words[0]);
         };
     }

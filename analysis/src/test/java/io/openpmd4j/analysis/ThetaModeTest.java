@@ -55,6 +55,33 @@ class ThetaModeTest extends Fixtures {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"true,+,0.5", "false,-,0"})
+    void aCartesianGridFollowsTheFormulaInsideTheCylinder(boolean radiusFirst, String imag, double position) {
+        Mesh mesh = mesh(radiusFirst, imag, position);
+        Field volume = Field.of(mesh, "y").cartesian().withNanGaps();
+        assertThat(volume.axes()).map(Axis::label).containsExactly("x", "y", "z");
+        assertThat(volume.valueAt(Map.of("x", -1.5, "y", 2.5, "z", 1.0))).isCloseTo(3 + 2.5, within(1e-12));
+        assertThat(volume.slice("x", 0).slice("y", 0).load()).containsOnly(Double.NaN);
+        double ez = Field.of(mesh, "z").cartesian().valueAt(Map.of("x", 0.5, "y", -0.5, "z", 2 + position));
+        assertThat(Field.of(mesh).cartesian().valueAt(Map.of("x", 0.5, "y", -0.5, "z", 2 + position)))
+                .isCloseTo(Math.sqrt(2.5 * 2.5 + 2.5 * 2.5 + ez * ez), within(1e-12));
+        // x y is a parabola in r, from which a line between two radii departs by an eighth at most.
+        assertThat(ez).isCloseTo(2 + position - 0.25, within(0.125));
+        assertThatThrownBy(() -> Field.of(mesh, "y").slice("z", 0).cartesian()).hasMessageContaining("before slices");
+    }
+
+    @Test
+    void anIntegralGoesAroundTheAxis() {
+        Field ex = Field.of(mesh(true, "+", 0.5), "x");
+        assertThat(ex.integral().value()).isCloseTo(2 * Math.PI * NR * NR * NZ, within(1e-10));
+        for (Field inner : new Field[] {ex.between("r", 0, 2), ex.between("r", -2, 2), ex.between("r", -9, 2)}) {
+            assertThat(inner.integral().value()).isCloseTo(2 * Math.PI * 4 * NZ, within(1e-10));
+        }
+        assertThat(ex.slice("z", 1).integral().unit()).isEqualTo("m^2");
+        assertThatThrownBy(() -> ex.between("r", -2, 0).integral()).hasMessageContaining("positive r");
+    }
+
     @Test
     void eachModeComesAlone() {
         Field field = Field.of(mesh(true, "+", 0.5), "z").atAngle(Math.PI / 4);

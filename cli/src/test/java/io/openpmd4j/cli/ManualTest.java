@@ -22,6 +22,8 @@ class ManualTest {
     private static final List<String> IMPORTED = List.of(
             "io.openpmd4j",
             "io.openpmd4j.analysis",
+            "io.openpmd4j.analysis.plot",
+            "io.openpmd4j.analysis.vtk",
             "io.openpmd4j.convert",
             "io.openpmd4j.data",
             "io.openpmd4j.error",
@@ -93,6 +95,7 @@ class ManualTest {
     @Test
     void theManualNamesEveryCommandAndFlag() throws IOException {
         String page = Files.readString(Peers.inProject("docs/command-line.md"))
+                + Files.readString(Peers.inProject("docs/pictures.md"))
                 + Files.readString(Peers.inProject("docs/analysis.md"));
         Main.allCommands().getSubcommands().forEach((name, command) -> {
             assertThat(page).contains("`" + name);

@@ -24,10 +24,10 @@ public enum ColorMap {
         this.samples = samples;
     }
 
-    /** Returns the RGB colour at a share of the way from 0 to 1. That of NaN is grey, or in the grey map pink. */
+    /** Returns the RGB colour at a share of the way from 0 to 1. That of NaN is grey, or pink in the maps that have grey. */
     public int at(double share) {
         if (Double.isNaN(share)) {
-            return this == GREY ? 0xf4c7d0 : 0x808080;
+            return this == GREY || this == CIVIDIS ? 0xf4c7d0 : 0x808080;
         }
         int steps = samples.length() / SAMPLE_LENGTH;
         double position = steps * Math.max(0, Math.min(1, share));

@@ -103,6 +103,11 @@ public final class Picture {
                         name, axis.coordinates(), slices.asField(name).load()));
     }
 
+    /** Returns a line for each tracked particle: a quantity against time, or the index if all iterations have the same time. */
+    public static Picture ofTracks(Map<Long, History> tracks, String up) {
+        return ofTracks(tracks, tracks.values().stream().findFirst().map(Picture::defaultAcross).orElse("time"), up);
+    }
+
     /** Returns a line for each tracked particle: one quantity against another, or against {@code time} or {@code iteration}. */
     public static Picture ofTracks(Map<Long, History> tracks, String across, String up) {
         History first =

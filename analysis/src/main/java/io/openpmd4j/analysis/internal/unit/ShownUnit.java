@@ -28,7 +28,7 @@ public record ShownUnit(String symbol, double factor) {
             return base;
         }
         int prefix = PREFIXES.indexOf(' ') + thousands;
-        boolean takesPrefix = base.symbol.matches("(eV|rad|[msACVTNJW])([/ ].*)?");
+        boolean takesPrefix = base.symbol.matches("rad|(eV|[msACVTNJW])([/ ].*)?");
         return new ShownUnit(
                 takesPrefix && prefix >= 0 && prefix < PREFIXES.length()
                         ? PREFIXES.charAt(prefix) + base.symbol

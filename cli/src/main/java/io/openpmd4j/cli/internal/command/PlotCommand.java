@@ -137,9 +137,8 @@ public final class PlotCommand implements Subcommand {
             throw new MisuseException("a picture of tracks needs one quantity against time, or two, as in -q z,x");
         }
         Map<Long, History> tracks = reduction.tracks(series, selection, quantities);
-        String across = quantities.size() == 2 ? quantities.get(0) : "time";
-        return Picture.ofTracks(tracks, across, quantities.get(quantities.size() - 1))
-                .withTitle(subject() + ", " + HumanFormat.count(tracks.size(), "track"));
+        Picture picture = quantities.size() == 1 ? Picture.ofTracks(tracks, quantities.get(0)) : Picture.ofTracks(tracks, quantities.get(0), quantities.get(1));
+        return picture.withTitle(subject() + ", " + HumanFormat.count(tracks.size(), "track"));
     }
 
     private String subject() {

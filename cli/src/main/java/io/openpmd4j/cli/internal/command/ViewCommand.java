@@ -41,7 +41,7 @@ public final class ViewCommand implements Subcommand {
             console.note("Ctrl-C stops the viewer. From another machine, first run: ssh -L " + bound + ":127.0.0.1:"
                     + bound + " THIS-HOST");
             if (!noBrowser) {
-                browse(viewer.uri(), console);
+                Browser.browse(viewer.uri(), console);
             }
             Thread.currentThread().join();
         } catch (InterruptedException e) {
@@ -50,8 +50,10 @@ public final class ViewCommand implements Subcommand {
         return ExitStatus.DONE;
     }
 
+    /** A class of its own, so that other commands load nothing of AWT. */
+    private static final class Browser {
     /** Other users can read a browser's arguments, so the token goes through a file that only its owner can. */
-    private static void browse(URI page, Console console) {
+    static void browse(URI page, Console console) {
         try {
             Desktop desktop = Desktop.getDesktop();
             Path redirect = Files.createTempFile("openpmd-view-", ".html");
@@ -62,4 +64,5 @@ public final class ViewCommand implements Subcommand {
             console.note("No browser could be started here; open the address yourself.");
         }
     }
+}
 }
