@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
 
@@ -17,7 +16,7 @@ def describe(path: Path) -> str:
     reader.SetFileName(str(path))
     reader.Update()
     data = reader.GetOutputDataObject(0)
-    (time,) = reader.GetOutputInformation(0).Get(vtkStreamingDemandDrivenPipeline.TIME_STEPS())
+    time = data.GetFieldData().GetArray("TimeValue").GetValue(0)
     count = data.GetNumberOfPoints()
     words = [path.stem, data.GetClassName(), f"t={time}", f"points={count}"]
     if count:
@@ -51,5 +50,5 @@ def describe(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    for name in ["scalar", "slice", "vector", "modes", "points", "none"]:
+    for name in ["scalar", "slice", "line", "vector", "modes", "points", "none"]:
         print(describe(Path(sys.argv[1], name + ".vtkhdf")))

@@ -55,7 +55,9 @@ public final class Axis {
 
     /** As {@link #toString}, in units that give short numbers. */
     String span() {
-        return length() == 0 ? toString() : label() + " from " + Units.format(coordinate(0), coordinate(length() - 1), unit());
+        return length() == 0
+                ? toString()
+                : label() + " from " + Units.format(coordinate(0), coordinate(length() - 1), unit());
     }
 
     /** Returns the label and the range, such as {@code z from 0.0 to 2.0 m}. */

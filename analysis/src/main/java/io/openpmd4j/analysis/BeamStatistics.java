@@ -1,14 +1,13 @@
 package io.openpmd4j.analysis;
 
-import java.util.function.UnaryOperator;
-import java.util.IdentityHashMap;
-import java.util.HashMap;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.Lacking;
 import io.openpmd4j.analysis.internal.Operation;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,8 +93,9 @@ public final class BeamStatistics {
     static List<BeamStatistics> inBins(Quantities quantities, Particles particles, Direction direction, Bins bins) {
         // The slices share their columns, so that a batch computes each once.
         BeamStatistics model = new BeamStatistics(quantities, direction);
-        List<BeamStatistics> slices =
-                Stream.generate(() -> new BeamStatistics(model)).limit(bins.count()).toList();
+        List<BeamStatistics> slices = Stream.generate(() -> new BeamStatistics(model))
+                .limit(bins.count())
+                .toList();
         List<Pair> pairs = model.pairs();
         List<Column> required = model.required();
         Column charge = quantities.has("charge") ? quantities.get("charge") : null;
@@ -113,7 +114,8 @@ public final class BeamStatistics {
                                 rows.values(pairs.get(i).a()), second == null ? null : rows.values(second), weights));
                     }
                 }),
-                parts -> parts.forEach((bin, sums) -> slices.get(bin).merge(sums, slices.get(bin).pairs())));
+                parts -> parts.forEach((bin, sums) ->
+                        slices.get(bin).merge(sums, slices.get(bin).pairs())));
         return slices;
     }
 

@@ -1,41 +1,34 @@
 package io.openpmd4j.analysis;
 
-import java.util.Optional;
-import java.util.Locale;
-import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.Iteration;
-import io.openpmd4j.analysis.internal.unit.Unit;
-import io.openpmd4j.analysis.internal.mesh.Integral;
-import io.openpmd4j.analysis.internal.mesh.Derived;
-import io.openpmd4j.analysis.internal.mesh.Revolved;
-import io.openpmd4j.analysis.internal.mesh.Projection;
-import io.openpmd4j.analysis.internal.mesh.Magnitude;
-import io.openpmd4j.analysis.internal.mesh.Overlay;
-import io.openpmd4j.analysis.internal.mesh.View;
 import io.openpmd4j.Coverage;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.mesh.ComplexPart;
-import io.openpmd4j.analysis.internal.mesh.Coordinates;
+import io.openpmd4j.analysis.internal.mesh.Derived;
+import io.openpmd4j.analysis.internal.mesh.Integral;
+import io.openpmd4j.analysis.internal.mesh.Magnitude;
 import io.openpmd4j.analysis.internal.mesh.MeshSamples;
+import io.openpmd4j.analysis.internal.mesh.Overlay;
+import io.openpmd4j.analysis.internal.mesh.Projection;
+import io.openpmd4j.analysis.internal.mesh.Revolved;
 import io.openpmd4j.analysis.internal.mesh.Samples;
-import io.openpmd4j.analysis.internal.mesh.SparseCover;
 import io.openpmd4j.analysis.internal.mesh.ThetaPlane;
-import io.openpmd4j.analysis.internal.stream.GridGroups;
+import io.openpmd4j.analysis.internal.mesh.View;
 import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
+import io.openpmd4j.analysis.internal.unit.Unit;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
@@ -105,7 +98,9 @@ public final class Field {
         Mesh mesh = levels.get(0);
         Function<String, Samples> named = name -> levels.size() == 1
                 ? MeshSamples.of(mesh, name)
-                : new Overlay(levels.stream().map(level -> MeshSamples.of(level, name)).toList());
+                : new Overlay(levels.stream()
+                        .map(level -> MeshSamples.of(level, name))
+                        .toList());
         List<String> names = mesh.componentNames();
         return new Field(
                 component.isEmpty() && !names.isEmpty() && !names.contains(component)
@@ -182,7 +177,8 @@ public final class Field {
         return slice(
                 label,
                 axis.nearest(position)
-                        .orElseThrow(() -> misuse(label + " = " + Units.format(position, axis.unit()) + " is outside the grid, with " + axis.span())));
+                        .orElseThrow(() -> misuse(label + " = " + Units.format(position, axis.unit())
+                                + " is outside the grid, with " + axis.span())));
     }
 
     /** Returns the samples whose coordinate on an axis lies between two positions, both included. */
@@ -196,7 +192,8 @@ public final class Field {
             first++;
         }
         if (first > last || axis.length() == 0) {
-            throw misuse("no sample lies between " + Units.format(from, axis.unit()) + " and " + Units.format(to, axis.unit()) + "; the grid has " + axis.span());
+            throw misuse("no sample lies between " + Units.format(from, axis.unit()) + " and "
+                    + Units.format(to, axis.unit()) + "; the grid has " + axis.span());
         }
         return window(label, first, 1, last - first + 1, false);
     }
@@ -205,7 +202,8 @@ public final class Field {
     public Field range(String label, long first, long count) {
         long length = axis(label).length();
         if (count < 1 || count > length - first) {
-            throw misuse("there are no " + count + " samples from " + first + " on along " + label + ", which has " + length);
+            throw misuse("there are no " + count + " samples from " + first + " on along " + label + ", which has "
+                    + length);
         }
         return window(label, first, 1, count, false);
     }
@@ -320,8 +318,7 @@ public final class Field {
         }
         Supplier<Function<List<Box>, Moments>> workers = () -> {
             FieldSums sums = new FieldSums(count);
-            Consumer<Box> reader =
-                    view.reader(0, (piece, values) -> sums.add(values, (int) piece.count()));
+            Consumer<Box> reader = view.reader(0, (piece, values) -> sums.add(values, (int) piece.count()));
             return parts -> {
                 parts.forEach(reader);
                 return sums.finish();
@@ -363,7 +360,8 @@ public final class Field {
     public Figure energy() {
         boolean electric = unit().equals(UnitDimension.ELECTRIC_FIELD.toString());
         if (!electric && !unit().equals(UnitDimension.MAGNETIC_FIELD.toString())) {
-            throw misuse("an energy needs a field in V/m or T, and this has " + (unit().isEmpty() ? "no unit" : unit()));
+            throw misuse(
+                    "an energy needs a field in V/m or T, and this has " + (unit().isEmpty() ? "no unit" : unit()));
         }
         if (samples.isComplex() || samples.costlyAxis() >= 0) {
             throw misuse("an energy needs the field itself, not a complex amplitude or an envelope");
@@ -389,7 +387,8 @@ public final class Field {
         if (box().count() > 0 && samples.isUniform()) {
             extremes.addToRest(view.firstValue());
         } else if (box().count() > 0) {
-            Consumer<Box> reader = view.reader(Double.NaN, (piece, values) -> extremes.add(View.onAxes(piece, view.shownAxes()), values));
+            Consumer<Box> reader = view.reader(
+                    Double.NaN, (piece, values) -> extremes.add(View.onAxes(piece, view.shownAxes()), values));
             view.storedPieces().forEachRemaining(parts -> parts.forEach(reader));
             if (samples.coverage().isComplete()) {
                 extremes.addToRest(0);

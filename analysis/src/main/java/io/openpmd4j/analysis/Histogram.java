@@ -1,15 +1,12 @@
 package io.openpmd4j.analysis;
 
-import io.openpmd4j.analysis.internal.mesh.Held;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.mesh.Coordinates;
-import io.openpmd4j.analysis.internal.mesh.Samples;
+import io.openpmd4j.analysis.internal.mesh.Held;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
-import io.openpmd4j.data.Box;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -48,7 +48,8 @@ public final class Laser {
     /** The indices of the brightest line, by the labels of the other axes. */
     private final Supplier<Map<String, Long>> brightest = Suppliers.memoize(this::findBrightest);
 
-    private final Supplier<double[]> profile = Suppliers.memoize(() -> onLine(envelope(), "").load());
+    private final Supplier<double[]> profile =
+            Suppliers.memoize(() -> onLine(envelope(), "").load());
     private final Supplier<Field> spectrum = Suppliers.memoize(this::transform);
 
     private Laser(Field field, String label) {
@@ -60,8 +61,8 @@ public final class Laser {
         }
         long length = field.view.all.get(field.indexOf(label)).length();
         if (axis.length() < 2 || length > MAX_LENGTH || field.view.box().count() == 0) {
-            throw field.misuse("a laser needs 2 to " + MAX_LENGTH + " samples along " + label + "; the axes are "
-                    + field.axes());
+            throw field.misuse(
+                    "a laser needs 2 to " + MAX_LENGTH + " samples along " + label + "; the axes are " + field.axes());
         }
         if (!List.of("m", "s").contains(axis.unit())) {
             throw field.misuse("a laser goes along a length or a time, not along " + axis);
@@ -79,7 +80,8 @@ public final class Laser {
                         .or(() -> axes.stream()
                                 .filter(axis -> axis.label().equals("z") || axes.size() == 1)
                                 .findFirst())
-                        .orElseThrow(() -> field.misuse("name the axis that the laser goes along; the axes are " + axes))
+                        .orElseThrow(
+                                () -> field.misuse("name the axis that the laser goes along; the axes are " + axes))
                         .label());
     }
 
@@ -156,7 +158,8 @@ public final class Laser {
         figures.add(
                 new Figure("centre." + axis.label(), axis.coordinate(0) + peak.centre() * axis.spacing(), axis.unit()));
         for (String across : brightest.get().keySet()) {
-            figures.add(new Figure("waist." + across, waist(across), field.axis(across).unit()));
+            figures.add(new Figure(
+                    "waist." + across, waist(across), field.axis(across).unit()));
         }
         return List.copyOf(figures);
     }

@@ -242,7 +242,8 @@ public final class Particles {
     public Slices slices(Bins bins) {
         require(bins.count() <= MAX_SLICES, "there can be " + MAX_SLICES + " slices, not " + bins.count());
         Bins fixed = bins.fittedTo(this);
-        Direction direction = quantities.frame().known().orElseGet(() -> statistics().direction());
+        Direction direction =
+                quantities.frame().known().orElseGet(() -> statistics().direction());
         return new Slices(
                 place(),
                 fixed.centres(unit(fixed.quantity())),

@@ -2,9 +2,6 @@ package io.openpmd4j.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.function.UnaryOperator;
-import java.util.function.BiFunction;
-import java.util.function.LongPredicate;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.openpmd4j.Iteration;
@@ -24,8 +21,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -72,7 +72,9 @@ public final class Timeline {
     public Timeline only(LongPredicate index) {
         return new Timeline(
                 series,
-                iterations.stream().filter(iteration -> index.test(iteration.index())).toList(),
+                iterations.stream()
+                        .filter(iteration -> index.test(iteration.index()))
+                        .toList(),
                 parallel);
     }
 
@@ -171,7 +173,8 @@ public final class Timeline {
     }
 
     /** Tracks particles that a function has prepared in each iteration, such as by {@link Particles#withMass}. */
-    public Map<Long, History> track(String species, UnaryOperator<Particles> prepare, long[] ids, String... quantities) {
+    public Map<Long, History> track(
+            String species, UnaryOperator<Particles> prepare, long[] ids, String... quantities) {
         Map<String, String> units = new LinkedHashMap<>();
         List<Reading<Found>> readings = readSpecies(species, false, stored -> {
             Particles particles = prepare.apply(stored);

@@ -128,7 +128,7 @@ class FieldTest extends Fixtures {
         Map<String, Runnable> requests = Map.of(
                 "the axes are [z, y, x]", () -> field.slice("r", 0),
                 "which has 4 samples", () -> field.slice("x", 4),
-                "x from 16.0 to 22.0 m", () -> field.sliceAt("x", 0),
+                "x from 16 m to 22 m", () -> field.sliceAt("x", 0),
                 "no sample lies between", () -> field.between("x", 16.5, 17.5),
                 "thetaMode", () -> field.mode(1),
                 "needs the coordinates", () -> field.valueAt(Map.of("x", 1.0)));

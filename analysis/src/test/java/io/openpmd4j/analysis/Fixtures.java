@@ -3,7 +3,6 @@ package io.openpmd4j.analysis;
 import static io.openpmd4j.analysis.Constants.ELEMENTARY_CHARGE;
 import static io.openpmd4j.analysis.Constants.SPEED_OF_LIGHT;
 
-import java.util.function.ToDoubleFunction;
 import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;

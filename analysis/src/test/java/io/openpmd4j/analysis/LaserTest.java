@@ -5,25 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.openpmd4j.Component;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.testdata.Peers;
-import io.openpmd4j.analysis.vtk.VtkHdf;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,9 +37,12 @@ class LaserTest extends Fixtures {
 
     /** z is the slowest axis, and the pulse lies some cells off the middle in y. */
     static void writeVolume(Iteration iteration, int offCentre) {
-        Mesh e = iteration.createMesh("E", Grid.cartesian("z", "y", "x").withSpacing(DZ, 1.5e-6, 1e-6).withOffset(0, -12e-6, -10e-6));
+        Mesh e = iteration.createMesh(
+                "E", Grid.cartesian("z", "y", "x").withSpacing(DZ, 1.5e-6, 1e-6).withOffset(0, -12e-6, -10e-6));
         e.setUnitDimension(UnitDimension.ELECTRIC_FIELD);
-        fill(e.createComponent("x", DataType.FLOAT64, NZ, 17, 21), at -> pulse(Math.hypot((at[1] - 8 - offCentre) * 1.5e-6, (at[2] - 10) * 1e-6), at[0]));
+        fill(
+                e.createComponent("x", DataType.FLOAT64, NZ, 17, 21),
+                at -> pulse(Math.hypot((at[1] - 8 - offCentre) * 1.5e-6, (at[2] - 10) * 1e-6), at[0]));
     }
 
     static void writeModes(Iteration iteration) {
@@ -57,15 +50,18 @@ class LaserTest extends Fixtures {
         e.setUnitDimension(UnitDimension.ELECTRIC_FIELD);
         for (String name : List.of("r", "t", "z")) {
             // Er = Ex cos θ, and Et = -Ex sin θ.
-            fill(e.createComponent(name, DataType.FLOAT64, 3, 48, NZ).setPosition(0.5, 0), at ->
-                    (name.equals("r") && at[0] == 1 ? 1 : name.equals("t") && at[0] == 2 ? -1 : 0) * pulse((at[1] + 0.5) * 0.25e-6, at[2]));
+            fill(
+                    e.createComponent(name, DataType.FLOAT64, 3, 48, NZ).setPosition(0.5, 0),
+                    at -> (name.equals("r") && at[0] == 1 ? 1 : name.equals("t") && at[0] == 2 ? -1 : 0)
+                            * pulse((at[1] + 0.5) * 0.25e-6, at[2]));
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aPulseHasItsOwnFiguresAndEnergy(boolean modes) {
-        Mesh e = iteration(modes ? LaserTest::writeModes : iteration -> writeVolume(iteration, 2)).mesh("E");
+        Mesh e = iteration(modes ? LaserTest::writeModes : iteration -> writeVolume(iteration, 2))
+                .mesh("E");
         Laser laser = Laser.of(Field.of(e, "x"));
         assertThat(laser.a0()).isCloseTo(A0, withinPercentage(modes ? 0.2 : 1e-6));
         assertThat(laser.angularFrequency()).isCloseTo(OMEGA, withinPercentage(1e-6));
@@ -75,7 +71,8 @@ class LaserTest extends Fixtures {
 
         double energy = 8.8541878188e-12 / 4 * E0 * E0 * Math.pow(Math.PI / 2, 1.5) * WAIST * WAIST * LENGTH;
         assertThat(Field.of(e).energy().value()).isCloseTo(energy, withinPercentage(modes ? 0.2 : 1e-4));
-        assertThat(Field.of(e, "x").energy().value()).isCloseTo(Field.of(e).energy().value(), withinPercentage(1e-10));
+        assertThat(Field.of(e, "x").energy().value())
+                .isCloseTo(Field.of(e).energy().value(), withinPercentage(1e-10));
         assertThat(Field.of(e).energy().unit()).isEqualTo("J");
         assertThatThrownBy(() -> Laser.of(Field.of(e))).hasMessageContaining("polarisation");
     }
@@ -87,12 +84,15 @@ class LaserTest extends Fixtures {
         int along = slow.equals("z") ? 0 : 1;
         int length = along == 0 ? rows : columns;
         Field wave = Field.of(iteration(iteration -> fill(
-                        iteration.createMesh("E", Grid.cartesian(slow, fast)).createScalar(DataType.FLOAT64, rows, columns),
+                        iteration
+                                .createMesh("E", Grid.cartesian(slow, fast))
+                                .createScalar(DataType.FLOAT64, rows, columns),
                         at -> (at[1 - along] + 1) * Math.sin(2 * Math.PI * 37 * at[along] / length)))
                 .mesh("E"));
         Field envelope = Laser.of(wave).envelope();
         assertThat(envelope.statistics().mean()).isCloseTo(300.5, within(1e-8));
-        assertThat(envelope.slice("z", 99).stride("x", 100).load()).containsExactly(new double[] {1, 101, 201, 301, 401, 501}, within(1e-8));
+        assertThat(envelope.slice("z", 99).stride("x", 100).load())
+                .containsExactly(new double[] {1, 101, 201, 301, 401, 501}, within(1e-8));
         assertThat(envelope.range("z", 5, 2).slice("x", 9).load()).containsExactly(new double[] {10, 10}, within(1e-8));
         Laser line = Laser.of(wave.slice("x", 0));
         assertThat(line.angularFrequency()).isCloseTo(2 * Math.PI * 37 / length * C, withinPercentage(1e-10));
@@ -105,13 +105,16 @@ class LaserTest extends Fixtures {
         double tau = 30e-15;
         double shift = 0.02 * OMEGA;
         Mesh mesh = iteration(iteration -> {
-                    Mesh envelope = iteration.createMesh("laserEnvelope", Grid.cartesian("t").withSpacing(2e-15));
+                    Mesh envelope = iteration.createMesh(
+                            "laserEnvelope", Grid.cartesian("t").withSpacing(2e-15));
                     envelope.setAttribute("angularFrequency", OMEGA);
                     envelope.setAttribute("envelopeField", "normalized_vector_potential");
                     envelope.createScalar(DataType.COMPLEX128, 200).store(values(400, i -> {
                         int sample = i / 2;
                         double t = (sample - 100) * 2e-15;
-                        return A0 * Math.exp(-t * t / (tau * tau)) * (i % 2 == 0 ? Math.cos(shift * t) : -Math.sin(shift * t));
+                        return A0
+                                * Math.exp(-t * t / (tau * tau))
+                                * (i % 2 == 0 ? Math.cos(shift * t) : -Math.sin(shift * t));
                     }));
                 })
                 .mesh("laserEnvelope");
@@ -123,7 +126,8 @@ class LaserTest extends Fixtures {
 
     @Test
     void darknessHasNoFigures() {
-        Mesh e = iteration(iteration -> iteration.createMesh("E", Grid.cartesian("x", "z"))
+        Mesh e = iteration(iteration -> iteration
+                        .createMesh("E", Grid.cartesian("x", "z"))
                         .setUnitDimension(UnitDimension.ELECTRIC_FIELD)
                         .createConstant("x", Attribute.of(0.0), 3, 2))
                 .mesh("E");

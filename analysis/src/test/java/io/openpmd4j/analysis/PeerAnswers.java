@@ -69,7 +69,9 @@ final class PeerAnswers {
                 Slices slices = particles(iteration, words)
                         .slices(Bins.of(words[4], Integer.parseInt(words[5]))
                                 .between(Double.parseDouble(words[6]), Double.parseDouble(words[7])));
-                yield words.length > 9 ? new double[] {slices.average(words[8])} : slices.asField(words[8]).load();
+                yield words.length > 9
+                        ? new double[] {slices.average(words[8])}
+                        : slices.asField(words[8]).load();
             }
             case "envelope" -> Laser.of(field(iteration, words)).envelope().load();
             case "spectrum" -> Laser.of(field(iteration, words)).spectrum().load();

@@ -5,29 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.openpmd4j.Component;
-import io.openpmd4j.Iteration;
-import io.openpmd4j.Mesh;
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.Grid;
-import io.openpmd4j.data.UnitDimension;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.testdata.Peers;
-import io.openpmd4j.analysis.vtk.VtkHdf;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SlicesTest extends Fixtures {
     /** In the slice k, x = ±(k + 1) and ux = ±2 in all four pairs of signs, so that the emittance is 2 (k + 1). */
@@ -38,14 +18,17 @@ class SlicesTest extends Fixtures {
             store(species, "position/z", values(count, i -> i / 4 % 3 + 0.5));
             store(species, "position/x", values(count, i -> (i / 4 % 3 + 1) * (i % 2 * 2 - 1)));
             store(species, "momentum/x", values(count, i -> i / 2 % 2 * 4 - 2)).setUnitSI(MC);
-            store(species, "momentum/z", values(count, i -> 100 + i / 4 % 3 * (i % 2 * 2 - 1))).setUnitSI(MC);
+            store(species, "momentum/z", values(count, i -> 100 + i / 4 % 3 * (i % 2 * 2 - 1)))
+                    .setUnitSI(MC);
             store(species, "weighting", values(count, i -> i / 4 % 3 == 2 ? 2 : 1));
             makeElectrons(species);
         });
         Slices slices = beam.slices(Bins.of("z", 4).between(0, 4));
         assertThat(slices.axis().coordinates()).containsExactly(0.5, 1.5, 2.5, 3.5);
-        assertThat(slices.asField("emittance.x").range("z", 0, 3).load()).containsExactly(new double[] {2, 4, 6}, within(1e-10));
-        assertThat(slices.asField("uz.spread").range("z", 0, 3).load()).containsExactly(new double[] {0, 1, 2}, within(1e-10));
+        assertThat(slices.asField("emittance.x").range("z", 0, 3).load())
+                .containsExactly(new double[] {2, 4, 6}, within(1e-10));
+        assertThat(slices.asField("uz.spread").range("z", 0, 3).load())
+                .containsExactly(new double[] {0, 1, 2}, within(1e-10));
         assertThat(slices.asField("count").load()).containsExactly(100_000, 100_000, 100_000, 0);
         assertThat(slices.statistics().get(3).normalizedEmittance("x")).isNaN();
         assertThat(slices.average("emittance.x")).isCloseTo((2 + 4 + 2 * 6) / 4.0, within(1e-10));
@@ -59,15 +42,29 @@ class SlicesTest extends Fixtures {
         Particles beam = particles(1000, species -> {
             for (String axis : List.of("x", "y", "z")) {
                 store(species, "position/" + axis, random.doubles(1000).toArray());
-                store(species, "momentum/" + axis, values(1000, i -> i % 100 == 7 ? Double.NaN : random.nextGaussian(axis.equals("y") ? 50 : 0, 1))).setUnitSI(MC);
+                store(
+                                species,
+                                "momentum/" + axis,
+                                values(
+                                        1000,
+                                        i -> i % 100 == 7
+                                                ? Double.NaN
+                                                : random.nextGaussian(axis.equals("y") ? 50 : 0, 1)))
+                        .setUnitSI(MC);
             }
             makeElectrons(species);
         });
-        List<Figure> slice = beam.slices(Bins.of("y", 2).between(0, 1)).statistics().get(1).figures();
+        List<Figure> slice =
+                beam.slices(Bins.of("y", 2).between(0, 1)).statistics().get(1).figures();
         List<Figure> selection = beam.between("y", 0.5, 1).statistics().figures();
-        assertThat(slice).map(Figure::name).contains("emittance.z").isEqualTo(selection.stream().map(Figure::name).toList());
+        assertThat(slice)
+                .map(Figure::name)
+                .contains("emittance.z")
+                .isEqualTo(selection.stream().map(Figure::name).toList());
         for (int i = 0; i < slice.size(); i++) {
-            assertThat(slice.get(i).value()).as(slice.get(i).name()).isCloseTo(selection.get(i).value(), withinPercentage(1e-8));
+            assertThat(slice.get(i).value())
+                    .as(slice.get(i).name())
+                    .isCloseTo(selection.get(i).value(), withinPercentage(1e-8));
         }
     }
 }

@@ -2,32 +2,12 @@ package io.openpmd4j.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.openpmd4j.Component;
-import io.openpmd4j.Iteration;
-import io.openpmd4j.Mesh;
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.data.Box;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.Grid;
-import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.testdata.Peers;
-import io.openpmd4j.analysis.vtk.VtkHdf;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class UnitsTest {
     @ParameterizedTest
@@ -74,7 +54,9 @@ class UnitsTest {
             um     | m      | is no number
             """)
     void whatDoesNotFitIsNamed(String text, String unit, String message) {
-        assertThatThrownBy(() -> Units.parse(text, unit == null ? "" : unit)).isInstanceOf(MisuseException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> Units.parse(text, unit == null ? "" : unit))
+                .isInstanceOf(MisuseException.class)
+                .hasMessageContaining(message);
     }
 
     @Test

@@ -36,8 +36,10 @@ final class Blocks {
         for (Axis axis : whole.axes()) {
             Style.Limits limits = style.limitsOf(axis.label());
             if (!limits.equals(Style.Limits.OPEN) && axis.spacing() != 0) {
-                long one = nearest(axis, limits.low());
-                long other = nearest(axis, limits.high());
+                // A cell that only touches a limit stays out.
+                double inward = 1e-6 * Math.abs(axis.spacing());
+                long one = nearest(axis, limits.low() + inward);
+                long other = nearest(axis, limits.high() - inward);
                 field = field.range(axis.label(), Math.min(one, other), Math.abs(other - one) + 1);
             }
         }
@@ -48,7 +50,8 @@ final class Blocks {
     static ValueRange edges(Axis axis) {
         double half = axis.spacing() / 2;
         ValueRange ends = ValueRange.of(axis.coordinate(0) - half, axis.coordinate(axis.length() - 1) + half);
-        return new ValueRange(ends.minimum(), ends.maximum(), Math.max(ends.minimum(), ends.minimum() > 0 ? 0 : Math.abs(half)));
+        return new ValueRange(
+                ends.minimum(), ends.maximum(), Math.max(ends.minimum(), ends.minimum() > 0 ? 0 : Math.abs(half)));
     }
 
     int count(int axis) {

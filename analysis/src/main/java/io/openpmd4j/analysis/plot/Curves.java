@@ -23,10 +23,10 @@ final class Curves implements Chart {
     private final boolean steps;
 
     record Quantity(String name, String unit) {
- static Quantity of(Axis axis) {
- return new Quantity(axis.label(), axis.unit());
-}
-}
+        static Quantity of(Axis axis) {
+            return new Quantity(axis.label(), axis.unit());
+        }
+    }
 
     record Curve(String name, double[] x, double[] y) {}
 
@@ -75,8 +75,7 @@ final class Curves implements Chart {
                 LOG_DECADES);
         Ruler y = Ruler.of(up.name(), up.unit(), style.scale, values, style.limits, MARGIN, LOG_DECADES);
         boolean legend = curves.size() > 1 && curves.size() <= COLORS.length;
-        Frame frame = new Frame(
-                style, legend ? 1.4 : 0, 2, style.aspect * (y.high() - y.low()) / (x.high() - x.low()));
+        Frame frame = new Frame(style, legend ? 1.4 : 0, 2, style.aspect * (y.high() - y.low()) / (x.high() - x.low()));
         frame.drawGrid(canvas, x, y);
         canvas.within(frame.area, () -> {
             for (int i = 0; i < curves.size(); i++) {

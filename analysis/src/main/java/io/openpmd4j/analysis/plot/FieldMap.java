@@ -53,8 +53,7 @@ final class FieldMap implements Chart {
     @Override
     public boolean isReduced(Style style) {
         Layout layout = layout(style);
-        return layout.x().length() > layout.frame().area.width
-                || layout.y().length() > layout.frame().area.height;
+        return layout.x().length() > layout.frame().area.width || layout.y().length() > layout.frame().area.height;
     }
 
     @Override
@@ -63,7 +62,8 @@ final class FieldMap implements Chart {
         Frame frame = layout.frame();
         Rectangle area = frame.area;
         Field field = layout.field();
-        Blocks blocks = new Blocks(field, firstAcross ? area.width : area.height, firstAcross ? area.height : area.width);
+        Blocks blocks =
+                new Blocks(field, firstAcross ? area.width : area.height, firstAcross ? area.height : area.width);
         ValueRange range = style.rangeOr(blocks.range);
         Ruler level = Ruler.of(field.name(), field.unit(), scaleOf(style, range), range, style.limits, 0, LOG_DECADES);
         ColorMap colors =
@@ -97,9 +97,8 @@ final class FieldMap implements Chart {
         double low = Double.isFinite(style.limits.low()) ? style.limits.low() : range.minimum();
         double high = Double.isFinite(style.limits.high()) ? style.limits.high() : range.maximum();
         // With other limits, zero would not lie in the pale middle.
-        boolean signed = style.limits.equals(Style.Limits.OPEN)
-                ? Math.min(-low, high) > range.reach() / 10
-                : low == -high;
+        boolean signed =
+                style.limits.equals(Style.Limits.OPEN) ? Math.min(-low, high) > range.reach() / 10 : low == -high;
         return style.scale != Scale.AUTO ? style.scale : signed && high > 0 ? Scale.SYMMETRIC : Scale.LINEAR;
     }
 
@@ -129,7 +128,9 @@ final class FieldMap implements Chart {
                         return (int) (share * blocks);
                     }
                     long sample = axis.nearest(ruler.at(share)).orElse(-1);
-                    return sample < 0 ? -1 : (int) ((sample + (blocks < axis.length() ? 0.5 : 0)) * blocks / (double) axis.length());
+                    return sample < 0
+                            ? -1
+                            : (int) ((sample + (blocks < axis.length() ? 0.5 : 0)) * blocks / (double) axis.length());
                 })
                 .toArray();
     }

@@ -103,7 +103,10 @@ final class Frame {
                 canvas.text(tick.text(), edge + side * 0.55 * em, y + 0.3 * em, TICK_FONT * em, anchor, false);
             }
         }
-        int longest = marks.ticks().stream().mapToInt(tick -> tick.text().length()).max().orElse(0);
+        int longest = marks.ticks().stream()
+                .mapToInt(tick -> tick.text().length())
+                .max()
+                .orElse(0);
         // The same room for all short texts keeps the label still in a movie.
         double room = longest <= 4 ? 3.3 : 4.6;
         label(canvas, marks.label(), edge + (side < 0 ? -room : room + 0.6) * em, y(0.5), em, true);

@@ -105,7 +105,10 @@ public final class Picture {
 
     /** Returns a line for each tracked particle: a quantity against time, or the index if all iterations have the same time. */
     public static Picture ofTracks(Map<Long, History> tracks, String up) {
-        return ofTracks(tracks, tracks.values().stream().findFirst().map(Picture::defaultAcross).orElse("time"), up);
+        return ofTracks(
+                tracks,
+                tracks.values().stream().findFirst().map(Picture::defaultAcross).orElse("time"),
+                up);
     }
 
     /** Returns a line for each tracked particle: one quantity against another, or against {@code time} or {@code iteration}. */
@@ -113,8 +116,8 @@ public final class Picture {
         History first =
                 tracks.values().stream().findFirst().orElseThrow(() -> new MisuseException("there are no tracks"));
         List<Curves.Curve> curves = new ArrayList<>();
-        tracks.forEach((id, track) ->
-                curves.add(new Curves.Curve("id " + Long.toUnsignedString(id), valuesOf(track, across), track.values(up))));
+        tracks.forEach((id, track) -> curves.add(
+                new Curves.Curve("id " + Long.toUnsignedString(id), valuesOf(track, across), track.values(up))));
         return new Picture(new Curves(quantityOf(first, across), quantityOf(first, up), curves, false), new Style());
     }
 
@@ -254,7 +257,9 @@ public final class Picture {
         require(!names.isEmpty(), "a picture needs at least one figure");
         String unit = unitOf.apply(names.get(0));
         for (String name : names) {
-            require(unitOf.apply(name).equals(unit), names.get(0) + " and " + name + " differ in unit; draw them apart");
+            require(
+                    unitOf.apply(name).equals(unit),
+                    names.get(0) + " and " + name + " differ in unit; draw them apart");
         }
         String label = String.join(", ", names);
         Curves.Quantity up = new Curves.Quantity(names.size() > 1 && label.length() > MAX_LABEL ? "" : label, unit);

@@ -15,6 +15,10 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
     /** A range that is narrower than this share of its values is shown from an origin, which the label names. */
     private static final double NARROW = 1e-3;
 
+    /** Ends that differ by less than this share, or lie further out than FAR, leave no digits to draw with. */
+    private static final double RESOLUTION = 1e-13;
+
+    private static final double FAR = 1e280;
     private static final double SYMLOG_SPAN = 1e4;
 
     /** A tick without text is a minor one. */
@@ -46,19 +50,25 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
                 : log
                         ? Math.max(range.smallestMagnitude(), high / Math.pow(10, decades))
                         : mirrored ? -reach : range.minimum();
-        if (!(high - low >= Double.MIN_NORMAL)) {
+        low = Math.max(-FAR, Math.min(FAR, low));
+        high = Math.max(-FAR, Math.min(FAR, high));
+        if (!(high - low >= Math.max(1 / FAR, RESOLUTION * Math.abs(high)))) {
             // There is one value or none, or all lie beyond the one limit.
-            double middle = hasLow ? low : Double.isNaN(high) || (log && high == 0) ? (log ? 1 : 0) : high;
-            double width = Math.abs(middle) < Double.MIN_NORMAL ? 1 : Math.abs(middle) / 10;
+            double middle = hasLow ? low : Double.isNaN(high) || (log && high < 1 / FAR) ? (log ? 1 : 0) : high;
+            double width = Math.abs(middle) < 10 / FAR ? 1 : Math.abs(middle) / 10;
             low = hasLow ? low : log ? middle / 10 : middle - width;
-            high = hasHigh ? high : log ? middle * 10 : middle + width;
+            high = hasHigh && !hasLow ? high : log ? middle * 10 : middle + width;
         }
         String shown = log && range.minimum() < 0 ? "|" + name + "|" : name;
         Ruler tight = new Ruler(shown, unit, scale == Scale.AUTO ? Scale.LINEAR : scale, low, high);
         return margin == 0
                 ? tight
                 : new Ruler(
-                        shown, unit, tight.scale, hasLow ? low : tight.at(-margin), hasHigh ? high : tight.at(1 + margin));
+                        shown,
+                        unit,
+                        tight.scale,
+                        hasLow ? low : tight.at(-margin),
+                        hasHigh ? high : tight.at(1 + margin));
     }
 
     double share(double value) {
@@ -69,7 +79,7 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
         double warped = warp(low) + share * (warp(high) - warp(low));
         return scale == Scale.LOG
                 ? Math.pow(10, warped)
-                : scale == Scale.SYMLOG ? linearPart() * Math.sinh(warped) : 2 * warped;
+                : scale == Scale.SYMLOG ? linearPart() * Math.sinh(warped) : warped;
     }
 
     boolean diverges() {
@@ -78,7 +88,9 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
 
     /** Returns the label, and no more than about {@code most} ticks with a text. */
     Marks marks(int most) {
-        boolean wide = scale == Scale.LOG ? high / low > 8 : scale == Scale.SYMLOG && (low <= 0 || high / low > 100) && (high >= 0 || low / high > 100);
+        boolean wide = scale == Scale.LOG
+                ? high / low > 8
+                : scale == Scale.SYMLOG && (low <= 0 || high / low > 100) && (high >= 0 || low / high > 100);
         return wide ? decades(most) : steps(most);
     }
 
@@ -87,8 +99,7 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
             double size = Math.abs(value) / linearPart();
             return Math.copySign(Math.log(size + Math.hypot(size, 1)), value);
         }
-        // Halves cannot overflow in a difference.
-        return scale == Scale.LOG ? Math.log10(Math.abs(value)) : value / 2;
+        return scale == Scale.LOG ? Math.log10(Math.abs(value)) : value;
     }
 
     private double linearPart() {
@@ -109,10 +120,12 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
         double first = Math.ceil(from / step - 1e-9);
         for (int i = 0; i <= most + 2 && first + i <= to / step + 1e-9; i++) {
             double value = (first + i) * step;
-            ticks.add(new Tick(share(origin + value * shown.factor()), ShownUnit.digits(value, 9).replace('-', '−')));
+            ticks.add(new Tick(
+                    share(origin + value * shown.factor()),
+                    ShownUnit.digits(value, 9).replace('-', '−')));
         }
-        String from0 = origin == 0 ? "" : (origin < 0 ? " + " : " − ") + ShownUnit.format(Math.abs(origin), unit, 15);
-        return new Marks(label(name + from0, shown), ticks);
+        String shift = origin == 0 ? "" : (origin < 0 ? " + " : " − ") + ShownUnit.format(Math.abs(origin), unit, 15);
+        return new Marks(label(name + shift, shown), ticks);
     }
 
     private Marks decades(int most) {
@@ -127,7 +140,8 @@ record Ruler(String name, String unit, Scale scale, double low, double high) {
         for (int power = first; power <= last; power++) {
             for (int digit = 1; digit <= (every == 1 && scale == Scale.LOG ? 9 : 1); digit++) {
                 double value = digit * Math.pow(10, power) * shown.factor();
-                boolean named = digit == 1 ? power % every == 0 : (digit == 2 || digit == 5) && 4 * span <= Math.min(most, 8);
+                boolean named =
+                        digit == 1 ? power % every == 0 : (digit == 2 || digit == 5) && 4 * span <= Math.min(most, 8);
                 String text = !named ? "" : (digit == 1 ? "" : digit + "×") + ShownUnit.powerOfTen(power);
                 if (value >= bottom * (1 - 1e-9)) {
                     ticks.add(new Tick(share(value), text));

@@ -15,7 +15,8 @@ final class SvgCanvas implements Canvas {
     SvgCanvas(int width, int height) {
         add("<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink'");
         add(" width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d'", width, height);
-        add(" font-family='DejaVu Sans, Helvetica, Arial, sans-serif' stroke-linecap='round' stroke-linejoin='round'>\n");
+        add(
+                " font-family='DejaVu Sans, Helvetica, Arial, sans-serif' stroke-linecap='round' stroke-linejoin='round'>\n");
         fill(new Rectangle2D.Double(0, 0, width, height), 0xffffff);
     }
 

@@ -11,6 +11,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.DatasetOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A field as VTK's image: arrays of the shape (step, z, y, x), with one more axis for a vector. They are transposed in
+ * A field as VTK's image: arrays of the shape (z, y, x), with one more axis for a vector. They are transposed in
  * tiles that are near to cubes, each of which is one chunk.
  */
 final class ImageData {
@@ -33,6 +34,9 @@ final class ImageData {
 
     private final long[] lengths = {1, 1, 1};
     private final long[] tile;
+
+    /** The places in the order of VTK's indices. Its reader needs the flat ones last, and has no axis for them in an array. */
+    private final int[] order;
 
     ImageData(Field whole) {
         Field shown = whole;
@@ -53,7 +57,8 @@ final class ImageData {
             }
         }
         // r takes the first free place, and of the rest the fastest does.
-        others.sort((one, other) -> Boolean.compare(other.label().equals("r"), one.label().equals("r")));
+        others.sort((one, other) ->
+                Boolean.compare(other.label().equals("r"), one.label().equals("r")));
         for (int place = 0; !others.isEmpty(); place++) {
             if (!places.containsKey(place)) {
                 places.put(place, others.remove(0));
@@ -63,6 +68,10 @@ final class ImageData {
                 .filter(axis -> XYZ.contains(axis.label()))
                 .forEach(axis -> places.putIfAbsent(XYZ.indexOf(axis.label()), axis));
         places.forEach((place, axis) -> lengths[place] = axis.length());
+        order = Stream.of(0, 1, 2)
+                .sorted(Comparator.comparing(place -> lengths[place] == 1))
+                .mapToInt(place -> place)
+                .toArray();
         tile = lengths.clone();
         while ((double) tile[0] * tile[1] * tile[2] > TILE) {
             int longest = tile[2] >= Math.max(tile[0], tile[1]) ? 2 : tile[1] >= tile[0] ? 1 : 0;
@@ -73,22 +82,26 @@ final class ImageData {
     private void requireEven(Axis axis) {
         double cells = (axis.coordinate(axis.length() - 1) - axis.coordinate(0)) / axis.spacing();
         if (axis.length() > 1 && !(Math.abs(cells - (double) (axis.length() - 1)) < 0.01)) {
-            throw new MisuseException(field + " is no image, since its samples along " + axis.label()
-                    + " are not evenly spaced");
+            throw new MisuseException(
+                    field + " is no image, since its samples along " + axis.label() + " are not evenly spaced");
         }
     }
 
     void writeTo(Group root) {
         double[] origin = new double[3];
-        double[] spacing = {1, 1, 1};
-        double[] direction = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-        places.forEach((place, axis) -> {
-            origin[place] = axis.coordinate(0);
-            spacing[place] = axis.spacing() == 0 ? 1 : Math.abs(axis.spacing());
-            direction[4 * place] = axis.spacing() < 0 ? -1 : 1;
-        });
-        root.setAttribute(
-                "WholeExtent", Attribute.of(new long[] {0, lengths[0] - 1, 0, lengths[1] - 1, 0, lengths[2] - 1}));
+        double[] spacing = new double[3];
+        double[] direction = new double[9];
+        long[] extent = new long[6];
+        for (int index = 0; index < order.length; index++) {
+            int place = order[index];
+            Axis axis = places.get(place);
+            double step = axis == null || axis.spacing() == 0 ? 1 : axis.spacing();
+            origin[place] = axis == null ? 0 : axis.coordinate(0);
+            spacing[index] = Math.abs(step);
+            direction[3 * place + index] = Math.signum(step);
+            extent[2 * index + 1] = lengths[place] - 1;
+        }
+        root.setAttribute("WholeExtent", Attribute.of(extent));
         root.setAttribute("Origin", Attribute.of(origin));
         root.setAttribute("Spacing", Attribute.of(spacing));
         root.setAttribute("Direction", Attribute.of(direction));
@@ -145,11 +158,11 @@ final class ImageData {
     }
 
     private Dataset create(Group root, String name, int components) {
-        DatasetOptions chunked =
-                DatasetOptions.defaults().withChunks(inFile(Box.whole(tile), components).extent());
+        DatasetOptions chunked = DatasetOptions.defaults()
+                .withChunks(inFile(Box.whole(tile), components).extent());
         long[] shape = inFile(Box.whole(lengths), components).extent();
         return VtkHdf.withUnit(
-                root.group("PointData").createDataset(VtkHdf.addArray(root, name), DataType.FLOAT64, shape, chunked),
+                root.group("PointData").createDataset(VtkHdf.freeName(root, name), DataType.FLOAT64, shape, chunked),
                 field.unit());
     }
 
@@ -164,11 +177,14 @@ final class ImageData {
         }
     }
 
-    private static Box inFile(Box box, int components) {
-        int rank = components == 1 ? 4 : 5;
-        return Box.of(
-                Arrays.copyOf(new long[] {0, box.offset(2), box.offset(1), box.offset(0), 0}, rank),
-                Arrays.copyOf(new long[] {1, box.extent(2), box.extent(1), box.extent(0), components}, rank));
+    private Box inFile(Box box, int components) {
+        int rank = (int)
+                Math.max(1, Arrays.stream(lengths).filter(length -> length > 1).count());
+        long[] offset = new long[components == 1 ? rank : rank + 1];
+        long[] extent = new long[offset.length];
+        Arrays.setAll(offset, axis -> axis < rank ? box.offset(order[rank - 1 - axis]) : 0);
+        Arrays.setAll(extent, axis -> axis < rank ? box.extent(order[rank - 1 - axis]) : components);
+        return Box.of(offset, extent);
     }
 
     /** Loads a tile, with x as its fastest axis. */

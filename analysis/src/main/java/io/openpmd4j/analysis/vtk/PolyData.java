@@ -51,13 +51,6 @@ final class PolyData {
 
     void writeTo(Group root) {
         VtkHdf.putCount(root, "NumberOfPoints", count);
-        Group steps = root.group("Steps");
-        VtkHdf.putCount(steps, "NumberOfParts", 1);
-        VtkHdf.putCount(steps, "PartOffsets", 0);
-        VtkHdf.putCount(steps, "PointOffsets", 0);
-        for (String offsets : List.of("CellOffsets", "ConnectivityIdOffsets")) {
-            steps.createDataset(offsets, DataType.INT64, 1, CELLS.size()).store(new long[CELLS.size()]);
-        }
         for (String kind : CELLS) {
             Group cells = root.createGroup(kind);
             long size = kind.equals(CELLS.get(0)) ? count : 0;
@@ -66,12 +59,14 @@ final class PolyData {
             countUp(create(cells, "Offsets", DataType.INT64, size + 1));
             countUp(create(cells, "Connectivity", DataType.INT64, size));
         }
-        Dataset points = VtkHdf.withUnit(create(root, "Points", DataType.FLOAT64, count, 3), particles.unit(axes.get(0)));
+        Dataset points =
+                VtkHdf.withUnit(create(root, "Points", DataType.FLOAT64, count, 3), particles.unit(axes.get(0)));
         Map<String, Dataset> arrays = new LinkedHashMap<>();
         units.forEach((name, unit) -> {
             DataType type = name.equals(ID) ? idType : DataType.FLOAT64;
             arrays.put(
-                    name, VtkHdf.withUnit(create(root.group("PointData"), VtkHdf.addArray(root, name), type, count), unit));
+                    name,
+                    VtkHdf.withUnit(create(root.group("PointData"), VtkHdf.freeName(root, name), type, count), unit));
         });
         long[] done = {0};
         particles.forEachBatch(batch -> {
@@ -79,7 +74,9 @@ final class PolyData {
             points.store(points.box().withRange(0, done[0], size), positions(batch));
             arrays.forEach((name, array) -> array.store(
                     Box.of(done[0], size),
-                    name.equals(ID) ? (Object) Arrays.copyOf(batch.ids(), size) : Arrays.copyOf(batch.values(name), size)));
+                    name.equals(ID)
+                            ? (Object) Arrays.copyOf(batch.ids(), size)
+                            : Arrays.copyOf(batch.values(name), size)));
             done[0] += size;
         });
     }
@@ -100,13 +97,15 @@ final class PolyData {
         chunk[0] = CHUNK;
         return shape[0] <= CHUNK
                 ? group.createDataset(name, type, shape)
-                : group.createDataset(name, type, shape, DatasetOptions.defaults().withChunks(chunk));
+                : group.createDataset(
+                        name, type, shape, DatasetOptions.defaults().withChunks(chunk));
     }
 
     private static void countUp(Dataset dataset) {
         for (long first = 0; first < dataset.box().count(); first += CHUNK) {
             long end = Math.min(dataset.box().count(), first + CHUNK);
-            dataset.store(Box.of(first, end - first), LongStream.range(first, end).toArray());
+            dataset.store(
+                    Box.of(first, end - first), LongStream.range(first, end).toArray());
         }
     }
 }

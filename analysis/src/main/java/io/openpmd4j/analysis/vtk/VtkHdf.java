@@ -13,7 +13,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Writes a field or particles as a VTKHDF file of one time step, in SI units and in bounded memory. It needs the HDF5 backend.
+ * Writes a field or particles as a VTKHDF file, in SI units and in bounded memory. The time is the field data {@code
+ * TimeValue}. It needs the HDF5 backend.
  *
  * <pre>{@code
  * VtkHdf.write(Field.of(iteration.mesh("B")), Timeline.seconds(iteration), Path.of("b.vtkhdf"));
@@ -51,22 +52,20 @@ public final class VtkHdf {
             root.setAttribute("Version", Attribute.of(new long[] {2, 0}));
             root.setAttribute("Type", type);
             root.createGroup("PointData");
-            Group steps = root.createGroup("Steps");
-            steps.setAttribute("NSteps", 1);
-            steps.createDataset("Values", DataType.FLOAT64, 1).store(new double[] {seconds});
-            steps.createGroup("PointDataOffsets");
+            // VTK takes a file of one step for one without time, so the time is plain data.
+            root.createGroup("FieldData")
+                    .createDataset("TimeValue", DataType.FLOAT64, 1)
+                    .store(new double[] {seconds});
             body.accept(root);
         }
     }
 
-    /** Returns a name that VTK takes and that no other array has, and lists it in the time step. */
-    static String addArray(Group root, String wanted) {
-        Group offsets = root.group("Steps/PointDataOffsets");
+    /** Returns a name that VTK takes and that no other array has. */
+    static String freeName(Group root, String wanted) {
         String name = wanted.replaceAll("[/.\\p{Cc}]", "_");
-        while (offsets.find(name).isPresent()) {
+        while (root.group("PointData").find(name).isPresent()) {
             name += "_";
         }
-        putCount(offsets, name, 0);
         return name;
     }
 

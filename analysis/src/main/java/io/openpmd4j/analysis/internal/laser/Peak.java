@@ -51,7 +51,9 @@ public record Peak(double centre, double width) {
     /** Returns where, between the samples, the Gaussian through one value and its two neighbours has its top. */
     public static double refined(double[] values, int top) {
         // Neighbours that are rounding errors belong to a wave that fits the box exactly.
-        if (top == 0 || top + 1 >= values.length || !(Math.min(values[top - 1], values[top + 1]) > 1e-7 * values[top])) {
+        if (top == 0
+                || top + 1 >= values.length
+                || !(Math.min(values[top - 1], values[top + 1]) > 1e-7 * values[top])) {
             return top;
         }
         double before = Math.log(values[top - 1] / values[top]);

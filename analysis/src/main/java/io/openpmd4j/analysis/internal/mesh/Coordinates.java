@@ -1,7 +1,7 @@
 package io.openpmd4j.analysis.internal.mesh;
 
-import java.util.function.LongPredicate;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import java.util.function.LongToDoubleFunction;
 
 /**

@@ -46,7 +46,8 @@ public final class Held implements Samples {
         return (box, into) -> {
             int width = (int) box.extent(last);
             for (int row = 0; row < box.count() / width; row++) {
-                long start = (last == 0 ? 0 : box.offset(0) + row) * axes.get(last).length() + box.offset(last);
+                long start =
+                        (last == 0 ? 0 : box.offset(0) + row) * axes.get(last).length() + box.offset(last);
                 System.arraycopy(values, (int) start, into, row * width, width);
             }
         };

@@ -128,20 +128,27 @@ public final class Integral {
             }
             Coordinates own = axes.get(index);
             // Staggering adds a sample on the far wall, and those on the walls then have half a cell.
-            boolean walled = view.isSliced(index) || own.length() > view.all.get(index).length();
+            boolean walled =
+                    view.isSliced(index) || own.length() > view.all.get(index).length();
             double sign = Math.copySign(1, own.spacing());
             double low = walled || view.isCut(index, false) ? sign * view.edge(index, false) : -Double.MAX_VALUE;
             double high = walled || view.isCut(index, true) ? sign * view.edge(index, true) : Double.MAX_VALUE;
             double half = Math.abs(own.spacing()) / 2;
-            double floor = aroundAxis && own.label().equals(samples.thetaPlane().orElseThrow().radialLabel()) ? 0 : low;
+            double floor = aroundAxis
+                            && own.label()
+                                    .equals(samples.thetaPlane().orElseThrow().radialLabel())
+                    ? 0
+                    : low;
             // The margin keeps out a neighbour that rounding alone would let in, which may be NaN.
             long first = own.firstWhere(i -> sign * own.at(i) + 0.999 * half > Math.max(low, floor));
             long end = own.firstWhere(i -> sign * own.at(i) - 0.999 * half >= high);
             DoubleUnaryOperator measure = measures.get(index);
-            LongToDoubleFunction volume = i -> Math.abs(
-                    measure.applyAsDouble(sign * Math.min(high, sign * own.at(i) + half))
+            LongToDoubleFunction volume =
+                    i -> Math.abs(measure.applyAsDouble(sign * Math.min(high, sign * own.at(i) + half))
                             - measure.applyAsDouble(sign * Math.max(low, sign * own.at(i) - half)));
-            double whole = view.isSliced(index) ? LongStream.range(first, end).mapToDouble(volume).sum() : 1;
+            double whole = view.isSliced(index)
+                    ? LongStream.range(first, end).mapToDouble(volume).sum()
+                    : 1;
             volumes.add(i -> volume.applyAsDouble(i) / whole);
             region = region.withRange(index, first, Math.max(0, end - first));
         }

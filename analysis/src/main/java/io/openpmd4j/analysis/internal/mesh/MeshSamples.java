@@ -1,8 +1,5 @@
 package io.openpmd4j.analysis.internal.mesh;
 
-import io.openpmd4j.data.Grid;
-import java.util.OptionalInt;
-import java.util.Optional;
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
@@ -11,9 +8,12 @@ import io.openpmd4j.analysis.internal.stream.SiReader;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 

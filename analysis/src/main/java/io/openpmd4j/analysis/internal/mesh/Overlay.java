@@ -75,7 +75,8 @@ public final class Overlay extends Derived {
     public List<String> assumptions() {
         List<String> assumed = new ArrayList<>(super.assumptions());
         if (IntStream.range(1, sources.size()).anyMatch(this::hasZerosForGaps)) {
-            assumed.add("the file does not tell which cells of a finer level were written; its zeros are taken for gaps");
+            assumed.add(
+                    "the file does not tell which cells of a finer level were written; its zeros are taken for gaps");
         }
         return assumed;
     }
@@ -98,11 +99,13 @@ public final class Overlay extends Derived {
         Box whole = box();
         List<Box> written = new ArrayList<>(source.coverage().isComplete() ? List.of(whole) : List.of());
         for (int level = 0; level < sources.size() && !source.coverage().isComplete(); level++) {
-            for (Box cells : sources.get(level).coverage().within(sources.get(level).box())) {
+            for (Box cells :
+                    sources.get(level).coverage().within(sources.get(level).box())) {
                 written.add(samplesIn(cells, grids.get(level), whole));
             }
         }
-        return Coverage.of(whole, written.stream().filter(box -> box.count() > 0).toList());
+        return Coverage.of(
+                whole, written.stream().filter(box -> box.count() > 0).toList());
     }
 
     private Box samplesIn(Box cells, List<Coordinates> grid, Box whole) {
@@ -124,8 +127,9 @@ public final class Overlay extends Derived {
     public BiConsumer<Box, double[]> reader(int capacity) {
         List<BoxReader> readers =
                 sources.stream().map(level -> new BoxReader(level, Double.NaN)).toList();
-        List<Boolean> zerosAreGaps =
-                IntStream.range(0, sources.size()).mapToObj(this::hasZerosForGaps).toList();
+        List<Boolean> zerosAreGaps = IntStream.range(0, sources.size())
+                .mapToObj(this::hasZerosForGaps)
+                .toList();
         return (box, into) -> {
             Arrays.fill(into, 0, (int) box.count(), Double.NaN);
             for (int level = 0; level < readers.size(); level++) {

@@ -1,12 +1,12 @@
 package io.openpmd4j.analysis.internal.mesh;
 
-import java.util.function.Function;
-import java.util.Optional;
-import io.openpmd4j.Mesh;
 import io.openpmd4j.Coverage;
+import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Box;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** The array of real SI values that a field is a window on. */
 public interface Samples {

@@ -1,7 +1,5 @@
 package io.openpmd4j.analysis.internal.mesh;
 
-import java.util.function.Function;
-import java.util.Optional;
 import com.google.common.base.Suppliers;
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
@@ -14,8 +12,10 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**

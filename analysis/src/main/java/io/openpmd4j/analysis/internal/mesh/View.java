@@ -32,7 +32,8 @@ public final class View {
     public View(Samples samples) {
         this.samples = samples;
         all = samples.axes();
-        windows = all.stream().map(axis -> new Window(0, 1, axis.length(), false)).toList();
+        windows =
+                all.stream().map(axis -> new Window(0, 1, axis.length(), false)).toList();
     }
 
     private View(Samples samples, List<Coordinates> all, List<Window> windows) {
@@ -75,7 +76,9 @@ public final class View {
 
     /** Returns whether samples are left out before the first that is shown, or after the last. */
     boolean isCut(int axis, boolean atEnd) {
-        return atEnd ? last(axis) + 1 < all.get(axis).length() : windows.get(axis).first() > 0;
+        return atEnd
+                ? last(axis) + 1 < all.get(axis).length()
+                : windows.get(axis).first() > 0;
     }
 
     /** Returns the outer edge of the first cell that is shown, or of the last. */

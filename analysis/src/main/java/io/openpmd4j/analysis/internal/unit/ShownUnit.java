@@ -13,7 +13,9 @@ public record ShownUnit(String symbol, double factor) {
 
     /** Returns the unit without a prefix. Energies and momenta of the size of a particle's are in electronvolts. */
     public static ShownUnit baseOf(String si, double size) {
-        String symbol = si.equals("J") && size < MOST_JOULES_IN_EV ? "eV" : si.equals(UnitDimension.MOMENTUM.toString()) ? "eV/c" : "";
+        String symbol = si.equals("J") && size < MOST_JOULES_IN_EV
+                ? "eV"
+                : si.equals(UnitDimension.MOMENTUM.toString()) ? "eV/c" : "";
         return symbol.isEmpty()
                 ? new ShownUnit(si.replaceAll("\\^2(?![\\d.])", "²").replaceAll("\\^3(?![\\d.])", "³"), 1)
                 : new ShownUnit(symbol, Unit.parse(symbol).size().doubleValue());

@@ -58,11 +58,16 @@ public record Unit(BigDecimal size, UnitDimension dimension) {
 
     /** Parses a unit; no text is a pure number. */
     public static Unit parse(String text) {
-        String plain = text.strip().replace('⁻', '-').replace('¹', '1').replace('²', '2').replace('³', '3');
+        String plain = text.strip()
+                .replace('⁻', '-')
+                .replace('¹', '1')
+                .replace('²', '2')
+                .replace('³', '3');
         Matcher factor = FACTOR.matcher(plain);
         Unit product = ONE;
         for (int at = 0; at < plain.length(); at = factor.end()) {
-            if (plain.length() > MAX_LENGTH || !factor.region(at, plain.length()).lookingAt()) {
+            if (plain.length() > MAX_LENGTH
+                    || !factor.region(at, plain.length()).lookingAt()) {
                 throw unknown(text);
             }
             Unit base = factor.group("group") == null ? named(factor.group("symbol")) : parse(factor.group("group"));
@@ -74,7 +79,9 @@ public record Unit(BigDecimal size, UnitDimension dimension) {
 
     /** Returns the product of two SI units, spelled as a record's unit is. */
     public static String product(String first, String second) {
-        return parse(first).times(parse(second), 1).dimension.toString();
+        String product = parse(first).times(parse(second), 1).dimension.toString();
+        // An energy per length is not meant as a force.
+        return product.equals("N") && first.startsWith("J") ? "J/m" : product;
     }
 
     private static Unit of(String size, UnitDimension dimension) {

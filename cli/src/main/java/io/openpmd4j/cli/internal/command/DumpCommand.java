@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.internal.command;
 
-import io.openpmd4j.cli.internal.option.WarningsOption;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
@@ -11,6 +10,7 @@ import io.openpmd4j.cli.internal.option.ComponentPath;
 import io.openpmd4j.cli.internal.option.DataSelection;
 import io.openpmd4j.cli.internal.option.IterationOption;
 import io.openpmd4j.cli.internal.option.SeriesArgument;
+import io.openpmd4j.cli.internal.option.WarningsOption;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -38,8 +38,7 @@ public final class DumpCommand implements Subcommand {
     @Parameters(
             index = "1",
             paramLabel = "PATH",
-            description =
-                    "Such as E/x or electrons/position/x; with a leading /, a dataset below the file's root.")
+            description = "Such as E/x or electrons/position/x; with a leading /, a dataset below the file's root.")
     private String path = "";
 
     @Mixin

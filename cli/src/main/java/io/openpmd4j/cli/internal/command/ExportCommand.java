@@ -1,26 +1,26 @@
 package io.openpmd4j.cli.internal.command;
 
-import java.util.stream.Stream;
-import java.util.List;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.cli.internal.option.Frames;
-import io.openpmd4j.analysis.vtk.VtkHdf;
-import io.openpmd4j.analysis.Timeline;
-import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.History;
+import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.analysis.vtk.VtkHdf;
 import io.openpmd4j.cli.internal.option.DataSelection;
+import io.openpmd4j.cli.internal.option.Frames;
 import io.openpmd4j.cli.internal.option.Reduction;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.Csv;
 import io.openpmd4j.cli.internal.output.Npy;
 import io.openpmd4j.cli.internal.output.OutputFile;
 import io.openpmd4j.cli.internal.output.Table;
+import io.openpmd4j.error.MisuseException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,7 +36,7 @@ public final class ExportCommand implements Subcommand {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "A .csv, .npy or .vtkhdf file, which is replaced; with %%T, one for each iteration."
- + " Default: CSV on standard output.")
+                    + " Default: CSV on standard output.")
     private @Nullable Path output;
 
     @Mixin
@@ -69,12 +69,18 @@ public final class ExportCommand implements Subcommand {
     private Table history(Series series) {
         History history = reduction.history(series, selection);
         Stream<String> first = reduction.against().filter(name -> !name.matches("time|iteration")).stream();
-        return Table.of(history, Stream.concat(first, reduction.namesIn(history).stream()).distinct().toList());
+        return Table.of(
+                history,
+                Stream.concat(first, reduction.namesIn(history).stream())
+                        .distinct()
+                        .toList());
     }
 
     private Table tracks(Series series) {
         Iteration some = selection.firstWithData(series);
-        List<String> named = selection.particleOptions.quantities.stream().filter(name -> !name.equals("id")).toList();
+        List<String> named = selection.particleOptions.quantities.stream()
+                .filter(name -> !name.equals("id"))
+                .toList();
         List<String> quantities = named.isEmpty() ? selection.particles(some).coordinates() : named;
         return Table.of(selection.species(some), reduction.tracks(series, selection, quantities));
     }
@@ -123,7 +129,8 @@ public final class ExportCommand implements Subcommand {
         if (file == null) {
             Csv.write(table, console::print);
         } else if (file.suffix.equals(VTK)) {
-            throw new MisuseException("VTKHDF takes a field, particles or a histogram; write this table as .csv or .npy");
+            throw new MisuseException(
+                    "VTKHDF takes a field, particles or a histogram; write this table as .csv or .npy");
         } else if (file.suffix.equals(".npy")) {
             file.write(out -> Npy.write(table, out));
         } else {

@@ -1,29 +1,26 @@
 package io.openpmd4j.cli.internal.command;
 
-import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import java.nio.ByteBuffer;
-import io.openpmd4j.cli.internal.option.PictureOptions;
-import io.openpmd4j.cli.internal.option.Frames;
-import io.openpmd4j.analysis.Units;
-import io.openpmd4j.analysis.plot.ValueRange;
-import io.openpmd4j.analysis.plot.Picture;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
-import io.openpmd4j.analysis.Axis;
-import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.analysis.Units;
+import io.openpmd4j.analysis.plot.Picture;
+import io.openpmd4j.analysis.plot.ValueRange;
 import io.openpmd4j.cli.internal.option.DataSelection;
+import io.openpmd4j.cli.internal.option.Frames;
+import io.openpmd4j.cli.internal.option.PictureOptions;
 import io.openpmd4j.cli.internal.option.Reduction;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.OutputFile;
 import io.openpmd4j.error.MisuseException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +32,8 @@ public final class PlotCommand implements Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "A .png or .svg file, which is replaced; with %%T, one for each iteration. Default: plot.png.")
+            description =
+                    "A .png or .svg file, which is replaced; with %%T, one for each iteration. Default: plot.png.")
     private Path output = Path.of("plot.png");
 
     @Mixin
@@ -90,10 +88,17 @@ public final class PlotCommand implements Subcommand {
         boolean shared = wanted.size() > 1 && !looks.hasBothLimits();
         ValueRange[] range = {ValueRange.NONE};
         List<Iteration> readable = shared
-                ? Frames.forEach(wanted, selection, console, each -> range[0] = range[0].union(frame(each).range()))
+                ? Frames.forEach(
+                        wanted,
+                        selection,
+                        console,
+                        each -> range[0] = range[0].union(frame(each).range()))
                 : wanted;
-        Frames.forEach(readable, selection, console, each -> write(
-                shared ? frame(each).withRange(range[0]) : frame(each), file.of(each.index()), console));
+        Frames.forEach(
+                readable,
+                selection,
+                console,
+                each -> write(shared ? frame(each).withRange(range[0]) : frame(each), file.of(each.index()), console));
     }
 
     private Picture frame(Iteration iteration) {
@@ -103,7 +108,8 @@ public final class PlotCommand implements Subcommand {
                 : reduction.isSlices()
                         ? Picture.of(reduction.slices(selection, iteration), array(reduction.slicedNames()))
                         : Picture.of(reduction.histogram(selection, iteration));
-        List<String> title = new ArrayList<>(List.of(field ? picture.title() : selection.species(iteration).name()));
+        List<String> title = new ArrayList<>(
+                List.of(field ? picture.title() : selection.species(iteration).name()));
         title.addAll(selection.fieldOptions.describe(false));
         title.add(when(iteration));
         selection.caveats.watchTime(iteration);
@@ -137,7 +143,9 @@ public final class PlotCommand implements Subcommand {
             throw new MisuseException("a picture of tracks needs one quantity against time, or two, as in -q z,x");
         }
         Map<Long, History> tracks = reduction.tracks(series, selection, quantities);
-        Picture picture = quantities.size() == 1 ? Picture.ofTracks(tracks, quantities.get(0)) : Picture.ofTracks(tracks, quantities.get(0), quantities.get(1));
+        Picture picture = quantities.size() == 1
+                ? Picture.ofTracks(tracks, quantities.get(0))
+                : Picture.ofTracks(tracks, quantities.get(0), quantities.get(1));
         return picture.withTitle(subject() + ", " + HumanFormat.count(tracks.size(), "track"));
     }
 

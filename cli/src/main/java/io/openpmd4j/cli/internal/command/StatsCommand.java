@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.internal.command;
 
-import io.openpmd4j.error.MisuseException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
@@ -14,6 +13,7 @@ import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.cli.internal.option.DataSelection;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import java.io.IOException;
@@ -44,7 +44,9 @@ public final class StatsCommand implements Subcommand {
     @Option(names = "--integral", description = "Print the integral of a field over its volume.")
     private boolean integral;
 
-    @Option(names = "--laser", description = "Print a0, wavelength, duration and waist of a pulse in a field such as E/x.")
+    @Option(
+            names = "--laser",
+            description = "Print a0, wavelength, duration and waist of a pulse in a field such as E/x.")
     private boolean laser;
 
     private final Map<String, List<Figure>> fields = new LinkedHashMap<>();
@@ -93,12 +95,14 @@ public final class StatsCommand implements Subcommand {
             lists.put("meshes", energies);
         } else if (selection.isAboutField()) {
             Field field = selection.field(iteration);
-            List<Figure> figures = new ArrayList<>(laser ? selection.fieldOptions.laser(field).figures() : List.of());
+            List<Figure> figures =
+                    new ArrayList<>(laser ? selection.fieldOptions.laser(field).figures() : List.of());
             figures.addAll(energy ? List.of(field.energy()) : List.of());
             figures.addAll(integral ? List.of(field.integral()) : List.of());
             lists.put(selection.path(), figures);
         } else {
-            throw new MisuseException(selection.path() + " is a species; --energy, --integral and --laser are for fields");
+            throw new MisuseException(
+                    selection.path() + " is a species; --energy, --integral and --laser are for fields");
         }
     }
 

@@ -52,17 +52,18 @@ public final class ViewCommand implements Subcommand {
 
     /** A class of its own, so that other commands load nothing of AWT. */
     private static final class Browser {
-    /** Other users can read a browser's arguments, so the token goes through a file that only its owner can. */
-    static void browse(URI page, Console console) {
-        try {
-            Desktop desktop = Desktop.getDesktop();
-            Path redirect = Files.createTempFile("openpmd-view-", ".html");
-            redirect.toFile().deleteOnExit();
-            Files.writeString(redirect, "<!doctype html><meta http-equiv=\"refresh\" content=\"0;url=" + page + "\">");
-            desktop.browse(redirect.toUri());
-        } catch (IOException | UnsupportedOperationException | AWTError | UnsatisfiedLinkError e) {
-            console.note("No browser could be started here; open the address yourself.");
+        /** Other users can read a browser's arguments, so the token goes through a file that only its owner can. */
+        static void browse(URI page, Console console) {
+            try {
+                Desktop desktop = Desktop.getDesktop();
+                Path redirect = Files.createTempFile("openpmd-view-", ".html");
+                redirect.toFile().deleteOnExit();
+                Files.writeString(
+                        redirect, "<!doctype html><meta http-equiv=\"refresh\" content=\"0;url=" + page + "\">");
+                desktop.browse(redirect.toUri());
+            } catch (IOException | UnsupportedOperationException | AWTError | UnsatisfiedLinkError e) {
+                console.note("No browser could be started here; open the address yourself.");
+            }
         }
     }
-}
 }

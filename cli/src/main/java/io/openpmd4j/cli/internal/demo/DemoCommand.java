@@ -7,14 +7,14 @@ import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Bins;
 import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Histogram;
 import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.plot.Picture;
 import io.openpmd4j.cli.internal.command.PlotCommand;
 import io.openpmd4j.cli.internal.command.Subcommand;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.OutputFile;
-import io.openpmd4j.analysis.plot.Picture;
-import io.openpmd4j.analysis.Histogram;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -86,7 +86,9 @@ public final class DemoCommand implements Subcommand {
         Path path = directory.resolve("phase_space.png");
         Histogram fine = electrons.histogram(Bins.of("x", 150), Bins.of("vx", 100));
         try {
-            PlotCommand.write(Picture.of(fine).withTitle("electrons, " + PlotCommand.when(iteration)), new OutputFile(path, ".png"));
+            PlotCommand.write(
+                    Picture.of(fine).withTitle("electrons, " + PlotCommand.when(iteration)),
+                    new OutputFile(path, ".png"));
             console.println("");
             console.println("Drew this phase space into " + path);
         } catch (UnsupportedFeatureException e) {

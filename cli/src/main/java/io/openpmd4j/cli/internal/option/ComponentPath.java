@@ -1,12 +1,12 @@
 package io.openpmd4j.cli.internal.option;
 
-import io.openpmd4j.Node;
-import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Node;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.MisuseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +24,8 @@ public final class ComponentPath {
         if (found instanceof Dataset plain && plain.type() == DataType.STRING) {
             return plain;
         }
-        List<String> names = found instanceof Dataset ? typed : completed(iteration, typed).orElse(typed);
+        List<String> names =
+                found instanceof Dataset ? typed : completed(iteration, typed).orElse(typed);
         if (names.size() >= 2 && names.size() <= 3 && names.get(0).equals("meshes")) {
             return component(iteration.mesh(names.get(1)), names.subList(2, names.size()));
         }
@@ -66,11 +67,13 @@ public final class ComponentPath {
         boolean mesh = iteration.findMesh(names.get(0)).isPresent();
         boolean species = iteration.findSpecies(names.get(0)).isPresent();
         if (mesh && species) {
-            throw new MisuseException("'" + names.get(0) + "' is a mesh and a species; put meshes/ or particles/ before it")
+            throw new MisuseException(
+                            "'" + names.get(0) + "' is a mesh and a species; put meshes/ or particles/ before it")
                     .at(iteration.toString());
         }
         return mesh || species
-                ? Optional.of(Stream.concat(Stream.of(mesh ? "meshes" : "particles"), names.stream()).toList())
+                ? Optional.of(Stream.concat(Stream.of(mesh ? "meshes" : "particles"), names.stream())
+                        .toList())
                 : Optional.empty();
     }
 

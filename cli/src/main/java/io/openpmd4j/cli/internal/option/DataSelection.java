@@ -1,27 +1,26 @@
 package io.openpmd4j.cli.internal.option;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.Arrays;
-import io.openpmd4j.cli.internal.output.Console;
-import io.openpmd4j.analysis.FieldEnergy;
-import io.openpmd4j.analysis.Units;
-import io.openpmd4j.Node;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
+import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.FieldEnergy;
 import io.openpmd4j.analysis.Figure;
 import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Summary;
 import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.analysis.Units;
+import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -50,7 +49,8 @@ public final class DataSelection {
             names = "--where",
             paramLabel = "NAME=MIN:MAX",
             split = ",",
-            description = "Keep a range of an axis or a particle quantity, such as z=0:10um. Either end may be left out.")
+            description =
+                    "Keep a range of an axis or a particle quantity, such as z=0:10um. Either end may be left out.")
     private List<String> ranges = new ArrayList<>();
 
     @Mixin
@@ -83,13 +83,17 @@ public final class DataSelection {
     /** Outputs differ in what they hold, so a name that one iteration lacks is looked for in the others. */
     private List<String> complete(Series series) {
         Iteration usual = iterationIn(series);
-        Stream<Iteration> others = choosesIteration() ? Stream.empty() : series.iterations().stream().filter(Iteration::isWhole);
+        Stream<Iteration> others = choosesIteration()
+                ? Stream.empty()
+                : series.iterations().stream().filter(Iteration::isWhole);
         return ComponentPath.completed(usual, names())
-                .or(() -> others.flatMap(each -> ComponentPath.completed(each, names()).stream()).findFirst())
-                .orElseThrow(() -> new MisuseException("there is no mesh or species '" + names().get(0) + "'; there are: "
-                                + Stream.<Node>concat(usual.meshes().stream(), usual.species().stream())
-                                        .map(Node::name)
-                                        .collect(Collectors.joining(", ")))
+                .or(() -> others.flatMap(each -> ComponentPath.completed(each, names()).stream())
+                        .findFirst())
+                .orElseThrow(() -> new MisuseException(
+                                "there is no mesh or species '" + names().get(0) + "'; there are: "
+                                        + Stream.<Node>concat(usual.meshes().stream(), usual.species().stream())
+                                                .map(Node::name)
+                                                .collect(Collectors.joining(", ")))
                         .at(usual.toString()));
     }
 
@@ -147,7 +151,8 @@ public final class DataSelection {
         if (found != 0 && Math.abs(seconds) > 1e3 * Math.abs(found)) {
             caveats.add(Problem.warning(
                     series.toString(),
-                    "no iteration is near " + Units.format(seconds, "s") + "; the nearest is at " + Units.format(found, "s")));
+                    "no iteration is near " + Units.format(seconds, "s") + "; the nearest is at "
+                            + Units.format(found, "s")));
         }
         return nearest;
     }
@@ -166,7 +171,11 @@ public final class DataSelection {
         Iteration usual = iterationIn(series);
         return isIn(usual)
                 ? usual
-                : series.iterations().stream().filter(Iteration::isWhole).filter(this::isIn).findFirst().orElse(usual);
+                : series.iterations().stream()
+                        .filter(Iteration::isWhole)
+                        .filter(this::isIn)
+                        .findFirst()
+                        .orElse(usual);
     }
 
     /** Makes a volume of a thetaMode field, unless an option speaks of its plane. */
@@ -256,7 +265,9 @@ public final class DataSelection {
     }
 
     String speciesName(Series series) {
-        return names().size() == 2 ? names().get(1) : species(iterationIn(series)).name();
+        return names().size() == 2
+                ? names().get(1)
+                : species(iterationIn(series)).name();
     }
 
     /** Returns the energy of all fields, and notes what it rests on. */
@@ -269,7 +280,8 @@ public final class DataSelection {
 
     /** Returns what is damaged, and what must be said beside the answer. */
     public List<Problem> problems(Series series) {
-        ranges().forEach(range -> range.doubt().ifPresent(text -> caveats.add(Problem.warning(range.toString(), text))));
+        ranges().forEach(range ->
+                range.doubt().ifPresent(text -> caveats.add(Problem.warning(range.toString(), text))));
         return caveats.after(errorsOf(series));
     }
 

@@ -1,21 +1,20 @@
 package io.openpmd4j.cli.internal.option;
 
-import java.util.stream.Stream;
-import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.analysis.Field;
-import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.analysis.Laser;
+import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that choose a part of a field. */
 public final class FieldOptions {
     static final String NAMES = "--at, --index, --stride, --angle, --mode, --part, --levels, --cartesian, --project,"
- + " --envelope, --spectrum and --along";
+            + " --envelope, --spectrum and --along";
 
     private static final String FREQUENCY = "omega";
 
@@ -24,7 +23,11 @@ public final class FieldOptions {
         IMAGINARY
     }
 
-    @Option(names = "--at", paramLabel = "AXIS=X", split = ",", description = "Slice a field at a position, such as z=10um.")
+    @Option(
+            names = "--at",
+            paramLabel = "AXIS=X",
+            split = ",",
+            description = "Slice a field at a position, such as z=10um.")
     private Map<String, String> positions = new LinkedHashMap<>();
 
     @Option(names = "--index", paramLabel = "AXIS=N", split = ",", description = "Slice a field at an index.")
@@ -66,7 +69,13 @@ public final class FieldOptions {
     private boolean volumeIfModes;
 
     boolean isGiven() {
-        return levels || cartesian || !projections.isEmpty() || envelope || spectrum || along != null || !positions.isEmpty()
+        return levels
+                || cartesian
+                || !projections.isEmpty()
+                || envelope
+                || spectrum
+                || along != null
+                || !positions.isEmpty()
                 || !indices.isEmpty()
                 || !strides.isEmpty()
                 || angle != null
@@ -98,7 +107,9 @@ public final class FieldOptions {
         field = envelope ? laser(field).envelope() : field;
         for (Map.Entry<String, String> position : positions.entrySet()) {
             String label = position.getKey();
-            field = field.sliceAt(label, Range.valueOf(label, position.getValue(), field.axis(label).unit()));
+            field = field.sliceAt(
+                    label,
+                    Range.valueOf(label, position.getValue(), field.axis(label).unit()));
         }
         for (Map.Entry<String, Long> index : indices.entrySet()) {
             field = field.slice(index.getKey(), index.getValue());

@@ -23,9 +23,11 @@ public final class Frames {
     private @Nullable String wanted;
 
     Timeline timeline(Series series) {
-        Timeline timeline = wanted == null ? Timeline.of(series) : Timeline.of(series).only(IndexRanges.parse(wanted));
+        Timeline timeline =
+                wanted == null ? Timeline.of(series) : Timeline.of(series).only(IndexRanges.parse(wanted));
         if (wanted != null && timeline.iterations().isEmpty()) {
-            throw new MisuseException("no iteration is among " + wanted + "; openpmd ls lists them").at(series.toString());
+            throw new MisuseException("no iteration is among " + wanted + "; openpmd ls lists them")
+                    .at(series.toString());
         }
         return timeline;
     }
@@ -67,7 +69,8 @@ public final class Frames {
                 }
             } catch (OpenPmdException e) {
                 firstFailure = firstFailure == null ? e : firstFailure;
-                selection.caveats.add(Problem.error(e.place().isEmpty() ? iteration.toString() : e.place(), e.reason()));
+                selection.caveats.add(
+                        Problem.error(e.place().isEmpty() ? iteration.toString() : e.place(), e.reason()));
             }
         }
         if (done.isEmpty()) {
@@ -75,7 +78,8 @@ public final class Frames {
         }
         if (lacking > 0) {
             selection.caveats.add(Problem.warning(
-                    selection.path(), "it is missing in " + HumanFormat.count(lacking, "iteration") + ", for which no file is written"));
+                    selection.path(),
+                    "it is missing in " + HumanFormat.count(lacking, "iteration") + ", for which no file is written"));
         }
         return done;
     }

@@ -27,7 +27,11 @@ public final class PictureOptions {
     @Option(names = "--limits", paramLabel = "MIN:MAX", description = "Of the values. Either end may be left out.")
     private @Nullable String limits;
 
-    @Option(names = "--axis-limits", paramLabel = "AXIS=MIN:MAX", split = ",", description = "Of the picture's other axes.")
+    @Option(
+            names = "--axis-limits",
+            paramLabel = "AXIS=MIN:MAX",
+            split = ",",
+            description = "Of the picture's other axes.")
     private List<String> axisLimits = new ArrayList<>();
 
     @Option(names = "--colormap", paramLabel = "NAME", description = "viridis, inferno, cividis, diverging or grey.")

@@ -29,8 +29,8 @@ record Range(String name, String from, String to) {
     double minimum(String unit) {
         double minimum = from.isEmpty() ? Double.NEGATIVE_INFINITY : valueOf(name, from, unit);
         if (minimum > maximum(unit)) {
-            throw new MisuseException(
-                    "the range " + this + " is empty" + doubt().map(text -> "; " + text).orElse(""));
+            throw new MisuseException("the range " + this + " is empty"
+                    + doubt().map(text -> "; " + text).orElse(""));
         }
         return minimum;
     }

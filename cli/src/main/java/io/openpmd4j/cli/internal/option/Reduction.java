@@ -111,7 +111,9 @@ public final class Reduction {
 
     /** Returns the figures of a history that are asked for, without the one that they are drawn against. */
     public List<String> namesIn(History history) {
-        return figures.isEmpty() ? history.names().subList(0, 1) : figures.stream().distinct().toList();
+        return figures.isEmpty()
+                ? history.names().subList(0, 1)
+                : figures.stream().distinct().toList();
     }
 
     public List<String> slicedNames() {
@@ -151,8 +153,12 @@ public final class Reduction {
         if (!point.isEmpty()) {
             Map<String, Double> place = new LinkedHashMap<>();
             point.forEach((label, text) -> {
-                boolean inSpace = field.axes().stream().noneMatch(axis -> axis.label().equals(label));
-                place.put(label, Range.valueOf(label, text, inSpace ? "m" : field.axis(label).unit()));
+                boolean inSpace =
+                        field.axes().stream().noneMatch(axis -> axis.label().equals(label));
+                place.put(
+                        label,
+                        Range.valueOf(
+                                label, text, inSpace ? "m" : field.axis(label).unit()));
             });
             measured.add(new Figure(field.name(), field.valueAt(place), field.unit()));
         }
@@ -194,11 +200,15 @@ public final class Reduction {
                     + "; select fewer with --where or --ids");
         }
         Map<Long, History> tracks = timeline.track(
-                selection.speciesName(series), selection.particleOptions::prepare, ids, quantities.toArray(String[]::new));
+                selection.speciesName(series),
+                selection.particleOptions::prepare,
+                ids,
+                quantities.toArray(String[]::new));
         selection.caveats.watch(tracks.values().iterator().next());
         tracks.forEach((id, history) -> {
             if (Arrays.stream(history.values(quantities.get(0))).allMatch(Double::isNaN)) {
-                selection.caveats.add(Problem.warning(selection.path(), "no iteration has the id " + Long.toUnsignedString(id)));
+                selection.caveats.add(
+                        Problem.warning(selection.path(), "no iteration has the id " + Long.toUnsignedString(id)));
             }
         });
         return tracks;
@@ -212,8 +222,11 @@ public final class Reduction {
             throw new MisuseException("--slices takes one quantity and one count of bins, as in -q z --bins 50");
         }
         String along = quantities.isEmpty() ? lengthwise(particles.statistics()) : quantities.get(0);
-        Slices slices = particles.slices(bins(selection, particles, along, bins.isEmpty() ? DEFAULT_SLICES : bins.get(0)));
-        selection.explainIfEmpty(iteration, slices.statistics().stream().mapToLong(BeamStatistics::count).sum());
+        Slices slices =
+                particles.slices(bins(selection, particles, along, bins.isEmpty() ? DEFAULT_SLICES : bins.get(0)));
+        selection.explainIfEmpty(
+                iteration,
+                slices.statistics().stream().mapToLong(BeamStatistics::count).sum());
         return slices;
     }
 
@@ -223,7 +236,8 @@ public final class Reduction {
                 .findFirst()
                 .orElseThrow();
         List<String> known = beam.quantities();
-        boolean hasLength = known.contains(axis) && beam.summary(axis).minimum() < beam.summary(axis).maximum();
+        boolean hasLength = known.contains(axis)
+                && beam.summary(axis).minimum() < beam.summary(axis).maximum();
         return !hasLength && known.contains("t") ? "t" : axis;
     }
 

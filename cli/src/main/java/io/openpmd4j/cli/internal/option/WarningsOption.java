@@ -15,8 +15,9 @@ public final class WarningsOption {
     /** Prints some problems and then the series' other ones, and returns the exit status. */
     public int report(Series series, List<Problem> problems, Console console) {
         int status = console.report(problems);
-        List<Problem> others =
-                series.problems().stream().filter(problem -> !problems.contains(problem)).toList();
+        List<Problem> others = series.problems().stream()
+                .filter(problem -> !problems.contains(problem))
+                .toList();
         if (listed) {
             others.forEach(problem -> console.note(problem.toString()));
         } else if (!others.isEmpty()) {

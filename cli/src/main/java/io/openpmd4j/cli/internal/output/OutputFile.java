@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.internal.output;
 
-import java.util.regex.Pattern;
 import io.openpmd4j.error.MisuseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** A table or a picture on disk. It takes the place of an older one only when it is complete. */
 public final class OutputFile {
@@ -51,7 +51,8 @@ public final class OutputFile {
     public OutputFile of(long index) {
         String digits = Long.toUnsignedString(index);
         String name = INDEX.matcher(String.valueOf(path.getFileName()))
-                .replaceAll(found -> "0".repeat(Math.max(0, Integer.parseInt("0" + found.group(1)) - digits.length())) + digits);
+                .replaceAll(found ->
+                        "0".repeat(Math.max(0, Integer.parseInt("0" + found.group(1)) - digits.length())) + digits);
         return new OutputFile(path.resolveSibling(name), suffix);
     }
 

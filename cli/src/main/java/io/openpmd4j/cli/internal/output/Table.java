@@ -1,21 +1,21 @@
 package io.openpmd4j.cli.internal.output;
 
-import java.util.stream.IntStream;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import io.openpmd4j.analysis.Slices;
 import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.Axis;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
+import io.openpmd4j.analysis.Slices;
 import io.openpmd4j.data.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -133,8 +133,13 @@ public record Table(List<Column> columns, LongSupplier count, Consumer<Consumer<
             columns.add(new Column(name, figure.unit()));
             values.add(figure.load());
         }
-        return new Table(columns, axis::length, action -> IntStream.range(0, (int) axis.length())
-                .forEach(row -> action.accept(values.stream().mapToLong(column -> bits(column[row])).toArray())));
+        return new Table(
+                columns,
+                axis::length,
+                action -> IntStream.range(0, (int) axis.length())
+                        .forEach(row -> action.accept(values.stream()
+                                .mapToLong(column -> bits(column[row]))
+                                .toArray())));
     }
 
     /** Returns the rows of each particle's history, with its id before them. There is at least one particle. */
