@@ -51,6 +51,32 @@ final class CommitChecks {
         iteration.series.backend.countSpecies(iteration.scope.index(), counted);
     }
 
+    /** Completes what an edit has added to a stored species. What was there stays, whether or not it is valid. */
+    static void completeStored(ParticleSpecies species) {
+        ScopeHandle tree = species.tree;
+        DraftNode group = tree.draft("").find(species.path);
+        if (group == null || group.changes() == null) {
+            return;
+        }
+        for (DraftNode record : group.children().values()) {
+            boolean added = record.changes() == null
+                    || record.children().values().stream().anyMatch(child -> child.changes() == null);
+            if (added && !NodePaths.name(record.path()).equals(RecordFinder.PATCHES)) {
+                for (DraftNode component : componentsOf(tree, record)) {
+                    if (component.changes() == null && !component.isDataset()) {
+                        tree.setAttribute(
+                                component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(species.count()));
+                    }
+                }
+            }
+        }
+        if (group.isChanged() && species.patchesEnd > 0 && species.patchesEnd > species.count()) {
+            throw tree.misuse(
+                    species.path,
+                    "a patch ends at particle " + species.patchesEnd + ", but there are " + species.count());
+        }
+    }
+
     private static long checkedCount(ParticleSpecies species) {
         ScopeHandle tree = species.tree;
         DraftNode group = tree.writable(species.path);

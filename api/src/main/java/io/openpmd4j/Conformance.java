@@ -6,14 +6,20 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.conformance.DraftCheck;
+import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.locate.Formats;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.Draft;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +34,9 @@ final class Conformance {
     private final SeriesState series;
     private @Nullable DraftCheck check;
 
+    /** What was wrong with the iterations that are being edited. Only new errors count against an edit. */
+    private final Map<Draft, Set<Problem>> inherited = new WeakHashMap<>();
+
     Conformance(ScopeHandle root) {
         this.root = root;
         series = root.series;
@@ -37,9 +46,12 @@ final class Conformance {
     void setAttribute(ScopeHandle tree, String path, String name, Attribute value) {
         tree.writable(path);
         boolean inRoot = tree.scope.isRoot();
-        Rule rule = !inRoot ? check().ruleFor(path, name) : path.isEmpty() ? check().ruleForRoot(name) : null;
+        Rule rule = !inRoot ? checkOf(tree).ruleFor(path, name) : path.isEmpty() ? check().ruleForRoot(name) : null;
         tree.unchecked |= rule != null || name.equals(ConstantLayout.VALUE) || name.equals("gridUnitSI");
-        Attribute typed = rule == null ? value : rule.form().castIfExact(value);
+        Attribute stored =
+                tree.edit() == null ? null : tree.writable(path).attributes().get(name);
+        boolean keepsItsType = stored != null && stored.type() == value.type() && stored.rank() == value.rank();
+        Attribute typed = rule == null || keepsItsType ? value : rule.form().castIfExact(value);
         if (rule != null && inRoot) {
             reportOrRefuse(check().errorsOf(rule, typed, tree.place(path)));
         }
@@ -62,8 +74,33 @@ final class Conformance {
                 VERSION_1.equals(declared.get("openPMD")) && NO_EXTENSION.equals(declared.get("openPMDextension"));
         if ((iteration.unchecked || !usual || series.options.strict()) && !iteration.isPart()) {
 
-            reportOrRefuse(check().errorsOf(iteration.draft(""), iteration::place));
+            Draft draft = iteration.draft("");
+            List<Problem> errors = new ArrayList<>(checkOf(iteration).errorsOf(draft, iteration::place));
+            if (draft.isEdit()) {
+                errors.removeAll(inherited.getOrDefault(draft, Set.of()));
+            }
+            reportOrRefuse(errors);
         }
+    }
+
+    /** Notes the errors that an edit starts with. */
+    void startEdit(ScopeHandle iteration) {
+        Draft draft = iteration.draft("");
+        inherited.put(draft, new HashSet<>(checkOf(iteration).errorsOf(draft, iteration::place)));
+    }
+
+    /** Forgets what the root has declared. */
+    void rootChanged() {
+        check = null;
+    }
+
+    private DraftCheck checkOf(ScopeHandle iteration) {
+        Edit edit = iteration.edit();
+        DraftCheck usual = check();
+        return edit == null
+                ? usual
+                : new DraftCheck(
+                        usual.rules(), edit.layout().meshesPath(), edit.layout().particlesPath(), usual.exactTypes());
     }
 
     private DraftCheck check() {

@@ -12,6 +12,7 @@ import io.openpmd4j.internal.array.JavaArray;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
@@ -423,13 +424,19 @@ public sealed class Dataset extends Node permits Component {
 
     /** Returns the load as a task, which is done already if there is nothing to read. */
     private Task.ReadBox prepareLoad(Content held, Slab slab) {
-        tree.requireStored(path);
+        Edit edit = tree.edit();
+        if (edit == null) {
+            tree.requireStored(path);
+        }
         Box box = slab.box();
         Task.ReadBox read = new Task.ReadBox(tree.scope, tree.identity(), path, slab, new CompletableFuture<>());
         if (held.constant() != null) {
             slab.fill(box, held.constant().bytes());
         }
-        if (held.constant() != null || box.count() == 0) {
+        if (edit != null && held.constant() == null && box.count() > 0) {
+            edit.load(path, slab);
+        }
+        if (edit != null || held.constant() != null || box.count() == 0) {
             read.outcome().complete(slab);
         }
         return read;
@@ -483,14 +490,21 @@ public sealed class Dataset extends Node permits Component {
     private void fill(Box box, boolean zeroed, BiConsumer<Box, ByteBuffer> filler) {
         DraftNode node;
         boolean rounded;
+        Edit edit;
         synchronized (tree.series.handler) {
             node = writableNode();
             requireNumbers(node.spec().type());
             requireInside(box, node.spec().shape());
             rounded = tree.rounds(node);
+            edit = tree.edit();
+            if (edit != null) {
+                edit.startOverwriting(node);
+            }
         }
         if (!rounded) {
-            tree.series.handler.storeInPlace(tree.scope, node, box, zeroed, filler, this::writableNode);
+            BiConsumer<Box, ByteBuffer> noting =
+                    edit == null ? filler : filler.andThen((piece, room) -> edit.noteStored(node, piece));
+            tree.series.handler.storeInPlace(tree.scope, node, box, zeroed, noting, this::writableNode);
             return;
         }
         int size = node.spec().type().size();
@@ -556,9 +570,18 @@ public sealed class Dataset extends Node permits Component {
         DatasetSpec spec = node.spec();
         requireInside(box, spec.shape());
         if (array instanceof Source || array instanceof Object[]) {
-            return new Task.WriteBox(tree.scope, node, sourceValues(spec.type(), box, array));
+            return writeOf(node, sourceValues(spec.type(), box, array));
         }
-        return new Task.WriteBox(tree.scope, node, Slab.of(box, valuesFor(box, spec.type(), array)));
+        return writeOf(node, Slab.of(box, valuesFor(box, spec.type(), array)));
+    }
+
+    private Task.WriteBox writeOf(DraftNode node, BoxValues values) {
+        Edit edit = tree.edit();
+        if (edit != null) {
+            edit.startOverwriting(node);
+            edit.noteStored(node, values.box());
+        }
+        return new Task.WriteBox(tree.scope, node, values);
     }
 
     private Values valuesFor(Box box, DataType type, Object array) {

@@ -1,24 +1,26 @@
 package io.openpmd4j;
 
-import static java.util.Objects.requireNonNull;
-
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Answers questions about a tree that is being written. */
-record DraftTree(Draft draft, Set<String> keptPaths) implements Tree {
+record DraftTree(Draft draft, Set<String> keptPaths, Scope scope, Path file) implements Tree {
     @Override
     public Kind kind(String path) {
         DraftNode node = draft.find(path);
-        return node == null ? Kind.ABSENT : node.isDataset() ? Kind.DATASET : Kind.GROUP;
+        return node == null ? Kind.ABSENT : readable(node).isDataset() ? Kind.DATASET : Kind.GROUP;
     }
 
     @Override
@@ -47,6 +49,18 @@ record DraftTree(Draft draft, Set<String> keptPaths) implements Tree {
     public void tolerate(String path, String message) {}
 
     DraftNode node(String path) {
-        return requireNonNull(draft.find(path));
+        DraftNode node = draft.find(path);
+        if (node == null) {
+            throw new MisuseException("it was removed").at(scope.describe(file, path));
+        }
+        return readable(node);
+    }
+
+    private DraftNode readable(DraftNode node) {
+        Changes changes = node.changes();
+        if (changes != null && changes.unreadable() != null) {
+            throw changes.unreadable().at(scope.describe(file, node.path()));
+        }
+        return node;
     }
 }

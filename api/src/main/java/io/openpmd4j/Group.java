@@ -132,6 +132,18 @@ public final class Group extends Node {
         }
     }
 
+    /**
+     * Removes the node at a relative path, such as {@code meshes/rho}, and all below it, from an open iteration. The node
+     * must exist, and its name is free again. Below {@link Series#root} it is a {@linkplain Series#editRoot root edit} of its own.
+     */
+    public void remove(String relativePath) {
+        String relative = NodePaths.normalize(relativePath);
+        if (relative.isEmpty()) {
+            throw tree.misuse(path, "a group cannot remove itself; name a child");
+        }
+        tree.remove(NodePaths.join(path, relative));
+    }
+
     private String unchecked(String child) {
         synchronized (tree.series.handler) {
             tree.unchecked = true;

@@ -6,11 +6,14 @@ import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
+import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
+import io.openpmd4j.options.Encoding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,13 +24,16 @@ import java.util.OptionalLong;
 /**
  * The meshes and particles of one step of a simulation.
  *
- * <p>A new iteration must end with {@link #commit} or {@link #discard}; readers see it whole or not at all. One that is
+ * <p>A new or {@linkplain Series#editIteration edited} iteration must end with {@link #commit} or {@link #discard}; readers see it whole or not at all. One that is
  * only read holds nothing, and need not be closed.
  */
 public final class Iteration extends Node implements AutoCloseable {
     private final ScopeHandle seriesRoot;
     private final List<Mesh> newMeshes = new ArrayList<>();
     private final Map<String, ParticleSpecies> newSpecies = new LinkedHashMap<>();
+
+    /** The species of an edit that were there before it, by path, once the caller has asked for them. */
+    private final Map<String, ParticleSpecies> storedSpecies = new LinkedHashMap<>();
 
     Iteration(ScopeHandle tree, ScopeHandle seriesRoot) {
         super(tree, "");
@@ -58,7 +64,7 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** Returns the path of the iteration's group below {@link #root}, such as {@code data/100}. */
     public String pathInFile() {
-        return tree.isBeingWritten()
+        return tree.isBeingWritten() && tree.edit() == null
                 ? NodePaths.join(NodePaths.DATA, Long.toUnsignedString(index()))
                 : tree.queryStored("", ScopeView::prefix);
     }
@@ -226,16 +232,30 @@ public final class Iteration extends Node implements AutoCloseable {
      */
     public void commit() {
         synchronized (tree.series.handler) {
-            tree.draft("");
-            if (!tree.series.options.plainTree()) {
+            Draft draft = tree.draft("");
+            if (!tree.series.options.plainTree() && draft.top().isChanged()) {
                 RootDefaults.addFolders(seriesRoot, tree);
             }
+            if (draft.hasRemovals()) {
+                newMeshes.removeIf(mesh -> draft.find(mesh.path) == null);
+                newSpecies.values().removeIf(species -> draft.find(species.path) == null);
+            }
+            for (ParticleSpecies species : storedSpecies.values()) {
+                CommitChecks.completeStored(species);
+            }
             CommitChecks.complete(tree, newMeshes, newSpecies.values());
+            Edit edit = tree.edit();
+            if (edit != null) {
+                edit.completeOverwritten();
+            }
             tree.end(true);
+            if (edit != null && tree.series.backend.encoding() != Encoding.FILE) {
+                draft.rootChanges().forEach(change -> change.applyTo(seriesRoot.draft("")));
+            }
         }
     }
 
-    /** Ends the iteration without storing it. Its index is free again. */
+    /** Ends the iteration without storing it. A new one leaves its index free, and an edit leaves what was stored. */
     public void discard() {
         synchronized (tree.series.handler) {
             if (!tree.isBeingWritten()) {
@@ -264,11 +284,28 @@ public final class Iteration extends Node implements AutoCloseable {
     }
 
     private SeriesLayout layout(Tree view) {
-        return view instanceof ScopeView stored ? stored.layout() : RootDefaults.layout(seriesRoot);
+        Edit edit = tree.edit();
+        return view instanceof ScopeView stored
+                ? stored.layout()
+                : edit != null ? edit.layout() : RootDefaults.layout(seriesRoot);
     }
 
     private ParticleSpecies speciesAt(Tree view, String speciesPath, String name) {
+        if (view instanceof DraftTree draft && draft.node(speciesPath).changes() != null) {
+            // It keeps its number of particles, whichever records go and come.
+            return storedSpecies.computeIfAbsent(
+                    speciesPath, key -> new ParticleSpecies(tree, key, name, storedCount(key)));
+        }
         ParticleSpecies created = view instanceof DraftTree ? newSpecies.get(name) : null;
         return created != null ? created : new ParticleSpecies(tree, speciesPath, name, OptionalLong.empty());
+    }
+
+    private OptionalLong storedCount(String speciesPath) {
+        try {
+            return OptionalLong.of(
+                    tree.queryStored(speciesPath, stored -> RecordFinder.particleCount(stored, speciesPath)));
+        } catch (DamagedDataException | UnsupportedFeatureException thrownWhenTheCallerAsks) {
+            return OptionalLong.empty();
+        }
     }
 }

@@ -98,6 +98,14 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
         setAttribute(name, Attribute.of(value));
     }
 
+    /**
+     * Removes an attribute, which must exist, from a node of an open iteration. On a node of {@link Series#root} it is a
+     * {@linkplain Series#editRoot root edit} of its own.
+     */
+    public final void removeAttribute(String name) {
+        tree.removeAttribute(path, name);
+    }
+
     @Override
     public final boolean equals(@Nullable Object other) {
         return other instanceof Node that

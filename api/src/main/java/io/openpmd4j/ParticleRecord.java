@@ -74,11 +74,11 @@ public final class ParticleRecord extends BaseRecord {
 
     @Override
     Box constantShape(Tree view, String componentPath) {
-        if (view instanceof DraftTree) {
-            return Box.whole(species.count());
+        if (path.startsWith(NodePaths.join(species.path, RecordFinder.PATCHES) + "/")) {
+            return RecordFinder.constantShape(view, componentPath, path);
         }
-        return path.startsWith(NodePaths.join(species.path, RecordFinder.PATCHES) + "/")
-                ? RecordFinder.constantShape(view, componentPath, path)
+        return view instanceof DraftTree
+                ? Box.whole(species.count())
                 : RecordFinder.particleConstantShape(view, componentPath, species.path);
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.backend.Backend;
+import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.schema.LenientAttributes;
+import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
@@ -51,7 +53,7 @@ final class RootDefaults {
     /** Gives an iteration each group that the root names, since other readers fail on one that is absent. */
     static void addFolders(ScopeHandle root, ScopeHandle iteration) {
         for (String attribute : List.of(MESHES, PARTICLES)) {
-            String path = declared(root, attribute);
+            String path = declared(root, iteration, attribute);
             if (path != null) {
                 iteration.ensureGroup(path);
             }
@@ -61,8 +63,21 @@ final class RootDefaults {
     /** Returns the group of an iteration's meshes or species, naming it at the root if a continued series has not. */
     static String folder(ScopeHandle root, ScopeHandle iteration, String attribute) {
         iteration.draft("");
-        String path = declared(root, attribute);
-        if (path == null) {
+        String path = declared(root, iteration, attribute);
+        Edit edit = iteration.edit();
+        if (path == null && edit != null) {
+            // Beside the records that readers have found without the attribute.
+            String found = iteration
+                    .query(
+                            "",
+                            view -> Optional.ofNullable(
+                                    attribute.equals(MESHES)
+                                            ? RecordFinder.meshFolder(view, edit.layout())
+                                            : RecordFinder.speciesFolder(view, edit.layout())))
+                    .orElse(null);
+            path = found != null ? found : attribute.equals(MESHES) ? "meshes" : "particles";
+            edit.declareFolder(attribute, path);
+        } else if (path == null) {
             path = attribute.equals(MESHES) ? "meshes" : "particles";
             root.setAttribute("", attribute, Attribute.of(path + "/"));
         }
@@ -85,6 +100,17 @@ final class RootDefaults {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** An edit goes by the root of its own container. */
+    private static @Nullable String declared(ScopeHandle root, ScopeHandle iteration, String attribute) {
+        Edit edit = iteration.edit();
+        if (edit == null) {
+            return declared(root, attribute);
+        }
+        return attribute.equals(MESHES)
+                ? edit.layout().meshesPath()
+                : edit.layout().particlesPath();
     }
 
     private static @Nullable String declared(ScopeHandle root, String attribute) {

@@ -10,6 +10,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.BoxValues;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.backend.ScopeView;
+import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.queue.Task;
@@ -21,10 +22,12 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.ErrorBound;
 import java.util.Arrays;
 import java.util.Collection;
@@ -32,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +57,9 @@ final class ScopeHandle {
 
     private final IoHandler handler;
     private volatile @Nullable DraftTree writing;
+    /** Set while the draft is one that has started from what is stored. */
+    private volatile @Nullable Edit edit;
+
     private volatile boolean discarded;
     private volatile boolean touched;
     private volatile long identity;
@@ -77,7 +84,18 @@ final class ScopeHandle {
         Scope scope = Scope.iteration(index);
         Draft draft = Draft.ofIteration(index);
         series.handler.enqueue(new Task.Open(scope, draft));
-        return new ScopeHandle(series, scope, new DraftTree(draft, Set.of()));
+        return new ScopeHandle(series, scope, new DraftTree(draft, Set.of(), scope, series.backend.path()));
+    }
+
+    static ScopeHandle edited(SeriesState series, Scope scope, Edit edit) {
+        ScopeHandle handle =
+                new ScopeHandle(series, scope, new DraftTree(edit.draft(), Set.of(), scope, series.backend.path()));
+        handle.edit = edit;
+        if (!scope.isRoot()) {
+            series.handler.enqueue(new Task.Open(scope, edit.draft()));
+            handle.treeBytes = 4L * NODE_BYTES * edit.draft().top().walk().size();
+        }
+        return handle;
     }
 
     /** The root of a series that is written; that of a continued one starts with the stored attributes. */
@@ -95,7 +113,10 @@ final class ScopeHandle {
                                         : Map.<String, Attribute>of()));
             }
         }
-        return new ScopeHandle(series, Scope.ROOT, new DraftTree(draft, series.backend.keptPaths()));
+        return new ScopeHandle(
+                series,
+                Scope.ROOT,
+                new DraftTree(draft, series.backend.keptPaths(), Scope.ROOT, series.backend.path()));
     }
 
     /**
@@ -108,6 +129,11 @@ final class ScopeHandle {
 
     boolean isBeingWritten() {
         return writing != null;
+    }
+
+    @Nullable
+    Edit edit() {
+        return edit;
     }
 
     /** Runs a query about {@code path}. The tree, and the maps that it returns, are valid only during the call. */
@@ -124,6 +150,12 @@ final class ScopeHandle {
     }
 
     <T> T queryStored(String path, Function<ScopeView, T> query) {
+        Edit open = edit;
+        if (open != null) {
+            synchronized (handler) {
+                return open.queryStored(path, query);
+            }
+        }
         requireStored(path);
         return series.backend.inspect(scope, path, view -> {
             if (!touched) {
@@ -166,7 +198,11 @@ final class ScopeHandle {
     DraftNode writable(String path) {
         DraftNode node = draft(path).find(path);
         if (node == null) {
-            throw misuse(path, "it was stored before the series was continued, and cannot be changed");
+            throw misuse(
+                    path,
+                    isKept(requireNonNull(writing), path)
+                            ? "it was stored before the series was continued, and cannot be changed here; use editRoot"
+                            : "it was removed");
         }
         return node;
     }
@@ -178,7 +214,11 @@ final class ScopeHandle {
         if (tree == null) {
             throw misuse(
                     path,
-                    discarded ? "the iteration was discarded" : "the iteration is committed, and cannot be changed");
+                    discarded
+                            ? "the iteration was discarded"
+                            : scope.kind() == Scope.Kind.ITERATION
+                                    ? "the iteration is committed, and cannot be changed; use editIteration"
+                                    : "this view of the root cannot be changed; use editRoot");
         }
         return tree.draft();
     }
@@ -197,7 +237,7 @@ final class ScopeHandle {
                 handler.enqueue(new Task.CreateGroup(scope, path));
             }
             draft(path).obtain(path);
-            treeBytes += NODE_BYTES;
+            noteNew(path);
             return path;
         }
     }
@@ -221,12 +261,16 @@ final class ScopeHandle {
     String createDataset(String parent, String name, DataType type, long[] shape, DatasetOptions given) {
         synchronized (handler) {
             String path = name.isEmpty() ? parent : newChild(parent, name);
+            if (name.isEmpty() && writable(path).changes() != null) {
+                throw misuse(path, "it is stored as a group; to make it scalar, remove it and create it again");
+            }
             Box whole = wholeBox(path, type, shape);
             DatasetOptions options =
                     given.orElse(series.options.datasetOptions(series.backend.name(), scope.index(), path));
             boolean growable = isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
             if (type == DataType.STRING) {
                 declare(path, DatasetSpec.ofStrings(whole, growable));
+                noteNew(path);
                 return path;
             }
             long[] chunks = options.chunks();
@@ -257,7 +301,7 @@ final class ScopeHandle {
                 roundings = roundings != null ? roundings : new HashMap<>();
                 roundings.put(writable(path), new DatasetRounding(bound));
             }
-            treeBytes += NODE_BYTES;
+            noteNew(path);
             return path;
         }
     }
@@ -267,6 +311,7 @@ final class ScopeHandle {
         synchronized (handler) {
             String path = newChild(parent, name);
             declare(path, DatasetSpec.ofStrings(values.box(), false).withStrings(values));
+            noteNew(path);
             return path;
         }
     }
@@ -275,7 +320,10 @@ final class ScopeHandle {
     void storeStrings(String path, Box shape, StringBox values) {
         synchronized (handler) {
             DatasetSpec spec = grown(path, shape.extent());
-            if (values.box().count() > 0) {
+            Edit open = edit;
+            if (values.box().count() > 0 && open != null && writable(path).changes() != null) {
+                open.replaceStrings(writable(path), values);
+            } else if (values.box().count() > 0) {
                 declare(path, spec.withStrings(values));
             }
         }
@@ -298,6 +346,9 @@ final class ScopeHandle {
                     path,
                     "a dataset can only grow, but "
                             + Arrays.toString(spec.shape().extent()) + " would become " + Arrays.toString(shape));
+        }
+        if (!whole.equals(spec.shape()) && writable(path).changes() != null) {
+            throw misuse(path, "a stored dataset keeps its shape; remove it and create it again");
         }
         if (!whole.equals(spec.shape()) && !spec.growable()) {
             throw misuse(
@@ -359,6 +410,16 @@ final class ScopeHandle {
             if (name.isEmpty() || name.indexOf(0) >= 0) {
                 throw misuse(path, "an attribute's name must not be empty or contain NUL");
             }
+            Edit open = edit;
+            if (open != null) {
+                // The root is still written, since earlier files or steps may have another value.
+                if (!scope.isRoot()
+                        && value.equals(node.attributes().get(name))
+                        && !requireNonNull(node.attributes().get(name)).isVariableLength()) {
+                    return;
+                }
+                open.checkAttribute(node, name, value);
+            }
             try {
                 if (node.children().containsKey(name)) {
                     series.backend.limits().checkSharedName(name);
@@ -367,7 +428,9 @@ final class ScopeHandle {
             } catch (UnsupportedFeatureException e) {
                 throw e.at(place(path));
             }
-            if (scope.isRoot()) {
+            if (open != null) {
+                open.draft().noteAttribute(node, name);
+            } else if (scope.isRoot()) {
                 handler.enqueue(new Task.SetAttribute(scope, path, name, value));
             } else if (series.options.batch() > 1) {
                 treeBytes += NODE_BYTES / 4 + IoHandler.sizeOf(value);
@@ -376,13 +439,122 @@ final class ScopeHandle {
         }
     }
 
+    void removeAttribute(String path, String name) {
+        synchronized (handler) {
+            if (isWritersRoot(path)) {
+                editRoot(root -> root.removeAttribute(path, name));
+                return;
+            }
+            DraftNode node = writable(path);
+            Map<String, Attribute> attributes = requireNonNull(writing).attributes(path);
+            if (!attributes.containsKey(name)) {
+                throw miss(path, "attribute", name, attributes.keySet());
+            }
+            Edit open = edit;
+            if (open != null) {
+                open.checkAttribute(node, name, null);
+            }
+            attributes.remove(name);
+            draft(path).noteAttribute(node, name);
+            unchecked = true;
+        }
+    }
+
+    /** Removes a node and all below it. */
+    void remove(String path) {
+        synchronized (handler) {
+            if (isWritersRoot(path)) {
+                editRoot(root -> root.remove(path));
+                return;
+            }
+            Draft draft = draft(path);
+            if (scope.isRoot()
+                    && (path.equals(NodePaths.DATA)
+                            || (NodePaths.parent(path).equals(NodePaths.DATA)
+                                    && NodePaths.parseIndex(NodePaths.name(path))
+                                            .isPresent()))) {
+                throw misuse(path, "it holds iterations; use removeIteration");
+            }
+            DraftNode node = draft.find(path);
+            if (node == null) {
+                String missing = path;
+                while (draft.find(NodePaths.parent(missing)) == null) {
+                    missing = NodePaths.parent(missing);
+                }
+                String parent = NodePaths.parent(missing);
+                throw miss(
+                        parent,
+                        "child",
+                        NodePaths.name(missing),
+                        requireNonNull(writing).childNames(parent));
+            }
+            if (isPart()) {
+                throw new UnsupportedFeatureException(
+                                "one of several writers cannot remove a node; edit the iteration after its commit")
+                        .at(place(path));
+            }
+            Edit open = edit;
+            if (open != null) {
+                open.requireChangeable(writable(NodePaths.parent(path)));
+            }
+            draft.remove(node);
+            unchecked = true;
+        }
+    }
+
+    /** Makes changes to the stored root, and the same to this one, which is the writer's. The caller holds the handler's monitor. */
+    void editRoot(Consumer<ScopeHandle> editing) {
+        Draft own = draft("");
+        if (series.backend.encoding() == Encoding.FILE
+                && series.openIterations.values().stream().anyMatch(open -> open.edit != null)) {
+            throw misuse("", "the root is in the files of the iterations, so it cannot be edited while one of them is");
+        }
+        if (own.top().attributes().isEmpty()) {
+            ensureStored();
+        }
+        handler.flush();
+        Edit started = series.editor().ofRoot(own, RootDefaults.layout(this));
+        ScopeHandle handle = edited(series, scope, started);
+        try {
+            editing.accept(handle);
+        } finally {
+            handle.writing = null;
+            handle.edit = null;
+        }
+        List<RootChange> changes = RootChange.of(started.draft());
+        if (!changes.isEmpty()) {
+            handler.flush();
+            handler.runAlone(series.backend.planRootChanges(changes));
+            changes.forEach(change -> change.applyTo(own));
+            if (series.conformance != null) {
+                series.conformance.rootChanged();
+            }
+        }
+    }
+
+    /** Whether this is the root to which a writer adds. Its changes are queued, and only an edit takes them back. */
+    private boolean isWritersRoot(String path) {
+        draft(path);
+        return scope.isRoot() && edit == null;
+    }
+
+    private void noteNew(String path) {
+        treeBytes += NODE_BYTES;
+        Edit open = edit;
+        if (open != null) {
+            open.draft().noteChange(path);
+        }
+    }
+
     /** Ends an iteration. The caller holds the handler's monitor. */
     void end(boolean commit) {
+        Edit ended = edit;
+        edit = null;
         writing = null;
         discarded = !commit;
         roundings = null;
         series.openIterations.remove(scope.index());
-        if (commit) {
+        if (commit && (ended == null || ended.draft().top().isChanged())) {
             series.committed.add(scope.index());
             handler.commit(scope, treeBytes);
         } else {
@@ -461,11 +633,19 @@ final class ScopeHandle {
             throw misuse(parent, "'" + name + "' is no valid name: it must not be empty, . or .., or contain / or NUL");
         }
         String path = NodePaths.join(parent, name);
+        Edit open = edit;
+        if (open != null && scope.isRoot()) {
+            throw misuse(path, "an edit of the root adds no node; create it in Series.root()");
+        }
+        if (open != null) {
+            open.requireChangeable(group);
+        }
         if (group.isDataset()) {
             throw misuse(parent, "it is a dataset, and cannot have the child " + name);
         }
         if (group.children().containsKey(name) || isKept(requireNonNull(writing), path)) {
-            throw misuse(path, "it exists already");
+            throw misuse(
+                    path, open == null ? "it exists already" : "it exists already; to replace it, remove it first");
         }
         if (scope.isRoot()
                 && parent.equals(NodePaths.DATA)

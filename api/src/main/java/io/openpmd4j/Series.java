@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.RandomAccess;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,6 +153,29 @@ public final class Series implements AutoCloseable {
      */
     public static Series append(Path path, Options options) {
         return on(toWrite(path, options, true), options);
+    }
+
+    /** Opens a series to edit it, with the default options. */
+    public static Series edit(String path) {
+        return edit(path, Options.defaults());
+    }
+
+    /** Opens a series to edit it, with the default options. */
+    public static Series edit(Path path) {
+        return edit(path, Options.defaults());
+    }
+
+    /** Opens a series to edit it; see {@link #edit(Path, Options)}. */
+    public static Series edit(String path, Options options) {
+        return edit(Locator.pathOf(path), options);
+    }
+
+    /**
+     * Opens a series that must exist for {@link #editIteration} and {@link #editRoot}. It is {@link #append(Path, Options)} for
+     * any path that {@link #open(Path, Options)} takes. One file of a file-based series can be edited, but takes no other iteration.
+     */
+    public static Series edit(Path path, Options options) {
+        return on(OpenSeries.toEdit(path, options), options);
     }
 
     private static OpenSeries toWrite(Path path, Options options, boolean append) {
@@ -323,6 +347,7 @@ public final class Series implements AutoCloseable {
     public Iteration createIteration(long index) {
         synchronized (handler) {
             state.requireWritable();
+            requireAllFiles();
             if (state.committed.contains(index) || state.openIterations.containsKey(index)) {
                 throw root.misuse(
                         "",
@@ -350,6 +375,49 @@ public final class Series implements AutoCloseable {
         }
     }
 
+    /**
+     * Opens a committed iteration to change it, with the calls that write a new one and with {@link Node#removeAttribute} and
+     * {@link Group#remove}. Its commit replaces the stored iteration whole or not at all, and copies no array that it has not
+     * touched. Until then it can load the stored values, wherever it has stored none of its own.
+     *
+     * <pre>{@code
+     * try (Series series = Series.append("run.h5"); Iteration iteration = series.editIteration(200)) {
+     *     iteration.mesh("E").component("x").setUnitSI(1e9);
+     *     iteration.group().remove("meshes/rho");
+     *     iteration.commit();
+     * }
+     * }</pre>
+     */
+    public Iteration editIteration(long index) {
+        synchronized (handler) {
+            state.requireWritable();
+            if (state.openIterations.containsKey(index)) {
+                throw root.misuse("", "iteration " + Long.toUnsignedString(index) + " is open already");
+            }
+            ScopeHandle tree = ScopeHandle.edited(
+                    state,
+                    Scope.iteration(iteration(index).index()),
+                    state.editor().ofIteration(index));
+            state.openIterations.put(index, tree);
+            if (state.conformance != null) {
+                state.conformance.startEdit(tree);
+            }
+            return new Iteration(tree, root);
+        }
+    }
+
+    /**
+     * Changes what lies outside the iterations, in every file of the series. The callback gets the root, in which it sets and
+     * removes attributes and removes nodes. The changes are stored when it returns, and dropped if it throws.
+     *
+     * <p>In contrast, what a writer sets through {@link #root} holds from then on: earlier files and steps keep their values.
+     */
+    public void editRoot(Consumer<? super Group> changes) {
+        synchronized (handler) {
+            root.editRoot(edited -> changes.accept(new Group(edited, "")));
+        }
+    }
+
     /** Opens a new iteration for the tasks of a scheduler to write in parts. HDF5, BP and Zarr can; other backends refuse. */
     public SharedIteration shareIteration(long index) {
         synchronized (handler) {
@@ -365,16 +433,27 @@ public final class Series implements AutoCloseable {
         synchronized (handler) {
             requireNoneOpen("truncated");
             if (index != -1) {
-                remove(index + 1, -1);
+                long[] unwanted = state.committed.between(index + 1, -1);
+                remove(() -> state.backend.remove(index + 1, -1), unwanted);
             }
         }
     }
 
     /** Removes one iteration, which must exist and may be damaged. Its index is free again. */
     public void removeIteration(long index) {
+        removeIterations(index);
+    }
+
+    /** Removes iterations that must all exist. In a series of one file that costs about as much as removing one. */
+    public void removeIterations(long... indices) {
         synchronized (handler) {
             requireNoneOpen("cut");
-            remove(iteration(index).index(), index);
+            IndexSet chosen = new IndexSet();
+            for (long index : indices) {
+                chosen.add(iteration(index).index());
+            }
+            long[] unwanted = chosen.between(0, -1);
+            remove(() -> state.backend.remove(unwanted), unwanted);
         }
     }
 
@@ -470,10 +549,18 @@ public final class Series implements AutoCloseable {
         }
     }
 
-    private void remove(long first, long last) {
-        long[] unwanted = state.committed.between(first, last);
+    private void requireAllFiles() {
+        if (state.backend.isOneOfTheFiles()) {
+            throw root.misuse("", "it is one file of a file-based series; name the pattern with %T");
+        }
+    }
+
+    private void remove(Runnable removal, long[] unwanted) {
+        if (unwanted.length > 0) {
+            requireAllFiles();
+        }
         try {
-            handler.runAlone(() -> state.backend.remove(first, last), unwanted);
+            handler.runAlone(removal, unwanted);
         } finally {
             for (long index : unwanted) {
                 if (!state.backend.iterations().contains(index)) {

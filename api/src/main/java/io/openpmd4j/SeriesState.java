@@ -4,6 +4,7 @@ import io.openpmd4j.data.EdPic;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.OpenSeries;
+import io.openpmd4j.internal.edit.Editor;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
@@ -34,6 +35,7 @@ final class SeriesState {
     @Nullable
     Series owner;
 
+    private @Nullable Editor editor;
     private volatile boolean closed;
 
     SeriesState(OpenSeries opened, Options options) {
@@ -47,6 +49,13 @@ final class SeriesState {
     IndexSet indices() {
         requireOpen();
         return opened.writable() ? committed : backend.iterations();
+    }
+
+    Editor editor() {
+        if (editor == null) {
+            editor = new Editor(backend, handler);
+        }
+        return editor;
     }
 
     /** Returns whether this call was the one that closed the series. */

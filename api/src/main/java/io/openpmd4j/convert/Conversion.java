@@ -7,6 +7,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.change.ChangeRule;
 import io.openpmd4j.internal.conversion.ConversionJob;
 import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.copy.ConversionReport;
@@ -215,6 +216,21 @@ public final class Conversion {
     public Conversion withSelection(Function<? super Iteration, List<Copy>> selection) {
         return new Conversion(settings.with(copy -> copy.selection = iteration ->
                 selection.apply(iteration).stream().map(part -> part.extract).toList()));
+    }
+
+    /** Returns this conversion, also setting attributes in the output, given as for {@link SeriesEdit#withSet}. */
+    public Conversion withSet(String... assignments) {
+        return withChanges(Stream.of(assignments).map(ChangeRule::set));
+    }
+
+    /** Returns this conversion, also leaving out attributes, given as for {@link SeriesEdit#withUnset}. */
+    public Conversion withUnset(String... attributes) {
+        return withChanges(Stream.of(attributes).map(ChangeRule::unset));
+    }
+
+    private Conversion withChanges(Stream<ChangeRule> more) {
+        List<ChangeRule> rules = Stream.concat(settings.changes.stream(), more).toList();
+        return new Conversion(settings.with(copy -> copy.changes = rules));
     }
 
     /** Runs the conversion. */

@@ -9,6 +9,7 @@ import io.openpmd4j.cli.internal.command.ConcatCommand;
 import io.openpmd4j.cli.internal.command.ConvertCommand;
 import io.openpmd4j.cli.internal.command.DiffCommand;
 import io.openpmd4j.cli.internal.command.DumpCommand;
+import io.openpmd4j.cli.internal.command.EditCommand;
 import io.openpmd4j.cli.internal.command.ExportCommand;
 import io.openpmd4j.cli.internal.command.ListCommand;
 import io.openpmd4j.cli.internal.command.MergeCommand;
@@ -69,6 +70,7 @@ public final class Main {
         COMMANDS.put("convert", ConvertCommand::new);
         COMMANDS.put("concat", ConcatCommand::new);
         COMMANDS.put("merge", MergeCommand::new);
+        COMMANDS.put("edit", EditCommand::new);
         COMMANDS.put("check", CheckCommand::new);
         COMMANDS.put("diff", DiffCommand::new);
         COMMANDS.put("repair", RepairCommand::new);

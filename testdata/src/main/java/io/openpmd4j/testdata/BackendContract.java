@@ -41,7 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every backend and encoding must do. A subclass names the series and declares its gaps. */
-public abstract class BackendContract extends PatternContract {
+public abstract class BackendContract extends EditContract {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
     public void randomTreesMatchTheModel(long seed) {

@@ -88,7 +88,7 @@ public abstract class CrashContract extends RestartContract {
             }
         };
         disk.observe(cut);
-        on(disk, () -> run.write(path(), options().withThreads(1).withDurability(Durability.SYNC)));
+        onDisk(disk, () -> run.write(path(), options().withThreads(1).withDurability(Durability.SYNC)));
         cut.before("the end", false);
         wrecks.forEach(this::assertRecovers);
     }
@@ -96,13 +96,13 @@ public abstract class CrashContract extends RestartContract {
     @Test
     public void fullDiskAtAnyOperationIsReportedAndLosesNoCommit() {
         SimulatedDisk roomy = new SimulatedDisk(directory);
-        on(roomy, () -> new Run().write(path(), options().withThreads(1)));
+        onDisk(roomy, () -> new Run().write(path(), options().withThreads(1)));
         for (long operation = 0; operation < roomy.operations(); operation++) {
             SimulatedDisk disk = new SimulatedDisk(directory);
             disk.fillUpAt(operation);
             Run run = new Run();
             Throwable failure = catchThrowable(() ->
-                    on(disk, () -> run.write(path(), options().withThreads(1))));
+                    onDisk(disk, () -> run.write(path(), options().withThreads(1))));
             // Only deleting may be left to do; if the run then succeeds, all that it promised is checked below.
             if (failure != null) {
                 assertThat(failure).isInstanceOf(StorageException.class).hasMessageContaining("No space left");
@@ -118,7 +118,7 @@ public abstract class CrashContract extends RestartContract {
         List<Wreck> wrecks = new ArrayList<>();
         disk.observe((operation, torn) ->
                 wrecks.add(new Wreck((torn ? "killed during " : "killed before ") + operation, disk.afterKill(), run)));
-        on(disk, () -> run.write(path(), options().withThreads(1)));
+        onDisk(disk, () -> run.write(path(), options().withThreads(1)));
         assertThat(run.promised).containsExactly(0L, 10L, 15L);
         wrecks.add(new Wreck("not killed", disk.afterKill(), run));
         return wrecks;
@@ -126,7 +126,7 @@ public abstract class CrashContract extends RestartContract {
 
     private void assertRecovers(Wreck wreck) {
         try {
-            on(wreck.disk(), () -> {
+            onDisk(wreck.disk(), () -> {
                 boolean exists =
                         !Locator.toWrite(path(), options()).containers().isEmpty();
                 List<Long> found = exists ? Sample.wholeIterations(path()) : List.of();
@@ -142,7 +142,7 @@ public abstract class CrashContract extends RestartContract {
         }
     }
 
-    private void on(SimulatedDisk disk, Runnable action) {
+    final void onDisk(SimulatedDisk disk, Runnable action) {
         Mounts.Mount mount = Mounts.mount(directory, disk);
         try (mount) {
             action.run();

@@ -12,6 +12,8 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.DatasetOptions;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -57,6 +59,52 @@ final class RandomTree {
         top.attributes.putAll(iteration.attributes());
         top.children.addAll(iteration.group().childNames());
         nodes.add(top);
+    }
+
+    private RandomTree(RandomTree stored, Iteration edit) {
+        subject = stored.subject;
+        random = stored.random;
+        Map<ModelNode, ModelNode> copies = new HashMap<>();
+        for (ModelNode model : stored.nodes) {
+            nodes.add(copies.computeIfAbsent(model, original -> {
+                ModelNode copy = new ModelNode(edit.group().child(original.node.path()));
+                copy.attributes.putAll(original.attributes);
+                copy.children.addAll(original.children);
+                copy.elements.putAll(original.elements);
+                copy.type = original.type;
+                copy.shape = original.shape;
+                return copy;
+            }));
+        }
+    }
+
+    /** Returns the model of an edit of this iteration. This one stays as it is. */
+    RandomTree editedBy(Iteration edit) {
+        return new RandomTree(this, edit);
+    }
+
+    /** As {@link #change}, but now and then it removes something. */
+    void changeOrRemove() {
+        ModelNode target = pick(nodes);
+        String path = target.node.path();
+        int action = random.nextInt(12);
+        if (action == 0 && !path.isEmpty()) {
+            ((Group) nodes.get(0).node).remove(path);
+            nodes.removeIf(model -> NodePaths.isAtOrBelow(model.node.path(), path));
+            nodes.stream()
+                    .filter(model -> model.node.path().equals(NodePaths.parent(path)))
+                    .forEach(parent -> parent.children.remove(NodePaths.name(path)));
+        } else if (action < 3 && !target.attributes.isEmpty()) {
+            String name = pick(target.attributes.keySet().stream().sorted().toList());
+            try {
+                target.node.removeAttribute(name);
+                target.attributes.remove(name);
+            } catch (UnsupportedFeatureException inheritedFromAnEarlierStep) {
+                assertThat(subject.gaps()).contains(Subject.Gap.CHANGE_OF_TYPE);
+            }
+        } else {
+            change();
+        }
     }
 
     void change() {

@@ -147,9 +147,10 @@ public final class SimulatedDisk implements WritableStorage {
                         inode.changes);
     }
 
-    /** No number of an inode is used twice here. */
     @Override
-    public void touch(Path file) {}
+    public synchronized void touch(Path file) {
+        existing(file, false).changes++;
+    }
 
     @Override
     public boolean changesInPlace() {
@@ -191,6 +192,17 @@ public final class SimulatedDisk implements WritableStorage {
         }
         begin("rename to", to, true);
         relink(new Relink(inode, slot(from), slot(to)));
+    }
+
+    @Override
+    public synchronized boolean link(Path file, Path name) {
+        if (find(name) != null) {
+            return false;
+        }
+        Inode inode = existing(file, false);
+        begin("link", name, true);
+        relink(new Relink(inode, null, slot(name)));
+        return true;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
@@ -13,6 +14,7 @@ import io.openpmd4j.internal.plan.ReadPlanner;
 import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.Scope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +42,14 @@ abstract class AbstractBackend implements Backend {
     @Override
     public void adoptParts(long index, PartFormat.Assembly assembly) {
         assemblies.put(index, assembly);
+    }
+
+    @Override
+    public void requireEditable(Scope scope) {
+        if (!location.format().edits()) {
+            throw new UnsupportedFeatureException("the " + name() + " backend cannot edit what it has stored")
+                    .at(path().toString());
+        }
     }
 
     @Override

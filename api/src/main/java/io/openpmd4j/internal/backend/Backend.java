@@ -1,9 +1,11 @@
 package io.openpmd4j.internal.backend;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.queue.TaskRunner;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
@@ -76,6 +78,29 @@ public interface Backend extends TaskRunner, AutoCloseable {
 
     /** Removes the iterations from {@code first} to {@code last}, highest first. After a failure it lists those that are left. */
     void remove(long first, long last);
+
+    /** Removes iterations that need not be neighbours. They come highest first. */
+    default void remove(long[] indices) {
+        for (long index : indices) {
+            remove(index, index);
+        }
+    }
+
+    /** Whether it is a single file of a file-based series, to which no iteration can be added. */
+    default boolean isOneOfTheFiles() {
+        return false;
+    }
+
+    /** Refuses, before anything changes, to edit what cannot be: an iteration, or the root. No batch is running. */
+    default void requireEditable(Scope scope) {
+        throw new UnsupportedFeatureException("a series is edited by one writer, in files; open it without a rank")
+                .at(path().toString());
+    }
+
+    /** Refuses changes that some container's root cannot take, and returns what then makes them in all. No task is queued. */
+    default Runnable planRootChanges(List<RootChange> changes) {
+        throw new UnsupportedOperationException("the root is not editable");
+    }
 
     /** Looks for iterations that another process has published, and returns whether a writer may add more. */
     boolean refresh();

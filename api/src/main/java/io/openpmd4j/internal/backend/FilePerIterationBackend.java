@@ -25,12 +25,16 @@ import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -218,11 +222,20 @@ final class FilePerIterationBackend extends AbstractBackend {
         work.discards.forEach(this::abandon);
 
         for (Draft draft : work.commits) {
-            publish(draft, work.writes.remove(draft));
+            if (draft.isEdit()) {
+                publishEdit(draft, work.writes.remove(draft));
+            } else {
+                publish(draft, work.writes.remove(draft));
+            }
         }
         work.writes.forEach((draft, pieces) -> {
             writerOf(draft).write(draft, pieces);
-            stagedKeys.computeIfAbsent(draft, this::stagedKey);
+            if (draft.isEdit()) {
+                // Its reader would take the file's growth for another program's work.
+                readers.drop(draft.index());
+            } else {
+                stagedKeys.computeIfAbsent(draft, this::stagedKey);
+            }
         });
         if (context.sync() && !work.commits.isEmpty()) {
             context.output().syncDirectory(location.directory());
@@ -264,11 +277,92 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
     }
 
+    /** An edit goes into the iteration's own file, as it would into a series of one file. */
+    private void publishEdit(Draft draft, @Nullable List<Piece> pieces) {
+        readers.drop(draft.index());
+        ContainerWriter writer = writerOf(draft);
+        if (pieces != null) {
+            writer.writeLast(draft, pieces);
+        }
+        writer.publish(Draft.ofRoot(), false, List.of(draft));
+        if (!draft.rootChanges().isEmpty()) {
+            writer.changeRoot(draft.rootChanges());
+        }
+        writers.remove(draft);
+        writer.close();
+        readers.drop(draft.index());
+    }
+
+    private ContainerWriter reopen(long index) {
+        readers.drop(index);
+        Path file = fileOf(index);
+        try {
+            return location.format().append(writing, file, Encoding.GROUP);
+        } catch (OpenPmdException e) {
+            throw e.at(file.toString());
+        }
+    }
+
+    @Override
+    public void requireEditable(Scope scope) {
+        super.requireEditable(scope);
+        if (!scope.isRoot()) {
+            reopen(scope.index()).close();
+        }
+    }
+
+    /** The newest file comes last. It is the one that readers show, so after a kill the same edit can be made again. */
+    @Override
+    public Runnable planRootChanges(List<RootChange> changes) {
+        Map<Long, List<RootChange>> byFile = new LinkedHashMap<>();
+        for (long index : files().indices().toArray()) {
+            List<RootChange> due = inspect(
+                    new Scope(Scope.Kind.ROOT_OF_ITERATION, index),
+                    "",
+                    root -> changes.stream()
+                            .filter(change -> isDue(change, root))
+                            .toList());
+            if (!due.isEmpty()) {
+                reopen(index).close();
+                byFile.put(index, due);
+            }
+        }
+        return () -> {
+            byFile.forEach((index, due) -> {
+                try (ContainerWriter writer = reopen(index)) {
+                    writer.changeRoot(due);
+                }
+                readers.drop(index);
+            });
+            for (RootChange change : changes) {
+                change.applyTo(drafts.root);
+                repeatedRoot.forget(change::removes);
+                unpublished.removeIf(change::removes);
+                if (inherited != null) {
+                    inherited.apply(change);
+                }
+            }
+        };
+    }
+
+    private static boolean isDue(RootChange change, ScopeView root) {
+        String name = change.attribute();
+        if (name == null) {
+            String parent = NodePaths.parent(change.path());
+            return root.kind(parent) == Tree.Kind.GROUP
+                    && root.childNames(parent).contains(NodePaths.name(change.path()));
+        }
+        return root.kind(change.path()) != Tree.Kind.ABSENT
+                && !Objects.equals(root.attributes(change.path()).get(name), change.value());
+    }
+
     @Override
     ContainerWriter writerOf(Draft draft) {
         ContainerWriter writer = writers.get(draft);
         if (writer == null) {
-            writer = location.format().create(writing, Staging.beside(fileOf(draft.index())), Encoding.FILE);
+            writer = draft.isEdit()
+                    ? reopen(draft.index())
+                    : location.format().create(writing, Staging.beside(fileOf(draft.index())), Encoding.FILE);
             writers.put(draft, writer);
         }
         return writer;
@@ -277,7 +371,12 @@ final class FilePerIterationBackend extends AbstractBackend {
     private void abandon(Draft draft) {
         stagedKeys.remove(draft);
         ContainerWriter writer = writers.remove(draft);
-        if (writer != null) {
+        if (writer != null && draft.isEdit()) {
+            new Cleanup()
+                    .run(writer::close)
+                    .run(() -> readers.drop(draft.index()))
+                    .finish();
+        } else if (writer != null) {
             new Cleanup()
                     .run(writer::close)
                     .run(() -> context.output().deleteTree(Staging.beside(fileOf(draft.index()))))

@@ -15,6 +15,7 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Compression;
 import java.util.ArrayList;
@@ -50,6 +51,10 @@ final class InheritedRoot {
                 }
             }
         }
+    }
+
+    void apply(RootChange change) {
+        change.applyTo(tree);
     }
 
     /** Returns the program's root, with what it lacks of this one. */

@@ -1,12 +1,14 @@
 package io.openpmd4j.internal.backend;
 
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.StagedReplacement;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
@@ -66,7 +68,24 @@ public record OpenSeries(
         if (stream != null) {
             return SendingBackend.open(stream, options);
         }
-        Location found = Locator.toWrite(path, options);
+        return toWrite(Locator.toWrite(path, options), options, append, rendezvous, false);
+    }
+
+    /** Continues a series that is found as a reader finds it. */
+    public static OpenSeries toEdit(Path path, Options options) {
+        if (options.rank().count() > 1) {
+            throw new UnsupportedFeatureException("a series is edited by one writer; open it without a rank")
+                    .at(path.toString());
+        }
+        Location found = Locator.toRead(path, options);
+        if (found.pattern() != null && found.containers().isEmpty()) {
+            throw Locator.noMatch(found.storage(), found.pattern());
+        }
+        return toWrite(found.through(Storages.toWrite(found.path())), options, true, null, true);
+    }
+
+    private static OpenSeries toWrite(
+            Location found, Options options, boolean append, @Nullable Consumer<Location> rendezvous, boolean editing) {
         MeteredStorage storage = new MeteredStorage(found.storage());
         Location location = found.through(storage);
         Encoding encoding = Locator.encodingOf(location, options);
@@ -97,14 +116,18 @@ public record OpenSeries(
                 }
             }
             return new OpenSeries(
-                    writingBackend(location, context, encoding, continued), storage, problems, lock, continued);
+                    writingBackend(location, context, encoding, continued, editing),
+                    storage,
+                    problems,
+                    lock,
+                    continued);
         } catch (RuntimeException e) {
             throw Cleanup.after(e, lock::close);
         }
     }
 
     private static Backend writingBackend(
-            Location location, FormatContext context, Encoding encoding, boolean continued) {
+            Location location, FormatContext context, Encoding encoding, boolean continued, boolean editing) {
         if (location.pattern() != null) {
             FilePerIterationBackend backend = new FilePerIterationBackend(location, context, false);
             try {
@@ -118,7 +141,7 @@ public record OpenSeries(
         }
         try {
             return continued
-                    ? SingleFileBackend.append(location, context)
+                    ? SingleFileBackend.append(location, context, editing)
                     : SingleFileBackend.create(location, context, encoding);
         } catch (OpenPmdException e) {
             throw e.at(location.path().toString());

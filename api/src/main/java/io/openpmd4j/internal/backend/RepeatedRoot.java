@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The root's datasets in a file-based series or a stream. Every file or step repeats them, so their values stay in memory, up to a limit. */
@@ -53,6 +54,11 @@ final class RepeatedRoot implements Limits {
             }
             piece.data().copyTo(whole);
         }
+    }
+
+    void forget(Predicate<String> removed) {
+        values.keySet().removeIf(dataset -> removed.test(dataset.path()));
+        declaredBytes.keySet().removeIf(removed);
     }
 
     List<Piece> pieces() {

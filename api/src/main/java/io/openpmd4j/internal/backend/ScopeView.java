@@ -19,6 +19,7 @@ import io.openpmd4j.internal.tree.Tree;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -139,6 +140,19 @@ public final class ScopeView implements Tree {
                 box.count() == 0 ? List.of() : dataset.readStrings(box).strings();
         requireIntact();
         return Values.of(DataType.STRING, strings);
+    }
+
+    /** See {@link StoredGroup#whyFixed}. */
+    public @Nullable String whyFixed(String path) {
+        ParsedNode parent = path.isEmpty() ? top.parent : existing(NodePaths.parent(path));
+        return parent != null && parent.node instanceof StoredGroup group
+                ? group.whyFixed(NodePaths.name(path.isEmpty() ? prefix : path))
+                : null;
+    }
+
+    /** See {@link StoredGroup#inheritsFrom}. */
+    public OptionalLong inheritsFrom() {
+        return top.node instanceof StoredGroup group ? group.inheritsFrom() : OptionalLong.empty();
     }
 
     Scope scope() {

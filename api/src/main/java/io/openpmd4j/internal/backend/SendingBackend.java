@@ -96,6 +96,11 @@ final class SendingBackend extends AbstractBackend {
     }
 
     @Override
+    public void requireEditable(Scope scope) {
+        throw new UnsupportedFeatureException("what a stream has sent cannot be changed").at(path().toString());
+    }
+
+    @Override
     public Limits limits() {
         return repeatedRoot;
     }

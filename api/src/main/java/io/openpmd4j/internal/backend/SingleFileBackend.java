@@ -19,6 +19,7 @@ import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
@@ -53,7 +54,7 @@ final class SingleFileBackend extends AbstractBackend {
     /** The key of the file that the writer has at the path, once it has started. */
     private long containerKey;
 
-    private Set<String> keptPaths = Set.of();
+    private Set<String> keptPaths = new HashSet<>();
 
     private SingleFileBackend(
             Location location,
@@ -90,7 +91,8 @@ final class SingleFileBackend extends AbstractBackend {
                 new IndexSet());
     }
 
-    static SingleFileBackend append(Location location, FormatContext context) {
+    /** @param editing whether one file of a file-based series will do */
+    static SingleFileBackend append(Location location, FormatContext context, boolean editing) {
         Encoding encoding;
         SeriesLayout layout;
         Set<String> kept;
@@ -104,17 +106,18 @@ final class SingleFileBackend extends AbstractBackend {
             standard &= NodePaths.parent(path).equals(NodePaths.DATA)
                     && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
         }
-        if (encoding == Encoding.FILE) {
+        if (encoding == Encoding.FILE && !editing) {
             throw new MisuseException("it is one file of a file-based series; append to the pattern with %T");
         }
-        if (!standard || !location.format().encodings().contains(encoding)) {
+        Encoding inside = encoding == Encoding.FILE ? Encoding.GROUP : encoding;
+        if (!standard || !location.format().encodings().contains(inside)) {
             throw new UnsupportedFeatureException(
                     "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
         }
         if (context.options().encoding().orElse(encoding) != encoding) {
             throw new MisuseException("it has the " + encoding + " encoding, which appending cannot change");
         }
-        ContainerWriter writer = location.format().append(context, location.path(), encoding);
+        ContainerWriter writer = location.format().append(context, location.path(), inside);
         var backend = new SingleFileBackend(location, context, encoding, writer, layout.indices());
         backend.started = true;
         backend.noteContainer(true);
@@ -152,6 +155,11 @@ final class SingleFileBackend extends AbstractBackend {
     @Override
     public Encoding encoding() {
         return encoding;
+    }
+
+    @Override
+    public boolean isOneOfTheFiles() {
+        return encoding == Encoding.FILE;
     }
 
     @Override
@@ -234,6 +242,11 @@ final class SingleFileBackend extends AbstractBackend {
         if (rootChanged || !work.commits.isEmpty()) {
             requireInPlace();
             container.publish(drafts.root, rootChanged, work.commits);
+            for (Draft committed : work.commits) {
+                if (committed.isEdit() && !committed.rootChanges().isEmpty()) {
+                    container.changeRoot(committed.rootChanges());
+                }
+            }
             noteContainer(!started);
             started = true;
             readerBehind = true;
@@ -244,14 +257,34 @@ final class SingleFileBackend extends AbstractBackend {
     }
 
     @Override
+    public Runnable planRootChanges(List<RootChange> changes) {
+        return () -> {
+            requireInPlace();
+            requireNonNull(writer).changeRoot(changes);
+            noteContainer(false);
+            readerBehind = true;
+            for (RootChange change : changes) {
+                change.applyTo(drafts.root);
+                keptPaths.removeIf(change::removes);
+            }
+        };
+    }
+
+    @Override
     public void remove(long first, long last) {
-        long[] removed = iterations().between(first, last);
+        remove(iterations().between(first, last));
+    }
+
+    @Override
+    public void remove(long[] removed) {
         if (removed.length > 0) {
             // Removing may rewrite what a reader has mapped out, so the next one starts afresh.
             closeReader();
             context.chunkCache().clear();
             readerBehind = true;
-            iterations().remove(first, last);
+            for (long index : removed) {
+                iterations().remove(index, index);
+            }
             try {
                 requireInPlace();
                 requireNonNull(writer).remove(removed);

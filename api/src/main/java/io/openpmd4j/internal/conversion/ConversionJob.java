@@ -11,6 +11,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
@@ -43,12 +44,14 @@ public final class ConversionJob {
     private final boolean ranks;
     private final @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler;
     private final ConversionReport report;
+    private final @Nullable ChangeSet changes;
 
     /** @param scheduler has tasks write an iteration, and adds their results to the report; null if there are no tasks */
     public ConversionJob(JobSettings settings, @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler) {
         this.settings = settings;
         this.scheduler = scheduler;
         input = settings.inputs.get(0);
+        changes = settings.newChanges();
         options = settings.outputOptions;
         ranks = options.rank().count() > 1;
         report = new ConversionReport(scheduler != null || ranks);
@@ -68,6 +71,7 @@ public final class ConversionJob {
                             standardizer,
                             null,
                             report)
+                    .changedBy(settings.newChanges())
                     .commitShare(part.iteration(), packing, number, count);
             packing.noteNeeds(settings.output, report);
             report.addFrom(source);
@@ -166,7 +170,7 @@ public final class ConversionJob {
         write(runs, path, staged, (target, packing) -> {
             RootCopy root = null;
             for (int number = 0; number < runs.size(); number++) {
-                root = new SeriesCopy(runs.get(number), target, settings, selection, packing, report, null)
+                root = new SeriesCopy(runs.get(number), target, settings, selection, packing, changes, report, null)
                         .addRun(remaining.get(number), root);
             }
             if (report.iterations > 0) {
@@ -181,7 +185,7 @@ public final class ConversionJob {
 
     private void copy(Series source, Iterable<Iteration> available, Path path, boolean staged) {
         write(List.of(source), path, staged, (target, packing) -> {
-            new SeriesCopy(source, target, settings, settings.newSelection(), packing, report, scheduler)
+            new SeriesCopy(source, target, settings, settings.newSelection(), packing, changes, report, scheduler)
                     .run(available, staged);
             if (available instanceof Follower follower && follower.timedOut()) {
                 report.leftOut(
@@ -205,7 +209,16 @@ public final class ConversionJob {
             if (!ranks && scheduler == null) {
                 target.lastIteration().ifPresent(packing::remember);
             }
+            if (changes != null
+                    && changes.concernsRoot()
+                    && !target.root().attributes().isEmpty()) {
+                throw new MisuseException("appending leaves the root as it is; edit the output to change that")
+                        .at(path.toString());
+            }
             copying.accept(target, packing);
+            if (changes != null && report.iterations > 0) {
+                changes.requireAllMatched(sources.get(0), options.rank().number() == 0);
+            }
         }
         sources.forEach(report::addFrom);
         report.addFrom(target);

@@ -7,6 +7,7 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Narrowing;
@@ -73,6 +74,13 @@ final class IterationCopy {
         } catch (DamagedDataException | UnsupportedFeatureException | StorageException e) {
             throw TreeCopy.unreadable(e);
         }
+    }
+
+    IterationCopy changedBy(@Nullable ChangeSet changes) {
+        if (changes != null) {
+            changes.apply(iteration, tree);
+        }
+        return this;
     }
 
     /** See {@link TreeCopy#write}. */

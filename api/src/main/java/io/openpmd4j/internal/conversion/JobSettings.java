@@ -2,6 +2,8 @@ package io.openpmd4j.internal.conversion;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.internal.change.ChangeRule;
+import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Packing;
@@ -33,6 +35,7 @@ public final class JobSettings implements Cloneable {
     public List<ErrorBounds.Rule> errorBounds = List.of();
     public List<String> includes = List.of();
     public List<String> excludes = List.of();
+    public List<ChangeRule> changes = List.of();
     public boolean append;
     public boolean standardize;
     public @Nullable Duration followTimeout;
@@ -117,6 +120,12 @@ public final class JobSettings implements Cloneable {
         return inputs.size() > 1 || renumbering != null || selection != null;
     }
 
+    /** Null if no attribute changes. */
+    @Nullable
+    ChangeSet newChanges() {
+        return changes.isEmpty() ? null : new ChangeSet(changes);
+    }
+
     public Selection newSelection() {
         return new Selection(iterations != null ? iterations : index -> true, includes, excludes);
     }
@@ -128,6 +137,7 @@ public final class JobSettings implements Cloneable {
                 + (includes.isEmpty() ? "" : ", including " + includes)
                 + (excludes.isEmpty() ? "" : ", excluding " + excludes)
                 + (errorBounds.isEmpty() ? "" : ", rounding " + errorBounds)
+                + (changes.isEmpty() ? "" : ", changing " + changes)
                 + (standardize ? ", standardizing" : "")
                 + (float32 ? ", narrowing to float32" : "")
                 + (renumbering == null ? "" : ", renumbering")

@@ -12,6 +12,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.TreeCopy;
@@ -45,6 +46,7 @@ public final class RootCopy {
     private final boolean oneContainer;
     private Map<String, Dataset> copiedDatasets = new HashMap<>();
 
+    private @Nullable ChangeSet changes;
     private boolean forSelection;
     private boolean forLaterRun;
 
@@ -64,6 +66,10 @@ public final class RootCopy {
     void forSelection() {
         forSelection = true;
         relocates = true;
+    }
+
+    void changeBy(@Nullable ChangeSet wanted) {
+        changes = wanted;
     }
 
     /** Adds only what the root of an earlier run lacks, and notes what differs from it. */
@@ -121,6 +127,9 @@ public final class RootCopy {
         root.attributes.putAll(attributes);
         if (standardizer != null) {
             moveAsideFromData(root);
+        }
+        if (changes != null) {
+            changes.applyToRoot(source, root);
         }
         if (forLaterRun) {
             requireSameFolders(attributes);

@@ -8,6 +8,7 @@ import io.openpmd4j.SharedIteration;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.copy.Narrowing;
@@ -38,6 +39,7 @@ final class SeriesCopy {
     private final @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler;
     private final Selection selection;
     private final Packing packing;
+    private final @Nullable ChangeSet changes;
     private final @Nullable Standardizer standardizer;
     private final Rank rank;
     private final boolean alone;
@@ -55,6 +57,7 @@ final class SeriesCopy {
             JobSettings settings,
             Selection selection,
             Packing packing,
+            @Nullable ChangeSet changes,
             ConversionReport report,
             @Nullable BiConsumer<SharedIteration, ConversionReport> scheduler) {
         this.source = source;
@@ -64,6 +67,7 @@ final class SeriesCopy {
         this.scheduler = scheduler;
         this.selection = selection;
         this.packing = packing;
+        this.changes = changes;
         standardizer = settings.standardize ? new Standardizer(source, report) : null;
         rank = settings.outputOptions.rank();
         alone = scheduler == null && rank.count() == 1;
@@ -127,6 +131,7 @@ final class SeriesCopy {
         if (settings.selection != null) {
             root.forSelection();
         }
+        root.changeBy(changes);
         return root;
     }
 
@@ -205,8 +210,9 @@ final class SeriesCopy {
             report.leftOut(iteration, "the output has this iteration already");
             return;
         }
-        IterationCopy contents =
-                new IterationCopy(iteration, settings, selection, standardizer, root.relocation(), report);
+        IterationCopy contents = new IterationCopy(
+                        iteration, settings, selection, standardizer, root.relocation(), report)
+                .changedBy(changes);
         if (present) {
             report.explained(target.problems());
             report.changed(iteration, "it replaces the damaged one in the output");
@@ -268,7 +274,11 @@ final class SeriesCopy {
         TreeCopy trees = new TreeCopy(report, null, packing.forRoot(null));
         Predicate<String> isIteration = PlainTrees.iterationPaths(source);
         Predicate<String> around = isIteration.test("") ? path -> false : isIteration.negate();
-        trees.write(MutableTree.read(source.root(), around, report), target.root(), true);
+        MutableTree root = MutableTree.read(source.root(), around, report);
+        if (changes != null) {
+            changes.applyToRoot(source, root);
+        }
+        trees.write(root, target.root(), true);
         for (Iteration iteration : Iterables.filter(source.iterations(), selection::wants)) {
             report.iterations++;
             String path = iteration.pathInFile();
@@ -277,6 +287,9 @@ final class SeriesCopy {
                         MutableTree.read(iteration.group(), TreeCopy.read(() -> selection.within(iteration)), report);
                 if (settings.float32) {
                     TreeCopy.read(() -> Narrowing.mark(iteration, tree));
+                }
+                if (changes != null) {
+                    changes.apply(iteration, tree);
                 }
                 new TreeCopy(report, null, packing.forRoot(iteration))
                         .write(tree, TreeCopy.obtainGroup(target.root(), path), true);

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.format;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.RootChange;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -10,7 +11,8 @@ import java.util.List;
  * Writes one container. Calls come one at a time. After any of them has failed, only {@link #close} is called.
  *
  * <p>Iteration N is stored as the group {@code data/N}, or as a step. Several may be open at once and are published in
- * any order; an index that the container holds is never published again unless it was removed first.
+ * any order; an index that the container holds is published again only after it was removed, or as an
+ * {@linkplain Draft#isEdit edit}. That replaces the iteration whole or not at all, and gives it a new identity.
  */
 public interface ContainerWriter extends AutoCloseable {
     /** What this container cannot hold, given what is in it. Always the same object. */
@@ -53,6 +55,14 @@ public interface ContainerWriter extends AutoCloseable {
     /** Lets the writers that meet in a new shared directory write into this container; see {@link PartFormat#sharesContainer}. */
     default void share(Path directory) {
         throw new UnsupportedOperationException("this format does not share its container");
+    }
+
+    /**
+     * Changes nodes outside the iterations, for other readers in all their modes too. The nodes are published, and the
+     * changes are made to the root's draft as well. Iterations may be open.
+     */
+    default void changeRoot(List<RootChange> changes) {
+        throw new UnsupportedOperationException("this format takes no edits");
     }
 
     /** Whether each publication or removal puts a new file at the container's path. */

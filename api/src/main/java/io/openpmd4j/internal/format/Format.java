@@ -84,6 +84,11 @@ public interface Format {
         return false;
     }
 
+    /** Whether its writers take {@linkplain io.openpmd4j.internal.tree.Draft#isEdit edits} and changes to the stored root. */
+    default boolean edits() {
+        return false;
+    }
+
     /** Whether several processes can write one container, by way of {@link #parts}. */
     default boolean hasParts() {
         return false;

@@ -6,6 +6,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.util.List;
 
@@ -54,5 +55,17 @@ public non-sealed interface StoredDataset extends StoredNode {
     /** Stands in for {@link #read} if the type is string. */
     default StringBox readStrings(Box box) {
         throw new IllegalArgumentException("a dataset of " + type() + " has no strings");
+    }
+
+    /** Returns the declaration that this format writes most nearly as the dataset is stored, for an edit that overwrites it. */
+    default DatasetSpec declaration() {
+        DatasetLayout layout = layout();
+        return new DatasetSpec(
+                type(), shape(), false, layout.chunkShape(), layout.shardShape(), compression(), hasChecksums(shape()));
+    }
+
+    /** Returns those of some parts of {@link #blocks} that a dataset of that {@link #declaration} can take over without a copy. */
+    default List<Box> reusable(List<Box> parts) {
+        return List.of();
     }
 }

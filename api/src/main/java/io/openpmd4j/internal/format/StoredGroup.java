@@ -1,6 +1,7 @@
 package io.openpmd4j.internal.format;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A group in a container. */
@@ -20,5 +21,18 @@ public non-sealed interface StoredGroup extends StoredNode {
      */
     default long identity(long container) {
         return container;
+    }
+
+    /** Returns why an edit cannot change a child or what is below it; null if it can. Removing the child is always possible. */
+    default @Nullable String whyFixed(String child) {
+        return null;
+    }
+
+    /**
+     * Returns, for the group of an iteration, the one before it whose attributes other readers go on showing where this one
+     * has none of its own.
+     */
+    default OptionalLong inheritsFrom() {
+        return OptionalLong.empty();
     }
 }

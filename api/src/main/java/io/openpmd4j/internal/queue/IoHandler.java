@@ -223,6 +223,20 @@ public final class IoHandler {
         }
     }
 
+    /** Waits for the batch that is written in the background, if there is one. */
+    public synchronized void awaitBackground() {
+        awaitDraining();
+    }
+
+    /** Makes the backend hold all that was done to an iteration so far. Other commits may go on waiting. */
+    public synchronized void settle(Scope scope) {
+        awaitDraining();
+        requireUsable();
+        if (queue.tasks().stream().anyMatch(task -> task.scope().equals(scope))) {
+            drain();
+        }
+    }
+
     /** Runs a load at once and without the lock, so that several threads can read. */
     public void load(Task.ReadBox read) {
         long start = System.nanoTime();

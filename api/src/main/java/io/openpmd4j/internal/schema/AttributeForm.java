@@ -29,6 +29,15 @@ public enum AttributeForm {
         this.types = List.of(types);
     }
 
+    public boolean isList() {
+        return list;
+    }
+
+    /** The type for a value that has none yet. */
+    public DataType widestType() {
+        return types.contains(DataType.FLOAT64) ? DataType.FLOAT64 : types.get(0);
+    }
+
     public boolean fitsExactly(Attribute value) {
         return types.contains(value.type()) && value.rank() == (list ? 1 : 0);
     }

@@ -72,6 +72,11 @@ public abstract class ForwardingStorage implements WritableStorage {
     }
 
     @Override
+    public boolean link(Path file, Path name) {
+        return target.writable().link(file, name);
+    }
+
+    @Override
     public void delete(Path path) {
         target.writable().delete(path);
     }

@@ -51,6 +51,17 @@ final class LocalStorage extends NioStorage implements WritableStorage {
     }
 
     @Override
+    public boolean link(Path file, Path name) {
+        try {
+            Files.createLink(name, file);
+            return true;
+        } catch (IOException | UnsupportedOperationException noHardLinks) {
+            // Any other cause stops the copy too, and is reported there.
+            return false;
+        }
+    }
+
+    @Override
     public void delete(Path path) {
         try {
             Files.deleteIfExists(path);

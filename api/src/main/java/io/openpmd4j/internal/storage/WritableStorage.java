@@ -36,6 +36,11 @@ public interface WritableStorage extends ReadableStorage {
     /** Renames in one atomic step, replacing a file that has the target's name. */
     void rename(Path from, Path to);
 
+    /** Gives a file a second name, which must not exist. Returns false if this storage cannot, and the caller must copy it. */
+    default boolean link(Path file, Path name) {
+        return false;
+    }
+
     /** Deletes a file, a link or an empty directory; nothing happens if it is absent. */
     void delete(Path path);
 

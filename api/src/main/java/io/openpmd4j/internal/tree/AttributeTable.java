@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes of a node, in the order in which they were first set. Most nodes have about ten and an iteration may have
- * a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many. None is ever removed.
+ * a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many.
  */
 public final class AttributeTable extends AbstractMap<String, Attribute> {
     private static final int MAX_SCANNED = 24;
@@ -62,6 +62,21 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
             }
         }
         return null;
+    }
+
+    @Override
+    public @Nullable Attribute remove(Object name) {
+        int position = positionOf(name);
+        if (position < 0) {
+            return null;
+        }
+        Attribute earlier = values[position];
+        size--;
+        System.arraycopy(names, position + 1, names, position, size - position);
+        System.arraycopy(values, position + 1, values, position, size - position);
+        // The next new name builds it again.
+        index = null;
+        return earlier;
     }
 
     @Override

@@ -1,6 +1,10 @@
 package io.openpmd4j.internal.tree;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +14,11 @@ public final class Draft {
     private final long index;
     private final DraftNode top = new DraftNode("");
     private final Map<String, DraftNode> byPath = new HashMap<>();
+
+    private volatile @Nullable String storedName;
+    private volatile boolean hasRemovals;
+    private final List<DraftNode> removed = new ArrayList<>(0);
+    private final List<RootChange> rootChanges = new ArrayList<>(0);
 
     private Draft(boolean root, long index) {
         this.root = root;
@@ -23,6 +32,29 @@ public final class Draft {
 
     public static Draft ofIteration(long index) {
         return new Draft(false, index);
+    }
+
+    /** Starts the edit of an iteration whose group has this name below {@code data}. */
+    public static Draft ofEdit(long index, String storedName) {
+        Draft draft = new Draft(false, index);
+        draft.storedName = storedName;
+        return draft;
+    }
+
+    /** Whether it starts from a stored iteration, which it then replaces; see {@link DraftNode#changes}. */
+    public boolean isEdit() {
+        return storedName != null;
+    }
+
+    /** The name of the iteration's group. That of an edited one may be padded with zeros. */
+    public String name() {
+        String stored = storedName;
+        return stored != null ? stored : Long.toUnsignedString(index);
+    }
+
+    /** What the root of an edited iteration's container needs for it, such as {@code meshesPath} for the first mesh. */
+    public List<RootChange> rootChanges() {
+        return rootChanges;
     }
 
     public boolean isRoot() {
@@ -59,5 +91,51 @@ public final class Draft {
             node = missing.length() == path.length() ? added : null;
         }
         return node;
+    }
+
+    /** Takes a node and all below it out of the tree. Boxes of its datasets may still be on their way to the format. */
+    public void remove(DraftNode node) {
+        hasRemovals = true;
+        removed.add(node);
+        node.walk().forEach(below -> byPath.remove(below.path()));
+        DraftNode parent = obtain(NodePaths.parent(node.path()));
+        String name = NodePaths.name(node.path());
+        parent.children().remove(name);
+        if (node.changes() != null) {
+            requireNonNull(parent.changes()).noteRemoved(name);
+            noteChange(parent.path());
+        }
+    }
+
+    /** Whether a path may have named another node earlier. A flush may ask while the caller goes on. */
+    public boolean hasRemovals() {
+        return hasRemovals;
+    }
+
+    /** The tops of what was removed. */
+    public List<DraftNode> removed() {
+        return removed;
+    }
+
+    /** Notes that an attribute was set or removed, if the node is a stored one. */
+    public void noteAttribute(DraftNode node, String name) {
+        Changes changes = node.changes();
+        if (changes != null) {
+            changes.noteAttribute(name);
+            noteChange(node.path());
+        }
+    }
+
+    /** Marks the stored nodes from a path up to the top as changed. */
+    public void noteChange(String path) {
+        for (String above = path; ; above = NodePaths.parent(above)) {
+            Changes changes = obtain(above).changes();
+            if (changes != null) {
+                changes.noteAny();
+            }
+            if (above.isEmpty()) {
+                return;
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ public final class DraftNode {
     private final Map<String, Attribute> attributes = new AttributeTable();
     private Map<String, DraftNode> children = Map.of();
     private volatile @Nullable DatasetSpec spec;
+    private @Nullable Changes changes;
 
     DraftNode(String path) {
         this.path = path;
@@ -65,6 +66,25 @@ public final class DraftNode {
     /** Declares or grows a dataset. A group without children may still become one, and keeps its attributes. */
     public void declare(DatasetSpec newSpec) {
         spec = newSpec;
+    }
+
+    /** What an edit does to this node, if it is stored already; null for a new node. */
+    public @Nullable Changes changes() {
+        return changes;
+    }
+
+    /** Whether the node is new, or an edit changes anything in it or below it. */
+    public boolean isChanged() {
+        return changes == null || changes.any();
+    }
+
+    /** Whether it is a dataset whose values are written: a new one, or one that an edit overwrites. */
+    public boolean hasNewValues() {
+        return spec != null && (changes == null || changes.overwritten() != null);
+    }
+
+    public void markStored(Changes none) {
+        changes = none;
     }
 
     void addChild(DraftNode child) {

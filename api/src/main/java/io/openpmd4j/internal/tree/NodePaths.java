@@ -22,6 +22,11 @@ public final class NodePaths {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
+    public static boolean isAtOrBelow(String path, String top) {
+        return path.startsWith(top)
+                && (top.isEmpty() || path.length() == top.length() || path.charAt(top.length()) == '/');
+    }
+
     /** Drops empty and {@code .} elements, as paths in attributes and on command lines have them. */
     public static String normalize(String path) {
         StringJoiner names = new StringJoiner("/");

@@ -138,6 +138,11 @@ public final class BpFormat implements Format {
     }
 
     @Override
+    public boolean edits() {
+        return true;
+    }
+
+    @Override
     public List<String> repair(FormatContext context, Path path) {
         return BpRepair.run(context, path);
     }

@@ -79,6 +79,11 @@ public final class Hdf5Format implements Format {
     }
 
     @Override
+    public boolean edits() {
+        return true;
+    }
+
+    @Override
     public boolean hasParts() {
         return true;
     }

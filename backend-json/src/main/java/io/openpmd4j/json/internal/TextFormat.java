@@ -94,6 +94,11 @@ abstract class TextFormat implements Format, BackendSettings {
     }
 
     @Override
+    public boolean edits() {
+        return true;
+    }
+
+    @Override
     public List<String> repair(FormatContext context, Path path) {
         Path staged = Staging.beside(path);
         if (context.storage().kind(staged) == Kind.ABSENT) {

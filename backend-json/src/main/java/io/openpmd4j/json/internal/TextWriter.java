@@ -14,10 +14,12 @@ import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.json.internal.layout.AttributeLayout;
 import io.openpmd4j.json.internal.layout.ExactValues;
 import io.openpmd4j.json.internal.layout.Modes;
@@ -38,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the document in memory and writes all of it at each publication, beside the file and then renamed over it. An
@@ -108,9 +111,20 @@ final class TextWriter implements ContainerWriter {
             merge(rootDraft, rootDraft.top(), root);
         }
         long renderedBytes = 0;
+        Value.Table saved = null;
         for (Draft iteration : iterations) {
-            String name = Long.toUnsignedString(iteration.index());
+            String name = iteration.name();
             Value.Table table = new Value.Table();
+            if (iteration.isEdit() && root.obtain(NodePaths.DATA).get(name) instanceof Value.Rendered) {
+                // Only its text is kept here.
+                saved = saved != null
+                        ? saved
+                        : Document.parse(context, path, syntax, TextFiles.read(context.storage(), path))
+                                .root();
+                table = saved.obtain(NodePaths.DATA).obtain(name);
+            } else if (iteration.isEdit()) {
+                table = root.obtain(NodePaths.DATA).obtain(name);
+            }
             merge(iteration, iteration.top(), table);
             SizeBudget footprint = new SizeBudget(renderedBytes);
             root.obtain(NodePaths.DATA).put(name, render(name, table, footprint));
@@ -133,17 +147,49 @@ final class TextWriter implements ContainerWriter {
         return new Value.Rendered(pieces, footprint.entries());
     }
 
-    private void merge(Draft draft, DraftNode node, Value.Table table) {
-        for (Map.Entry<String, Attribute> attribute : node.attributes().entrySet()) {
-            String name = attribute.getKey();
-            table.obtain(Keys.ATTRIBUTES)
-                    .put(name, attributes.write(name, attribute.getValue(), modes.shortAttributes()));
+    @Override
+    public void changeRoot(List<RootChange> changes) {
+        for (RootChange change : changes) {
+            String name = change.attribute();
+            String owner = name == null ? NodePaths.parent(change.path()) : change.path();
+            Value.Table table = root;
+            for (String step : owner.isEmpty() ? new String[0] : owner.split("/", -1)) {
+                table = table.obtain(step);
+            }
+            if (name == null) {
+                table.members().remove(NodePaths.name(change.path()));
+            } else {
+                setAttribute(table, name, change.value());
+            }
         }
-        if (node.isDataset()) {
+        save();
+    }
+
+    /** Puts what is new in a node into its table. */
+    private void merge(Draft draft, DraftNode node, Value.Table table) {
+        Changes changes = node.changes();
+        for (String name : changes == null ? node.attributes().keySet() : changes.attributes()) {
+            setAttribute(table, name, node.attributes().get(name));
+        }
+        if (changes != null) {
+            table.members().keySet().removeAll(changes.removedChildren());
+        }
+        if (node.hasNewValues()) {
             describeDataset(draft, node, table);
         }
         for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
-            merge(draft, child.getValue(), table.obtain(child.getKey()));
+            if (child.getValue().isChanged()) {
+                merge(draft, child.getValue(), table.obtain(child.getKey()));
+            }
+        }
+    }
+
+    private void setAttribute(Value.Table node, String name, @Nullable Attribute value) {
+        Value.Table table = node.obtain(Keys.ATTRIBUTES);
+        if (value == null) {
+            table.members().remove(name);
+        } else {
+            table.put(name, attributes.write(name, value, modes.shortAttributes()));
         }
     }
 

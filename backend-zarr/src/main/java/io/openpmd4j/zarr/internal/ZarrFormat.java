@@ -12,7 +12,6 @@ import io.openpmd4j.options.Encoding;
 import io.openpmd4j.zarr.internal.array.ZarrLimits;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.read.ZarrReader;
-import io.openpmd4j.zarr.internal.write.WorkArea;
 import io.openpmd4j.zarr.internal.write.ZarrParts;
 import io.openpmd4j.zarr.internal.write.ZarrWriter;
 import java.nio.file.Path;
@@ -92,7 +91,12 @@ public final class ZarrFormat implements Format, BackendSettings {
     }
 
     @Override
+    public boolean edits() {
+        return true;
+    }
+
+    @Override
     public List<String> repair(FormatContext context, Path path) {
-        return WorkArea.clearLeftovers(context.output(), path);
+        return ZarrWriter.repair(context, path);
     }
 }

@@ -1,6 +1,7 @@
 package io.openpmd4j.bp.internal.bp5;
 
 import io.openpmd4j.bp.internal.model.FlatNames;
+import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Encoding;
@@ -52,6 +53,23 @@ public record StepContent(
         attributes.put(name, Optional.of(value));
     }
 
+    /** Defines an attribute as {@link #of} would find it, with a bool as its byte and its marker. It can then be compared with stored ones. */
+    public void defineAsStored(String name, Attribute value) {
+        if (value.type() == DataType.BOOL) {
+            define(name, Attribute.ofBytes(DataType.UINT8, value.bytes()).withShape(value.shape()));
+            define(FlatNames.BOOLEAN + name, Attribute.of(DataType.UINT8, 1L));
+        } else {
+            define(name, value);
+        }
+    }
+
+    /** See {@link WriterRecords#amended}. */
+    public void amendVariables(Predicate<String> kept, Map<String, Variable> added) {
+        List<VariableRecord> amended = WriterRecords.amended(writers, kept, added);
+        writers.clear();
+        writers.addAll(amended);
+    }
+
     /** Returns the attribute record; see {@link AttributeEncoder#finish}. It can be called once. */
     public List<ByteBuffer> attributeRecord(int step) {
         for (Map.Entry<String, Optional<Attribute>> definition : attributes.entrySet()) {
@@ -93,7 +111,7 @@ public record StepContent(
         }
     }
 
-    private Set<String> variableNames() {
+    public Set<String> variableNames() {
         Set<String> names = new HashSet<>();
         for (VariableRecord writer : writers) {
             names.addAll(writer.names().keySet());

@@ -6,9 +6,11 @@ import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Makes the variable records of a step with several writers. Each lists all of the step's variables, with no blocks where
@@ -53,6 +55,54 @@ public final class WriterRecords {
             }
         }
         return even;
+    }
+
+    /**
+     * Returns a step's records without the variables that are not {@code kept}, and with new ones. A record may describe
+     * variables that it lacks, and ADIOS2 hangs if a name comes back with another type, so each is described anew.
+     *
+     * @param added a block stays with its writer if that has its subfile, and otherwise goes to the first that has
+     */
+    public static List<VariableRecord> amended(
+            List<VariableRecord> records, Predicate<String> kept, Map<String, Variable> added) {
+        Map<String, Variable> all = new LinkedHashMap<>();
+        List<Integer> subfiles = new ArrayList<>();
+        List<Map<String, List<StoredBlock>>> blocks = new ArrayList<>();
+        Map<Integer, VariableRecord> asTheyAre = new HashMap<>();
+        for (VariableRecord record : records) {
+            VariableRecord rest = record.only(kept);
+            try {
+                blocks.add(blocksOf(rest, all));
+                subfiles.add(record.placement().subfile());
+            } catch (UnsupportedFeatureException foreign) {
+                asTheyAre.put(blocks.size(), rest);
+                blocks.add(Map.of());
+                subfiles.add(-1);
+            }
+        }
+        all.putAll(added);
+        added.forEach((name, variable) -> {
+            if (subfiles.stream().allMatch(subfile -> subfile < 0)) {
+                subfiles.add(0);
+                blocks.add(new HashMap<>());
+            }
+            for (StoredBlock block : variable.blocks()) {
+                boolean stays = block.writer() < subfiles.size() && subfiles.get(block.writer()) == block.subfile();
+                if (!subfiles.contains(block.subfile())) {
+                    subfiles.add(block.subfile());
+                    blocks.add(new HashMap<>());
+                }
+                blocks.get(stays ? block.writer() : subfiles.indexOf(block.subfile()))
+                        .computeIfAbsent(name, key -> new ArrayList<>())
+                        .add(block);
+            }
+        });
+        List<VariableRecord> amended = new ArrayList<>();
+        for (int writer = 0; writer < blocks.size(); writer++) {
+            VariableRecord foreign = asTheyAre.get(writer);
+            amended.add(foreign != null ? foreign : of(all, blocks.get(writer), subfiles.get(writer)));
+        }
+        return amended;
     }
 
     private static Map<String, List<StoredBlock>> blocksOf(VariableRecord record, Map<String, Variable> all) {

@@ -51,6 +51,8 @@ public final class FlatNames {
     /** Is in each step of an iteration that this library writes; see {@link StoredGroup#identity}. */
     public static final String IDENTITY = "__openpmd4j/identity";
 
+    /** Stands for {@link #IDENTITY} in an edited step of another writer, whose extremes this library does not vouch for. */
+    public static final String EDITED = "__openpmd4j/edited";
     /** Is in the one step of a series without iterations; see {@link StepContent#asPlaceholder}. */
     public static final String PLACEHOLDER = "__openpmd4j/placeholder";
 
@@ -101,6 +103,16 @@ public final class FlatNames {
     public static String ownerOf(String name) {
         int start = Math.max(0, subjectStart(name));
         return name.substring(start, Math.max(start, name.lastIndexOf('/')));
+    }
+
+    /** Returns the path that a name speaks of, without its first levels and however its slashes are spelled. */
+    public static String pathOf(String name, int skippedLevels) {
+        String path = NodePaths.normalize(name.substring(Math.max(0, subjectStart(name))));
+        for (int level = 0; level < skippedLevels; level++) {
+            int slash = path.indexOf('/');
+            path = slash < 0 ? "" : path.substring(slash + 1);
+        }
+        return path;
     }
 
     /** Returns the full path of a node below {@code top}, which is itself a full path or empty. */

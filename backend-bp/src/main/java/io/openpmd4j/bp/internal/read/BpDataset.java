@@ -19,6 +19,7 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.ByteRange;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A variable as a dataset: its blocks laid over each other in order, on zeros. */
-final class BpDataset implements StoredDataset {
+public final class BpDataset implements StoredDataset {
 
     private final FormatContext context;
     private final Subfiles subfiles;
@@ -123,6 +124,44 @@ final class BpDataset implements StoredDataset {
         try (var lease = subfiles.borrow(block.subfile())) {
             return OperatorFrame.nameOf(Bytes.read(lease.get(), block.position(), 1), block.packing());
         }
+    }
+
+    /** A variable is compressed in all its blocks or in none, even if it has no block yet. */
+    @Override
+    public DatasetSpec declaration() {
+        Compression stored = compression();
+        boolean unknown = variable.compressed() && stored.equals(Compression.NONE);
+        return new DatasetSpec(
+                type,
+                shape(),
+                false,
+                new long[0],
+                new long[0],
+                unknown ? Compression.parse("bzip2") : stored,
+                variable.blocks().stream().anyMatch(StoredBlock::hasChecksum));
+    }
+
+    /** Whole blocks, and those parts of plain ones that are one run of their bytes. */
+    @Override
+    public List<Box> reusable(List<Box> parts) {
+        return scalar
+                ? List.of()
+                : parts.stream()
+                        .filter(part -> {
+                            StoredBlock block = blockOf(part);
+                            return block.box().equals(part) || (block.isPlain() && Boxes.isOneRun(part, block.box()));
+                        })
+                        .toList();
+    }
+
+    /** Returns the uppermost block that meets a region. */
+    public StoredBlock blockOf(Box part) {
+        List<StoredBlock> layers = meeting(part);
+        return layers.get(layers.size() - 1);
+    }
+
+    public Variable variable() {
+        return variable;
     }
 
     @Override

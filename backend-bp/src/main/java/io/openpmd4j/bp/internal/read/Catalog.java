@@ -310,12 +310,20 @@ public final class Catalog implements AutoCloseable {
             tree.addVariable(name, source++);
         }
         StepTree shown = new StepTree(this, tree, List.copyOf(variables.values()));
-        StoredGroup data =
-                new JoinedGroup(shown.group(tree.obtain(FlatNames.DATA)), iterations.names(), this::iteration);
-        return new JoinedGroup(shown.group(tree.top()), List.of(), name -> name.equals(NodePaths.DATA) ? data : null);
+        StoredGroup data = new JoinedGroup(
+                shown.group(tree.obtain(FlatNames.DATA)), iterations.names(), this::iteration, this::whyFixed);
+        return new JoinedGroup(
+                shown.group(tree.top()), List.of(), name -> name.equals(NodePaths.DATA) ? data : null, name -> null);
     }
 
-    private synchronized @Nullable StoredGroup iteration(String name) {
+    private @Nullable String whyFixed(String iteration) {
+        OptionalLong index = NodePaths.parseIndex(iteration);
+        return index.isPresent() && sharesItsStep(index.getAsLong())
+                ? "its step stands for several iterations, which would all change; convert the series first"
+                : null;
+    }
+
+    public synchronized @Nullable StoredGroup iteration(String name) {
         OptionalLong index = NodePaths.parseIndex(name);
         List<Integer> numbers = index.isPresent() ? iterations.stepsOf(index.getAsLong()) : List.of();
         if (numbers.isEmpty() || !Long.toUnsignedString(index.getAsLong()).equals(name)) {
@@ -339,7 +347,7 @@ public final class Catalog implements AutoCloseable {
             identity = parts.identity();
             for (String name : parts.variablesOf(index)) {
                 tree.addVariable(name, sources.size());
-                if (identity != null && numbers.size() == 1) {
+                if (parts.isOurs() && numbers.size() == 1) {
                     tree.obtain(name).marks = Set.of(FlatNames.CHECKSUM);
                 }
             }
@@ -384,9 +392,12 @@ public final class Catalog implements AutoCloseable {
                 if (FlatNames.isGroupMarker(name)) {
                     groups.add(name);
                 }
-                return name.equals(FlatNames.CHECKSUM) || name.equals(FlatNames.IDENTITY);
+                return name.equals(FlatNames.CHECKSUM)
+                        || name.equals(FlatNames.IDENTITY)
+                        || name.equals(FlatNames.EDITED);
             });
-            identity = own.getOrDefault(FlatNames.IDENTITY, Optional.empty()).orElse(null);
+            identity = own.getOrDefault(FlatNames.IDENTITY, own.getOrDefault(FlatNames.EDITED, Optional.empty()))
+                    .orElse(null);
             checksum = own.getOrDefault(FlatNames.CHECKSUM, Optional.empty()).orElse(null);
             sources.add(step);
             arrays.add(List.copyOf(step.variableNames()));
@@ -458,6 +469,24 @@ public final class Catalog implements AutoCloseable {
             variable = variable.continuedBy(later.variable(name));
         }
         return new BpDataset(context, subfiles, variable, attributes, marks);
+    }
+
+    /** Returns the iteration that the steps have before another, if attributes pass from step to step. */
+    synchronized OptionalLong before(long index) {
+        for (int step = stepwise ? iterations.stepsOf(index).get(0) - 1 : -1; step >= 0; step--) {
+            for (long earlier : iterations.iterationsAt(step)) {
+                if (iterations.stepsOf(earlier).contains(step)) {
+                    return OptionalLong.of(earlier);
+                }
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** Returns whether an iteration has the very variables of another, as one step can say in variable encoding. */
+    private synchronized boolean sharesItsStep(long index) {
+        return stepwise
+                && iterations.stepsOf(index).stream().anyMatch(step -> iterations.iterationsAt(step).length > 1);
     }
 
     /** Throws if the index that has superseded this one lacks an iteration, or has another copy of it. */

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * A group with further children that are made when asked for.
  *
  * @param more gives one of those children, or null; it takes precedence
+ * @param fixed answers {@link #whyFixed}
  */
-record JoinedGroup(StoredGroup base, List<String> moreNames, Function<String, @Nullable StoredGroup> more)
+record JoinedGroup(
+        StoredGroup base,
+        List<String> moreNames,
+        Function<String, @Nullable StoredGroup> more,
+        Function<String, @Nullable String> fixed)
         implements StoredGroup {
     @Override
     public Map<String, Attribute> attributes() {
@@ -36,5 +41,10 @@ record JoinedGroup(StoredGroup base, List<String> moreNames, Function<String, @N
     public @Nullable StoredNode child(String name) {
         StoredGroup child = more.apply(name);
         return child != null ? child : base.child(name);
+    }
+
+    @Override
+    public @Nullable String whyFixed(String child) {
+        return fixed.apply(child);
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A tree of names, shown as the groups and datasets of particular steps. */
@@ -61,6 +62,11 @@ final class StepTree {
             return identity != null && identity.type() == DataType.UINT64 && identity.count() == 1
                     ? identity.asLong()
                     : container;
+        }
+
+        @Override
+        public OptionalLong inheritsFrom() {
+            return catalog.before(index);
         }
 
         @Override

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StepsByIteration {
     private final Step step;
     private @Nullable Attribute identity;
+    private boolean ours;
     private final Map<Long, Map<String, Attribute>> attributes = new HashMap<>();
     private final Map<Long, List<String>> variables = new HashMap<>();
 
@@ -23,8 +24,10 @@ final class StepsByIteration {
         this.step = step;
         for (Map.Entry<String, Optional<Attribute>> definition :
                 step.attributes(name -> true).entrySet()) {
-            if (definition.getKey().equals(FlatNames.IDENTITY)) {
+            if (definition.getKey().equals(FlatNames.IDENTITY)
+                    || definition.getKey().equals(FlatNames.EDITED)) {
                 identity = definition.getValue().orElse(null);
+                ours = identity != null && definition.getKey().equals(FlatNames.IDENTITY);
             }
             OptionalLong index = FlatNames.iterationOf(definition.getKey());
             if (index.isPresent() && definition.getValue().isPresent()) {
@@ -55,6 +58,11 @@ final class StepsByIteration {
     @Nullable
     Attribute identity() {
         return identity;
+    }
+
+    /** Whether this library wrote the step. */
+    boolean isOurs() {
+        return ours;
     }
 
     Step step() {

@@ -7,6 +7,7 @@ import io.openpmd4j.bp.internal.bp5.VariableRecord;
 import io.openpmd4j.bp.internal.model.BpFiles;
 import io.openpmd4j.bp.internal.model.StoredBlock;
 import io.openpmd4j.bp.internal.model.Variable;
+import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
@@ -18,6 +19,8 @@ import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.IndexSet;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +64,8 @@ public final class BpWriter implements ContainerWriter {
 
     /** The keys of the files that stay open, once the container has its name. */
     private final Map<Path, Long> keys = new HashMap<>();
+    /** See {@link InheritedAttributes}. They are reported at the close, since later edits may give those iterations the attribute too. */
+    private final Map<String, IndexSet> lingering = new LinkedHashMap<>();
 
     private BpWriter(
             FormatContext context,
@@ -174,6 +180,49 @@ public final class BpWriter implements ContainerWriter {
 
     @Override
     public void publish(Draft root, boolean rootChanged, List<Draft> iterations) {
+        List<Draft> added = new ArrayList<>(iterations.size());
+        Map<Draft, Map<DraftNode, List<StoredBlock>>> edits = new LinkedHashMap<>();
+        for (Draft iteration : iterations) {
+            if (iteration.isEdit()) {
+                failed = true;
+                edits.put(iteration, blocks.finish(iteration));
+            } else {
+                added.add(iteration);
+            }
+        }
+        append(root, rootChanged, added);
+        if (!edits.isEmpty()) {
+            failed = true;
+            data.flush(context.sync());
+            change(existing -> new EditedSteps(existing, edits, builder, lingering));
+            publishedEnd = data.end();
+        }
+    }
+
+    @Override
+    public void changeRoot(List<RootChange> changes) {
+        change(existing -> new RootEdit(changes, builder));
+    }
+
+    private void change(Function<ExistingContainer, StepChange> change) {
+        failed = true;
+        try (ExistingContainer existing = ExistingContainer.of(context, path)) {
+            // Now it knows the types of all steps, those of this writer included.
+            builder = builder.after(existing.applyConstraintsTo(new BpLimits(encoding)));
+            StepRewriter.rewrite(existing, new long[0], change.apply(existing), log);
+        }
+        try (ExistingContainer existing = ExistingContainer.of(context, path)) {
+            goOnAfterRewrite(existing);
+        }
+        failed = false;
+    }
+
+    private void goOnAfterRewrite(ExistingContainer existing) {
+        builder = builder.after(existing.applyConstraintsTo(new BpLimits(encoding)));
+        goOnAfter(existing, existing.carriedRoot());
+    }
+
+    private void append(Draft root, boolean rootChanged, List<Draft> iterations) {
         if (!rootChanged && iterations.isEmpty()) {
             return;
         }
@@ -292,8 +341,7 @@ public final class BpWriter implements ContainerWriter {
         failed = true;
         rewrite(indices);
         try (ExistingContainer existing = ExistingContainer.of(context, path)) {
-            builder = builder.after(existing.applyConstraintsTo(new BpLimits(encoding)));
-            goOnAfter(existing, existing.carriedRoot());
+            goOnAfterRewrite(existing);
             ExistingContainer.FreeSpace free = existing.freeSpace();
             // What is still written here belongs to the root, and may not be published yet.
             if (blocks.isEmpty() && free.subfile() == data.number()) {
@@ -312,6 +360,17 @@ public final class BpWriter implements ContainerWriter {
 
     @Override
     public void close() {
+        for (Map.Entry<String, IndexSet> attribute : lingering.entrySet()) {
+            if (attribute.getValue().size() > 0) {
+                context.problems()
+                        .accept(
+                                Problem.warning(
+                                        path.toString(),
+                                        "other readers also show " + attribute.getKey() + " from iteration "
+                                                + attribute.getValue()
+                                                + " on, since in the variable encoding they see an attribute until a step replaces it"));
+            }
+        }
         try (data;
                 log;
                 blocks) {

@@ -10,6 +10,7 @@ import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.format.Identities;
+import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
@@ -107,6 +108,48 @@ final class StepBuilder {
         step.define(FlatNames.SNAPSHOT, Attribute.of(DataType.UINT64, new long[] {iteration.index()}));
         step.define(FlatNames.IDENTITY, Attribute.of(DataType.UINT64, Identities.fresh()));
         step.define(FlatNames.CHECKSUM, Attribute.of(DataType.UINT64, checksum));
+    }
+
+    /**
+     * Adds what an edit defines below the flat name {@code top}: all its groups, the attributes that it sets, and the datasets
+     * that it writes.
+     */
+    void addEdit(
+            Draft edit,
+            String top,
+            Map<DraftNode, List<StoredBlock>> blocks,
+            StepContent step,
+            Map<String, Variable> variables) {
+        // Its markers belong to another step than the latest, so it remembers none.
+        NarrowOffsets ownOffsets = offsets.after(constraints);
+        for (DraftNode node : edit.top().walk()) {
+            String name = FlatNames.below(top, node.path());
+            boolean strings = node.isDataset() && node.spec().holdsStrings();
+            Map<String, Attribute> set = new LinkedHashMap<>(
+                    strings && node.hasNewValues()
+                            ? StringAttributes.encode(node.spec().allStrings(), node.attributes())
+                            : node.attributes());
+            Changes made = node.changes();
+            if (made != null) {
+                set.keySet().retainAll(made.attributes());
+            }
+            constraints
+                    .fit(name, encoding == Encoding.VARIABLE ? ownOffsets.apply(name, set, step) : set)
+                    .forEach((key, value) -> step.defineAsStored(name + "/" + key, value));
+            if (node.hasNewValues() && !strings) {
+                variables.put(name, variable(name, node.spec(), blocks.getOrDefault(node, List.of()), step));
+            } else if ((strings || !node.isDataset()) && (made == null || made.unreadable() == null)) {
+                step.groups().add(groupMarker + name);
+            }
+        }
+    }
+
+    /** Defines an attribute outside the iterations, in the type that later steps would give it. */
+    void addRootAttribute(String path, String name, Attribute value, StepContent step) {
+        String owner = FlatNames.below("", path);
+        constraints
+                .fit(owner, Map.of(name, value))
+                .forEach((key, fitted) -> step.defineAsStored(owner + "/" + key, fitted));
     }
 
     /** Returns the flat name of a path in an iteration. */

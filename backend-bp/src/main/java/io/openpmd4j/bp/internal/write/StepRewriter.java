@@ -9,9 +9,10 @@ import io.openpmd4j.data.DataType;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Removes iterations, and moves pending changes to the root into the last step, in one atomic change of the index. No
+ * Removes iterations, makes a {@link StepChange}, and moves pending changes to the root into the last step, in one atomic change of the index. No
  * data is copied. The steps from the first affected one on are written anew, because a step builds on the attributes
  * of those before it and the group table holds step numbers.
  */
@@ -20,7 +21,10 @@ final class StepRewriter {
     private final Catalog catalog;
     private final long[] removed;
 
-    private StepRewriter(ExistingContainer existing, long[] removed) {
+    private final @Nullable StepChange change;
+
+    private StepRewriter(ExistingContainer existing, long[] removed, @Nullable StepChange change) {
+        this.change = change;
         steps = existing.steps();
         catalog = existing.catalog();
         this.removed = removed.clone();
@@ -29,7 +33,11 @@ final class StepRewriter {
 
     /** Closes the container, since Windows does not replace an index that is open. */
     static void rewrite(ExistingContainer existing, long[] removed, StepLog log) {
-        new StepRewriter(existing, removed).rewrite(log);
+        rewrite(existing, removed, null, log);
+    }
+
+    static void rewrite(ExistingContainer existing, long[] removed, @Nullable StepChange change, StepLog log) {
+        new StepRewriter(existing, removed, change).rewrite(log);
         existing.close();
         log.commit();
     }
@@ -40,17 +48,20 @@ final class StepRewriter {
             lastKept--;
         }
         int first = 0;
-        while (first < lastKept
+        while (first < Math.min(lastKept, change == null ? lastKept : change.firstStep())
                 && survivors(first).length == catalog.iterations().iterationsAt(first).length) {
             first++;
         }
         log.replaceFrom(first, steps::entry);
+        if (change != null) {
+            change.start(first);
+        }
         StepContent carried = new StepContent();
         for (int number = first; number < lastKept; number++) {
             if (survivors(number).length == 0) {
                 carried.takeLater(StepContent.of(steps.step(number), this::outlivesStep));
             } else {
-                log.add(kept(number, carried));
+                log.add(changed(number, kept(number, carried)));
                 carried = new StepContent();
             }
         }
@@ -59,13 +70,21 @@ final class StepRewriter {
             last.takeLater(StepContent.of(steps.step(number), this::isOfRoot));
         }
         steps.pendingStep().ifPresent(pending -> last.takeLater(StepContent.of(pending, name -> true)));
+        changed(lastKept, last);
         log.add(lastKept < 0 ? last.asPlaceholder() : last);
+    }
+
+    private StepContent changed(int number, StepContent content) {
+        if (change != null) {
+            change.apply(number, content);
+        }
+        return content;
     }
 
     private StepContent kept(int number, StepContent carried) {
         StepContent content = StepContent.of(steps.step(number), name -> {
             OptionalLong index = catalog.stepwise() ? OptionalLong.empty() : FlatNames.iterationOf(name);
-            return index.isEmpty() || !isRemoved(index.getAsLong());
+            return index.isEmpty() || !isRemoved(index.getAsLong(), number);
         });
         long[] survivors = survivors(number);
         Attribute snapshot = content.attributes()
@@ -73,7 +92,7 @@ final class StepRewriter {
                 .orElse(null);
         if (snapshot != null && snapshot.type() == DataType.UINT64) {
             long[] listed = Arrays.stream(snapshot.asLongs())
-                    .filter(index -> !isRemoved(index))
+                    .filter(index -> !isRemoved(index, number))
                     .toArray();
             content.define(FlatNames.SNAPSHOT, Attribute.of(DataType.UINT64, listed.length > 0 ? listed : survivors));
         } else if (catalog.stepwise()
@@ -88,12 +107,12 @@ final class StepRewriter {
 
     private long[] survivors(int step) {
         return Arrays.stream(catalog.iterations().iterationsAt(step))
-                .filter(index -> !isRemoved(index))
+                .filter(index -> !isRemoved(index, step))
                 .toArray();
     }
 
-    private boolean isRemoved(long index) {
-        return Arrays.binarySearch(removed, index) >= 0;
+    private boolean isRemoved(long index, int step) {
+        return Arrays.binarySearch(removed, index) >= 0 || (change != null && change.drops(index, step));
     }
 
     private boolean isOfRoot(String name) {
@@ -103,7 +122,8 @@ final class StepRewriter {
         return !ofIteration
                 && !name.equals(FlatNames.SNAPSHOT)
                 && !name.equals(FlatNames.CHECKSUM)
-                && !name.equals(FlatNames.IDENTITY);
+                && !name.equals(FlatNames.IDENTITY)
+                && !name.equals(FlatNames.EDITED);
     }
 
     /** Whether later steps may depend on a definition. */

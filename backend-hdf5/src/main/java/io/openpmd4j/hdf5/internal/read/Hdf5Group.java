@@ -97,6 +97,27 @@ final class Hdf5Group implements StoredGroup {
                 "the HDF5 object at address " + child.address() + " is neither a group nor a dataset");
     }
 
+    @Override
+    public @Nullable String whyFixed(String child) {
+        Link link = links().find(child);
+        if (link == null) {
+            return null;
+        }
+        if (link.type() != Link.HARD) {
+            return "'" + child + "' is a link to another place; edit its target, or remove the link";
+        }
+        try {
+            long names = location.file().header(link.address()).referenceCount();
+            // A changed copy would be seen under one of the names only.
+            return names > 1
+                    ? "'" + child + "' has " + names
+                            + " hard links; remove it and create it again, or convert the series first"
+                    : null;
+        } catch (DamagedDataException | UnsupportedFeatureException e) {
+            return e.reason();
+        }
+    }
+
     private Links links() {
         Links known = links;
         if (known == null) {

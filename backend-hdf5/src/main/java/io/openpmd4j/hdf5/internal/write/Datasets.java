@@ -112,6 +112,13 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
     void discard(Draft iteration) {
         planner.discard(iteration);
         forget(iteration.top());
+        forgetRemoved(iteration);
+    }
+
+    void forgetRemoved(Draft iteration) {
+        for (DraftNode removed : iteration.removed()) {
+            forget(removed);
+        }
     }
 
     @Override

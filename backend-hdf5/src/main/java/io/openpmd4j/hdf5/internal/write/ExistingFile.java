@@ -4,6 +4,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.hdf5.internal.structure.AttributeMessages;
 import io.openpmd4j.hdf5.internal.structure.Hdf5File;
+import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.hdf5.internal.structure.ObjectHeader;
 import io.openpmd4j.hdf5.internal.structure.Superblock;
@@ -12,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A file that is to be continued, whoever wrote it. It refuses what the writer could not keep consistent. */
 final class ExistingFile {
@@ -21,6 +23,15 @@ final class ExistingFile {
     private final Hdf5File file;
     private final Superblock superblock;
     private NodeSizes sizes;
+
+    /**
+     * A group or a dataset, taken apart so that a changed copy can be written.
+     *
+     * @param attributes the attribute messages
+     * @param links null for a dataset
+     * @param others the messages that a copy carries over as they are
+     */
+    record StoredObject(List<byte[]> attributes, @Nullable GroupLinks links, List<Message> others) {}
 
     ExistingFile(ReadableFile storage) {
         this.storage = storage;
@@ -88,6 +99,10 @@ final class ExistingFile {
         }
         return new StoredObject(
                 AttributeMessages.of(file, header), header.isGroup() ? linksOf(header, space) : null, carried);
+    }
+
+    List<Link> links(long groupAddress) {
+        return file.links(file.header(groupAddress));
     }
 
     private GroupLinks linksOf(ObjectHeader group, FileSpace space) {

@@ -10,11 +10,9 @@ import io.openpmd4j.hdf5.internal.parts.Hdf5Parts;
 import io.openpmd4j.hdf5.internal.parts.IterationPlan;
 import io.openpmd4j.hdf5.internal.parts.SharedEnd;
 import io.openpmd4j.hdf5.internal.parts.SharedFile;
-import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
-import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.format.Piece;
@@ -27,6 +25,7 @@ import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.options.Encoding;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -215,13 +214,31 @@ public final class Hdf5Writer implements ContainerWriter {
         }
         for (Draft iteration : iterations) {
             datasets.write(iteration, List.of(), true);
-            long address = writeTree(iteration.top());
             GroupLinks links = root.obtain(NodePaths.DATA).changeLinks();
-            if (manyIterations) {
+            long address = iteration.isEdit() ? writeEdit(iteration, links) : writeTree(iteration.top());
+            if (manyIterations && !iteration.isEdit()) {
                 links.useTable();
             }
-            links.put(LinkMessages.hard(Long.toUnsignedString(iteration.index()), address));
+            links.put(LinkMessages.hard(iteration.name(), address));
+            datasets.forgetRemoved(iteration);
         }
+        commit();
+    }
+
+    private long writeEdit(Draft iteration, GroupLinks iterations) {
+        // Read afresh, since this writer may have added the iteration.
+        ExistingFile stored = new ExistingFile(space.direct());
+        try {
+            return new EditedTree(stored, header, datasets, this::writeTree)
+                    .write(iteration.top(), iterations.get(iteration.name().getBytes(UTF_8)));
+        } finally {
+            stored.clearCaches();
+        }
+    }
+
+    @Override
+    public void changeRoot(List<RootChange> changes) {
+        changes.forEach(root::apply);
         commit();
     }
 
@@ -307,7 +324,7 @@ public final class Hdf5Writer implements ContainerWriter {
         }
     }
 
-    /** Stores the headers of an iteration's tree, and returns the address of the topmost. */
+    /** Stores the headers of a new tree, and returns the address of the topmost. */
     private long writeTree(DraftNode top) {
         List<DraftNode> nodes = top.walk();
         // Backwards, a group finds the addresses of its children on top of this stack, the first one uppermost.
@@ -326,9 +343,8 @@ public final class Hdf5Writer implements ContainerWriter {
                 header.start();
                 links.write(header, false);
             }
-            if (i == 0) {
-                header.message(Message.NIL).u64(Message.IDENTITY_MARK).u64(Identities.fresh());
-                header.endMessage();
+            if (node.path().isEmpty()) {
+                header.identity();
             }
             Attributes.put(node.attributes(), header);
             addresses[waiting++] = header.finish();

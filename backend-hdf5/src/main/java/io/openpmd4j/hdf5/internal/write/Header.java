@@ -1,6 +1,8 @@
 package io.openpmd4j.hdf5.internal.write;
 
 import io.openpmd4j.hdf5.internal.structure.Lookup3;
+import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 
@@ -60,6 +62,12 @@ final class Header {
 
     void endMessage() {
         sink.setU16(bodyStart - 3, sink.size() - bodyStart);
+    }
+
+    /** Adds a new identity, as the group of an iteration has one. */
+    void identity() {
+        message(Message.NIL).u64(Message.IDENTITY_MARK).u64(Identities.fresh());
+        endMessage();
     }
 
     /** Stores the header and returns its address. */

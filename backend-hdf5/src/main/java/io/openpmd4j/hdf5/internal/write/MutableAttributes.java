@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.hdf5.internal.structure.Lookup3;
 import io.openpmd4j.hdf5.internal.structure.Message;
+import io.openpmd4j.hdf5.internal.structure.NameText;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,18 +48,33 @@ final class MutableAttributes {
         byte[] earlier = messages.put(name, message);
         hugeCount += isHuge(message) ? 1 : 0;
         if (earlier != null) {
-            hugeCount -= isHuge(earlier) ? 1 : 0;
-            hugeAddresses.remove(earlier);
-            for (int i = 0; i < blocks.size(); i++) {
-                if (blocks.get(i).names().contains(name)) {
-                    inHeader.addAll(blocks.remove(i).names());
-                    break;
-                }
-            }
+            release(name, earlier);
         }
         inHeader.add(name);
         fresh.add(name);
         dense = null;
+    }
+
+    void remove(String text) {
+        for (ByteBuffer name : List.copyOf(messages.keySet())) {
+            if (NameText.decode(name.array()).equals(text)) {
+                release(name, requireNonNull(messages.remove(name)));
+                inHeader.remove(name);
+                dense = null;
+            }
+        }
+    }
+
+    /** Gives up the place of a message. Those that shared its block return to the header. */
+    private void release(ByteBuffer name, byte[] message) {
+        hugeCount -= isHuge(message) ? 1 : 0;
+        hugeAddresses.remove(message);
+        for (int i = 0; i < blocks.size(); i++) {
+            if (blocks.get(i).names().contains(name)) {
+                inHeader.addAll(blocks.remove(i).names());
+                break;
+            }
+        }
     }
 
     /** Adds the attributes to a header. */

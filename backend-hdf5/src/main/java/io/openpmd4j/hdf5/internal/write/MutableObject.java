@@ -9,6 +9,8 @@ import io.openpmd4j.hdf5.internal.structure.Link;
 import io.openpmd4j.hdf5.internal.structure.Message;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +53,7 @@ final class MutableObject {
             links = new GroupLinks(shared.header().space(), shared.sizes());
             return;
         }
-        StoredObject stored =
+        ExistingFile.StoredObject stored =
                 requireNonNull(shared.existing()).load(address, shared.header().space());
         links = stored.links();
         carried = stored.others();
@@ -119,6 +121,30 @@ final class MutableObject {
         }
         for (Map.Entry<String, DraftNode> child : node.children().entrySet()) {
             obtain(child.getKey()).update(child.getValue());
+        }
+    }
+
+    /** Makes a change below this object, which is the root. */
+    void apply(RootChange change) {
+        String name = change.attribute();
+        MutableObject object = this;
+        String path = name == null ? NodePaths.parent(change.path()) : change.path();
+        for (String step : path.isEmpty() ? new String[0] : path.split("/", -1)) {
+            object = object.obtain(step);
+        }
+        object.markChanged();
+        if (name == null) {
+            String child = NodePaths.name(change.path());
+            object.children.remove(child);
+            object.links().removeIf(link -> link.name().equals(child));
+            return;
+        }
+        object.adopted.remove(name);
+        object.attributes.remove(name);
+        Attribute value = change.value();
+        if (value != null) {
+            object.adopted.put(name, value);
+            object.attributes.put(Attributes.encode(name, value));
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +118,33 @@ public final class TypeTable {
         table.put(member, value);
         Map<String, Object> plain = new LinkedHashMap<>(attributes);
         plain.put(NAME, table);
+        return plain;
+    }
+
+    /** Returns stored plain attributes in which some names have the values of a map, or are gone if it has none for them. */
+    public static Map<String, Object> edit(Members stored, Set<String> names, Map<String, Attribute> values) {
+        if (names.isEmpty()) {
+            return stored.asMap();
+        }
+        Map<String, Attribute> set = new LinkedHashMap<>(values);
+        set.keySet().retainAll(names);
+        Map<String, Object> plain = merge(stored, set, false);
+        Members table = new Members(plain).object(NAME);
+        // Such as the list of an array's files.
+        stored.object(NAME).asMap().forEach((member, value) -> {
+            if (!member.equals("bytes")) {
+                table.asMap().putIfAbsent(member, value);
+            }
+        });
+        for (String name : names) {
+            if (!set.containsKey(name)) {
+                plain.remove(name);
+                table.object("types").asMap().remove(name);
+                if (table.find("bytes") != null) {
+                    table.object("bytes").asMap().remove(name);
+                }
+            }
+        }
         return plain;
     }
 

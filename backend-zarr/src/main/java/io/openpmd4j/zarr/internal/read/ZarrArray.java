@@ -5,15 +5,18 @@ import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.DatasetLayout;
+import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.BoxReader;
 import io.openpmd4j.zarr.internal.array.ByteCodecs;
 import io.openpmd4j.zarr.internal.array.ChunkFiles;
 import io.openpmd4j.zarr.internal.array.ElementTypes;
+import io.openpmd4j.zarr.internal.array.SharedChunks;
 import io.openpmd4j.zarr.internal.array.StoredFiles;
 import io.openpmd4j.zarr.internal.array.StringReader;
 import io.openpmd4j.zarr.internal.document.Members;
@@ -102,6 +105,29 @@ final class ZarrArray implements StoredDataset {
     @Override
     public StringBox readStrings(Box box) {
         return IterationStamp.checked(stamp, () -> new StringReader(parsed(), box).read(files()));
+    }
+
+    @Override
+    public DatasetSpec declaration() {
+        DatasetLayout stored = layout();
+        // Shards of one chunk say that there are none.
+        long[] files = parsed().grid().chunkShape();
+        return new DatasetSpec(
+                type(), shape(), false, stored.chunkShape(), files, compression(), parsed().hasChecksums());
+    }
+
+    /** The files that the edit has not touched. */
+    @Override
+    public List<Box> reusable(List<Box> parts) {
+        if (!SharedChunks.arePossible(declaration(), parsed(), document.members())) {
+            return List.of();
+        }
+        ChunkGrid grid = parsed().grid();
+        Box shape = shape();
+        return parts.stream()
+                .filter(part ->
+                        grid.chunkAt(grid.cellOf(part)).intersection(shape).equals(part))
+                .toList();
     }
 
     private ChunkFiles files() {

@@ -15,6 +15,7 @@ import io.openpmd4j.zarr.internal.array.ZarrLimits;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
+import io.openpmd4j.zarr.internal.document.StandIn;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,11 +64,14 @@ final class ZarrGroup implements StoredGroup {
 
     private List<String> listChildren() {
         List<String> names = new ArrayList<>();
+        List<String> listed = storage.list(directory);
+        if (path.equals(NodePaths.DATA) && listed.stream().anyMatch(StandIn::is)) {
+            listed = StandIn.withoutEarly(listed);
+        }
         if (storage.isRemote()) {
-            ByteRange.inWindows(
-                    storage.list(directory), this::documentOf, storage::prefetch, some -> addNodes(some, names));
+            ByteRange.inWindows(listed, this::documentOf, storage::prefetch, some -> addNodes(some, names));
         } else {
-            addNodes(storage.list(directory), names);
+            addNodes(listed, names);
         }
         return names;
     }

@@ -151,6 +151,10 @@ final class ArrayWriter implements ChunkStore {
         changed.clear();
     }
 
+    void movedTo(Path place) {
+        directory = place;
+    }
+
     /** Notes that the chunks have moved to where readers see them. */
     void shownAt(Path place) {
         directory = place;

@@ -1,13 +1,18 @@
 package io.openpmd4j.zarr.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.zarr.internal.array.Tiling;
 import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
@@ -17,9 +22,11 @@ import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +71,51 @@ final class RootWriter {
         }
         context.run(jobs);
         publish(root, root.top(), store);
+    }
+
+    /** Makes changes to published nodes, with one rename for each node. */
+    void change(List<RootChange> changes) {
+        Map<String, List<RootChange>> byNode = new LinkedHashMap<>();
+        changes.forEach(change ->
+                byNode.computeIfAbsent(change.path(), path -> new ArrayList<>()).add(change));
+        byNode.forEach((path, ofNode) -> {
+            Path place = store;
+            for (String name : path.isEmpty() ? new String[0] : path.split("/", -1)) {
+                dropConsolidated(requireNode(place));
+                place = place.resolve(name);
+            }
+            if (ofNode.get(0).attribute() == null) {
+                work.remove(place);
+                arrays.keySet().removeIf(dataset -> ofNode.get(0).removes(dataset.path()));
+            } else {
+                changeAttributes(path.equals(NodePaths.DATA) ? obtainData() : place, ofNode);
+            }
+        });
+    }
+
+    private void changeAttributes(Path place, List<RootChange> changes) {
+        Set<String> names = new HashSet<>();
+        Map<String, Attribute> values = new LinkedHashMap<>();
+        for (RootChange change : changes) {
+            String name = requireNonNull(change.attribute());
+            names.add(name);
+            if (change.value() != null) {
+                values.put(name, change.value());
+            }
+        }
+        NodeDocument stored = requireNode(place);
+        Map<String, Object> document = new LinkedHashMap<>(stored.members().asMap());
+        document.put("attributes", TypeTable.edit(stored.attributes(), names, values));
+        work.replace(stored.file(), Json.toBytes(document));
+        work.syncDirectory(place);
+    }
+
+    private NodeDocument requireNode(Path place) {
+        NodeDocument document = NodeDocument.read(storage, place, 3);
+        if (document == null) {
+            throw ContainerWriter.overwritten(place.toString());
+        }
+        return document;
     }
 
     /** Returns the directory of the group that iterations join, first adding it if it is missing. */

@@ -9,6 +9,7 @@ import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +18,10 @@ import java.util.Map;
 final class StagedIteration {
     private final WriteContext context;
     private final Draft draft;
-    private final Path top;
+
     private final Map<String, Path> directories = new HashMap<>();
     private final Map<DraftNode, ArrayWriter> arrays = new HashMap<>();
+    private Path top;
 
     StagedIteration(WriteContext context, Draft draft) {
         this.context = context;
@@ -46,13 +48,32 @@ final class StagedIteration {
     }
 
     ArrayWriter open(DraftNode dataset, Tiling tiling) {
-        ArrayWriter array = new ArrayWriter(context, dataset, tiling, directory(dataset.path()));
+        if (!draft.hasRemovals()) {
+            return open(dataset, tiling, directory(dataset.path()));
+        }
+        // A removed node may still have its place.
+        Path apart = context.work().newPath();
+        context.storage().createDirectory(apart);
+        return open(dataset, tiling, apart);
+    }
+
+    private ArrayWriter open(DraftNode dataset, Tiling tiling, Path directory) {
+        ArrayWriter array = new ArrayWriter(context, dataset, tiling, directory);
         arrays.put(dataset, array);
         return array;
     }
 
-    /** Adds the work that completes every file. */
+    /** Returns the writer of a dataset, once the draft is final. */
+    ArrayWriter array(DraftNode dataset) {
+        ArrayWriter array = arrays.get(dataset);
+        return array != null ? array : open(dataset, Tiling.of(dataset.spec()), directory(dataset.path()));
+    }
+
+    /** Adds the work that completes every file, but for the documents of an edit's stored nodes. */
     void addFinishing(List<Runnable> jobs) {
+        if (draft.hasRemovals()) {
+            leaveRemovedBehind();
+        }
 
         addFinishing(draft.top(), jobs);
     }
@@ -66,14 +87,47 @@ final class StagedIteration {
     void delete() {
 
         context.storage().deleteTree(top);
+        if (draft.hasRemovals()) {
+            arrays.values().forEach(array -> context.storage().deleteTree(array.directory()));
+        }
+    }
+
+    /** Moves the arrays that are still wanted into a new tree, and deletes the rest. */
+    private void leaveRemovedBehind() {
+        List<Path> unwanted = new ArrayList<>(List.of(top));
+        top = context.work().newPath();
+        context.storage().createDirectory(top);
+        directories.clear();
+        directories.put("", top);
+        arrays.forEach((node, array) -> {
+            if (node.equals(draft.find(node.path()))) {
+                Path place = directory(NodePaths.parent(node.path())).resolve(NodePaths.name(node.path()));
+                context.storage().rename(array.directory(), place);
+                array.movedTo(place);
+                directories.put(node.path(), place);
+            } else {
+                unwanted.add(array.directory());
+            }
+        });
+        unwanted.forEach(context.storage()::deleteTree);
     }
 
     private void addFinishing(DraftNode node, List<Runnable> jobs) {
+        if (node.changes() != null) {
+            if (node.hasNewValues()) {
+                array(node).addFinishing(jobs);
+            }
+            for (DraftNode child : node.children().values()) {
+                if (child.isChanged()) {
+                    addFinishing(child, jobs);
+                }
+            }
+            return;
+        }
         Path file = directory(node.path()).resolve(NodeDocument.V3);
         Map<String, Object> document;
         boolean holdsNumbers = node.isDataset() && !node.spec().holdsStrings();
-        ArrayWriter array =
-                holdsNumbers && !arrays.containsKey(node) ? open(node, Tiling.of(node.spec())) : arrays.get(node);
+        ArrayWriter array = holdsNumbers ? array(node) : null;
         if (node.isDataset() && node.spec().holdsStrings()) {
             StringArrayWriter strings = new StringArrayWriter(node, true);
             jobs.add(() -> strings.writeChanges((name, content) ->
@@ -101,7 +155,8 @@ final class StagedIteration {
         }
     }
 
-    private Path directory(String path) {
+    /** Returns the directory of a node, creating it if need be. */
+    Path directory(String path) {
         Path directory = directories.get(path);
         if (directory == null) {
             directory = directory(NodePaths.parent(path)).resolve(NodePaths.name(path));

@@ -76,6 +76,15 @@ public final class WorkArea {
         storage.rename(built, target);
     }
 
+    /** Deletes a visible directory so that no reader sees a part of it. */
+    void remove(Path visible) {
+        Path away = newPath();
+        storage.rename(visible, away);
+        // Otherwise a power cut could bring the directory back without its files.
+        syncDirectory(Staging.parentOf(visible));
+        storage.deleteTree(away);
+    }
+
     /** Makes the entries of a directory survive power loss, if commits must. */
     void syncDirectory(Path changed) {
         if (sync) {

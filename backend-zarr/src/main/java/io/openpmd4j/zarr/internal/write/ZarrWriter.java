@@ -13,13 +13,16 @@ import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.plan.BoxPattern;
 import io.openpmd4j.internal.plan.ChunkStore;
 import io.openpmd4j.internal.plan.WritePlanner;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.zarr.internal.array.Tiling;
 import io.openpmd4j.zarr.internal.array.ZarrLimits;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
+import io.openpmd4j.zarr.internal.document.StandIn;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +48,8 @@ public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
     private final Map<Draft, StagedIteration> open = new HashMap<>();
     private @Nullable Path data;
     private boolean hasRoot;
+    /** Whether the store came with consolidated metadata, and has only been edited since. */
+    private boolean reconsolidate;
 
     /** Stays set if a call fails. */
     private boolean inCall;
@@ -90,9 +95,26 @@ public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
             writer.rootWriter.dropConsolidated(root);
             if (data != null) {
                 writer.rootWriter.dropConsolidated(data);
+                EditedIteration.recover(writer.context, store.resolve(NodePaths.DATA));
             }
         });
+        writer.reconsolidate = root.isConsolidated();
         return writer;
+    }
+
+    /** See {@code Format.repair}. */
+    public static List<String> repair(FormatContext series, Path store) {
+        WritableStorage storage = series.output();
+        List<String> done = new ArrayList<>(WorkArea.clearLeftovers(storage, store));
+        Path data = store.resolve(NodePaths.DATA);
+        if (!storage.isLink(data)
+                && storage.kind(data) == FileStatus.Kind.DIRECTORY
+                && storage.list(data).stream().anyMatch(StandIn::is)) {
+            try (ZarrWriter writer = new ZarrWriter(series, store, storage.isLink(store), false, true)) {
+                done.addAll(EditedIteration.recover(writer.context, data));
+            }
+        }
+        return done;
     }
 
     @Override
@@ -142,11 +164,23 @@ public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
             Path parent = data != null ? data : rootWriter.obtainData();
             data = parent;
             for (Draft iteration : iterations) {
-                storage.rename(staged(iteration).top(), parent.resolve(Long.toUnsignedString(iteration.index())));
+                if (iteration.isEdit()) {
+                    new EditedIteration(context, iteration, staged(iteration), parent).publish();
+                } else {
+                    storage.rename(staged(iteration).top(), parent.resolve(iteration.name()));
+                    reconsolidate = false;
+                }
                 open.remove(iteration);
             }
             work.syncDirectory(parent);
         }
+        inCall = false;
+    }
+
+    @Override
+    public void changeRoot(List<RootChange> changes) {
+        inCall = true;
+        rootWriter.change(changes);
         inCall = false;
     }
 
@@ -185,11 +219,7 @@ public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
         }
         for (long index : indices) {
             for (String name : requireNonNull(names.get(index))) {
-                Path away = work.newPath();
-                storage.rename(parent.resolve(name), away);
-                // Otherwise a power cut could bring the directory back without its files.
-                work.syncDirectory(parent);
-                storage.deleteTree(away);
+                work.remove(parent.resolve(name));
             }
         }
         inCall = false;
@@ -197,7 +227,7 @@ public final class ZarrWriter implements ContainerWriter, WritePlanner.Layouts {
 
     @Override
     public void close() {
-        boolean consolidating = consolidate && hasRoot && !inCall;
+        boolean consolidating = (consolidate || reconsolidate) && hasRoot && !inCall;
         inCall = true;
         open.clear();
         planner.close();

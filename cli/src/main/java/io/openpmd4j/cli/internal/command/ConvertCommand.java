@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.command;
 
+import io.openpmd4j.cli.internal.option.AttributeOptions;
 import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.option.FollowOptions;
 import io.openpmd4j.cli.internal.option.OutputOptions;
@@ -33,6 +34,9 @@ public final class ConvertCommand implements Subcommand {
 
     @Mixin
     private final ContentOptions content = new ContentOptions();
+
+    @Mixin
+    private final AttributeOptions attributes = new AttributeOptions();
 
     @Option(names = "--float32", description = "Round the float64 arrays of meshes and particles to float32.")
     private boolean float32;
@@ -89,6 +93,8 @@ public final class ConvertCommand implements Subcommand {
                 .withAppend(append)
                 .withKeepCompression(append || output.keepsCompression())
                 .withFloat32(float32)
+                .withSet(attributes.sets())
+                .withUnset(attributes.unsets())
                 .withStandardize(standardize)
                 .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);

@@ -1,0 +1,230 @@
+package io.openpmd4j.internal.change;
+
+import static java.util.Objects.requireNonNull;
+
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.conformance.DraftCheck;
+import io.openpmd4j.internal.copy.MutableTree;
+import io.openpmd4j.internal.schema.Rule;
+import io.openpmd4j.internal.schema.Rules;
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what some rules do to each tree of a series, and notes which of them have matched. Removals come first, then sets. */
+public final class ChangeSet {
+    private final List<ChangeRule> rules;
+    private final Set<ChangeRule> matched = new HashSet<>();
+    /** For a rule that matched nothing, what it found in the first tree. */
+    private final Map<ChangeRule, String> hints = new HashMap<>();
+
+    public ChangeSet(List<ChangeRule> rules) {
+        this.rules = rules.stream()
+                .sorted(Comparator.comparing(rule -> rule.attribute() == null ? 0 : rule.value() == null ? 1 : 2))
+                .toList();
+    }
+
+    public boolean concernsRoot() {
+        return rules.stream().anyMatch(ChangeRule::isOfRoot);
+    }
+
+    boolean concerns(long index) {
+        return rules.stream().anyMatch(rule -> rule.concerns(index));
+    }
+
+    /** Changes the copy of an iteration. */
+    public void apply(Iteration source, MutableTree copy) {
+        plan(source, Nodes.of(copy)).forEach(change -> change.applyTo(copy));
+    }
+
+    /** Changes the copy of a root, which has no iterations. */
+    public void applyToRoot(Series source, MutableTree copy) {
+        for (Change change : planRoot(source, Nodes.of(copy))) {
+            if (change.path().isEmpty() && Rules.LAYOUT.contains(requireNonNull(change.attribute()))) {
+                throw new MisuseException(
+                                "the attribute " + change.attribute() + " follows from the output's name and encoding")
+                        .at(source.toString());
+            }
+            change.applyTo(copy);
+        }
+    }
+
+    /** Refuses a rule that has matched nothing, which is usually a typing error. */
+    public void requireAllMatched(Series series, boolean withRoot) {
+        for (ChangeRule rule : rules) {
+            if (!matched.contains(rule) && (withRoot || !rule.isOfRoot())) {
+                throw new MisuseException("nothing matches '" + rule + "'" + hints.getOrDefault(rule, ""))
+                        .at(series.toString());
+            }
+        }
+    }
+
+    List<Change> plan(Iteration iteration, Nodes nodes) {
+        // Patterns and the standard say meshes/ and particles/, whatever the file calls these groups.
+        Map<String, String> usual = new LinkedHashMap<>();
+        iteration.meshes().forEach(mesh -> usual.put(mesh.path(), "meshes/" + mesh.name()));
+        iteration.species().forEach(species -> usual.put(species.path(), "particles/" + species.name()));
+        usual.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
+        DraftCheck standard = standardOf(iteration.series());
+        Plan plan =
+                new Plan(nodes, iteration.toString(), (path, name) -> standard.ruleFor(usualPath(path, usual), name));
+        for (ChangeRule rule : rules) {
+            if (rule.concerns(iteration.index())) {
+                requireNotMeantForRoot(rule, standard, nodes, iteration);
+                Set<String> paths = new LinkedHashSet<>(nodes.matching(rule.path(), plan::isRemoved));
+                usual.forEach((stored, name) ->
+                        paths.addAll(nodes.matching(renamed(rule.path(), name, stored), plan::isRemoved).stream()
+                                .filter(path -> !path.isEmpty())
+                                .toList()));
+                add(rule, paths, plan);
+            }
+        }
+        return plan.changes;
+    }
+
+    List<Change> planRoot(Series series, Nodes nodes) {
+        DraftCheck standard = standardOf(series);
+        Plan plan =
+                new Plan(nodes, series.toString(), (path, name) -> path.isEmpty() ? standard.ruleForRoot(name) : null);
+        Predicate<String> isIteration = path -> NodePaths.parent(path).equals(NodePaths.DATA)
+                && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
+        for (ChangeRule rule : rules) {
+            if (rule.isOfRoot()) {
+                add(rule, nodes.matching(rule.path(), isIteration.or(plan::isRemoved)), plan);
+            }
+        }
+        return plan.changes;
+    }
+
+    /** One tree, with the changes to it so far. */
+    private static final class Plan {
+        final Nodes nodes;
+        final String place;
+        final BiFunction<String, String, @Nullable Rule> standard;
+        final List<Change> changes = new ArrayList<>();
+        /** Paths of nodes, and {@code path@name} for attributes. */
+        final Set<String> removed = new HashSet<>();
+
+        Plan(Nodes nodes, String place, BiFunction<String, String, @Nullable Rule> standard) {
+            this.nodes = nodes;
+            this.place = place;
+            this.standard = standard;
+        }
+
+        boolean isRemoved(String path) {
+            return removed.contains(path);
+        }
+    }
+
+    private void add(ChangeRule rule, Collection<String> paths, Plan plan) {
+        int before = plan.changes.size();
+        String name = rule.attribute();
+        for (String path : paths) {
+            if (name == null) {
+                plan.removed.add(path);
+                plan.changes.add(new Change(path, null, null, null));
+            } else if (rule.value() != null) {
+                Attribute stored = plan.isRemoved(path + "@" + name)
+                        ? null
+                        : plan.nodes.attributes(path).get(name);
+                Rule standard = plan.standard.apply(path, name);
+                try {
+                    plan.changes.add(new Change(
+                            path,
+                            name,
+                            stored,
+                            ValueText.parse(
+                                    rule.value(), rule.type(), stored, standard == null ? null : standard.form())));
+                } catch (MisuseException e) {
+                    throw e.at(plan.place + ", " + path + "@" + name);
+                }
+            } else {
+                plan.nodes.attributes(path).forEach((present, value) -> {
+                    if (ChangeRule.matches(name, present) && plan.removed.add(path + "@" + present)) {
+                        plan.changes.add(new Change(path, present, value, null));
+                    }
+                });
+            }
+        }
+        if (plan.changes.size() > before) {
+            matched.add(rule);
+        } else if (!matched.contains(rule)) {
+            hints.computeIfAbsent(rule, unmatched -> hint(rule, paths, plan));
+        }
+    }
+
+    private static String hint(ChangeRule rule, Collection<String> paths, Plan plan) {
+        if (!paths.isEmpty()) {
+            return "; the attributes there are: "
+                    + Messages.list(
+                            plan.nodes.attributes(paths.iterator().next()).keySet());
+        }
+        for (int depth = rule.path().size() - 1; depth >= 0; depth--) {
+            List<String> above = plan.nodes.matching(rule.path().subList(0, depth), plan::isRemoved);
+            if (!above.isEmpty()) {
+                String path = above.get(0);
+                return "; " + (!path.isEmpty() ? path : rule.isOfRoot() ? "the root" : "the iteration") + " has: "
+                        + Messages.list(plan.nodes.childNames(path).stream()
+                                .filter(name -> !plan.isRemoved(NodePaths.join(path, name)))
+                                .toList());
+            }
+        }
+        return "";
+    }
+
+    private static void requireNotMeantForRoot(ChangeRule rule, DraftCheck standard, Nodes nodes, Iteration iteration) {
+        String name = rule.attribute();
+        if (name != null
+                && rule.text().strip().startsWith("@")
+                && !name.equals("comment")
+                && standard.ruleForRoot(name) != null
+                && !nodes.attributes("").containsKey(name)) {
+            throw new MisuseException("'" + rule + "' names an attribute of each iteration, but " + name
+                            + " belongs to the root; start it with /@")
+                    .at(iteration.series().toString());
+        }
+    }
+
+    private static DraftCheck standardOf(Series series) {
+        return new DraftCheck(Rules.declaredBy(series.group().attributes()), "meshes", "particles", true);
+    }
+
+    private static String usualPath(String path, Map<String, String> usual) {
+        for (Map.Entry<String, String> record : usual.entrySet()) {
+            if (!path.isEmpty() && NodePaths.isAtOrBelow(path, record.getKey())) {
+                return NodePaths.normalize(
+                        record.getValue() + "/" + path.substring(record.getKey().length()));
+            }
+        }
+        return path;
+    }
+
+    /** Returns the patterns with the stored path in place of a usual one that they start with; none if they do not. */
+    private static List<String> renamed(List<String> patterns, String usual, String stored) {
+        if (patterns.size() < 2
+                || !patterns.get(0).equals(NodePaths.parent(usual))
+                || !ChangeRule.matches(patterns.get(1), NodePaths.name(usual))) {
+            return List.of();
+        }
+        return Stream.concat(
+                        Stream.of(stored.split("/", -1)).filter(name -> !name.isEmpty()),
+                        patterns.stream().skip(2))
+                .toList();
+    }
+}

@@ -1,0 +1,336 @@
+package io.openpmd4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.openpmd4j.Component;
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Group;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
+import io.openpmd4j.Series;
+import io.openpmd4j.convert.SeriesEdit;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.DatasetLayout;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EditCommandTest {
+    @TempDir
+    Path directory;
+
+    private Path sample(String name) {
+        Path path = directory.resolve(name);
+        try (Series series = Series.create(path)) {
+            for (long index : new long[] {0, 10, 20}) {
+                Iteration iteration = Sample.fill(series.createIteration(index));
+                iteration.mesh("E").setAttribute("comment", "raw");
+                iteration.mesh("E").setAttribute("order", Attribute.of(DataType.UINT8, 2));
+                iteration.mesh("E").setAttribute("damping", Attribute.of(0.5f));
+                iteration.species("e").createRecord("charge").setConstant(-1);
+                iteration.commit();
+            }
+        }
+        return path;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run.h5", "run_%T.h5", "run.bp5", "run_%T.bp5", "run.zarr", "run_%T.zarr", "run.json"})
+    void setsUnsetsRemovesAndDrops(String name) {
+        Path path = sample(name);
+        assertThat(Cli.run(
+                                "edit",
+                                path,
+                                "--set",
+                                "meshes/E/*@unitSI=1e9",
+                                "--set",
+                                "/@author=A = B, and C@D",
+                                "--unset",
+                                "meshes/*@comm*",
+                                "--remove",
+                                "particles/*/charge",
+                                "--drop",
+                                "10")
+                        .succeeded())
+                .endsWith(": 7 changes, 2 iterations edited, 1 dropped\n");
+        Cli.run("edit", path, "--set", "@dt=0.25", "--iterations", "20").succeeded();
+        try (Series series = Series.open(path)) {
+            assertThat(Sample.wholeIterations(series)).containsExactly(0L, 20L);
+            assertThat(series.iterations()).map(Iteration::dt).containsExactly(1.0, 0.25);
+            for (Iteration iteration : series.iterations()) {
+                assertThat(iteration.root().attribute("author").asString()).isEqualTo("A = B, and C@D");
+                assertThat(iteration.mesh("E").component("x").unitSI()).isEqualTo(1e9);
+                assertThat(iteration.mesh("E").attributes()).doesNotContainKey("comment");
+                assertThat(iteration.species("e").recordNames()).doesNotContain("charge");
+            }
+        }
+        Cli.run("check", path).succeeded();
+    }
+
+    @Test
+    void aValueKeepsItsTypeOrGetsThatOfTheStandard() {
+        Path path = sample("run.h5");
+        Map<String, Attribute> expected = new LinkedHashMap<>();
+        expected.put("order=4", Attribute.of(DataType.UINT8, 4));
+        expected.put("damping=0.1", Attribute.of(0.1f));
+        expected.put("comment=12", Attribute.of("12"));
+        expected.put("gridSpacing=1,2", Attribute.of(new double[] {1, 2}));
+        expected.put("axisLabels=[r, \"z, up\"]", Attribute.of(List.of("r", "z, up")));
+        expected.put("fieldSmoothing=1", Attribute.of("1"));
+        expected.put("count=-3", Attribute.of(-3L));
+        expected.put("list=[1, 2.5e0]", Attribute.of(new double[] {1, 2.5}));
+        expected.put("flag=True", Attribute.of(true));
+        expected.put("quoted=\"12\"", Attribute.of("12"));
+        expected.put("empty=", Attribute.of(""));
+        expected.put("large:uint64=18446744073709551615", Attribute.of(DataType.UINT64, -1L));
+        expected.put(
+                "phase:complex128=[0,1]",
+                Attribute.of(DataType.COMPLEX128, new double[] {0, 1}).withShape());
+        SeriesEdit.of(path)
+                .withSet(expected.keySet().stream()
+                        .map(text -> "meshes/E@" + text)
+                        .toArray(String[]::new))
+                .withSet("/data/10/particles/e/charge@macroWeighted=0")
+                .run();
+        try (Series series = Series.open(path)) {
+            Mesh e = series.iteration(0).mesh("E");
+            expected.forEach((text, value) ->
+                    assertThat(e.attribute(text.split("[:=]", -1)[0])).as(text).isEqualTo(value));
+            assertThat(series.iterations())
+                    .map(iteration ->
+                            iteration.species("e").record("charge").attributes().get("macroWeighted"))
+                    .containsExactly(null, Attribute.of(DataType.UINT32, 0), null);
+        }
+    }
+
+    @Test
+    void whatIsWrongStopsItBeforeAnythingChangesAndSoDoesADryRun() throws IOException {
+        Path path = sample("run.h5");
+        byte[] before = Files.readAllBytes(path);
+        Map.of(
+                        "--set meshes/B@x=1", "nothing matches 'meshes/B@x=1'; meshes has: E",
+                        "--unset meshes/E@unitSI", "the attributes there are",
+                        "--set meshes/E@order=256", "'256' is no value of uint8",
+                        "--set meshes/E@damping=1e40", "'1e40' is no value of float32",
+                        "--set meshes/E/x@unitSI=1,5", "'1,5' is no value of float64",
+                        "--set meshes/E@new=1,5", "ambiguous",
+                        "--set @author=me", "start it with /@",
+                        "--unset /@basePath", "must stay",
+                        "--remove /data/10", "drop them",
+                        "--drop 5", "no iteration is selected to drop; there are: 0, 10, 20")
+                .forEach((flags, message) -> {
+                    Child run = Cli.run(
+                            Stream.concat(Stream.of("edit", path, "--set", "@dt=7"), Stream.of(flags.split(" ", -1)))
+                                    .toArray());
+                    assertThat(run.err()).as(flags).contains(message);
+                    assertThat(run.status()).as(flags).isEqualTo(2);
+                });
+        assertThat(Cli.run(
+                                "edit",
+                                path,
+                                "--set",
+                                "meshes/E@order=3",
+                                "--remove",
+                                "particles/e",
+                                "--iterations",
+                                "0",
+                                "--drop",
+                                "20",
+                                "--dry-run")
+                        .succeeded()
+                        .lines())
+                .startsWith(
+                        "iteration 0: remove particles/e",
+                        "iteration 0: set meshes/E@order to uint8 3 (was 2)",
+                        "drop iteration 20")
+                .hasSize(4);
+        assertThat(path).hasBinaryContent(before);
+        assertThat(Cli.run("edit", directory.resolve("typo.h5"), "--set", "@dt=7")
+                        .status())
+                .isEqualTo(3);
+        assertThat(directory.resolve("typo.h5")).doesNotExist();
+    }
+
+    @Test
+    void whatStepsCannotShowToOtherReadersIsRefusedOrReported() {
+        Path path = sample("run.bp5");
+        Child unset = Cli.run("edit", path, "--set", "@dt=7", "--unset", "meshes/E@comment", "--iterations", "0,20");
+        assertThat(unset.err()).contains("iteration 20, meshes/E", "since iteration 10 has it");
+        assertThat(Cli.run("edit", path, "--set", "meshes/E@order:int32=1").err())
+                .contains("keeps its type");
+        try (Series series = Series.open(path)) {
+            assertThat(series.iteration(0).dt()).isEqualTo(1);
+        }
+        assertThat(Cli.run("edit", path, "--set", "meshes/E@all=1").err()).isEmpty();
+        assertThat(Cli.run("edit", path, "--set", "meshes/E@some=1", "--iterations", "10")
+                        .err())
+                .contains("other readers also show /data/meshes/E/some from iteration 20 on");
+    }
+
+    @Test
+    void onlyNewBreachesOfTheStandardCount() {
+        Path path = sample("run.zarr");
+        Child breach = Cli.run("edit", path, "--unset", "meshes/E/x@unitSI");
+        assertThat(breach.status()).isEqualTo(1);
+        assertThat(breach.err()).contains("unitSI");
+        Cli.run("edit", path, "--unset", "meshes/E@comment", "--options", "{\"strict\": true}")
+                .succeeded();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"h5", "bp5", "zarr", "json"})
+    void oneFileOfASeriesIsEditedAlone(String extension) {
+        Path pattern = sample("run_%T." + extension);
+        Path file = directory.resolve("run_10." + extension);
+        Cli.run("edit", file, "--set", "@dt=7", "--set", "/@comment=this one").succeeded();
+        try (Series series = Series.edit(file)) {
+            assertThatThrownBy(() -> series.createIteration(11)).hasMessageContaining("%T");
+            assertThatThrownBy(() -> series.removeIteration(10)).hasMessageContaining("%T");
+        }
+        try (Series series = Series.open(pattern)) {
+            assertThat(series.iterations()).map(Iteration::dt).containsExactly(1.0, 7.0, 1.0);
+            assertThat(series.iterations())
+                    .map(iteration -> iteration.root().findAttribute("comment").isPresent())
+                    .containsExactly(false, true, false);
+        }
+    }
+
+    @Test
+    void patternsSayMeshesWhateverTheFileCallsThem() {
+        Path path = directory.resolve("fields.h5");
+        try (Series series = Series.create(path)) {
+            series.root().setAttribute("meshesPath", "out/fields/");
+            Sample.write(series, 1);
+        }
+        Cli.run("edit", path, "--set", "meshes/*/x@unitSI=2", "--set", "out/fields/E@fieldSmoothing=0")
+                .succeeded();
+        try (Series series = Series.open(path)) {
+            assertThat(series.iteration(1).mesh("E").component("x").unitSI()).isEqualTo(2);
+            assertThat(series.iteration(1).mesh("E").attribute("fieldSmoothing"))
+                    .isEqualTo(Attribute.of("0"));
+        }
+    }
+
+    @Test
+    void convertChangesOnlyItsOutput() {
+        Path input = sample("run_%T.h5");
+        Path output = directory.resolve("out.bp5");
+        assertThat(Cli.run("convert", input, output, "--set", "meshes/B@x=1").err())
+                .contains("nothing matches");
+        assertThat(output).doesNotExist();
+        Cli.run(
+                        "convert",
+                        input,
+                        output,
+                        "--set",
+                        "meshes/E@damping=2",
+                        "--unset",
+                        "meshes/E@comment",
+                        "--set",
+                        "/@author=me",
+                        "--unset",
+                        "/@date")
+                .succeeded();
+        assertThat(Cli.run("convert", input, output, "--append", "--set", "/@author=you")
+                        .err())
+                .contains("leaves the root");
+        try (Series copy = Series.open(output);
+                Series original = Series.open(input)) {
+            assertThat(copy.root().attributes())
+                    .containsEntry("author", Attribute.of("me"))
+                    .doesNotContainKey("date");
+            assertThat(copy.iteration(20).mesh("E").attributes())
+                    .containsEntry("damping", Attribute.of(2f))
+                    .doesNotContainKey("comment");
+            assertThat(original.iteration(20).mesh("E").attributes()).containsKey("comment");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"run.bp5, none", "run.bp5, zstd", "run.zarr, none", "run.zarr, zstd"})
+    void overwritingABoxKeepsTheBlocksThatItDoesNotTouch(String name, String compression) {
+        Path path = directory.resolve(name);
+        double[] values = new Random(1).doubles(1 << 20).toArray();
+        try (Series series = Series.create(path);
+                Iteration iteration = series.createIteration(0)) {
+            DatasetOptions options = DatasetOptions.defaults()
+                    .withCompression(Compression.parse(compression))
+                    .withChunks(16, 1024);
+            iteration
+                    .createMesh("rho", Grid.cartesian("y", "x"))
+                    .createScalar(DataType.FLOAT64, new long[] {1024, 1024}, options)
+                    .store(values);
+            iteration.commit();
+        }
+        values[500 * 1024 + 7] = 9;
+        try (Series series = Series.edit(path);
+                Iteration iteration = series.editIteration(0)) {
+            Component rho = iteration.mesh("rho").scalar();
+            DatasetLayout layout = rho.layout();
+            rho.store(Box.of(new long[] {500, 7}, new long[] {1, 1}), new double[] {9});
+            iteration.commit();
+            assertThat(series.statistics().bytesWritten()).isLessThan(300_000);
+            assertThat(rho.layout()).isEqualTo(layout);
+            assertThat(rho.hasChecksums(rho.box())).isEqualTo(!compression.equals("none"));
+            assertThat(Arrays.mismatch(rho.load().toDoubles(), values)).isEqualTo(-1);
+            for (Block block : rho.hasCertainExtremes() ? rho.blocks() : List.<Block>of()) {
+                assertThat(Arrays.stream(rho.load(block.box()).toDoubles()).max())
+                        .hasValue(block.maximum());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run.h5", "run.bp5", "run_%T.bp5", "run.zarr", "run.json"})
+    void datasetsOfStringsAreEditedLikeOthers(String name) {
+        try (Series series = Series.create(directory.resolve(name))) {
+            for (long index = 0; index < 2; index++) {
+                Iteration iteration = series.createIteration(index);
+                iteration
+                        .group()
+                        .createDataset("log", Attribute.of(List.of("a", "b")))
+                        .setAttribute("comment", "kept");
+                iteration.group().createDataset("names", Attribute.of(List.of("x")));
+                iteration.commit();
+            }
+            Iteration edit = series.editIteration(0);
+            Dataset log = edit.group().dataset("log");
+            assertThat(log.load().toStrings()).containsExactly("a", "b");
+            log.store(log.box().withRange(0, 1, 1), new String[] {"longer"});
+            edit.group().dataset("names").setAttribute("comment", "new");
+            edit.group().createDataset("added", Attribute.of(List.of("y")));
+            edit.commit();
+        }
+        try (Series series = Series.open(directory.resolve(name))) {
+            Group edited = series.iteration(0).group();
+            assertThat(edited.dataset("log").load().toStrings()).containsExactly("a", "longer");
+            assertThat(edited.dataset("log").attributes()).containsOnlyKeys("comment");
+            assertThat(edited.dataset("names").load().toStrings()).containsExactly("x");
+            assertThat(edited.dataset("added").load().toStrings()).containsExactly("y");
+            Group next = series.iteration(1).group();
+            assertThat(next.dataset("log").load().toStrings()).containsExactly("a", "b");
+            assertThat(next.dataset("names").attributes()).isEmpty();
+            assertThat(next.find("added")).isEmpty();
+        }
+    }
+}
