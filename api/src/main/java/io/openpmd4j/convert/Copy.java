@@ -3,6 +3,10 @@ package io.openpmd4j.convert;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -10,12 +14,17 @@ import io.openpmd4j.internal.conversion.ConversionJob;
 import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.extract.AxisCut;
+import io.openpmd4j.internal.extract.ComputedMesh;
 import io.openpmd4j.internal.extract.Extract;
 import io.openpmd4j.internal.extract.IterationTree;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
@@ -51,6 +60,26 @@ public final class Copy {
     /** Prepares the copy of all that an iteration has: its time and other attributes, its meshes and species, and custom groups. */
     public static Copy of(Iteration iteration) {
         return new Copy(new Extract(iteration, iteration));
+    }
+
+    /**
+     * Prepares a scalar mesh of float64 values in SI units that are computed from a stored mesh, whose unit dimension and time offset it
+     * takes. Each value lies at the corner of its cell.
+     *
+     * @param values hands boxes of the shape, and their values, to its argument
+     */
+    public static Copy ofComputed(Mesh origin, Grid grid, long[] shape, Consumer<BiConsumer<Box, Values>> values) {
+        Copy plain = of(origin);
+        plain.require(!origin.componentNames().isEmpty(), "the mesh has no component");
+        plain.require(grid.rank() > 0 && grid.rank() == shape.length, "the shape " + Arrays.toString(shape) + " does not suit the axes " + grid.axisLabels());
+        return new Copy(plain.extract.with(copy -> copy.computed = new ComputedMesh(grid, shape.clone(), values)));
+    }
+
+    /** Returns this copy with an attribute added or replaced. */
+    public Copy withAttribute(String name, Attribute value) {
+        Map<String, Attribute> attributes = new LinkedHashMap<>(extract.attributes);
+        attributes.put(name, value);
+        return new Copy(extract.with(copy -> copy.attributes = attributes));
     }
 
     /** Returns this copy of a mesh or a species under another name. */
@@ -168,6 +197,7 @@ public final class Copy {
 
     private Mesh mesh() {
         require(extract.node instanceof Mesh, "only a mesh has components and axes to choose from");
+        require(extract.computed == null, "only stored values can be cut or averaged, and these are computed");
         return (Mesh) extract.node;
     }
 

@@ -33,6 +33,9 @@ public final class MutableTree {
     /** Takes the place of the origin's shape and values; null if those are copied. */
     public @Nullable Derived derived;
 
+    /** Takes the place of the origin's strings, which are written whole; null if those are copied. */
+    public @Nullable Attribute strings;
+
     /** Runs when the children are written, for values that several of them get in one pass. */
     public @Nullable Runnable afterChildren;
 

@@ -139,7 +139,7 @@ public final class TreeCopy {
             if (child.type == null) {
                 write(child, obtainGroup(to, name), careful);
             } else if (child.type == DataType.STRING) {
-                setAttributes(child.origin, child.attributes, copyStrings((Dataset) child.origin, to, name));
+                setAttributes(child.origin, child.attributes, copyStrings(child, to, name));
             } else {
                 Dataset from = (Dataset) child.origin;
                 boolean allCells = MeshGaps.isMeshComponent(tree, child)
@@ -158,9 +158,11 @@ public final class TreeCopy {
     }
 
     /** Strings are copied whole or not at all, by every writer alike. */
-    private Dataset copyStrings(Dataset from, Group parent, String name) {
-        List<byte[]> strings = read(from::load).textBytes();
-        Dataset to = parent.createDataset(name, Attribute.ofTextBytes(strings).withShape(from.shape()));
+    private Dataset copyStrings(MutableTree node, Group parent, String name) {
+        Dataset from = (Dataset) node.origin;
+        Attribute all = node.strings != null ? node.strings : Attribute.ofTextBytes(read(from::load).textBytes()).withShape(from.shape());
+        List<byte[]> strings = all.textBytes();
+        Dataset to = parent.createDataset(name, all);
         if (share == null || !share.getOrDefault(from.path(), List.of()).isEmpty()) {
             report.bytes += strings.stream().mapToLong(string -> string.length).sum();
         }

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.extract;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.MisuseException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,12 @@ public final class Extract implements Cloneable {
 
     /** Of a species: hands over the wanted indices in rising order. Null for all. */
     public @Nullable Consumer<LongConsumer> particles;
+
+    /** Takes the place of a mesh's own grid and values; null if those are copied. */
+    public @Nullable ComputedMesh computed;
+
+    /** To be set on the copy, in place of its own. */
+    public Map<String, Attribute> attributes = Map.of();
 
     public double fraction = 1;
     public long seed;

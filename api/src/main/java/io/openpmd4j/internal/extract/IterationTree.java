@@ -107,7 +107,9 @@ public final class IterationTree {
     }
 
     private void add(Extract extract, Predicate<String> wanted) {
-        MutableTree tree = MutableTree.read(extract.iteration.group().child(extract.node.path()), wanted, report);
+        MutableTree tree = extract.computed != null
+                ? extract.computed.treeFor((Mesh) extract.node)
+                : MutableTree.read(extract.iteration.group().child(extract.node.path()), wanted, report);
         if (extract.node instanceof Iteration iteration) {
             addAll(iteration, tree);
         } else if (extract.node instanceof Mesh) {
@@ -115,6 +117,7 @@ public final class IterationTree {
         } else {
             addSpecies(extract, tree);
         }
+        (extract.node instanceof Iteration ? top : tree).attributes.putAll(extract.attributes);
     }
 
     private void addAll(Iteration iteration, MutableTree tree) {

@@ -47,7 +47,7 @@ final class MeshCut {
             }
         }
         Map<String, MutableTree> meshes = new LinkedHashMap<>();
-        if (isFieldMap(mesh)) {
+        if (extract.computed == null && isFieldMap(mesh)) {
             Standardizer.mesh(mesh, tree, report)
                     .forEach((name, node) ->
                             meshes.put(extract.name + name.substring(mesh.name().length()), node));

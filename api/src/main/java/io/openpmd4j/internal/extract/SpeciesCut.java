@@ -16,7 +16,9 @@ import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.schema.Rules;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +36,10 @@ final class SpeciesCut {
     private final ConversionReport report;
     private final SpeciesWeights weights;
     private final boolean thins;
+
+    /** Whether the series is of the 2.0 draft, whose writers each have their own form of a constant's shape. */
+    private final boolean draft;
+
     private final long mixedSeed;
 
     /** The datasets that have been declared, and wait for their values. */
@@ -51,6 +57,7 @@ final class SpeciesCut {
         this.report = report;
         species = (ParticleSpecies) extract.node;
         weights = new SpeciesWeights(species);
+        draft = Rules.declaredBy(extract.iteration.series().group().attributes()).draft();
         thins = extract.fraction < 1;
         mixedSeed = mix(extract.seed);
     }
@@ -109,8 +116,11 @@ final class SpeciesCut {
         double scale = Math.pow(factor, weights.powerOf(recordName, record, node));
         if (node.type == null) {
             if (ConstantLayout.isConstant(node.attributes, node.children::keySet)) {
-                node.attributes.putIfAbsent(ConstantLayout.SHAPE, ConstantLayout.shape(count));
-                restateCount(node, ConstantLayout.SHAPE);
+                if (draft && node.attributes.containsKey(ConstantLayout.SHAPE)) {
+                    restateCount(node, ConstantLayout.SHAPE);
+                } else {
+                    node.attributes.put(ConstantLayout.SHAPE, ConstantLayout.shape(count));
+                }
                 if (scale != 1) {
                     SpeciesWeights.scale(node, ConstantLayout.VALUE, scale);
                 }
@@ -119,12 +129,17 @@ final class SpeciesCut {
         }
         Dataset from = (Dataset) node.origin;
         long[] shape = from.shape();
-        if (shape.length == 0 || shape[0] != species.count() || from.type() == DataType.STRING) {
+        if (shape.length == 0 || shape[0] != species.count()) {
             report.leftOut(
                     from,
-                    "it has " + Arrays.toString(shape) + " " + from.type() + " elements, not a number for each of the "
+                    "it has " + Arrays.toString(shape) + " " + from.type() + " elements, not one for each of the "
                             + species.count() + " particles");
             return false;
+        }
+        if (from.type() == DataType.STRING) {
+            shape[0] = count;
+            node.strings = Attribute.ofTextBytes(selectedStrings(from)).withShape(shape);
+            return true;
         }
         DataType type = typeOfScaled(from, scale);
         shape[0] = count;
@@ -133,6 +148,20 @@ final class SpeciesCut {
         node.derived =
                 new MutableTree.Derived(shape, (to, allCells) -> columns.put(node, new Column(from, type, scale, to)));
         return true;
+    }
+
+    private List<byte[]> selectedStrings(Dataset from) {
+        List<byte[]> selected = new ArrayList<>();
+        int perRow = Math.toIntExact(from.box().withRange(0, 0, 1).count());
+        RowBatch.forEach(species, extract.particles, this::isKept, batch -> {
+            long first = batch.index(0);
+            List<byte[]> span = from.load(from.box().withRange(0, first, batch.index(batch.size() - 1) + 1 - first)).textBytes();
+            for (int i = 0; i < batch.size(); i++) {
+                int start = (int) (batch.index(i) - first) * perRow;
+                selected.addAll(span.subList(start, start + perRow));
+            }
+        });
+        return selected;
     }
 
     private DataType typeOfScaled(Dataset from, double scale) {

@@ -70,6 +70,7 @@ public final class ConcatCommand implements Subcommand {
                 .withOverlap(overlap)
                 .withFloat32(float32)
                 .withProgress(index -> console.progress("joined iteration " + Long.toUnsignedString(index)));
+        concatenation = output.withErrorBounds(concatenation, Conversion::withMaxError);
         if (renumber || first != null || step != null) {
             concatenation = concatenation.withRenumbering(first == null ? 0 : first, step == null ? 1 : step);
         }
