@@ -5,6 +5,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.mesh.ComplexPart;
 import io.openpmd4j.analysis.internal.mesh.Derived;
+import io.openpmd4j.analysis.internal.mesh.FieldCopy;
 import io.openpmd4j.analysis.internal.mesh.Integral;
 import io.openpmd4j.analysis.internal.mesh.Magnitude;
 import io.openpmd4j.analysis.internal.mesh.MeshSamples;
@@ -17,9 +18,13 @@ import io.openpmd4j.analysis.internal.mesh.View;
 import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.analysis.internal.unit.Unit;
+import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -419,6 +424,25 @@ public final class Field {
             throw misuse("a point needs the coordinates " + labels() + ", not " + point.keySet());
         }
         return withNanGaps().interpolate(point);
+    }
+
+    /**
+     * Returns the copy that saves this field as a mesh. Slices, ranges and strides of stored values keep their type, unit and
+     * attributes, with both parts of complex ones, all modes of a thetaMode mesh and all components of a vector. Anything else,
+     * such as a projection or the plane at an angle, becomes a scalar mesh of float64 in SI units.
+     */
+    public Copy toCopy() {
+        return FieldCopy.of(view);
+    }
+
+    /** Saves the field as a new series, on the backend that the name gives, and returns warnings. {@link #toCopy} offers more. */
+    public List<Problem> writeTo(Path output) {
+        return toCopy().writeTo(output);
+    }
+
+    /** Saves the field as a new series, with options such as a compression. */
+    public List<Problem> writeTo(Path output, Options options) {
+        return toCopy().writeTo(output, options);
     }
 
     /** Returns the name and the axes. */

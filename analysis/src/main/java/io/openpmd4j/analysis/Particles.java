@@ -9,8 +9,12 @@ import io.openpmd4j.analysis.internal.RangeFilter;
 import io.openpmd4j.analysis.internal.stream.GridGroups;
 import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
+import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
+import io.openpmd4j.options.Options;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -277,6 +281,28 @@ public final class Particles {
                 per.equals(along.equals("t") ? "s" : "m") ? "A" : flow.unit() + (per.isEmpty() ? "" : "/(" + per + ")");
         Bins fixed = bins.fittedTo(this);
         return histogram("current", flow.over(new Column.Constant(fixed.width(), ""), unit), List.of(fixed));
+    }
+
+    /**
+     * Returns the copy that saves the selected particles with all their stored records. It can also thin them.
+     */
+    public Copy toCopy() {
+        return Copy.of(quantities.species)
+                .withParticles(each -> forEachBatch(batch -> {
+                    for (int i = 0; i < batch.size(); i++) {
+                        each.accept(batch.index(i));
+                    }
+                }));
+    }
+
+    /** Saves the selected particles as a new series, on the backend that the name gives, and returns warnings. {@link #toCopy} offers more. */
+    public List<Problem> writeTo(Path output) {
+        return toCopy().writeTo(output);
+    }
+
+    /** Saves the selected particles as a new series, with options such as a compression. */
+    public List<Problem> writeTo(Path output, Options options) {
+        return toCopy().writeTo(output, options);
     }
 
     /** Returns the species' place in its series. */

@@ -98,6 +98,11 @@ public final class Conversion {
         return new Conversion(new JobSettings(List.of(input), output));
     }
 
+    /** Prepares the conversion of a series that is open for reading, and stays so. */
+    public static Conversion of(Series input, Path output) {
+        return new Conversion(JobSettings.of(input, output));
+    }
+
     /**
      * Prepares the concatenation of a run and its restarts, oldest first and on any backends. A later run replaces all that
      * the earlier ones have from its first iteration on; the result has a warning for what that drops. The root is that of

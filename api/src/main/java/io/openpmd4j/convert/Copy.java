@@ -71,7 +71,9 @@ public final class Copy {
     public static Copy ofComputed(Mesh origin, Grid grid, long[] shape, Consumer<BiConsumer<Box, Values>> values) {
         Copy plain = of(origin);
         plain.require(!origin.componentNames().isEmpty(), "the mesh has no component");
-        plain.require(grid.rank() > 0 && grid.rank() == shape.length, "the shape " + Arrays.toString(shape) + " does not suit the axes " + grid.axisLabels());
+        plain.require(
+                grid.rank() > 0 && grid.rank() == shape.length,
+                "the shape " + Arrays.toString(shape) + " does not suit the axes " + grid.axisLabels());
         return new Copy(plain.extract.with(copy -> copy.computed = new ComputedMesh(grid, shape.clone(), values)));
     }
 
@@ -175,7 +177,8 @@ public final class Copy {
     }
 
     /**
-     * Writes a new series with one iteration, which has the source's index and time. The root has the source's attributes.
+     * Writes a new series with one iteration, which has the source's index and time. The root has the source's attributes,
+     * and each array its compression unless the options give one.
      * The series appears whole or not at all. {@link Conversion#withSelection} does the same for many iterations.
      *
      * @return a warning for each thing that changed its form
@@ -186,6 +189,7 @@ public final class Copy {
         settings.iterations = index -> index == extract.iteration.index();
         settings.selection = iteration -> List.of(extract);
         settings.allOrNothing = true;
+        settings.keepCompression = true;
         return new ConversionJob(settings, null).run().problems();
     }
 

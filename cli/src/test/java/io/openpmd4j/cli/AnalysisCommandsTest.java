@@ -174,7 +174,7 @@ class AnalysisCommandsTest {
             stats  | particles                         | there are [e, none]
             stats  | --where x=0:                      | expected a PATH
             export | meshes/E/x -q x                   | are for particles
-            export | meshes/E/x -o run.h5              | must end in .csv or .npy
+            export | meshes/E/x -o run.txt              | must end in .csv or .npy
             export | meshes/E/x --history size         | there are: min, max
             plot   | particles/e                       | one or two quantities
             plot   | meshes/E/x --index x=0,z=0        | no line or plane

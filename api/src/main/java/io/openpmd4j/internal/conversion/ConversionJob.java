@@ -100,7 +100,7 @@ public final class ConversionJob {
         if (open != null) {
             report.explained(open.problems());
             PathOverlap.requireApart(settings, target);
-            if (stream != null) {
+            if (stream != null || settings.append) {
                 copy(open, open.iterations(), target.path(), false);
             } else {
                 StagedOutput.build(target, settings, report, path -> copy(open, open.iterations(), path, true));
@@ -138,6 +138,8 @@ public final class ConversionJob {
         } else if ((receives || settings.followTimeout != null)
                 && (settings.inputs.size() > 1 || settings.renumbering != null)) {
             conflict = "a writer cannot be followed while joining runs or renumbering";
+        } else if (settings.openInput != null && (settings.followTimeout != null || ranks)) {
+            conflict = "following and ranks take the input's path, not a series that is open";
         } else if (settings.selection != null && settings.standardize) {
             conflict = "a selection cannot be standardized on the way; standardize the result";
         } else if (settings.overlap != JobSettings.Overlap.INDEX && settings.renumbering == null) {

@@ -39,8 +39,16 @@ public final class MutableTree {
     /** Runs when the children are written, for values that several of them get in one pass. */
     public @Nullable Runnable afterChildren;
 
-    /** The shape of a dataset that is made from its origin, and what makes the values. */
-    public record Derived(long[] shape, Filler filler) {}
+    /**
+     * The shape of a dataset that is made from its origin, and what makes the values.
+     *
+     * @param computed whether the origin tells nothing of their range and their gaps
+     */
+    public record Derived(long[] shape, Filler filler, boolean computed) {
+        public Derived(long[] shape, Filler filler) {
+            this(shape, filler, false);
+        }
+    }
 
     /** Makes the values of a derived dataset. */
     public interface Filler {

@@ -143,6 +143,7 @@ public final class TreeCopy {
             } else {
                 Dataset from = (Dataset) child.origin;
                 boolean allCells = MeshGaps.isMeshComponent(tree, child)
+                        && (child.derived == null || !child.derived.computed())
                         && MeshGaps.needsAllCells(from, to, share == null, report);
                 Dataset copy = copyValues(child, to, name, careful, allCells);
                 boolean narrowed = child.narrowed && copy.type() != child.type;
@@ -160,7 +161,9 @@ public final class TreeCopy {
     /** Strings are copied whole or not at all, by every writer alike. */
     private Dataset copyStrings(MutableTree node, Group parent, String name) {
         Dataset from = (Dataset) node.origin;
-        Attribute all = node.strings != null ? node.strings : Attribute.ofTextBytes(read(from::load).textBytes()).withShape(from.shape());
+        Attribute all = node.strings != null
+                ? node.strings
+                : Attribute.ofTextBytes(read(from::load).textBytes()).withShape(from.shape());
         List<byte[]> strings = all.textBytes();
         Dataset to = parent.createDataset(name, all);
         if (share == null || !share.getOrDefault(from.path(), List.of()).isEmpty()) {
@@ -181,7 +184,8 @@ public final class TreeCopy {
         MutableTree.Derived derived = node.derived;
         // Other writers declare the dataset too, so a failure to load a share can never just leave it out.
         boolean small = derived == null && share == null && whole.count() <= SMALL_BYTES / type.size();
-        boolean narrows = node.narrowed && (!(small || careful || derived != null) || fitsFloat32(from, regions));
+        boolean narrows =
+                node.narrowed && (!(small || careful || derived != null) || fitsFloat32(from, regions, derived));
         Deque<Values> loaded = new ArrayDeque<>();
         if (small) {
             SmallLoads.forEach(
@@ -218,9 +222,13 @@ public final class TreeCopy {
         return to;
     }
 
-    private boolean fitsFloat32(Dataset dataset, List<Box> regions) {
+    private boolean fitsFloat32(Dataset dataset, List<Box> regions, MutableTree.@Nullable Derived derived) {
         Narrowing trial = new Narrowing();
-        readThrough(dataset, regions, trial::round);
+        if (derived != null && derived.computed()) {
+            derived.filler().fill((box, values) -> trial.round(values), true);
+        } else {
+            readThrough(dataset, regions, trial::round);
+        }
         if (!trial.fits()) {
             report.changed(dataset, trial.describeRange() + ", so it stays " + dataset.type());
         }

@@ -19,9 +19,10 @@ public record ComputedMesh(Grid grid, long[] shape, Consumer<BiConsumer<Box, Val
     MutableTree treeFor(Mesh origin) {
         MutableTree tree = new MutableTree(origin.components().get(0));
         tree.type = DataType.FLOAT64;
-        tree.derived = new MutableTree.Derived(shape, (to, allCells) -> values.accept(to));
+        tree.derived = new MutableTree.Derived(shape, (to, allCells) -> values.accept(to), true);
         Map<String, Attribute> attributes = tree.attributes;
-        Rules.PIC_MESH.forEach(rule -> origin.findAttribute(rule.name()).ifPresent(value -> attributes.put(rule.name(), value)));
+        Rules.PIC_MESH.forEach(
+                rule -> origin.findAttribute(rule.name()).ifPresent(value -> attributes.put(rule.name(), value)));
         attributes.put("geometry", Attribute.of(grid.geometry()));
         if (!grid.parameters().isEmpty()) {
             attributes.put("geometryParameters", Attribute.of(grid.parameters()));

@@ -57,7 +57,8 @@ final class SpeciesCut {
         this.report = report;
         species = (ParticleSpecies) extract.node;
         weights = new SpeciesWeights(species);
-        draft = Rules.declaredBy(extract.iteration.series().group().attributes()).draft();
+        draft = Rules.declaredBy(extract.iteration.series().group().attributes())
+                .draft();
         thins = extract.fraction < 1;
         mixedSeed = mix(extract.seed);
     }
@@ -155,7 +156,8 @@ final class SpeciesCut {
         int perRow = Math.toIntExact(from.box().withRange(0, 0, 1).count());
         RowBatch.forEach(species, extract.particles, this::isKept, batch -> {
             long first = batch.index(0);
-            List<byte[]> span = from.load(from.box().withRange(0, first, batch.index(batch.size() - 1) + 1 - first)).textBytes();
+            List<byte[]> span = from.load(from.box().withRange(0, first, batch.index(batch.size() - 1) + 1 - first))
+                    .textBytes();
             for (int i = 0; i < batch.size(); i++) {
                 int start = (int) (batch.index(i) - first) * perRow;
                 selected.addAll(span.subList(start, start + perRow));

@@ -43,6 +43,11 @@ public abstract class Derived implements Samples {
     }
 
     @Override
+    public Optional<Mesh> origin() {
+        return source.origin();
+    }
+
+    @Override
     public Optional<Mesh> mesh() {
         return source.mesh();
     }

@@ -116,6 +116,11 @@ public final class MeshSamples implements Samples {
     }
 
     @Override
+    public Optional<Component> asStored() {
+        return part == ComplexPart.MAGNITUDE ? Optional.of(component) : Optional.empty();
+    }
+
+    @Override
     public int threads() {
         return mesh.threads();
     }

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.Box;
@@ -36,6 +37,16 @@ public interface Samples {
 
     default Samples withPart(ComplexPart part) {
         return this;
+    }
+
+    /** Returns the stored component whose copy shows these samples again; nothing if they take a choice or a computation. */
+    default Optional<Component> asStored() {
+        return Optional.empty();
+    }
+
+    /** Returns the mesh that the samples are computed from, also where it no longer describes them. */
+    default Optional<Mesh> origin() {
+        return mesh();
     }
 
     /** Returns the mesh whose attributes describe the samples. */

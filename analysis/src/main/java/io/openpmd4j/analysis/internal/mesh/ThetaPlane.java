@@ -113,6 +113,21 @@ public final class ThetaPlane implements Samples {
         return 2 * ((int) modes() + stored.size() - 2) + 1;
     }
 
+    /** Returns the lowest and the highest stored radius among some rows of the plane. */
+    long[] storedRadii(long firstRow, long lastRow) {
+        long outermost = halfPlane.get(radial).length() - 1;
+        long a = firstRow < farRows ? outermost - firstRow : firstRow - farRows;
+        long b = lastRow < farRows ? outermost - lastRow : lastRow - farRows;
+        return new long[] {firstRow < farRows && lastRow >= farRows ? 0 : Math.min(a, b), Math.max(a, b)};
+    }
+
+    @Override
+    public Optional<Component> asStored() {
+        return angle == 0 && onlyMode.isEmpty() && stored.size() == 1
+                ? stored.get(0).asStored()
+                : Optional.empty();
+    }
+
     public String radialLabel() {
         return halfPlane.get(radial).label();
     }

@@ -60,6 +60,14 @@ public final class View {
         return all.get(index).window(window.first(), window.step(), window.count());
     }
 
+    long first(int axis) {
+        return windows.get(axis).first();
+    }
+
+    long step(int axis) {
+        return windows.get(axis).step();
+    }
+
     public boolean isSliced(int axis) {
         return windows.get(axis).sliced();
     }

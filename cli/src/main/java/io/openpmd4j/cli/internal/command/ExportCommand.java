@@ -1,5 +1,7 @@
 package io.openpmd4j.cli.internal.command;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Field;
@@ -10,6 +12,7 @@ import io.openpmd4j.analysis.vtk.VtkHdf;
 import io.openpmd4j.cli.internal.option.DataSelection;
 import io.openpmd4j.cli.internal.option.Frames;
 import io.openpmd4j.cli.internal.option.Reduction;
+import io.openpmd4j.cli.internal.option.SeriesExport;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.Csv;
 import io.openpmd4j.cli.internal.output.Npy;
@@ -27,7 +30,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Writes a field, particles or what follows from them as CSV, NPY or VTKHDF, in SI units.",
+        description =
+                "Writes a field, particles or what follows from them as CSV, NPY or VTKHDF, in SI units; or saves a selection as a series.",
         footer = "%nExample:%n  openpmd export openpmd-demo/two_stream.zarr electrons -q x,ux -o beam.csv")
 public final class ExportCommand implements Subcommand {
     private static final String VTK = ".vtkhdf";
@@ -36,7 +40,7 @@ public final class ExportCommand implements Subcommand {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "A .csv, .npy or .vtkhdf file, which is replaced; with %%T, one for each iteration."
-                    + " Default: CSV on standard output.")
+                    + " Or a series, such as hot.h5. Default: CSV on standard output.")
     private @Nullable Path output;
 
     @Mixin
@@ -45,8 +49,14 @@ public final class ExportCommand implements Subcommand {
     @Mixin
     private final Reduction reduction = new Reduction();
 
+    @Mixin
+    private final SeriesExport asSeries = new SeriesExport();
+
     @Override
     public int run(Console console) {
+        if (asSeries.takes(output)) {
+            return asSeries.write(selection, reduction, requireNonNull(output), console);
+        }
         OutputFile file = output == null ? null : new OutputFile(output, ".csv", ".npy", VTK);
         try (Series series = selection.open()) {
             reduction.check(selection);

@@ -8,6 +8,7 @@ import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,6 +31,15 @@ public final class Frames {
                     .at(series.toString());
         }
         return timeline;
+    }
+
+    /** Returns the iterations for a series, which holds several also without {@code %T} in its name. */
+    List<Iteration> inSeries(Series series, DataSelection selection, Path name) {
+        List<Iteration> chosen = in(
+                series,
+                selection,
+                wanted != null || String.valueOf(name.getFileName()).matches(".*%\\d*T.*"));
+        return chosen.isEmpty() ? List.of(selection.iterationIn(series)) : chosen;
     }
 
     /** Returns the iterations to write: one, or for a name with {@code %T} all unless an option chooses. */

@@ -77,6 +77,19 @@ public final class OutputOptions {
         T add(T job, String pattern, ErrorBound bound);
     }
 
+    boolean namesCompression() {
+        return compression != null && !keepsCompression();
+    }
+
+    /** Returns whether any option is given that only a series can follow. */
+    boolean choosesStorage() {
+        return encoding != null
+                || compression != null
+                || chunks.length > 0
+                || !errorBounds.isEmpty()
+                || !outputOptions.isEmpty();
+    }
+
     public boolean keepsCompression() {
         return "keep".equalsIgnoreCase(compression);
     }
@@ -89,7 +102,7 @@ public final class OutputOptions {
         if (encoding != null) {
             options = options.withEncoding(encoding);
         }
-        if (compression != null && !keepsCompression()) {
+        if (compression != null && namesCompression()) {
             options = options.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
         }
         if (checksums != null) {
