@@ -32,7 +32,7 @@ public final class ZarrFormat implements Format, BackendSettings {
 
     @Override
     public Map<String, List<String>> settings() {
-        return Map.of("consolidate", SWITCH);
+        return Map.of("consolidate", SWITCH, "coordinates", SWITCH);
     }
 
     @Override

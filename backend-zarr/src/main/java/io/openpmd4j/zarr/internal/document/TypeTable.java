@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class TypeTable {
     public static final String NAME = "_openpmd";
 
+    /** The member that lists those children of a group that are coordinates for xarray, and no part of the series. */
+    public static final String COORDINATES = "coordinates";
+
     private static final long VERSION = 1;
     private static final Map<String, DataType> TYPES = new HashMap<>();
     private static final Map<DataType, String> TYPE_NAMES = new EnumMap<>(DataType.class);
@@ -67,6 +70,12 @@ public final class TypeTable {
 
     public static boolean isIn(Members attributes) {
         return attributes.find(NAME) != null;
+    }
+
+    public static List<?> coordinatesIn(Members attributes) {
+        return isIn(attributes) && attributes.object(NAME).find(COORDINATES) instanceof List<?> names
+                ? names
+                : List.of();
     }
 
     public static boolean marksChars(Members attributes) {

@@ -16,6 +16,7 @@ import io.openpmd4j.zarr.internal.document.Json;
 import io.openpmd4j.zarr.internal.document.Links;
 import io.openpmd4j.zarr.internal.document.NodeDocument;
 import io.openpmd4j.zarr.internal.document.StandIn;
+import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,14 +79,14 @@ final class ZarrGroup implements StoredGroup {
 
     private void addNodes(List<String> listed, List<String> names) {
         for (String name : listed) {
-            if (isOwnIteration(name) || (!NodeDocument.FILE_NAMES.contains(name) && isNode(name))) {
+            if (isOwnIteration(name) || (!isNoChild(name) && isNode(name))) {
                 names.add(name);
             }
         }
     }
 
     private @Nullable ByteRange documentOf(String name) {
-        return isOwnIteration(name) || NodeDocument.FILE_NAMES.contains(name) || !ZarrLimits.staysInside(name)
+        return isOwnIteration(name) || isNoChild(name) || !ZarrLimits.staysInside(name)
                 ? null
                 : ByteRange.headOf(directory
                         .resolve(name)
@@ -93,7 +94,7 @@ final class ZarrGroup implements StoredGroup {
     }
 
     private @Nullable StoredNode readChild(String name) {
-        if (!ZarrLimits.staysInside(name) || NodeDocument.FILE_NAMES.contains(name)) {
+        if (!ZarrLimits.staysInside(name) || isNoChild(name)) {
             return null;
         }
         Path place = Links.refuse(storage, directory.resolve(name));
@@ -118,6 +119,11 @@ final class ZarrGroup implements StoredGroup {
         return child.isArray()
                 ? new ZarrArray(view, childPath, child, childStamp)
                 : new ZarrGroup(view, childPath, depth + 1, child, childStamp);
+    }
+
+    private boolean isNoChild(String name) {
+        return NodeDocument.FILE_NAMES.contains(name)
+                || TypeTable.coordinatesIn(document.attributes()).contains(name);
     }
 
     /** Such a name needs no look inside, so that listing thousands of iterations is one system call. */

@@ -23,11 +23,7 @@ final class DimensionNames {
 
     static List<String> of(Draft draft, DraftNode array) {
         Box shape = array.spec().shape();
-        List<String> labels = labels(array, shape.rank());
-        DraftNode record = draft.find(NodePaths.parent(array.path()));
-        if (labels == null && record != null) {
-            labels = labels(record, shape.rank());
-        }
+        List<String> labels = labelsOf(draft, array);
         if (labels == null && shape.rank() == 1 && array.path().startsWith("particles/")) {
             labels = List.of(array.path().contains("/particlePatches/") ? "patch" : "particle");
         }
@@ -37,6 +33,14 @@ final class DimensionNames {
             names.add(String.join("_", label, Long.toString(shape.extent(axis))));
         }
         return names;
+    }
+
+    /** Returns the labels that an array or its record gives its axes; null if neither does. */
+    static @Nullable List<String> labelsOf(Draft draft, DraftNode array) {
+        int rank = array.spec().shape().rank();
+        List<String> labels = labels(array, rank);
+        DraftNode record = draft.find(NodePaths.parent(array.path()));
+        return labels == null && record != null ? labels(record, rank) : labels;
     }
 
     /** Returns a label for each stored axis; null unless the node's {@code axisLabels} give that. */

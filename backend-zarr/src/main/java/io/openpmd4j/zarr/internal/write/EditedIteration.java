@@ -44,6 +44,9 @@ final class EditedIteration {
     private final Path stored;
     private final List<Path> linkedDirectories = new ArrayList<>();
 
+    /** If so, each group on the way to a change loses its {@link CoordinateArrays}. */
+    private boolean outdatesCoordinates;
+
     /** @param staged has the new nodes and chunks, complete and synced */
     EditedIteration(WriteContext context, Draft draft, StagedIteration staged, Path data) {
         this.context = context;
@@ -79,7 +82,8 @@ final class EditedIteration {
 
     void publish() {
         List<Runnable> renames = new ArrayList<>();
-        if (addRenames(draft.top(), stored, renames) && renames.size() == 1) {
+        outdatesCoordinates = outdatesCoordinates(draft.top(), stored);
+        if (!outdatesCoordinates && addRenames(draft.top(), stored, renames) && renames.size() == 1) {
             // The status of this document is the iteration's identity.
             Path identity = stored.resolve(NodeDocument.V3);
             storage.touch(identity);
@@ -89,6 +93,25 @@ final class EditedIteration {
         } else {
             swap();
         }
+    }
+
+    /** Returns whether there are coordinates on the way to a changed grid, or in the place of a new node. */
+    private boolean outdatesCoordinates(DraftNode node, Path place) {
+        List<?> names = TypeTable.coordinatesIn(read(place).attributes());
+        return (!names.isEmpty()
+                        && (changesGrid(node)
+                                || node.children().keySet().stream().anyMatch(names::contains)))
+                || node.children().entrySet().stream()
+                        .filter(child -> child.getValue().changes() != null
+                                && child.getValue().isChanged())
+                        .anyMatch(child -> outdatesCoordinates(child.getValue(), place.resolve(child.getKey())));
+    }
+
+    private static boolean changesGrid(DraftNode node) {
+        Changes changes = node.changes();
+        return changes != null
+                && (changes.attributes().stream().anyMatch(CoordinateArrays.SOURCES::contains)
+                        || node.children().values().stream().anyMatch(EditedIteration::changesGrid));
     }
 
     /** Returns false if there is a change that renames alone cannot make. */
@@ -149,7 +172,10 @@ final class EditedIteration {
         }
         for (String name : storage.list(place)) {
             DraftNode child = node.children().get(name);
-            if (name.equals(NodeDocument.V3) || changes.removedChildren().contains(name)) {
+            if (name.equals(NodeDocument.V3)
+                    || changes.removedChildren().contains(name)
+                    || (outdatesCoordinates
+                            && TypeTable.coordinatesIn(document.attributes()).contains(name))) {
                 continue;
             }
             if (child != null && child.changes() != null && child.isChanged()) {
@@ -170,6 +196,10 @@ final class EditedIteration {
             changes.kept().forEach(kept -> array.noteFile(files.cellOf(kept)));
             members.putAll(array.describe());
             attributes = array.withFileList(attributes);
+        }
+        if (outdatesCoordinates
+                && !TypeTable.coordinatesIn(document.attributes()).isEmpty()) {
+            attributes = TypeTable.with(attributes, TypeTable.COORDINATES, List.of());
         }
         members.put("attributes", attributes);
         return Json.toBytes(members);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An open iteration: a directory of the work area, which gets its chunks as they come and its documents at the end. */
 final class StagedIteration {
@@ -22,6 +23,7 @@ final class StagedIteration {
     private final Map<String, Path> directories = new HashMap<>();
     private final Map<DraftNode, ArrayWriter> arrays = new HashMap<>();
     private Path top;
+    private @Nullable CoordinateArrays coordinates;
 
     StagedIteration(WriteContext context, Draft draft) {
         this.context = context;
@@ -75,6 +77,15 @@ final class StagedIteration {
             leaveRemovedBehind();
         }
 
+        if (!draft.isEdit()
+                && context.series()
+                        .options()
+                        .setting(CoordinateArrays.SETTING)
+                        .orElse("")
+                        .equals("true")) {
+            coordinates = new CoordinateArrays(draft);
+            coordinates.addWriting(context, this::directory, jobs);
+        }
         addFinishing(draft.top(), jobs);
     }
 
@@ -137,13 +148,15 @@ final class StagedIteration {
             array.trim();
             array.addFinishing(jobs);
             document = array.describe();
-            document.put("dimension_names", DimensionNames.of(draft, node));
+            List<String> placed = coordinates == null ? null : coordinates.dimensionsOf(node);
+            document.put("dimension_names", placed != null ? placed : DimensionNames.of(draft, node));
         } else {
             document = NodeDocument.ofGroup(Map.of());
         }
         jobs.add(() -> {
             boolean holdsChars = node.isDataset() && node.spec().type() == DataType.CHAR;
             Map<String, Object> attributes = TypeTable.encode(node.attributes(), holdsChars);
+            attributes = coordinates == null ? attributes : coordinates.listedIn(node, attributes);
             document.put("attributes", array != null ? array.withFileList(attributes) : attributes);
             WorkArea.writeNew(context.storage(), file, Json.toBytes(document), context.sync());
             if (node == draft.top()) { // Its status is the iteration's identity.
