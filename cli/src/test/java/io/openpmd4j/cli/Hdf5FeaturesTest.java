@@ -2,8 +2,15 @@ package io.openpmd4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,6 +56,39 @@ class Hdf5FeaturesTest {
             Cli.run("convert", file, copy).succeeded();
             Cli.run("diff", copy, twin).succeeded();
         }
+    }
+
+    @Test
+    void aMasterFileIsEditedAndContinuedWithoutChangingItsSources() throws IOException {
+        Path virtual = Files.copy(directory.resolve("virtual.h5"), directory.resolve("edited-virtual.h5"));
+        Path linked = Files.copy(directory.resolve("linked.h5"), directory.resolve("edited-linked.h5"));
+        byte[] source = Files.readAllBytes(directory.resolve("contiguous.h5"));
+
+        Cli.run("edit", virtual, "--set", "meshes/n@comment=joined").succeeded();
+        Cli.run("diff", virtual, directory.resolve("plain/virtual.h5"), "--ignore", "comment")
+                .succeeded();
+        assertThat(Cli.run("edit", linked, "--set", "@time=2").err()).contains("link");
+        double[] expected;
+        try (Series series = Series.edit(virtual.toString());
+                Iteration iteration = series.editIteration(5)) {
+            Dataset density = iteration.group().dataset("fields/n");
+            expected = density.load().toDoubles();
+            expected[0] = 42;
+            density.store(Box.whole(1, 1), new double[] {42});
+            iteration.commit();
+        }
+        try (Series series = Series.append(linked.toString())) {
+            Sample.write(series, 7);
+        }
+
+        try (Series edited = Series.open(virtual);
+                Series continued = Series.open(linked)) {
+            assertThat(edited.iteration(5).group().dataset("fields/n").load().toDoubles())
+                    .isEqualTo(expected);
+            assertThat(continued.iteration(6).group().dataset("fields/n").load().toDoubles()[1])
+                    .isEqualTo(expected[1]);
+        }
+        assertThat(directory.resolve("contiguous.h5")).hasBinaryContent(source);
     }
 
     @Test

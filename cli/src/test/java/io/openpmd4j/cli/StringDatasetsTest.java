@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,39 @@ class StringDatasetsTest {
             assertThat(series.iteration(7).root().dataset("log").load().toStrings())
                     .containsExactly("after 0", "after 1");
             assertThat(series.iteration(7).group().find("deck")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("series")
+    void anEditKeepsWhatItDoesNotTouch(String name) {
+        Path path = write(name, 0);
+        try (Series series = Series.edit(path.toString())) {
+            try (Iteration iteration = series.editIteration(0)) {
+                Group group = iteration.group();
+                group.dataset("deck").setAttribute("language", "text");
+                group.dataset("table").store(column(0), new String[] {"new", ""});
+                group.remove("none");
+                group.createDataset("added", Attribute.of("later"));
+                iteration.commit();
+            }
+            series.editRoot(root -> root.dataset("log").setAttribute("level", "info"));
+        }
+
+        try (Series series = Series.open(path)) {
+            Group group = series.iteration(0).group();
+            assertThat(group.dataset("deck").load().toStrings()).containsExactly(DECK + 0);
+            assertThat(group.dataset("deck").attributes()).isEqualTo(Map.of("language", Attribute.of("text")));
+            assertThat(group.dataset("table").load().toStrings())
+                    .containsExactly("new", TABLE[1], TABLE[2], "", TABLE[4], TABLE[5]);
+            assertThat(group.dataset("unwritten").load().count()).isEqualTo(2);
+            assertThat(group.dataset("added").load().toStrings()).containsExactly("later");
+            assertThat(group.find("none")).isEmpty();
+            assertThat(series.iteration(1).group().dataset("table").load().toStrings())
+                    .containsExactly(TABLE);
+            assertThat(series.iteration(1).group().dataset("none").box()).isEqualTo(Box.whole(0, 3));
+            assertThat(series.root().dataset("log").load().toStrings()).containsExactly("after 0", "after 1");
+            assertThat(series.root().dataset("log").attributes()).containsOnlyKeys("level");
         }
     }
 
