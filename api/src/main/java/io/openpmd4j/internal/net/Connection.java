@@ -31,7 +31,7 @@ public final class Connection implements AutoCloseable {
     private final SocketChannel channel;
     private final Selector readable;
     private final ByteBuffer input = ByteBuffer.allocateDirect(INPUT_BYTES).limit(0);
-    private final boolean quickAck;
+    private volatile boolean quickAck;
     private @Nullable Selector writable;
     private String peer = "";
 
@@ -82,13 +82,18 @@ public final class Connection implements AutoCloseable {
         return peer;
     }
 
+    /** Notes that the peer sends small messages at once, so that it needs no prompt acknowledgements, each a packet of its own. */
+    public void expectNoDelay() {
+        quickAck = false;
+    }
+
     /** Waits for a byte to read. Returns false at the timeout, after {@link #wake}, or if the thread is interrupted. */
     public boolean awaitInput(Duration timeout) throws IOException {
-        if (input.hasRemaining() || fill()) {
+        if (input.hasRemaining()) {
             return true;
         }
         acknowledge();
-        return !timeout.isNegative() && select(readable, timeout) && fill();
+        return (timeout.isNegative() || select(readable, timeout)) && fill();
     }
 
     /** Ends the current or the next {@link #awaitInput}, unless a read comes first. */

@@ -32,6 +32,9 @@ public final class FrameReader {
     static final int LONG_MESSAGE = 0x434d4200;
     static final int FORMAT_HEADER = 16 + FfsStruct.ID_BYTES;
 
+    /** The high half of the process ID in this library's handshake. */
+    static final int OUR_MARK = 0x4a34;
+
     private static final int OLD_PROCESS_ID = 5;
     private static final int MAX_FORMATS = 64;
     private static final int MAX_DESCRIPTION_BYTES = 8 << 10;
@@ -65,6 +68,11 @@ public final class FrameReader {
 
     public boolean hasHandshake() {
         return process >= 0;
+    }
+
+    /** Whether the peer is most likely this library. Nothing but speed may depend on it. */
+    public boolean isOurPeer() {
+        return process >> 16 == OUR_MARK;
     }
 
     /** Whether the peer is ADIOS2 2.10 or older. */

@@ -11,8 +11,8 @@ import java.util.SplittableRandom;
 public final class FrameWriter {
     private static final int HANDSHAKE_VERSION_AND_SIZE = 0x01000014;
 
-    /** Any number serves but 5, which marks ADIOS2 up to 2.10. */
-    private static final int PROCESS_ID = 1 << 30 | new SplittableRandom().nextInt(1 << 30);
+    /** To ADIOS2 it is a random number. */
+    private static final int PROCESS_ID = FrameReader.OUR_MARK << 16 | new SplittableRandom().nextInt(1 << 16);
 
     private final Set<Message> described = EnumSet.noneOf(Message.class);
 

@@ -155,7 +155,9 @@ final class WriterLink implements AutoCloseable {
                 return false;
             }
             Incoming message = frames.next(MAX_WAITING_BYTES);
-            if (message != null && message.message() == Message.REPLY) {
+            if (message == null && frames.isOurPeer()) {
+                connection.expectNoDelay();
+            } else if (message != null && message.message() == Message.REPLY) {
                 readReply(message);
             } else if (message != null && message.message() != Message.OTHER) {
                 keep(message);

@@ -100,6 +100,9 @@ final class Session implements Runnable {
         if (frames.next(0) != null || !frames.hasHandshake()) {
             throw new DamagedDataException("it did not begin with a handshake");
         }
+        if (frames.isOurPeer()) {
+            connection.expectNoDelay();
+        }
         connection.write(OPENING, FrameWriter.answer());
         for (int count = 0; !admitted; count++) {
             Incoming first = frames.next(MAX_STRANGER_BYTES);
