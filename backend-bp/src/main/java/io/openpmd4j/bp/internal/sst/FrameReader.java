@@ -5,7 +5,6 @@ import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.memory.PooledBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -170,9 +169,9 @@ public final class FrameReader {
     }
 
     private Bytes read(int count) throws IOException {
-        ByteBuffer bytes = PooledBuffer.allocate(count);
-        source.read(bytes);
-        return new Bytes(bytes.array());
+        byte[] bytes = new byte[count];
+        source.read(ByteBuffer.wrap(bytes));
+        return new Bytes(bytes);
     }
 
     private void skip(long count) throws IOException {

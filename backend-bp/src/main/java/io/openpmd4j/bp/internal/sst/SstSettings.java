@@ -50,11 +50,18 @@ public final class SstSettings {
 
     private final Options options;
 
-    /** Which readers get a step, in the order of ADIOS2's numbers. */
+    /** Which readers get a step. */
     public enum Distribution {
-        ALL,
-        ROUND_ROBIN,
-        ON_DEMAND
+        ALL(0),
+        ROUND_ROBIN(1),
+        ON_DEMAND(2);
+
+        /** Its number on the wire. */
+        public final int code;
+
+        Distribution(int code) {
+            this.code = code;
+        }
     }
 
     public SstSettings(Options options) {

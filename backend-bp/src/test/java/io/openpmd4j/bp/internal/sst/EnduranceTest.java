@@ -11,6 +11,7 @@ import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -115,6 +116,8 @@ class EnduranceTest {
     void killingOneSideNeverHangsTheOther() throws IOException, InterruptedException {
         Random random = new Random(Long.getLong("sst.seed", 1));
         for (int kill = 0; kill < KILLS; kill++) {
+            // The port that a killed writer's file names may be another program's by now.
+            Files.deleteIfExists(directory.resolve("s.sst"));
             boolean killsWriter = kill % 2 == 0;
             Process writer = start("write", killsWriter ? Long.MAX_VALUE : 300, 0);
             Process reader = start("read", 0, 1);

@@ -2,7 +2,6 @@ package io.openpmd4j.bp.internal.sst;
 
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.options.Compression;
-import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.StreamContract;
 import java.util.List;
@@ -46,7 +45,7 @@ class RandomStreamsTest {
     class InGroupEncoding extends Sst {
         @Override
         protected Options options() {
-            return Streams.with("statistics=true").withEncoding(Encoding.GROUP);
+            return Options.parse("encoding = 'group'\ndataset.checksums = true\nadios2.sst.statistics = true");
         }
     }
 }

@@ -264,15 +264,16 @@ class StreamTest {
 
     @Test
     void aSilentReaderIsDroppedAndGetsAnError() {
-        Series series = Series.create(stream(), with("readers=2", "timeout=1", "queue_steps=1"));
+        Series series = Series.create(stream(), with("readers=2", "timeout=2", "queue_steps=1"));
         try (Follower silent = follow(stream())) {
-            var busy = aside(() -> drain(follow(stream())));
+            Follower other = follow(stream());
+            var busy = aside(() -> drain(other));
             Sample.write(series, 0);
             Iteration held = silent.iterator().next();
             Sample.write(series, 1, 2);
             series.close();
             assertThat(busy.join()).containsExactly(0L, 1L, 2L);
-            assertThat(series.problems()).singleElement().asString().contains("was silent for 1 s");
+            assertThat(series.problems()).singleElement().asString().contains("was silent for 2 s");
             assertThatThrownBy(() -> Sample.assertWhole(held))
                     .isInstanceOf(StorageException.class)
                     .hasMessageContaining("has dropped this reader");

@@ -19,6 +19,7 @@ import io.openpmd4j.internal.text.Messages;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,23 +66,26 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
             if (parameters == null || dataIds.size() != addresses.size()) {
                 throw new DamagedDataException("the writer's answer is incomplete");
             }
-            requireSupported(parameters);
+            requireBp5(parameters);
             columnMajor = parameters.number("IsRowMajor") == 0;
-            distribution = SstSettings.Distribution.values()[(int) parameters.number("StepDistributionMode")];
+            distribution = distributionOf(parameters.number("StepDistributionMode"));
             links.put(addresses.get(0).text("ContactInfo"), control);
         } catch (OpenPmdException e) {
             throw Cleanup.after(e, () -> control.closeAfter(messageOf(Message.READER_CLOSE)));
         }
     }
 
-    private void requireSupported(Incoming parameters) {
+    private static void requireBp5(Incoming parameters) {
         if (parameters.number("MarshalMethod") != BP5_MARSHALLING) {
             throw needs("packs its steps in another format than BP5", "MarshalMethod=BP5");
         }
-        long mode = parameters.number("StepDistributionMode");
-        if (mode < 0 || mode >= SstSettings.Distribution.values().length) {
-            throw needs("hands out its steps in an unknown way", "StepDistributionMode=AllToAll");
-        }
+    }
+
+    private static SstSettings.Distribution distributionOf(long code) {
+        return Arrays.stream(SstSettings.Distribution.values())
+                .filter(known -> known.code == code)
+                .findFirst()
+                .orElseThrow(() -> needs("hands out its steps in an unknown way", "StepDistributionMode=AllToAll"));
     }
 
     private static UnsupportedFeatureException needs(String finding, String parameter) {

@@ -59,7 +59,7 @@ public final class StepDecoder {
         if (variableRecords.size() != ranks) {
             throw new DamagedDataException("it has " + variableRecords.size() + " ranks, and the writer " + ranks);
         }
-        Map<Bytes, FfsStruct> structs = new IdentityHashMap<>();
+        IdentityHashMap<Bytes, FfsStruct> structs = new IdentityHashMap<>();
         variableRecords.forEach(record -> structs.put(record, descriptions.of(record)));
         descriptions.trim(2 * ranks);
         Step variables = new Bp5Step(variableRecords, record -> requireNonNull(structs.get(record)), columnMajor);

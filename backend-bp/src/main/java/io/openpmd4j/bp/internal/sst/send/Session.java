@@ -187,7 +187,7 @@ final class Session implements Runnable {
                 .number("NextStepNumber", queue.join(subscriber));
         response.child("WriterConfigParams")
                 .number("MarshalMethod", BP5_MARSHALLING)
-                .number("StepDistributionMode", server.distribution.ordinal())
+                .number("StepDistributionMode", server.distribution.code)
                 .number("IsRowMajor", 1)
                 .text("DataTransport", "evpath")
                 .text("ControlTransport", "sockets");
