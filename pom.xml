@@ -24,6 +24,7 @@
     <module>backend-zarr</module>
     <module>backend-bp</module>
     <module>backend-json</module>
+    <module>storage-s3</module>
     <module>analysis</module>
     <module>viewer</module>
     <module>cli</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>io.openpmd4j</groupId>
         <artifactId>openpmd4j-backend-json</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.openpmd4j</groupId>
+        <artifactId>openpmd4j-storage-s3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

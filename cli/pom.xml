@@ -50,6 +50,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-storage-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

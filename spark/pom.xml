@@ -49,6 +49,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.openpmd4j</groupId>
+      <artifactId>openpmd4j-storage-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>4.3.0</version>
@@ -97,6 +102,11 @@
                   <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>io.openpmd4j.spark.internal.jackson</shadedPattern>
                 </relocation>
+                <!-- A cluster that reads S3 through Hadoop has an SDK of its own. -->
+                <relocation>
+                  <pattern>software.amazon</pattern>
+                  <shadedPattern>io.openpmd4j.spark.internal.amazon</shadedPattern>
+                </relocation>
               </relocations>
               <filters combine.children="append">
                 <filter>
@@ -135,6 +145,8 @@
                     <exclude>io.openpmd4j:openpmd4j-api</exclude>
                     <exclude>io.openpmd4j:openpmd4j-analysis</exclude>
                     <exclude>io.openpmd4j:openpmd4j-backend-*</exclude>
+                    <exclude>io.openpmd4j:openpmd4j-storage-*</exclude>
+                    <exclude>software.amazon.awssdk:*</exclude>
                     <exclude>io.jhdf:*</exclude>
                     <exclude>dev.zarr:*</exclude>
                     <exclude>com.fasterxml.jackson.dataformat:jackson-dataformat-toml</exclude>

@@ -37,7 +37,8 @@ module io.openpmd4j {
     exports io.openpmd4j.internal.concurrent to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
-            io.openpmd4j.backend.zarr;
+            io.openpmd4j.backend.zarr,
+            io.openpmd4j.storage.aws;
     exports io.openpmd4j.internal.format to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
@@ -54,10 +55,13 @@ module io.openpmd4j {
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.zarr;
+    exports io.openpmd4j.internal.remote to
+            io.openpmd4j.storage.aws;
     exports io.openpmd4j.internal.resource to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
-            io.openpmd4j.backend.zarr;
+            io.openpmd4j.backend.zarr,
+            io.openpmd4j.storage.aws;
     exports io.openpmd4j.internal.settings to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
@@ -67,7 +71,8 @@ module io.openpmd4j {
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,
             io.openpmd4j.backend.json,
-            io.openpmd4j.backend.zarr;
+            io.openpmd4j.backend.zarr,
+            io.openpmd4j.storage.aws;
     exports io.openpmd4j.internal.text to
             io.openpmd4j.backend.bp,
             io.openpmd4j.backend.hdf,

@@ -32,6 +32,9 @@ public final class Repair {
     public static List<Problem> run(Path named, Options options) {
         Path path = Storages.restoreUrl(named);
         Locator.requireWritable(path);
+        if (Storages.isUrl(path)) {
+            return clearUploads(path, options);
+        }
         // A writer that died before its first commit may have left nothing but leftovers.
         boolean absent = Storages.of(path).kind(path) == Kind.ABSENT;
         Location location = absent ? Locator.toWrite(path, options) : Locator.toRead(path, options);
@@ -68,5 +71,21 @@ public final class Repair {
             }
         }
         return report;
+    }
+
+    /** Containers in an object store are whole or absent, so only uploads can be unfinished. */
+    private static List<Problem> clearUploads(Path path, Options options) {
+        Location location = Locator.toWrite(path, options);
+        try {
+            List<Path> cleared = location.clearUploads();
+            if (cleared.isEmpty() && location.containers().isEmpty()) {
+                throw new StorageException("no such file or directory").at(path.toString());
+            }
+            return cleared.stream()
+                    .map(place -> Problem.warning(place.toString(), "removed what a killed writer had not finished"))
+                    .toList();
+        } finally {
+            location.storage().release();
+        }
     }
 }

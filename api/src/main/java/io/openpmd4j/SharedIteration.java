@@ -117,7 +117,8 @@ public final class SharedIteration implements AutoCloseable {
      *
      * @param count the number of parts, which are numbered from 0 without a gap
      * @param runner runs the given tasks anywhere and in any order, and returns when each has succeeded. It is called only
-     *     if the backend has such work: HDF5 and Zarr put in place what no one part could, while BP has none
+     *     if the backend has such work: HDF5 and Zarr put in place what no one part could, while BP has none. In S3 the
+     *     calling process does that work
      */
     public synchronized void commit(int count, Consumer<? super List<AssemblyTask>> runner) {
         requireOpen();
@@ -161,6 +162,10 @@ public final class SharedIteration implements AutoCloseable {
         synchronized (series.handler) {
             assembly = directory.plan(tree, context, series.backend.limits());
         }
+        if (directory.remote() != null) {
+            directory.runAll(assembly.steps(), context);
+            return assembly;
+        }
         List<AssemblyTask> tasks = new ArrayList<>();
         for (byte[] step : assembly.steps()) {
             if (step.length > 0) {
@@ -200,7 +205,7 @@ public final class SharedIteration implements AutoCloseable {
             if (!ended) {
                 ended = true;
                 try {
-                    directory.delete();
+                    directory.delete(series.opened.storage());
                 } catch (OpenPmdException e) {
                     String why =
                             "parts are left behind: " + e.at(directory.place()).reason();

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.backend;
 
+import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.data.Attribute;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.DamagedDataException;
@@ -67,6 +69,9 @@ final class FilePerIterationBackend extends AbstractBackend {
 
     /** The paths of the root's nodes that have changed since the newest file was written. */
     private final Set<String> unpublished = new TreeSet<>();
+
+    /** In an object store, the attributes of the root and of {@code data} in the latest file. */
+    private final Map<String, Map<String, Attribute>> storedRoot = new HashMap<>();
 
     /** @param lazy whether a remote directory is listed only on demand */
     FilePerIterationBackend(Location location, FormatContext context, boolean lazy) {
@@ -242,7 +247,11 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
         // An open iteration's file will carry the changes.
         if (!unpublished.isEmpty() && !drafts.anyOpen()) {
-            updateNewestRoot();
+            if (context.storage().isRemote()) {
+                dropUnchanged();
+            } else {
+                updateNewestRoot();
+            }
         }
     }
 
@@ -271,7 +280,8 @@ final class FilePerIterationBackend extends AbstractBackend {
         context.output().rename(Staging.beside(file), file);
         writers.remove(draft);
         files().indices().add(draft.index());
-        if (files().indices().last().orElseThrow() == draft.index()) {
+        noteRootStored();
+        if (context.storage().isRemote() || files().indices().last().orElseThrow() == draft.index()) {
             unpublished.clear();
             rootIndex = OptionalLong.empty();
         }
@@ -388,6 +398,21 @@ final class FilePerIterationBackend extends AbstractBackend {
         return context.storage().status(Staging.beside(fileOf(draft.index()))).key();
     }
 
+    /** An object cannot be changed, so the root waits for the next iteration, unless it is as it was. */
+    private void dropUnchanged() {
+        unpublished.removeIf(path -> storedRoot.containsKey(path)
+                && drafts.root.obtain(path).attributes().equals(storedRoot.get(path)));
+    }
+
+    private void noteRootStored() {
+        if (context.storage().isRemote()) {
+            for (String path : List.of("", NodePaths.DATA)) {
+                DraftNode node = drafts.root.find(path);
+                storedRoot.put(path, node == null ? Map.of() : Map.copyOf(node.attributes()));
+            }
+        }
+    }
+
     /** Puts changed attributes of the root into the newest file, which is where readers look for them. */
     private void updateNewestRoot() {
         OptionalLong newest = files().indices().last();
@@ -421,6 +446,7 @@ final class FilePerIterationBackend extends AbstractBackend {
             InheritedRoot rest = new InheritedRoot();
             rest.read(view, location.format().limits(Encoding.FILE));
             inherited = rest;
+            noteRootStored();
             return drafts.root.obtain(NodePaths.DATA);
         });
     }
@@ -462,7 +488,11 @@ final class FilePerIterationBackend extends AbstractBackend {
             cleanup.run(() -> abandon(draft));
         }
         cleanup.finish();
-        unpublished.removeAll(List.of("", NodePaths.DATA));
+        if (unpublished.removeAll(List.of("", NodePaths.DATA)) && !storedRoot.isEmpty() && !failed) {
+            throw new MisuseException("the root's attributes changed after the last iteration and are in no file;"
+                            + " an object cannot be changed, so set them before a commit")
+                    .at(path().toString());
+        }
         if (!failed && !unpublished.isEmpty()) {
             throw new MisuseException(
                             Messages.list(unpublished) + " changed after the last iteration and is in no file;"

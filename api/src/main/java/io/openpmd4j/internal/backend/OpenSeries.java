@@ -122,7 +122,7 @@ public record OpenSeries(
                     lock,
                     continued);
         } catch (RuntimeException e) {
-            throw Cleanup.after(e, lock::close);
+            throw Cleanup.after(Cleanup.after(e, lock::close), storage::release);
         }
     }
 

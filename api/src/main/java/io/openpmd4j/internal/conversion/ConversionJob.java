@@ -115,9 +115,9 @@ public final class ConversionJob {
                         : receives ? Follower.open(input, settings.inputOptions) : null;
                 Series source = follower == null ? Series.open(input, settings.inputOptions) : follower.series()) {
             PathOverlap.requireApart(settings, target);
-            if (ranks && !settings.append) {
-                // Ranks remove an old output when they start, so they must know by then that they have something to
-                // copy.
+            boolean removesFirst = ranks || (target.storage().isRemote() && options.overwrite() && follower == null);
+            if (removesFirst && !settings.append) {
+                // The old output goes at the start, so it must be known by then that there is something to copy.
                 settings.newSelection().requireAnyIteration(source);
             }
             if (follower != null || settings.append || ranks || stream != null) {

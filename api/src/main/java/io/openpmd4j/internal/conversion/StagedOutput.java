@@ -35,6 +35,17 @@ public final class StagedOutput implements AutoCloseable {
     public static void build(Location target, JobSettings settings, ConversionReport report, Consumer<Path> writer) {
         boolean overwrite = settings.outputOptions.overwrite();
         target.containersToReplace(overwrite);
+        if (target.storage().isRemote()) {
+            // An object store cannot swap, so the output is written in place, one whole iteration at a time.
+            try {
+                writer.accept(target.path());
+            } catch (TreeCopy.Unreadable e) {
+                throw e.reason();
+            } finally {
+                target.storage().release();
+            }
+            return;
+        }
         try (StagedOutput stage = new StagedOutput(target, settings.output)) {
             // Clearing may bring back an output that a killed job had moved aside.
             stage.clear();

@@ -63,12 +63,12 @@ public record Location(
 
     /** Returns the hidden directory in which a whole series is built before it replaces this one. */
     public Path stage() {
-        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + ".staged");
+        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + Staging.STAGED);
     }
 
     /** Returns the hidden directory in which several writers meet, and keep their parts until these are published. */
     public Path parts() {
-        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + ".parts");
+        return path.resolveSibling("." + nameForAnyPadding().replace("%", "") + Staging.PARTS);
     }
 
     /** Returns whether a name is that of a container of this series, with any padding. */
@@ -88,6 +88,10 @@ public record Location(
     /** Returns the hidden containers that a killed writer of this series left. */
     public List<Path> leftovers() {
         List<Path> leftovers = new ArrayList<>();
+        if (storage.isRemote()) {
+            // There is no lock, so what is there may be a live writer's.
+            return leftovers;
+        }
         if (storage.kind(stage()) != Kind.ABSENT) {
             leftovers.add(stage());
         }
@@ -125,6 +129,19 @@ public record Location(
         output().deleteTree(leftover);
     }
 
+    /** Removes what killed writers left in an object store, and returns the places. It refuses if one is still uploading. */
+    public List<Path> clearUploads() {
+        String start = pattern == null ? nameForAnyPadding() : pattern.prefix();
+        List<Path> cleared = new ArrayList<>(output().clearUploads(start, this::isContainerName));
+        String parts = String.valueOf(parts().getFileName());
+        output().clearUploads(parts, parts::equals);
+        if (storage.kind(parts()) != Kind.ABSENT) {
+            output().deleteTree(parts());
+            cleared.add(parts());
+        }
+        return cleared;
+    }
+
     /** Refuses to go on if the series exists and may not be replaced; returns its containers otherwise. */
     public List<Path> containersToReplace(boolean overwrite) {
         List<Path> existing = containers();
@@ -147,7 +164,7 @@ public record Location(
 
     /** Deletes a container so that no reader sees a part of it; with {@code sync}, not even after power loss. */
     public void delete(Path container, boolean sync) {
-        if (storage.kind(container) == Kind.DIRECTORY) {
+        if (!storage.isRemote() && storage.kind(container) == Kind.DIRECTORY) {
             Path hidden = Staging.beside(container);
             output().deleteTree(hidden);
             output().rename(container, hidden);

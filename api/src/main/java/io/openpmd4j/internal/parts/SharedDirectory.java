@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.parts;
 
+import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.options.StorageOptions;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
@@ -36,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param series the absolute path of the series
  * @param name its name inside the series' hidden directory
+ * @param remote how to reach the object store; null for a file system
  */
 public record SharedDirectory(
         String series,
@@ -45,10 +48,12 @@ public record SharedDirectory(
         Durability durability,
         boolean plainTree,
         long index,
-        String name)
+        String name,
+        @Nullable StorageOptions remote)
         implements Serializable {
     private static final String PART = "part.";
     private static final String DONE = "done.";
+    private static final String OPEN = "open";
 
     /** Creates the directory, for the holder of the series' lock. */
     public static SharedDirectory create(OpenSeries series, Options options, long index) {
@@ -61,14 +66,20 @@ public record SharedDirectory(
                 options.durability(),
                 options.plainTree(),
                 index,
-                MessageFile.uniqueName());
-        Location location = shared.locate();
+                MessageFile.uniqueName(),
+                series.storage().isRemote() ? options.storage() : null);
+        Location location = shared.locate(series.storage());
         try {
             location.format().parts();
         } catch (OpenPmdException e) {
             throw e.at(backend.path().toString());
         }
         location.output().createDirectories(shared.pathIn(location));
+        if (shared.remote != null) {
+            // An object store has no empty directories.
+            location.output().create(shared.pathIn(location).resolve(OPEN)).close();
+            location.output().share(shared.pathIn(location), OPEN);
+        }
         return shared;
     }
 
@@ -106,7 +117,7 @@ public record SharedDirectory(
 
     /** Joins the trees of the parts below {@code count}, which must be all that there are. Changes nothing. */
     public JoinedTree join(int count, WritableStorage storage) {
-        Path directory = existing(locate());
+        Path directory = existing(locate(storage));
         Set<String> present = new HashSet<>(storage.list(directory));
         present.removeIf(file -> !file.startsWith(PART));
         List<String> missing = new ArrayList<>();
@@ -123,7 +134,7 @@ public record SharedDirectory(
                             + Messages.list(present.stream().sorted().toList()))
                     .at(place());
         }
-        JoinedTree tree = new JoinedTree(Path.of(series), index, "part");
+        JoinedTree tree = new JoinedTree(Locator.pathOf(series), index, "part");
         try {
             for (int number = 0; number < count; number++) {
                 tree.add(Manifest.of(MessageFile.read(storage, directory.resolve(PART + number), 0)));
@@ -154,6 +165,16 @@ public record SharedDirectory(
         location.output().rename(done, directory.resolve(DONE + number));
     }
 
+    /** Runs the assembly in this process, as it must in an object store: the iteration is built on the driver's disk. */
+    public void runAll(List<byte[]> steps, FormatContext context) {
+        Location location = locate(context.storage());
+        for (byte[] step : steps) {
+            if (step.length > 0) {
+                location.format().parts().run(context, pathIn(location), step);
+            }
+        }
+    }
+
     /** Refuses to go on after a runner that has left out an assembly step, whose values would read as zero. */
     public void requireDone(int count) {
         Location location = locate();
@@ -166,9 +187,13 @@ public record SharedDirectory(
     }
 
     /** Deletes the directory, first taking it out of the reach of attempts that are still running. */
-    public void delete() {
-        Location location = locate();
+    public void delete(WritableStorage ofSeries) {
+        Location location = locate(ofSeries);
         WritableStorage storage = location.output();
+        if (remote != null) {
+            storage.deleteTree(pathIn(location));
+            return;
+        }
         Path away = Staging.beside(pathIn(location));
         if (storage.renamesOpenFiles()) {
             storage.rename(pathIn(location), away);
@@ -193,7 +218,13 @@ public record SharedDirectory(
     }
 
     private Location locate() {
-        return Locator.toWrite(Path.of(series), Options.defaults().withBackend(backend));
+        Options options = Options.defaults().withBackend(backend);
+        return Locator.toWrite(Locator.pathOf(series), remote == null ? options : options.withStorage(remote));
+    }
+
+    /** What the driver has built for an object store is in its own storage alone. */
+    private Location locate(ReadableStorage ofSeries) {
+        return remote == null ? locate() : locate().through(ofSeries);
     }
 
     private Path pathIn(Location location) {

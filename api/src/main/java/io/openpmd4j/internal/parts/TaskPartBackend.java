@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.parts;
 
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.backend.SpeciesCount;
@@ -40,7 +41,10 @@ final class TaskPartBackend extends PartBackend {
         for (Draft draft : store.store(batch)) {
             byte[] finished = store.finish(draft).toBytes();
             store.close();
+            Path directory = Staging.parentOf(manifest);
+            context.output().share(directory, String.valueOf(ownManifest.getFileName()));
             MessageFile.post(context.output(), ownManifest, manifest, List.of(finished));
+            context.output().share(directory, String.valueOf(manifest.getFileName()));
             iterations().add(draft.index());
         }
     }

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.remote;
 
+import org.jspecify.annotations.Nullable;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.memory.LruCache;
@@ -89,6 +90,12 @@ public final class RemoteStorage implements ReadableStorage {
     /** Returns what the server calls the version of a file that was last seen. */
     public String tagOf(Path file) {
         return versionOf(url(file)).tag();
+    }
+
+    /** Asks for the tag of a file; null if there is no such file. */
+    public @Nullable String currentTag(Path file) {
+        Version version = blocks.fetch(new Blocks.Run(url(file), null, 0, 1), null);
+        return version.kind() == Kind.FILE ? version.tag() : null;
     }
 
     @Override

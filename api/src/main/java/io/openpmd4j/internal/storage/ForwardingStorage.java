@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.storage;
 
+import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,21 @@ public abstract class ForwardingStorage implements WritableStorage {
     @Override
     public void createDirectory(Path directory) {
         target.writable().createDirectory(directory);
+    }
+
+    @Override
+    public List<Path> createDirectories(Path directory) {
+        return isRemote() ? target.writable().createDirectories(directory) : WritableStorage.super.createDirectories(directory);
+    }
+
+    @Override
+    public void share(Path directory, String prefix) {
+        target.writable().share(directory, prefix);
+    }
+
+    @Override
+    public List<Path> clearUploads(String start, Predicate<String> isName) {
+        return target.writable().clearUploads(start, isName);
     }
 
     @Override

@@ -5,7 +5,14 @@ import java.util.function.Predicate;
 
 /** Names what is written beside its final place, hidden from readers until it is renamed. */
 public final class Staging {
+    /** Ends the name of the directory in which several writers keep their parts. */
+    public static final String PARTS = ".parts";
+
+    /** Ends the name of the directory in which a series is built to replace another. */
+    public static final String STAGED = ".staged";
+
     private static final String SUFFIX = ".partial";
+    private static final String SPILL = ".spill";
 
     private Staging() {}
 
@@ -16,7 +23,7 @@ public final class Staging {
 
     /** Returns the hidden name of the file in which a container's writer keeps what does not fit in memory. */
     public static Path spillBeside(Path container) {
-        return container.resolveSibling("." + container.getFileName() + ".spill");
+        return container.resolveSibling("." + container.getFileName() + SPILL);
     }
 
     /** Returns whether a name is that of a staged file whose target passes the test, or of a format's hidden file beside one. */
@@ -28,6 +35,12 @@ public final class Staging {
             }
         }
         return false;
+    }
+
+    /** Returns whether a name is one of those under which writers work. */
+    public static boolean isHidden(String name) {
+        return name.startsWith(".")
+                && (name.contains(SUFFIX) || name.endsWith(SPILL) || name.endsWith(PARTS) || name.endsWith(STAGED));
     }
 
     /** Returns the directory that holds {@code path}, also for a bare name. */

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.storage;
 
+import java.util.function.Predicate;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ public interface WritableStorage extends ReadableStorage {
         return false;
     }
 
-    /** Deletes a file, a link or an empty directory; nothing happens if it is absent. */
+    /** Deletes a file, a link or an empty directory, or on a remote storage any directory; nothing happens if it is absent. */
     void delete(Path path);
 
     /** Makes the creations, renames and deletions in a directory survive power loss. */
@@ -53,6 +54,18 @@ public interface WritableStorage extends ReadableStorage {
 
     /** Gives a new file a status that no earlier file at its path had, even if the clock of the file system is coarse. */
     void touch(Path file);
+
+    /** Shows other machines what this process has finished in a directory of parts, under the names with a prefix. */
+    default void share(Path directory, String prefix) {}
+
+    /**
+     * Removes the unfinished uploads of some names beside the series, or of anything below them, and returns their paths.
+     *
+     * @param start what all those names start with
+     */
+    default List<Path> clearUploads(String start, Predicate<String> isName) {
+        return List.of();
+    }
 
     /** Creates a directory and its missing parents. Returns the directories that gained an entry. */
     default List<Path> createDirectories(Path directory) {
@@ -75,7 +88,7 @@ public interface WritableStorage extends ReadableStorage {
 
     /** Deletes a file or a whole directory, without following links. */
     default void deleteTree(Path path) {
-        if (!isLink(path) && kind(path) == Kind.DIRECTORY) {
+        if (!isRemote() && !isLink(path) && kind(path) == Kind.DIRECTORY) {
             for (String name : list(path)) {
                 deleteTree(path.resolve(name));
             }

@@ -183,8 +183,8 @@ final class PartWriter implements PartFormat.Writer {
         void add(String path, Arrived arrived) {
             OpenDataset dataset = part.datasets.computeIfAbsent(path, key -> new OpenDataset());
             List<Box> rest = arrived.joined();
-            // Where growable rows end up is not known yet.
-            if (!arrived.spec.growable()) {
+            // Where growable rows end up is not known yet, and in an object store no file is shared.
+            if (!arrived.spec.growable() && !context.storage().isRemote()) {
                 Codec codec = rules.codec(arrived.spec);
                 rest = codec == null
                         ? addInPlace(path, dataset, arrived, rest)

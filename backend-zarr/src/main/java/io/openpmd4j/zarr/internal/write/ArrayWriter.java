@@ -139,7 +139,7 @@ final class ArrayWriter implements ChunkStore {
     void addFinishing(List<Runnable> jobs) {
         for (String name : changed) {
             ChunkFile file = requireNonNull(files.get(name));
-            if (file.isUnfinished() || context.sync()) {
+            if (file.isUnfinished() || (context.sync() && !storage.isRemote())) {
                 Path path = directory.resolve(name);
                 jobs.add(() -> {
                     try (WritableFile opened = storage.openToWrite(path)) {
@@ -162,7 +162,7 @@ final class ArrayWriter implements ChunkStore {
     }
 
     private void write(ChunkFile file, Path path, List<Layers> chunks) {
-        if (visible && (encoded || file.isEmpty())) {
+        if (visible && (encoded || file.isEmpty() || storage.isRemote())) {
             replace(file, path, chunks.get(0));
             return;
         }
@@ -180,6 +180,9 @@ final class ArrayWriter implements ChunkStore {
                     file.writeEncoded(opened, chunk, bytes.buffer());
                 }
             } else {
+                if (earlier != null) {
+                    opened.write(earlier.read(0, earlier.size()), 0);
+                }
                 file.write(opened, List.of(chunk));
             }
             finish(file, opened);

@@ -1,0 +1,195 @@
+package io.openpmd4j.s3.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.io.MoreFiles;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Repair;
+import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.data.Box;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.storage.UrlPath;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.StorageOptions;
+import io.openpmd4j.testdata.Child;
+import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.Sample;
+import io.openpmd4j.testdata.server.Minio;
+import io.openpmd4j.testdata.server.ObjectServer;
+import io.openpmd4j.testdata.server.WebServer;
+import io.openpmd4j.validate.Diff;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** The contract on a real server, and beside zarr-python. */
+@Tag(Peers.TAG)
+class MinioTest extends S3Contract {
+    private static final int ITERATIONS = 4;
+
+    /** The size of the series that is converted with a small heap. */
+    private static final long MEBIBYTES = Long.getLong("s3.mebibytes", 96);
+
+    private static Minio minio;
+
+    @BeforeAll
+    static void start(@TempDir Path home) throws IOException {
+        minio = new Minio(home);
+    }
+
+    @AfterAll
+    static void stop() {
+        minio.close();
+    }
+
+    @Override
+    StorageOptions server() {
+        return minio.options();
+    }
+
+    @Override
+    void put(String key, Path file) {
+        new Uploads(new Requests(server()), server().timeout())
+                .put((UrlPath) home().resolve("/" + key), MoreFiles.asByteSource(file), null)
+                .orElseThrow();
+    }
+
+    @Test
+    void zarrPythonReadsOursAndWeReadIts() {
+        for (String name : List.of("ours.zarr", "ours_%T.h5")) {
+            try (Series series = Series.create(home().resolve(name), options())) {
+                Sample.write(series, 1, 2);
+            }
+        }
+        String values = Arrays.toString(Sample.values(1, 6));
+        assertThat(Peers.run(
+                                Minio.ENVIRONMENT,
+                                "python",
+                                Peers.inProject("testdata/peers/remote/s3_store.py"),
+                                minio.url(),
+                                home())
+                        .succeeded())
+                .isEqualTo("zarr ['1', '2'] " + values + "\nhdf5 " + values + "\n");
+        double[] expected = new double[24];
+        Arrays.setAll(expected, i -> i < 16 ? i + 10 : 0);
+        for (String name : List.of("v2.zarr", "v3.zarr")) {
+            for (String consolidated : List.of("true", "false")) {
+                try (Series series =
+                        Series.open(home().resolve(name), options().withSetting("zarr.consolidate", consolidated))) {
+                    var rho = series.iteration(10).group().dataset("meshes/rho");
+                    assertThat(rho.load().toDoubles()).isEqualTo(expected);
+                    assertThat(rho.blocks()).hasSize(4);
+                    assertThat(series.iterations()).extracting(Iteration::index).containsExactly(5L, 10L);
+                }
+            }
+        }
+    }
+
+    @Test
+    void withoutCredentialsAPrivateBucketIsForbidden() {
+        Options anonymous = Options.defaults().withStorage(server().withS3Anonymous(true));
+        assertThatThrownBy(() -> Series.open(home().resolve("s.zarr"), anonymous))
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("403 AccessDenied");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void aConversionFromHttpIsKilledRepairedAndFinishedWithASmallHeap(String name) throws Exception {
+        Path input = writeLargeSeries();
+        Path output = home().resolve(name);
+        List<String> flags = new ArrayList<>(ObjectServer.JVM_FLAGS);
+        flags.addAll(List.of("-Xmx128m", "-Djava.io.tmpdir=" + directory));
+        try (WebServer web = new WebServer(input.getParent(), false)) {
+            List<Object> command = Child.java(flags, Convert.class, web.url() + "/in.h5", output, minio.url());
+            Process killed = new ProcessBuilder(command.stream().map(String::valueOf).toList())
+                    .inheritIO()
+                    .start();
+            try {
+                await(() -> !killed.isAlive() || keys().stream().anyMatch(key -> key.matches(".*[/_][12](\\.\\w+)?~upload")));
+            } finally {
+                killed.destroyForcibly().waitFor();
+            }
+            try (Series series = Series.open(output, options())) {
+                assertThat(series.iterations()).isNotEmpty().allMatch(Iteration::isWhole);
+            }
+            Repair.run(output, options());
+            assertThat(keys()).noneMatch(key -> key.endsWith(Claim.SUFFIX));
+            assertThat(Clients.of(server()).listMultipartUploads(list -> list.bucket(ObjectServer.BUCKET)).uploads())
+                    .isEmpty();
+            Child.run(command).succeeded();
+        }
+        try (Series original = Series.open(input);
+                Series copy = Series.open(output, options())) {
+            assertThat(copy.iterations()).hasSize(ITERATIONS);
+            List<Object> differences = new ArrayList<>();
+            Diff.of(original, copy).run(differences::add);
+            assertThat(differences).isEmpty();
+        }
+    }
+
+    private Path writeLargeSeries() {
+        Path input = directory.resolve("web/in.h5");
+        int row = 1 << 17;
+        long rows = MEBIBYTES / ITERATIONS;
+        try (Series series = Series.create(input)) {
+            double[] values = new Random(1).doubles(row).toArray();
+            for (long index = 0; index < ITERATIONS; index++) {
+                Iteration iteration = series.createIteration(index);
+                var dataset = iteration.group().createDataset("d", DataType.FLOAT64, rows, row);
+                for (long at = 0; at < rows; at++) {
+                    values[0] = index * rows + at;
+                    dataset.store(Box.of(new long[] {at, 0}, new long[] {1, row}), values);
+                }
+                iteration.commit();
+            }
+        }
+        return input;
+    }
+
+    private List<String> keys() {
+        return Clients.of(server())
+                .listObjectsV2Paginator(list -> list.bucket(ObjectServer.BUCKET).prefix(directory.getFileName() + "/"))
+                .contents()
+                .stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    private static void await(BooleanSupplier condition) {
+        for (Backoff wait = new Backoff(Duration.ofMillis(5)); !condition.getAsBoolean(); ) {
+            assertThat(wait.pause(Duration.ofMinutes(5))).isTrue();
+        }
+    }
+
+    /** Converts what the output lacks. A short timeout makes its claims expire soon. */
+    static final class Convert {
+        public static void main(String[] arguments) {
+            StorageOptions storage = StorageOptions.defaults()
+                    .withS3Endpoint(arguments[2])
+                    .withS3Region("us-east-1")
+                    .withTimeout(Duration.ofSeconds(6));
+            Conversion.of(Series.pathOf(arguments[0]), Series.pathOf(arguments[1]))
+                    .withOutputOptions(Options.defaults().withStorage(storage))
+                    .withAppend(true)
+                    .run();
+        }
+    }
+}

@@ -1,0 +1,282 @@
+package io.openpmd4j.s3.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.openpmd4j.Dataset;
+import io.openpmd4j.Iteration;
+import io.openpmd4j.Repair;
+import io.openpmd4j.Series;
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.data.Grid;
+import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.UrlPath;
+import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
+import io.openpmd4j.options.StorageOptions;
+import io.openpmd4j.testdata.Sample;
+import io.openpmd4j.testdata.server.ObjectServer;
+import io.openpmd4j.testdata.server.TestServer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The contract on the JDK's server, and a failure at each request. */
+class S3Test extends S3Contract {
+    @AutoClose
+    private static final ObjectServer SERVER = new ObjectServer();
+
+    private static final Runnable EMPTY = SERVER.snapshot();
+
+    /** With a larger step, only some requests fail in each test. */
+    private static final int STEP = Integer.getInteger("s3.step", 1);
+
+    @BeforeEach
+    void reset() {
+        EMPTY.run();
+        SERVER.reset();
+    }
+
+    @Override
+    StorageOptions server() {
+        return SERVER.options();
+    }
+
+    @Override
+    void put(String key, Path file) throws IOException {
+        SERVER.put(key, Files.readAllBytes(file));
+    }
+
+    private Options once() {
+        return options().withStorage(options().storage().withRetries(0));
+    }
+
+    /** Rewrites each claim as one that lasts for a millisecond, so that no test waits for a dead writer. */
+    private void expireClaims(Path path) throws IOException {
+        Requests requests = new Requests(server());
+        for (String key : SERVER.keys()) {
+            if (key.endsWith(Claim.SUFFIX)) {
+                Path target = path.resolve("/" + key.replace(Claim.SUFFIX, ""));
+                Claim.Note note = Claim.read(requests, (UrlPath) target).orElseThrow();
+                String large = note.largeKeys().isEmpty() ? "" : "\n" + String.join("\n", note.largeKeys());
+                SERVER.put(key, ("1\nold\n" + note.marker() + large).getBytes(StandardCharsets.UTF_8));
+            }
+        }
+    }
+
+    private static void commit(Path path, Options options, long index) {
+        try (Series series = Series.append(path, options)) {
+            Iteration iteration = series.createIteration(index);
+            iteration.group().createDataset("d", DataType.INT64, 1).store(new long[] {index});
+            iteration.commit();
+        }
+    }
+
+    private List<Long> stored(Path path) {
+        try (Series series = Series.open(path, options())) {
+            List<Long> indices = series.iterations().stream().map(Iteration::index).toList();
+            for (long index : indices) {
+                assertThat(series.iteration(index).group().dataset("d").load().toLongs())
+                        .containsExactly(index);
+            }
+            assertThat(series.problems()).isEmpty();
+            return indices;
+        }
+    }
+
+    /** What is checked after a run that had a fault. */
+    private interface Check {
+        void after(Throwable failure) throws IOException;
+    }
+
+    /** Runs an action once for each of its requests, from the same state, with a fault that starts there. */
+    private static void atEachRequest(Runnable action, IntFunction<TestServer.Fault> fault, Check check)
+            throws IOException {
+        Runnable restore = SERVER.snapshot();
+        SERVER.reset();
+        action.run();
+        int count = SERVER.requests().size();
+        for (int request = 0; request < count; request += STEP) {
+            restore.run();
+            SERVER.inject(fault.apply(request));
+            Throwable failure = catchThrowable(action::run);
+            SERVER.reset();
+            check.after(failure);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void aWriterCutOffAtAnyRequestLeavesWholeIterationsAndCanBeRestarted(String name) throws IOException {
+        Path path = home().resolve(name);
+        commit(path, options(), 1);
+        atEachRequest(
+                () -> commit(path, once(), 2),
+                first -> (number, exchange) -> number >= first && TestServer.answer(exchange, 500),
+                failure -> {
+                    List<Long> found = stored(path);
+                    assertThat(found).isIn(List.of(1L), List.of(1L, 2L));
+                    assertThat(failure == null ? found.size() == 2 : failure instanceof StorageException).isTrue();
+                    if (SERVER.keys().stream().anyMatch(key -> key.endsWith(Claim.SUFFIX)) && found.size() == 1) {
+                        expireClaims(path);
+                        Runnable killed = SERVER.snapshot();
+                        assertThat(Repair.run(path, options())).hasSize(1);
+                        assertThat(SERVER.keys()).noneMatch(key -> key.matches(".*(/2|_2\\.bp5)[/~].*"));
+                        killed.run();
+                        commit(path, options(), 2);
+                        assertThat(stored(path)).containsExactly(1L, 2L);
+                    }
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.bp5"})
+    void aRemovalCutOffAtAnyRequestLeavesWholeIterations(String name) throws IOException {
+        Path path = home().resolve(name);
+        commit(path, options(), 1);
+        commit(path, options(), 2);
+        atEachRequest(
+                () -> {
+                    try (Series series = Series.append(path, once())) {
+                        series.truncateAfter(1);
+                    }
+                },
+                first -> (number, exchange) -> number >= first && TestServer.answer(exchange, 500),
+                failure -> assertThat(stored(path)).isIn(List.of(1L), failure == null ? List.of(1L) : List.of(1L, 2L)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s_%T.h5", "s_%T.bp5"})
+    void aRepeatedRequestKnowsItsOwnFirstAttempt(String name) throws IOException {
+        Path path = home().resolve(name);
+        atEachRequest(
+                () -> commit(path, options(), 1),
+                lost -> (number, exchange) -> number == lost && SERVER.loseAnswer(exchange),
+                failure -> {
+                    assertThat(failure).isNull();
+                    assertThat(stored(path)).containsExactly(1L);
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.bp5"})
+    void aForbiddenRequestIsNeverAbsence(String name) throws IOException {
+        Path path = home().resolve(name);
+        commit(path, options(), 1);
+        atEachRequest(
+                () -> assertThat(stored(path)).containsExactly(1L),
+                refused -> (number, exchange) -> number == refused && TestServer.answer(exchange, 403),
+                failure -> assertThat(failure).satisfiesAnyOf(
+                        none -> assertThat(none).isNull(),
+                        some -> assertThat(some).isInstanceOf(StorageException.class).hasMessageContaining("403")));
+    }
+
+    @Test
+    void repairAbortsTheMultipartUploadOfADeadWriter() throws IOException {
+        Path path = home().resolve("s_%T.h5");
+        boolean[] dead = {false};
+        SERVER.inject((number, exchange) -> {
+            dead[0] |= exchange.getRequestURI().toString().contains("partNumber");
+            return dead[0] && TestServer.answer(exchange, 500);
+        });
+        assertThatThrownBy(() -> {
+                    try (Series series = Series.create(path, once())) {
+                        Iteration iteration = series.createIteration(1);
+                        iteration.group().createDataset("d", DataType.INT8, 17 << 20).store(new byte[17 << 20]);
+                        iteration.commit();
+                    }
+                })
+                .isInstanceOf(StorageException.class);
+        SERVER.reset();
+        assertThat(SERVER.unfinishedUploads()).isOne();
+        expireClaims(path);
+        assertThat(Repair.run(path, options())).hasSize(1);
+        assertThat(SERVER.unfinishedUploads()).isZero();
+        assertThat(SERVER.keys()).isEmpty();
+    }
+
+    @Test
+    void aLiveUploadIsLeftAloneAndOneThatWasTakenOverStops() {
+        Path path = home().resolve("s_%T.bp5");
+        UrlPath target = (UrlPath) home().resolve("s_1.bp5");
+        Requests requests = new Requests(server());
+        Claim.Note note = new Claim.Note("", Duration.ofSeconds(2), "md.idx", List.of());
+        Claim live = Claim.take(requests, new Uploads(requests, server().timeout()), target, note);
+        assertThatThrownBy(() -> Repair.run(path, options())).hasMessageContaining("being written by another writer");
+        live.abandon();
+        SERVER.put(target.key() + Claim.SUFFIX, "1\nother\nmd.idx".getBytes(StandardCharsets.UTF_8));
+        assertThatThrownBy(() -> live.declare(note)).hasMessageContaining("taken over");
+    }
+
+    @Test
+    void aReaderNoticesThatItsIterationWasReplaced() {
+        Path path = home().resolve("s.zarr");
+        commit(path, options(), 1);
+        commit(path, options(), 2);
+        try (Series reader = Series.open(path, options())) {
+            Dataset held = reader.iteration(2).group().dataset("d");
+            try (Series series = Series.append(path, options())) {
+                series.truncateAfter(1);
+            }
+            assertThatThrownBy(held::load).hasMessageContaining("written again");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void aKnownIterationIsReadWithoutListingTheOthers(String name) throws IOException {
+        try (Series series = Series.create(source().resolve(name))) {
+            for (long index = 0; index < 25; index++) {
+                Iteration iteration = series.createIteration(index);
+                iteration.createMesh("E", Grid.cartesian("x")).createComponent("x", DataType.FLOAT64, 6).store(Sample.values(index, 6));
+                iteration.commit();
+            }
+        }
+        try (Series series = Series.open(publish(source()).resolve(name), options())) {
+            assertThat(series.iteration(9).mesh("E").component("x").load().toDoubles())
+                    .isEqualTo(Sample.values(9, 6));
+            assertThat(SERVER.requests()).hasSizeLessThanOrEqualTo(12).noneMatch(line -> line.contains("delimiter"));
+            assertThat(series.iterations()).hasSize(25);
+        }
+    }
+
+    @Test
+    void whatCannotBeCommittedIsRefusedBeforeAnyRequest() {
+        for (String name : List.of("s.h5", "s.bp5", "s.json")) {
+            assertThatThrownBy(() -> Series.create(home().resolve(name), options()))
+                    .isInstanceOf(UnsupportedFeatureException.class)
+                    .hasMessageContainingAll("%T", "Zarr");
+        }
+        assertThatThrownBy(() -> Series.create(home().resolve("s.zarr"), options().withRank(Rank.of(1, 2))))
+                .hasMessageContaining("ranks");
+        assertThatThrownBy(() -> Series.create(home().resolve("a.zip/s.zarr"), options()))
+                .hasMessageContaining("only read");
+        assertThatThrownBy(() -> Series.open("s3://key:secret@bucket/s.h5", options()))
+                .isInstanceOf(MisuseException.class)
+                .hasMessageNotContaining("secret");
+        assertThat(SERVER.requests()).isEmpty();
+        assertThatThrownBy(() -> Series.open("s3://other/s.zarr", options())).hasMessageContaining("NoSuchBucket");
+    }
+
+    @Test
+    void aChangeToTheRootAfterTheLastFileIsAnErrorThatLosesNoIteration() {
+        Path path = home().resolve("s_%T.h5");
+        Series series = Series.create(path, options());
+        Sample.write(series, 1);
+        series.setAuthor("late");
+        assertThatThrownBy(series::close).isInstanceOf(MisuseException.class).hasMessageContaining("before a commit");
+        assertThat(whole(path)).containsExactly(1L);
+    }
+}
