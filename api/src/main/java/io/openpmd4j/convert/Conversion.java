@@ -1,5 +1,7 @@
 package io.openpmd4j.convert;
 
+import java.util.function.Consumer;
+import java.util.OptionalLong;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.PartToken;
@@ -31,8 +33,8 @@ import java.util.stream.Stream;
  * Conversion.Result result = Conversion.of(Path.of("sim_%T.h5"), Path.of("sim.zarr")).run();
  * }</pre>
  *
- * <p>The output is built beside its place and swapped in on success, so a failure harms nothing. Appending and following
- * write in place instead, one whole iteration at a time. Whatever cannot be read, or cannot be held by the output, is
+ * <p>The output is built beside its place and swapped in on success, so a failure harms nothing. Appending, following and
+ * writing to S3 work in place instead, one whole iteration at a time. Whatever cannot be read, or cannot be held by the output, is
  * left out and named in the result.
  *
  * <p>If the output's options have a {@linkplain Options#withRank rank}, all ranks run the conversion, and each copies an
@@ -133,6 +135,12 @@ public final class Conversion {
     /** Returns this conversion, calling a listener with the index of each iteration that has been copied. */
     public Conversion withProgress(LongConsumer listener) {
         return new Conversion(settings.with(copy -> copy.progress = listener));
+    }
+
+    /** Returns this conversion, telling a listener how far it is after each block of values and each iteration. */
+    public Conversion withMonitor(Consumer<Progress> listener) {
+        return new Conversion(settings.with(copy -> copy.monitor = (done, total, bytes) ->
+                listener.accept(new Progress(done, total < 0 ? OptionalLong.empty() : OptionalLong.of(total), bytes))));
     }
 
     /**

@@ -18,6 +18,7 @@ public final class Main {
                 case "workload" -> Workload.run(rest);
                 case "commit-cost" -> CommitCost.run(rest);
                 case "stream-end" -> StreamEnd.run(rest);
+                case "remote-plane" -> RemotePlane.run(rest);
                 case "rival" -> Rival.run(rest);
                 default -> throw new MisuseException("there is no program " + arguments[0]);
             }

@@ -1,5 +1,6 @@
 package io.openpmd4j.spark;
 
+import io.openpmd4j.Series;
 import io.openpmd4j.PartToken;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
@@ -31,13 +32,17 @@ public final class SparkConversion {
 
     private SparkConversion() {}
 
-    /** Converts a whole series, with a task for each core. The options for writing are text for {@link Options#parse}. */
+    /** Converts a whole series, with a task for each core. The options for writing are text for {@link Options#parse};
+     * their section {@code storage} serves for the input too. */
     public static Conversion.Result run(SparkSession spark, String input, String output, String outputOptions) {
-        String absolute = Path.of(input).toAbsolutePath().toString();
+        // The text of a URL's path lacks its credentials.
+        Path given = Series.pathOf(input);
+        String absolute = given.isAbsolute() ? input : given.toAbsolutePath().toString();
         return run(
                 spark,
                 spark.sparkContext().defaultParallelism(),
-                () -> Conversion.of(Path.of(absolute), Path.of(output))
+                () -> Conversion.of(Series.pathOf(absolute), Series.pathOf(output))
+                        .withInputOptions(Options.defaults().withStorage(Options.parse(outputOptions).storage()))
                         .withOutputOptions(Options.parse(outputOptions)));
     }
 

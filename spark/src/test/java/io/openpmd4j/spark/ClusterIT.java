@@ -1,5 +1,8 @@
 package io.openpmd4j.spark;
 
+import org.apache.spark.sql.DataFrameReader;
+import io.openpmd4j.testdata.server.WebServer;
+import io.openpmd4j.testdata.server.ObjectServer;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.udf;
@@ -44,7 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs on two executor processes, which have Spark's jars and get the bundle as {@code --jars} would send it. */
 @Tag(Peers.TAG)
 class ClusterIT {
-    private static final String JAVA_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+    private static final String JAVA_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 " + String.join(" ", ObjectServer.JVM_FLAGS);
 
     @TempDir
     static Path directory;
@@ -176,6 +179,24 @@ class ClusterIT {
                     assertThat(found.unit(quantity)).isEqualTo(expected.unit(quantity));
                 }
             }
+        }
+    }
+
+    @Test
+    void aSeriesGoesFromAWebServerToS3AndIsQueriedThere() {
+        try (WebServer web = new WebServer(directory, true);
+                ObjectServer s3 = new ObjectServer()) {
+            String copy = "s3://bucket/copy_%T.bp5";
+            assertThat(SparkConversion.run(spark, web.url() + "/beam_%T.h5", copy, s3.optionText()).iterations())
+                    .isEqualTo(3);
+            DataFrameReader reader = spark.read().format("openpmd").option("config", s3.optionText());
+            write(reader.option("species", "electrons").load(copy).where("iteration = 100"))
+                    .option("config", s3.optionText())
+                    .save("s3://bucket/written.zarr");
+            Dataset<Row> written = reader.option("species", "twice").load("s3://bucket/written.zarr");
+            assertThat(written.selectExpr("count(*)", "max(z)", "sum(id)").first())
+                    .isEqualTo(electrons("si").where("iteration = 100").selectExpr("count(*)", "max(z)", "sum(id)").first());
+            assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }
     }
 

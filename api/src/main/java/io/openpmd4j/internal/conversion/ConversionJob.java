@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.conversion;
 
+import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Part;
@@ -55,6 +56,8 @@ public final class ConversionJob {
         options = settings.outputOptions;
         ranks = options.rank().count() > 1;
         report = new ConversionReport(scheduler != null || ranks);
+        report.remote = settings.readsUrl();
+        report.meter = settings.monitor == null ? null : new Meter(settings.monitor);
     }
 
     /** Copies one task's share of an iteration. */

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.conversion;
 
+import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.internal.change.ChangeRule;
@@ -40,6 +41,7 @@ public final class JobSettings implements Cloneable {
     public boolean standardize;
     public @Nullable Duration followTimeout;
 
+    public Meter.@Nullable Listener monitor;
     public boolean float32;
 
     /** Null for the default, which is to keep it when appending. */
@@ -107,8 +109,17 @@ public final class JobSettings implements Cloneable {
 
     Packing newPacking(Series target, boolean measures, ConversionReport report) {
         // On a server, the size of each chunk may take a request.
-        boolean local = !Storages.isUrl(output) && !Storages.isUrl(inputs.get(0));
+        boolean local = !Storages.isUrl(output) && !readsUrl();
         return new Packing(target, keepsCompression(), measures && local, newErrorBounds(target.backend(), report));
+    }
+
+    public boolean readsUrl() {
+        for (Path input : inputs) {
+            if (Storages.isUrl(input)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean keepsCompression() {

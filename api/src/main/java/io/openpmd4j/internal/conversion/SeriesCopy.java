@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.conversion;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Iterables;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
@@ -140,7 +141,12 @@ final class SeriesCopy {
         if (available instanceof Follower follower) {
             follower.onRollback(this::rollBack);
         }
-        for (Iteration iteration : Iterables.filter(available, selection::wants)) {
+        Iterable<Iteration> wanted = Iterables.filter(available, selection::wants);
+        if (report.meter != null && !(available instanceof Follower)) {
+            wanted = Lists.newArrayList(wanted);
+            report.meter.expect(Iterables.size(wanted));
+        }
+        for (Iteration iteration : wanted) {
             if (available instanceof Follower && !source.isStream()) {
                 followed.put(iteration.index(), report.revocably(() -> copyOrNote(iteration, root)));
             } else {
@@ -166,6 +172,9 @@ final class SeriesCopy {
         } catch (TreeCopy.Unreadable e) {
             report.leftOut(iteration, "", e.reason());
             firstFailure = firstFailure == null ? e.reason() : firstFailure;
+        }
+        if (report.meter != null) {
+            report.meter.addIteration();
         }
     }
 

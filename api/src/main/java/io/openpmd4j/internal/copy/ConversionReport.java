@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class ConversionReport {
     public long iterations;
     public long bytes;
+
+    /** Whether an input is on a server. Its failure is thrown, since a later attempt may get what would be left out. */
+    public boolean remote;
+
+    /** Null if nobody watches. */
+    public @Nullable Meter meter;
     private final ProblemLog log = new ProblemLog();
 
     /** The errors behind entries of the log, in the form in which a series lists them. */
@@ -61,7 +67,7 @@ public final class ConversionReport {
 
     /** Notes that {@code what} of a node cannot be read; if that is empty, the node itself. */
     public void leftOut(Node node, String what, OpenPmdException cause) {
-        if (shared && (cause instanceof DamagedDataException || cause instanceof StorageException)) {
+        if ((shared && cause instanceof DamagedDataException) || ((shared || remote) && cause instanceof StorageException)) {
             throw cause;
         }
         firstCause = firstCause == null ? cause : firstCause;

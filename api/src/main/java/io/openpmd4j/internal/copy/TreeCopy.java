@@ -200,8 +200,12 @@ public final class TreeCopy {
         DatasetOptions options = chooser.optionsFor(node, wanted, NodePaths.join(parent.path(), name));
         Dataset to = parent.createDataset(name, wanted, derived != null ? derived.shape() : whole.extent(), options);
         Narrowing narrowing = narrows ? new Narrowing() : null;
-        BiConsumer<Box, Values> store =
-                (box, values) -> to.store(box, narrowing != null ? narrowing.round(values) : widened(values, wanted));
+        BiConsumer<Box, Values> store = (box, values) -> {
+            to.store(box, narrowing != null ? narrowing.round(values) : widened(values, wanted));
+            if (report.meter != null) {
+                report.meter.addBytes(box.count() * values.type().size());
+            }
+        };
         if (derived != null) {
             report.bytes += to.box().count() * wanted.size();
             derived.filler().fill(store, allCells);

@@ -42,6 +42,7 @@ public final class SeriesMerge implements AutoCloseable {
 
     private SeriesMerge(JobSettings settings) {
         this.settings = settings;
+        report.remote = settings.readsUrl();
     }
 
     public static ConversionReport run(JobSettings settings) {

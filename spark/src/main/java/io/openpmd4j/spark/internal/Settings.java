@@ -10,17 +10,24 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 final class Settings {
     private Settings() {}
 
-    /** Returns the series' path, made absolute since executors have working directories of their own. */
+    /**
+     * Returns the series' URL, or its path made absolute, since executors have working directories of their own. A URL may hold a
+     * password, so messages show {@code Series.pathOf} of it.
+     */
     static String path(CaseInsensitiveStringMap options) {
         String path = options.get("path");
         if (path == null) {
             throw new MisuseException("openpmd takes one path: a series, or a pattern with %T");
         }
+        if (path.matches("(?i)(https?|s3)://.*")) {
+            return path;
+        }
         // Not parsed as a URI, in which %T would be an invalid escape.
         String local = path.replaceFirst("^file:(//(?=/))?", "");
         if (local.matches("([A-Za-z][A-Za-z0-9+.-]+:|/)/.*") && !path.startsWith("/")) {
-            throw new MisuseException("a series must lie on a file system that all executors have mounted")
-                    .at(path.toString());
+            throw new MisuseException("a series must lie on a file system that all executors have mounted,"
+                            + " on a web server, or in S3")
+                    .at(path.substring(0, path.indexOf('/') + 1) + "/...");
         }
         return Path.of(local).toAbsolutePath().toString();
     }

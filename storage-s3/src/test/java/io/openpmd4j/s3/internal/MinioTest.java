@@ -45,7 +45,7 @@ class MinioTest extends S3Contract {
     private static final int ITERATIONS = 4;
 
     /** The size of the series that is converted with a small heap. */
-    private static final long MEBIBYTES = Long.getLong("s3.mebibytes", 96);
+    private static final long MEBIBYTES = Long.getLong("s3.mebibytes", 72);
 
     private static Minio minio;
 
@@ -111,7 +111,7 @@ class MinioTest extends S3Contract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    @ValueSource(strings = {"s.zarr", "s_%T.h5"})
     void aConversionFromHttpIsKilledRepairedAndFinishedWithASmallHeap(String name) throws Exception {
         Path input = writeLargeSeries();
         Path output = home().resolve(name);

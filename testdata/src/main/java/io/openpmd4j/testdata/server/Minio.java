@@ -22,12 +22,12 @@ public final class Minio implements AutoCloseable {
     private final String url;
 
     public Minio(Path directory) throws IOException {
-        ObjectServer.useDummyCredentials();
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             port = free.getLocalPort();
         }
         url = "http://127.0.0.1:" + port;
+        ObjectServer.confineTo(url);
         Path data = Files.createDirectories(directory.resolve("data").resolve(ObjectServer.BUCKET));
         Path log = directory.resolve("minio.log");
         ProcessBuilder builder = new ProcessBuilder(

@@ -44,11 +44,13 @@ public final class ObjectServer extends TestServer {
     private record Answer(int status, String body) {}
 
     public ObjectServer() {
-        useDummyCredentials();
+        confineTo(url());
         start();
     }
 
-    public static void useDummyCredentials() {
+    /** Gives this JVM the dummy credentials, and an endpoint for any client whose options lack one. */
+    static void confineTo(String endpoint) {
+        System.setProperty("aws.endpointUrlS3", endpoint);
         JVM_FLAGS.forEach(flag -> System.setProperty(
                 flag.substring(2, flag.indexOf('=')), flag.substring(flag.indexOf('=') + 1)));
     }

@@ -96,7 +96,7 @@ public final class ConvertCommand implements Subcommand {
                 .withSet(attributes.sets())
                 .withUnset(attributes.unsets())
                 .withStandardize(standardize)
-                .withProgress(index -> console.progress("converted iteration " + Long.toUnsignedString(index)));
+                .withMonitor(console::progress);
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
         Conversion.Result result = follow.timeout(both.get(0), Options.parse(inputOptions))
                 .map(conversion::withFollow)

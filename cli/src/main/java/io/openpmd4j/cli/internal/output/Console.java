@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.internal.output;
 
+import io.openpmd4j.convert.Progress;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -18,6 +19,7 @@ public final class Console {
     private static final boolean TERMINAL = Boolean.getBoolean("openpmd.terminal");
 
     private static final int MAX_WARNINGS = 20;
+    private static final int BAR_WIDTH = 30;
 
     private final Writer out;
     private final PrintWriter err;
@@ -125,6 +127,23 @@ public final class Console {
             err.print("\r\u001b[K" + escape(text));
             err.flush();
         }
+    }
+
+    public void progress(Progress done) {
+        if (TERMINAL) {
+            progress(barOf(done));
+        }
+    }
+
+    private static String barOf(Progress done) {
+        String bytes = ", " + HumanFormat.bytes(done.bytes());
+        long total = done.total().orElse(0);
+        if (total == 0) {
+            return HumanFormat.count(done.iterations(), "iteration") + bytes;
+        }
+        int filled = (int) (BAR_WIDTH * Math.min(done.iterations(), total) / total);
+        return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + done.iterations() + " of "
+                + HumanFormat.count(total, "iteration") + bytes;
     }
 
     public void flush() {
