@@ -1,7 +1,5 @@
 package io.openpmd4j.convert;
 
-import java.util.function.Consumer;
-import java.util.OptionalLong;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.PartToken;
@@ -19,7 +17,9 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;

@@ -15,9 +15,11 @@ final class RemotePlane {
         long start = System.nanoTime();
         try (Series series = Series.open(arguments.get(0))) {
             int listed = arguments.get(2).equals("list") ? series.iterations().size() : 0;
-            Dataset ex = series.iteration(Long.parseLong(arguments.get(1))).mesh("E").component("x");
+            Dataset ex =
+                    series.iteration(Long.parseLong(arguments.get(1))).mesh("E").component("x");
             Box whole = ex.box();
-            double sum = Arrays.stream(ex.load(whole.withRange(0, whole.extent(0) / 2, 1)).toDoubles())
+            double sum = Arrays.stream(
+                            ex.load(whole.withRange(0, whole.extent(0) / 2, 1)).toDoubles())
                     .sum();
             System.out.println((double) (System.nanoTime() - start) / 1e9 + " " + listed + " " + sum);
         }

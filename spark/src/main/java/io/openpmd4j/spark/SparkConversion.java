@@ -1,7 +1,7 @@
 package io.openpmd4j.spark;
 
-import io.openpmd4j.Series;
 import io.openpmd4j.PartToken;
+import io.openpmd4j.Series;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
@@ -42,7 +42,8 @@ public final class SparkConversion {
                 spark,
                 spark.sparkContext().defaultParallelism(),
                 () -> Conversion.of(Series.pathOf(absolute), Series.pathOf(output))
-                        .withInputOptions(Options.defaults().withStorage(Options.parse(outputOptions).storage()))
+                        .withInputOptions(Options.defaults()
+                                .withStorage(Options.parse(outputOptions).storage()))
                         .withOutputOptions(Options.parse(outputOptions)));
     }
 

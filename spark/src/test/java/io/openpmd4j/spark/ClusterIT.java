@@ -1,8 +1,5 @@
 package io.openpmd4j.spark;
 
-import org.apache.spark.sql.DataFrameReader;
-import io.openpmd4j.testdata.server.WebServer;
-import io.openpmd4j.testdata.server.ObjectServer;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.udf;
@@ -21,6 +18,8 @@ import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.server.ObjectServer;
+import io.openpmd4j.testdata.server.WebServer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -47,7 +47,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs on two executor processes, which have Spark's jars and get the bundle as {@code --jars} would send it. */
 @Tag(Peers.TAG)
 class ClusterIT {
-    private static final String JAVA_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 " + String.join(" ", ObjectServer.JVM_FLAGS);
+    private static final String JAVA_OPTIONS =
+            "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 " + String.join(" ", ObjectServer.JVM_FLAGS);
 
     @TempDir
     static Path directory;
@@ -187,7 +188,8 @@ class ClusterIT {
         try (WebServer web = new WebServer(directory, true);
                 ObjectServer s3 = new ObjectServer()) {
             String copy = "s3://bucket/copy_%T.bp5";
-            assertThat(SparkConversion.run(spark, web.url() + "/beam_%T.h5", copy, s3.optionText()).iterations())
+            assertThat(SparkConversion.run(spark, web.url() + "/beam_%T.h5", copy, s3.optionText())
+                            .iterations())
                     .isEqualTo(3);
             DataFrameReader reader = spark.read().format("openpmd").option("config", s3.optionText());
             write(reader.option("species", "electrons").load(copy).where("iteration = 100"))
@@ -195,7 +197,10 @@ class ClusterIT {
                     .save("s3://bucket/written.zarr");
             Dataset<Row> written = reader.option("species", "twice").load("s3://bucket/written.zarr");
             assertThat(written.selectExpr("count(*)", "max(z)", "sum(id)").first())
-                    .isEqualTo(electrons("si").where("iteration = 100").selectExpr("count(*)", "max(z)", "sum(id)").first());
+                    .isEqualTo(electrons("si")
+                            .where("iteration = 100")
+                            .selectExpr("count(*)", "max(z)", "sum(id)")
+                            .first());
             assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }
     }

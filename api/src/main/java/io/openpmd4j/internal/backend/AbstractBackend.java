@@ -46,6 +46,11 @@ abstract class AbstractBackend implements Backend {
 
     @Override
     public void requireEditable(Scope scope) {
+        if (location.storage().isRemote()) {
+            throw new UnsupportedFeatureException("an object store cannot replace what it has in one step; convert the"
+                            + " series to a local one, edit that, and convert it back")
+                    .at(path().toString());
+        }
         if (!location.format().edits()) {
             throw new UnsupportedFeatureException("the " + name() + " backend cannot edit what it has stored")
                     .at(path().toString());

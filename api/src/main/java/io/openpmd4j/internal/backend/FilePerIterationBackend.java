@@ -1,9 +1,8 @@
 package io.openpmd4j.internal.backend;
 
-import io.openpmd4j.internal.tree.DraftNode;
-import io.openpmd4j.data.Attribute;
 import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
@@ -25,6 +24,7 @@ import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.RootChange;

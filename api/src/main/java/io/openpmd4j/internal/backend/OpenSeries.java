@@ -77,11 +77,19 @@ public record OpenSeries(
             throw new UnsupportedFeatureException("a series is edited by one writer; open it without a rank")
                     .at(path.toString());
         }
+        Locator.requireWritable(Storages.restoreUrl(path));
         Location found = Locator.toRead(path, options);
-        if (found.pattern() != null && found.containers().isEmpty()) {
-            throw Locator.noMatch(found.storage(), found.pattern());
+        try {
+            if (found.pattern() != null && found.containers().isEmpty()) {
+                throw Locator.noMatch(found.storage(), found.pattern());
+            }
+        } finally {
+            found.storage().release();
         }
-        return toWrite(found.through(Storages.toWrite(found.path())), options, true, null, true);
+        Location output = Storages.isUrl(found.path())
+                ? Locator.toWrite(found.path(), options)
+                : found.through(Storages.toWrite(found.path()));
+        return toWrite(output, options, true, null, true);
     }
 
     private static OpenSeries toWrite(

@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.conversion;
 
-import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Part;
@@ -14,6 +13,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
+import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;

@@ -1,12 +1,12 @@
 package io.openpmd4j.internal.conversion;
 
-import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.internal.change.ChangeRule;
 import io.openpmd4j.internal.change.ChangeSet;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
+import io.openpmd4j.internal.copy.Meter;
 import io.openpmd4j.internal.copy.Packing;
 import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.extract.Extract;

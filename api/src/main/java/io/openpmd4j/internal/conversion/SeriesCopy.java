@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.conversion;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;

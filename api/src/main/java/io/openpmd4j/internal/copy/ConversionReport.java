@@ -24,6 +24,7 @@ public final class ConversionReport {
 
     /** Null if nobody watches. */
     public @Nullable Meter meter;
+
     private final ProblemLog log = new ProblemLog();
 
     /** The errors behind entries of the log, in the form in which a series lists them. */
@@ -67,7 +68,8 @@ public final class ConversionReport {
 
     /** Notes that {@code what} of a node cannot be read; if that is empty, the node itself. */
     public void leftOut(Node node, String what, OpenPmdException cause) {
-        if ((shared && cause instanceof DamagedDataException) || ((shared || remote) && cause instanceof StorageException)) {
+        if ((shared && cause instanceof DamagedDataException)
+                || ((shared || remote) && cause instanceof StorageException)) {
             throw cause;
         }
         firstCause = firstCause == null ? cause : firstCause;

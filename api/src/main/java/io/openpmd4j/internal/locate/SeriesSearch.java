@@ -28,9 +28,11 @@ public final class SeriesSearch {
         this.storage = storage;
     }
 
-    /** Returns the series in and below a directory; for any other path, that path. */
+    /** Returns the series in and below a directory; for any other path, and for a URL, that path. */
     public static List<Path> find(Path path) {
-        if (FilePattern.parse(path) != null || Formats.byExtension(String.valueOf(path.getFileName())) != null) {
+        if (Storages.isUrl(Storages.restoreUrl(path))
+                || FilePattern.parse(path) != null
+                || Formats.byExtension(String.valueOf(path.getFileName())) != null) {
             return List.of(path);
         }
         SeriesSearch search = new SeriesSearch(Storages.of(path));

@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.parts;
 
-import io.openpmd4j.internal.storage.ReadableStorage;
-import io.openpmd4j.options.StorageOptions;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
@@ -15,6 +13,7 @@ import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.MeteredStorage;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.text.Messages;
@@ -24,6 +23,7 @@ import io.openpmd4j.options.Durability;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.Rank;
+import io.openpmd4j.options.StorageOptions;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package io.openpmd4j.internal.parts;
 
-import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.backend.ScopeView;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.queue.Task;
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.wire.MessageFile;

@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.remote;
 
-import org.jspecify.annotations.Nullable;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.memory.LruCache;
@@ -19,6 +18,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a server, as one series sees them. Every answer is kept, and a file is looked up by fetching its start. */
 public final class RemoteStorage implements ReadableStorage {

@@ -1,8 +1,8 @@
 package io.openpmd4j.internal.storage;
 
-import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Passes every call on; a subclass overrides what it observes or changes. It writes only if its target does. */
@@ -69,7 +69,9 @@ public abstract class ForwardingStorage implements WritableStorage {
 
     @Override
     public List<Path> createDirectories(Path directory) {
-        return isRemote() ? target.writable().createDirectories(directory) : WritableStorage.super.createDirectories(directory);
+        return isRemote()
+                ? target.writable().createDirectories(directory)
+                : WritableStorage.super.createDirectories(directory);
     }
 
     @Override

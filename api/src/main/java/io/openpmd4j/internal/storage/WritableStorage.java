@@ -1,11 +1,11 @@
 package io.openpmd4j.internal.storage;
 
-import java.util.function.Predicate;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A storage with what commits need: writes by position, atomic renames, syncs and a lock. */

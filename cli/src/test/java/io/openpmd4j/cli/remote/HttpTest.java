@@ -346,6 +346,7 @@ class HttpTest {
         write("s.bp5", Options.defaults());
         String url = server.url() + "/s.bp5";
         Cli.run("ls", url).succeeded();
+        assertThat(Cli.run("ls", server.url()).succeeded()).contains(url);
         Cli.run("check", url).succeeded();
         Cli.run("diff", url, directory.resolve("s.bp5")).succeeded();
         assertThat(Cli.run("dump", url, "meshes/E/x").succeeded())

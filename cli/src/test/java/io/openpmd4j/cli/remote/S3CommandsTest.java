@@ -47,11 +47,13 @@ class S3CommandsTest {
             assertThat(s3.keys()).containsExactly("runs/out_1.h5");
 
             web.reset();
-            Cli.run("convert", input, output, outconfig, "--append", "--iterations=2").succeeded();
+            Cli.run("convert", input, output, outconfig, "--append", "--iterations=2")
+                    .succeeded();
             Cli.run("diff", input, output, options).succeeded();
             assertThat(Cli.run("ls", "s3://bucket/runs", options).succeeded()).contains(output);
             assertThat(Cli.run("repair", output, options).succeeded()).contains("nothing to repair");
-            assertThat(Cli.run("convert", output, output, "--inconfig", s3.optionText(), outconfig, "--overwrite").err())
+            assertThat(Cli.run("convert", output, output, "--inconfig", s3.optionText(), outconfig, "--overwrite")
+                            .err())
                     .contains("overlaps");
         }
     }

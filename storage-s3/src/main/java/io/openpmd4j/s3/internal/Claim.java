@@ -76,7 +76,8 @@ final class Claim {
         return requests.once(
                         "look up",
                         place,
-                        s3 -> s3.getObjectAsBytes(get -> get.bucket(place.host()).key(place.key())),
+                        s3 -> s3.getObjectAsBytes(
+                                get -> get.bucket(place.host()).key(place.key())),
                         NOT_FOUND)
                 .map(object -> {
                     List<String> lines = List.of(new String(object.asByteArray(), UTF_8).split("\n", -1));
@@ -128,7 +129,9 @@ final class Claim {
         // Sent once: a second attempt could delete the claim of the next writer.
         try {
             requests.once(
-                    "delete", place, s3 -> s3.deleteObject(delete -> delete.bucket(place.host()).key(place.key())));
+                    "delete",
+                    place,
+                    s3 -> s3.deleteObject(delete -> delete.bucket(place.host()).key(place.key())));
         } catch (IOException e) {
             throw new StorageException("cannot delete: " + e.getMessage(), e).at(place.toString());
         }

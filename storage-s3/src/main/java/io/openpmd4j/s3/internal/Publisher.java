@@ -91,7 +91,10 @@ final class Publisher {
     }
 
     void deleteFile(UrlPath file) {
-        requests.send("delete", file, s3 -> s3.deleteObject(delete -> delete.bucket(file.host()).key(file.key())));
+        requests.send(
+                "delete",
+                file,
+                s3 -> s3.deleteObject(delete -> delete.bucket(file.host()).key(file.key())));
     }
 
     void deleteDirectory(UrlPath directory) {
@@ -108,7 +111,8 @@ final class Publisher {
 
     /** Deletes all keys below a directory, and runs {@code check} before each request. */
     void deleteBelow(UrlPath directory, Runnable check) {
-        for (List<String> keys : Lists.partition(keysFrom(directory, S3Source.prefixOf(directory), key -> true), MAX_DELETES)) {
+        for (List<String> keys :
+                Lists.partition(keysFrom(directory, S3Source.prefixOf(directory), key -> true), MAX_DELETES)) {
             check.run();
             List<ObjectIdentifier> objects = keys.stream()
                     .map(key -> ObjectIdentifier.builder().key(key).build())

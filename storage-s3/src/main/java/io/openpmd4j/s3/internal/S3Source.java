@@ -15,10 +15,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** Reads a bucket. A directory is a prefix of keys; one that has a {@link Claim} and lacks its marker does not show. */
 final class S3Source implements ObjectSource {
@@ -73,7 +73,10 @@ final class S3Source implements ObjectSource {
 
     Optional<HeadObjectResponse> head(UrlPath file) throws IOException {
         return requests.once(
-                "look up", file, s3 -> s3.headObject(head -> head.bucket(file.host()).key(file.key())), NOT_FOUND);
+                "look up",
+                file,
+                s3 -> s3.headObject(head -> head.bucket(file.host()).key(file.key())),
+                NOT_FOUND);
     }
 
     @Override
@@ -91,7 +94,9 @@ final class S3Source implements ObjectSource {
     public List<String> list(UrlPath directory) throws IOException {
         String prefix = prefixOf(directory);
         Set<String> names = new LinkedHashSet<>();
-        for (ListObjectsV2Response page = page(directory, null); ; page = page(directory, page.nextContinuationToken())) {
+        for (ListObjectsV2Response page = page(directory, null);
+                ;
+                page = page(directory, page.nextContinuationToken())) {
             page.commonPrefixes()
                     .forEach(below -> names.add(below.prefix()
                             .substring(prefix.length(), below.prefix().length() - 1)));

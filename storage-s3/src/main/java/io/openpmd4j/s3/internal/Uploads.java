@@ -215,7 +215,8 @@ final class Uploads {
     private Optional<String> tagIfOurs(UrlPath target, String token) {
         return requests.repeat("look up", target, () -> new S3Source(requests).head(target))
                 .filter(head -> head.metadata().entrySet().stream()
-                        .anyMatch(entry -> entry.getKey().equalsIgnoreCase(TOKEN) && entry.getValue().equals(token)))
+                        .anyMatch(entry -> entry.getKey().equalsIgnoreCase(TOKEN)
+                                && entry.getValue().equals(token)))
                 .map(head -> head.eTag());
     }
 

@@ -119,11 +119,13 @@ class MinioTest extends S3Contract {
         flags.addAll(List.of("-Xmx128m", "-Djava.io.tmpdir=" + directory));
         try (WebServer web = new WebServer(input.getParent(), false)) {
             List<Object> command = Child.java(flags, Convert.class, web.url() + "/in.h5", output, minio.url());
-            Process killed = new ProcessBuilder(command.stream().map(String::valueOf).toList())
+            Process killed = new ProcessBuilder(
+                            command.stream().map(String::valueOf).toList())
                     .inheritIO()
                     .start();
             try {
-                await(() -> !killed.isAlive() || keys().stream().anyMatch(key -> key.matches(".*[/_][12](\\.\\w+)?~upload")));
+                await(() -> !killed.isAlive()
+                        || keys().stream().anyMatch(key -> key.matches(".*[/_][12](\\.\\w+)?~upload")));
             } finally {
                 killed.destroyForcibly().waitFor();
             }
@@ -132,7 +134,9 @@ class MinioTest extends S3Contract {
             }
             Repair.run(output, options());
             assertThat(keys()).noneMatch(key -> key.endsWith(Claim.SUFFIX));
-            assertThat(Clients.of(server()).listMultipartUploads(list -> list.bucket(ObjectServer.BUCKET)).uploads())
+            assertThat(Clients.of(server())
+                            .listMultipartUploads(list -> list.bucket(ObjectServer.BUCKET))
+                            .uploads())
                     .isEmpty();
             Child.run(command).succeeded();
         }

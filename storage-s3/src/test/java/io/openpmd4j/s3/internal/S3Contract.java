@@ -117,7 +117,9 @@ abstract class S3Contract extends StorageContract {
         }
         DatasetOptions chunked = DatasetOptions.defaults().withChunks(1);
         for (long index = 1; index <= Integer.getInteger("s3.races", 2); index++) {
-            List<Series> writers = Stream.generate(() -> Series.append(path, options())).limit(3).toList();
+            List<Series> writers = Stream.generate(() -> Series.append(path, options()))
+                    .limit(3)
+                    .toList();
             long raced = index;
             List<CompletableFuture<Throwable>> outcomes = IntStream.range(0, writers.size())
                     .mapToObj(number -> CompletableFuture.supplyAsync(
@@ -134,10 +136,14 @@ abstract class S3Contract extends StorageContract {
                             }),
                             THREADS))
                     .toList();
-            List<Throwable> failures = outcomes.stream().map(CompletableFuture::join).toList();
-            assertThat(failures).filteredOn(failure -> failure != null).hasSize(2).allSatisfy(failure -> assertThat(failure)
-                    .isInstanceOf(StorageException.class)
-                    .hasMessageContaining("another writer"));
+            List<Throwable> failures =
+                    outcomes.stream().map(CompletableFuture::join).toList();
+            assertThat(failures)
+                    .filteredOn(failure -> failure != null)
+                    .hasSize(2)
+                    .allSatisfy(failure -> assertThat(failure)
+                            .isInstanceOf(StorageException.class)
+                            .hasMessageContaining("another writer"));
             int winner = failures.indexOf(null);
             int[] expected = new int[4];
             Arrays.fill(expected, winner, winner + 2, winner + 1);
@@ -205,15 +211,22 @@ abstract class S3Contract extends StorageContract {
     void aConversionGoesThereAndBack(String name) {
         Path local = directory.resolve("local.h5");
         try (Series series = Series.create(local)) {
-            series.root().createGroup("extra").createDataset("d", DataType.INT32, 2).store(new int[] {4, 5});
+            series.root()
+                    .createGroup("extra")
+                    .createDataset("d", DataType.INT32, 2)
+                    .store(new int[] {4, 5});
             Sample.write(series, 1, 2, 3);
         }
         Path path = home().resolve(name);
         Conversion there = Conversion.of(local, path).withOutputOptions(options());
         assertThat(there.withIterations(index -> index < 3).run().isComplete()).isTrue();
-        assertThat(there.withIterations(index -> index == 3).withAppend(true).run().isComplete())
+        assertThat(there.withIterations(index -> index == 3)
+                        .withAppend(true)
+                        .run()
+                        .isComplete())
                 .isTrue();
-        assertThatThrownBy(there.withIterations(index -> false).withOutputOptions(options().withOverwrite(true))::run)
+        assertThatThrownBy(there.withIterations(index -> false)
+                        .withOutputOptions(options().withOverwrite(true))::run)
                 .isInstanceOf(MisuseException.class);
         Path back = directory.resolve("back.h5");
         Conversion.of(path, back).withInputOptions(options()).run();
@@ -229,11 +242,15 @@ abstract class S3Contract extends StorageContract {
         double[] values = Sample.values(1, 2_200_000);
         try (Series series = Series.create(path, options());
                 Iteration iteration = series.createIteration(1)) {
-            iteration.group().createDataset("d", DataType.FLOAT64, values.length).store(values);
+            iteration
+                    .group()
+                    .createDataset("d", DataType.FLOAT64, values.length)
+                    .store(values);
             iteration.commit();
         }
         try (Series series = Series.open(path, options())) {
-            assertThat(series.iteration(1).group().dataset("d").load().toDoubles()).isEqualTo(values);
+            assertThat(series.iteration(1).group().dataset("d").load().toDoubles())
+                    .isEqualTo(values);
         }
     }
 
@@ -242,7 +259,11 @@ abstract class S3Contract extends StorageContract {
         Path path = home().resolve("s.zarr");
         try (Series series = Series.create(path, options())) {
             Dataset history = series.root()
-                    .createDataset("history", DataType.INT32, new long[] {0}, DatasetOptions.defaults().withResizable(true));
+                    .createDataset(
+                            "history",
+                            DataType.INT32,
+                            new long[] {0},
+                            DatasetOptions.defaults().withResizable(true));
             for (int step = 0; step < 3; step++) {
                 history.append(new int[] {step + 1});
                 Sample.write(series, step);

@@ -86,7 +86,8 @@ class S3Test extends S3Contract {
 
     private List<Long> stored(Path path) {
         try (Series series = Series.open(path, options())) {
-            List<Long> indices = series.iterations().stream().map(Iteration::index).toList();
+            List<Long> indices =
+                    series.iterations().stream().map(Iteration::index).toList();
             for (long index : indices) {
                 assertThat(series.iteration(index).group().dataset("d").load().toLongs())
                         .containsExactly(index);
@@ -128,7 +129,8 @@ class S3Test extends S3Contract {
                 failure -> {
                     List<Long> found = stored(path);
                     assertThat(found).isIn(List.of(1L), List.of(1L, 2L));
-                    assertThat(failure == null ? found.size() == 2 : failure instanceof StorageException).isTrue();
+                    assertThat(failure == null ? found.size() == 2 : failure instanceof StorageException)
+                            .isTrue();
                     if (SERVER.keys().stream().anyMatch(key -> key.endsWith(Claim.SUFFIX)) && found.size() == 1) {
                         expireClaims(path);
                         Runnable killed = SERVER.snapshot();
@@ -178,9 +180,12 @@ class S3Test extends S3Contract {
         atEachRequest(
                 () -> assertThat(stored(path)).containsExactly(1L),
                 refused -> (number, exchange) -> number == refused && TestServer.answer(exchange, 403),
-                failure -> assertThat(failure).satisfiesAnyOf(
-                        none -> assertThat(none).isNull(),
-                        some -> assertThat(some).isInstanceOf(StorageException.class).hasMessageContaining("403")));
+                failure -> assertThat(failure)
+                        .satisfiesAnyOf(
+                                none -> assertThat(none).isNull(),
+                                some -> assertThat(some)
+                                        .isInstanceOf(StorageException.class)
+                                        .hasMessageContaining("403")));
     }
 
     @Test
@@ -194,7 +199,10 @@ class S3Test extends S3Contract {
         assertThatThrownBy(() -> {
                     try (Series series = Series.create(path, once())) {
                         Iteration iteration = series.createIteration(1);
-                        iteration.group().createDataset("d", DataType.INT8, 17 << 20).store(new byte[17 << 20]);
+                        iteration
+                                .group()
+                                .createDataset("d", DataType.INT8, 17 << 20)
+                                .store(new byte[17 << 20]);
                         iteration.commit();
                     }
                 })
@@ -240,7 +248,10 @@ class S3Test extends S3Contract {
         try (Series series = Series.create(source().resolve(name))) {
             for (long index = 0; index < 25; index++) {
                 Iteration iteration = series.createIteration(index);
-                iteration.createMesh("E", Grid.cartesian("x")).createComponent("x", DataType.FLOAT64, 6).store(Sample.values(index, 6));
+                iteration
+                        .createMesh("E", Grid.cartesian("x"))
+                        .createComponent("x", DataType.FLOAT64, 6)
+                        .store(Sample.values(index, 6));
                 iteration.commit();
             }
         }
@@ -259,7 +270,8 @@ class S3Test extends S3Contract {
                     .isInstanceOf(UnsupportedFeatureException.class)
                     .hasMessageContainingAll("%T", "Zarr");
         }
-        assertThatThrownBy(() -> Series.create(home().resolve("s.zarr"), options().withRank(Rank.of(1, 2))))
+        assertThatThrownBy(
+                        () -> Series.create(home().resolve("s.zarr"), options().withRank(Rank.of(1, 2))))
                 .hasMessageContaining("ranks");
         assertThatThrownBy(() -> Series.create(home().resolve("a.zip/s.zarr"), options()))
                 .hasMessageContaining("only read");
@@ -268,6 +280,21 @@ class S3Test extends S3Contract {
                 .hasMessageNotContaining("secret");
         assertThat(SERVER.requests()).isEmpty();
         assertThatThrownBy(() -> Series.open("s3://other/s.zarr", options())).hasMessageContaining("NoSuchBucket");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5"})
+    void anIterationCanBeRemovedButNotEdited(String name) {
+        Path path = home().resolve(name);
+        commit(path, options(), 1);
+        commit(path, options(), 2);
+        try (Series series = Series.edit(path, options())) {
+            assertThatThrownBy(() -> series.editIteration(1)).isInstanceOf(UnsupportedFeatureException.class);
+            assertThatThrownBy(() -> series.editRoot(root -> root.setAttribute("author", "me")))
+                    .hasMessageContaining("convert it back");
+            series.removeIteration(1);
+        }
+        assertThat(stored(path)).containsExactly(2L);
     }
 
     @Test

@@ -51,8 +51,8 @@ public final class ObjectServer extends TestServer {
     /** Gives this JVM the dummy credentials, and an endpoint for any client whose options lack one. */
     static void confineTo(String endpoint) {
         System.setProperty("aws.endpointUrlS3", endpoint);
-        JVM_FLAGS.forEach(flag -> System.setProperty(
-                flag.substring(2, flag.indexOf('=')), flag.substring(flag.indexOf('=') + 1)));
+        JVM_FLAGS.forEach(flag ->
+                System.setProperty(flag.substring(2, flag.indexOf('=')), flag.substring(flag.indexOf('=') + 1)));
     }
 
     public StorageOptions options() {
@@ -92,13 +92,17 @@ public final class ObjectServer extends TestServer {
     public void serve(HttpExchange exchange) throws IOException {
         Answer answer = carryOut(exchange);
         if (answer != null) {
-            send(exchange, answer.status, exchange.getRequestMethod().equals("HEAD") ? new byte[0] : answer.body.getBytes(UTF_8));
+            send(
+                    exchange,
+                    answer.status,
+                    exchange.getRequestMethod().equals("HEAD") ? new byte[0] : answer.body.getBytes(UTF_8));
         }
     }
 
     /** Does what a request says, and then answers that it has failed. */
     public boolean loseAnswer(HttpExchange exchange) throws IOException {
-        if (!exchange.getRequestMethod().equals("GET") && !exchange.getRequestMethod().equals("HEAD")) {
+        if (!exchange.getRequestMethod().equals("GET")
+                && !exchange.getRequestMethod().equals("HEAD")) {
             carryOut(exchange);
         }
         return answer(exchange, 500);
@@ -113,7 +117,8 @@ public final class ObjectServer extends TestServer {
         }
         String key = path.substring(Math.min(path.length(), BUCKET.length() + 2));
         Map<String, String> query = new HashMap<>();
-        for (String pair : Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
+        for (String pair :
+                Objects.toString(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
             String[] parts = pair.split("=", 2);
             query.put(parts[0], parts.length > 1 ? URLDecoder.decode(parts[1], UTF_8) : "");
         }
@@ -148,11 +153,12 @@ public final class ObjectServer extends TestServer {
         if (query.containsKey("delete")) {
             Pattern.compile("<Key>(.*?)</Key>").matcher(body).results().forEach(key -> objects.remove(key.group(1)));
         } else if (query.containsKey("uploads")) {
-            uploads.forEach((id, upload) ->
-                    xml.append(upload.key.equals(prefix) ? tag("Upload", tag("Key", prefix) + tag("UploadId", id)) : ""));
+            uploads.forEach((id, upload) -> xml.append(
+                    upload.key.equals(prefix) ? tag("Upload", tag("Key", prefix) + tag("UploadId", id)) : ""));
         } else {
             TreeSet<String> names = new TreeSet<>();
-            for (String key : objects.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
+            for (String key :
+                    objects.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
                 int slash = query.containsKey("delimiter") ? key.indexOf('/', prefix.length()) : -1;
                 names.add(slash < 0 ? key : key.substring(0, slash + 1));
             }
@@ -160,7 +166,9 @@ public final class ObjectServer extends TestServer {
                     .limit(Integer.parseInt(query.getOrDefault("max-keys", Integer.toString(PAGE))))
                     .toList();
             page.forEach(name -> xml.append(
-                    name.endsWith("/") ? tag("CommonPrefixes", tag("Prefix", name)) : tag("Contents", tag("Key", name))));
+                    name.endsWith("/")
+                            ? tag("CommonPrefixes", tag("Prefix", name))
+                            : tag("Contents", tag("Key", name))));
             if (!page.isEmpty() && !page.get(page.size() - 1).equals(names.last())) {
                 xml.append(tag("IsTruncated", "true")).append(tag("NextContinuationToken", page.get(page.size() - 1)));
             }
@@ -185,7 +193,9 @@ public final class ObjectServer extends TestServer {
         } else if (id == null) {
             byte[] bytes = source == null
                     ? body
-                    : requireNonNull(objects.get(URLDecoder.decode(source, UTF_8).replaceFirst("/?" + BUCKET + "/", ""))).bytes;
+                    : requireNonNull(
+                                    objects.get(URLDecoder.decode(source, UTF_8).replaceFirst("/?" + BUCKET + "/", "")))
+                            .bytes;
             return store(exchange, key, bytes, token);
         }
         Upload upload = uploads.get(id);

@@ -78,6 +78,10 @@ public final class WorkArea {
 
     /** Deletes a visible directory so that no reader sees a part of it. */
     void remove(Path visible) {
+        if (storage.isRemote()) {
+            storage.deleteTree(visible);
+            return;
+        }
         Path away = newPath();
         storage.rename(visible, away);
         // Otherwise a power cut could bring the directory back without its files.

@@ -47,7 +47,9 @@ public final class OutputOptions {
             description = "Write checksums, which every load verifies. Default: for compressed data.")
     private @Nullable Boolean checksums;
 
-    @Option(names = "--overwrite", description = "Replace an existing OUT, once the new one is complete; in S3, before.")
+    @Option(
+            names = "--overwrite",
+            description = "Replace an existing OUT, once the new one is complete; in S3, before.")
     private boolean overwrite;
 
     @Option(names = "--outconfig", paramLabel = "TEXT", description = "Options for writing.")

@@ -1,9 +1,9 @@
 package io.openpmd4j.cli.internal.output;
 
-import io.openpmd4j.convert.Progress;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.openpmd4j.convert.Progress;
 import io.openpmd4j.error.Problem;
 import java.io.BufferedWriter;
 import java.io.IOException;
