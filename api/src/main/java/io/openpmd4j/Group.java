@@ -6,6 +6,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.array.StringBox;
+import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.DatasetOptions;
@@ -142,6 +143,19 @@ public final class Group extends Node {
             throw tree.misuse(path, "a group cannot remove itself; name a child");
         }
         tree.remove(NodePaths.join(path, relative));
+    }
+
+    /** Reads the table that this group, a root, may have. */
+    List<String> rankTable() {
+        Node node = find(RankTable.NAME).orElse(null);
+        if (node == null) {
+            return List.of();
+        }
+        if (node instanceof Dataset table && RankTable.fits(table.type(), table.box())) {
+            return RankTable.decode(table.load(), table.box());
+        }
+        throw new DamagedDataException("it is no rank table, which has a row of characters for each rank")
+                .at(node.toString());
     }
 
     private String unchecked(String child) {

@@ -74,6 +74,11 @@ public final class Iteration extends Node implements AutoCloseable {
         return new Group(tree, "");
     }
 
+    /** As {@link Series#rankTable}, from the file that holds this iteration. */
+    public List<String> rankTable() {
+        return root().rankTable();
+    }
+
     /** Returns the root of the file that holds this iteration. In a file-based series each file has its own. */
     public Group root() {
         return new Group(

@@ -1,5 +1,6 @@
 package io.openpmd4j;
 
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.EdPic;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
@@ -12,8 +13,11 @@ import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.ranks.Ranks;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.EdPicDefaults;
+import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -46,6 +50,7 @@ public final class Series implements AutoCloseable {
     private final @Nullable ExitFlush exitFlush;
     private final @Nullable ProcessRecord record;
     private boolean hasLayout;
+    private List<String> writtenHosts = List.of();
 
     private Series(OpenSeries opened, Options options) {
         state = new SeriesState(opened, options);
@@ -61,6 +66,9 @@ public final class Series implements AutoCloseable {
             hasLayout = true;
             // Creates the file now, so that a path that cannot be written fails here.
             handler.flush();
+        }
+        if (opened.writable() && options.rankTable().isPresent()) {
+            writeRankTable(state.backend.hosts(options.rankTable().get()));
         }
         for (String key : options.ignoredKeys()) {
             opened.problems().accept(Problem.warning("options", key + " has no effect here"));
@@ -280,6 +288,14 @@ public final class Series implements AutoCloseable {
             state.edPic = methods;
         }
         return this;
+    }
+
+    /**
+     * Returns the host of each rank that wrote the series, by the numbers of {@code Block.writer}; the list is empty if the
+     * writer {@linkplain Options#withRankTable recorded} none. After a restart it is that of the last run that recorded one.
+     */
+    public List<String> rankTable() {
+        return writtenHosts.isEmpty() ? root().rankTable() : writtenHosts;
     }
 
     /** Returns the committed iterations in rising order. The list parses nothing, and does not change. */
@@ -536,6 +552,22 @@ public final class Series implements AutoCloseable {
 
     long[] indices() {
         return state.indices().toArray();
+    }
+
+    private void writeRankTable(List<String> hosts) {
+        if (hosts.isEmpty()) {
+            return;
+        }
+        state.opened.removeOtherRankTable(hosts);
+        writtenHosts = hosts;
+        if (root().find(RankTable.NAME).isPresent()) {
+            return;
+        }
+        byte[] rows = RankTable.encode(hosts);
+        long[] shape = {hosts.size(), rows.length / hosts.size()};
+        DatasetOptions plain =
+                DatasetOptions.defaults().withCompression(Compression.NONE).withResizable(false);
+        root().createDataset(RankTable.NAME, DataType.CHAR, shape, plain).store(rows);
     }
 
     private Iteration view(long index) {

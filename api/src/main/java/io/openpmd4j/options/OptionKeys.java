@@ -38,6 +38,11 @@ final class OptionKeys {
             entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
             entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
             entry("rank", (options, value) -> options.withRank(Rank.parse(value.word()))),
+            entry("rank_table", (options, value) -> {
+                // openPMD-api's three ways to ask, which give the same name on the usual systems.
+                value.oneOf("hostname", "posix_hostname", "mpi_processor_name");
+                return options.withRankTable(Rank.hostName());
+            }),
             entry("rank_timeout", (options, value) -> options.withRankTimeout(Duration.ofSeconds(value.number()))),
             storage("retries", (storage, value) -> storage.withRetries(value.intNumber())),
             storage("s3_anonymous", (storage, value) -> storage.withS3Anonymous(value.flag())),
@@ -51,7 +56,7 @@ final class OptionKeys {
 
     /** openPMD-api's keys for what has no counterpart here. */
     private static final Set<String> IGNORED =
-            Set.of("defer_iteration_parsing", "hint_lazy_parsing_timeout", "rank_table", "verify_homogeneous_extents");
+            Set.of("defer_iteration_parsing", "hint_lazy_parsing_timeout", "verify_homogeneous_extents");
 
     private static final String RESIZABLE = "resizable";
     private static final String DATASET = "dataset";

@@ -35,6 +35,9 @@ public final class Options implements Serializable {
         String statisticsDirectory;
 
         @Nullable
+        String rankTableHost;
+
+        @Nullable
         StorageOptions storage;
 
         boolean overwrite;
@@ -72,6 +75,7 @@ public final class Options implements Serializable {
             all.put("mapping", mapping);
             all.put("threads", threads);
             all.put("rank", rank);
+            all.put("rank_table", rankTableHost);
             all.put("rank_timeout", Duration.ofMillis(rankTimeoutMillis));
             all.put("ignored", ignoredKeys);
             return all;
@@ -322,6 +326,26 @@ public final class Options implements Serializable {
     /** Returns the place of this process; by default it is the only one. */
     public Rank rank() {
         return fields.rank;
+    }
+
+    /**
+     * Has the series record on which host each rank runs, for {@code Series.rankTable}. Rank 0's options decide whether it
+     * does; a rank that names no host is listed with its {@link Rank#hostName}.
+     *
+     * @param host the name of this process' host, usually {@link Rank#hostName}
+     */
+    public Options withRankTable(String host) {
+        if (host.isEmpty() || host.indexOf(0) >= 0) {
+            throw new MisuseException("a host's name must not be empty or contain NUL");
+        }
+        Fields next = fields.copy();
+        next.rankTableHost = host;
+        return new Options(next);
+    }
+
+    /** Returns this process' entry for the rank table, if one is to be written. */
+    public Optional<String> rankTable() {
+        return Optional.ofNullable(fields.rankTableHost);
     }
 
     /** Bounds each wait for the other ranks. The error names those that are missing. */

@@ -1,7 +1,12 @@
 package io.openpmd4j.options;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
+import java.io.IOException;
 import java.io.Serializable;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +41,19 @@ public record Rank(int number, int count, String job) implements Serializable {
      */
     public static Rank fromLauncher() {
         return from(System.getenv());
+    }
+
+    /** Returns the name of this machine, as {@code hostname} prints it. */
+    public static String hostName() {
+        // Java's own way also looks the name up, which fails or stalls on many compute nodes.
+        Path linux = Path.of("/proc/sys/kernel/hostname");
+        try {
+            return Files.isReadable(linux)
+                    ? Files.readAllLines(linux).get(0)
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            throw new StorageException("cannot find the name of this machine: " + e.getMessage(), e);
+        }
     }
 
     static Rank from(Map<String, String> environment) {

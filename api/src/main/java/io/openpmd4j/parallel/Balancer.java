@@ -1,5 +1,7 @@
 package io.openpmd4j.parallel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
@@ -13,8 +15,15 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.array.BoxIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Hands stored blocks to a number of readers, so that each stored element goes to exactly one. The result follows from
@@ -53,29 +62,64 @@ public enum Balancer {
 
     /** Returns each reader's share of an iteration's meshes and species. Particles move, so call it for each iteration. */
     public List<List<Piece>> divide(Iteration iteration, int readers) {
-        List<Node> nodes = new ArrayList<>(iteration.meshes());
-        nodes.addAll(iteration.species());
-        return divide(nodes, readers);
+        return divide(recordsOf(iteration), readers);
     }
 
     /** Returns each reader's share of some meshes, species and datasets. Regions that nobody stored go to nobody. */
     public List<List<Piece>> divide(List<? extends Node> nodes, int readers) {
-        List<Node> arrays = new ArrayList<>();
-        for (Node node : nodes) {
-            arrays.addAll(node instanceof Mesh mesh ? mesh.components() : List.of(node));
-        }
-        List<Item> items = new ArrayList<>();
-        for (int i = 0; i < arrays.size(); i++) {
-            Node array = arrays.get(i);
-            if (array instanceof Dataset dataset) {
-                addItems(i, dataset.blocks(), Math.max(1, dataset.type().size()), items);
-            } else if (array instanceof ParticleSpecies species) {
-                addSpecies(i, species, items);
+        List<Node> arrays = arraysOf(nodes);
+        return shares(itemsOf(arrays), readers, (item, box) -> new Piece(arrays.get(item.array()), box));
+    }
+
+    /**
+     * Returns each reader's share of an iteration, so that a block is read on the host that wrote it, as the iteration's
+     * {@linkplain Iteration#rankTable rank table} names it.
+     *
+     * @param readerHosts the host of each reader, such as its {@code Rank.hostName()}
+     */
+    public List<List<Piece>> divideByHost(Iteration iteration, List<String> readerHosts) {
+        return divideByHost(recordsOf(iteration), iteration.rankTable(), readerHosts);
+    }
+
+    /**
+     * Divides the blocks of each host among the readers on that host. Those of a host that has no reader, or is not known,
+     * are divided among all readers. No host is known if every block names rank 0, as in a format that records no writers,
+     * although several hosts have written.
+     *
+     * @param writerHosts the host of each rank that wrote
+     */
+    public List<List<Piece>> divideByHost(
+            List<? extends Node> nodes, List<String> writerHosts, List<String> readerHosts) {
+        List<Node> arrays = arraysOf(nodes);
+        List<Item> items = itemsOf(arrays);
+        BiFunction<Item, Box, Piece> piece = (item, box) -> new Piece(arrays.get(item.array()), box);
+        boolean known = Set.copyOf(writerHosts).size() == 1 || items.stream().anyMatch(item -> item.writer() > 0);
+        Map<String, List<Integer>> writers = ranksByHost(writerHosts);
+        Map<String, List<Integer>> readers = ranksByHost(readerHosts);
+        Map<String, List<Item>> local = new HashMap<>();
+        List<Item> elsewhere = new ArrayList<>();
+        for (Item item : items) {
+            String host = known && item.writer() < writerHosts.size() ? writerHosts.get(item.writer()) : null;
+            if (host != null && readers.containsKey(host)) {
+                int onHost = Collections.binarySearch(requireNonNull(writers.get(host)), item.writer());
+                local.computeIfAbsent(host, key -> new ArrayList<>())
+                        .add(new Item(item.array(), item.box(), onHost, item.elementBytes()));
             } else {
-                throw new MisuseException("only meshes, species and datasets can be divided").at(array.toString());
+                elsewhere.add(item);
             }
         }
-        return shares(items, readers, (item, box) -> new Piece(arrays.get(item.array()), box));
+        List<List<Piece>> shares = new ArrayList<>(shares(elsewhere, readerHosts.size(), piece));
+        readers.forEach((host, numbers) -> {
+            List<List<Piece>> own = shares(local.getOrDefault(host, List.of()), numbers.size(), piece);
+            for (int i = 0; i < numbers.size(); i++) {
+                int reader = numbers.get(i);
+                shares.set(
+                        reader,
+                        Stream.concat(own.get(i).stream(), shares.get(reader).stream())
+                                .toList());
+            }
+        });
+        return List.copyOf(shares);
     }
 
     /** Returns each reader's share of some blocks of one array. Where blocks overlap, the later one holds. */
@@ -89,6 +133,39 @@ public enum Balancer {
         List<Item> items = new ArrayList<>();
         addItems(0, blocks, 1, items);
         return shares(items, readers, (item, box) -> box);
+    }
+
+    private static Map<String, List<Integer>> ranksByHost(List<String> hosts) {
+        return IntStream.range(0, hosts.size()).boxed().collect(Collectors.groupingBy(hosts::get));
+    }
+
+    private static List<Node> recordsOf(Iteration iteration) {
+        List<Node> nodes = new ArrayList<>(iteration.meshes());
+        nodes.addAll(iteration.species());
+        return nodes;
+    }
+
+    private static List<Node> arraysOf(List<? extends Node> nodes) {
+        List<Node> arrays = new ArrayList<>();
+        for (Node node : nodes) {
+            arrays.addAll(node instanceof Mesh mesh ? mesh.components() : List.of(node));
+        }
+        return arrays;
+    }
+
+    private static List<Item> itemsOf(List<Node> arrays) {
+        List<Item> items = new ArrayList<>();
+        for (int i = 0; i < arrays.size(); i++) {
+            Node array = arrays.get(i);
+            if (array instanceof Dataset dataset) {
+                addItems(i, dataset.blocks(), Math.max(1, dataset.type().size()), items);
+            } else if (array instanceof ParticleSpecies species) {
+                addSpecies(i, species, items);
+            } else {
+                throw new MisuseException("only meshes, species and datasets can be divided").at(array.toString());
+            }
+        }
+        return items;
     }
 
     private <T> List<List<T>> shares(List<Item> items, int readers, BiFunction<Item, Box, T> piece) {

@@ -62,6 +62,11 @@ public interface Backend extends TaskRunner, AutoCloseable {
         return false;
     }
 
+    /** Returns the host of each rank, given this process' own; nothing unless this process writes the root. */
+    default List<String> hosts(String own) {
+        return writesParts() ? List.of() : List.of(own);
+    }
+
     /** Tells the writer of a part, just before its commit is queued, what the join must know of its species. */
     default void countSpecies(long index, List<SpeciesCount> species) {}
 

@@ -1,18 +1,27 @@
 package io.openpmd4j.internal.backend;
 
+import io.openpmd4j.data.Values;
+import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.StagedReplacement;
 import io.openpmd4j.internal.resource.Cleanup;
+import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.storage.WritableStorage;
+import io.openpmd4j.internal.tree.RootChange;
+import io.openpmd4j.internal.tree.Scope;
+import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -153,6 +162,27 @@ public record OpenSeries(
                     : SingleFileBackend.create(location, context, encoding);
         } catch (OpenPmdException e) {
             throw e.at(location.path().toString());
+        }
+    }
+
+    /** Removes the rank table of a continued container, unless it has just these hosts. No batch may be running. */
+    public void removeOtherRankTable(List<String> hosts) {
+        if (!backend.keptPaths().contains(RankTable.NAME)) {
+            return;
+        }
+        List<String> stored = backend.inspect(Scope.ROOT, RankTable.NAME, view -> {
+            StoredDataset table = view.kind(RankTable.NAME) == Tree.Kind.DATASET ? view.dataset(RankTable.NAME) : null;
+            if (table == null || !RankTable.fits(table.type(), table.shape())) {
+                throw new MisuseException("it is no rank table, and so is not replaced by one; remove it first")
+                        .at(Scope.ROOT.describe(backend.path(), RankTable.NAME));
+            }
+            Values rows = Values.allocate(table.type(), table.shape().count());
+            table.read(Slab.of(table.shape(), rows));
+            return RankTable.decode(rows, table.shape());
+        });
+        if (!stored.equals(hosts)) {
+            backend.planRootChanges(List.of(new RootChange(RankTable.NAME, null, null)))
+                    .run();
         }
     }
 

@@ -19,6 +19,7 @@ import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.diff.ArrayDiff;
 import io.openpmd4j.internal.extract.IterationTree;
 import io.openpmd4j.internal.inspect.PlainTrees;
+import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.standardize.Standardizer;
@@ -186,7 +187,11 @@ public final class RootCopy {
                 removeCopied(child, group);
             } else if (existing != null) {
                 tree.children.remove(name);
-                noteIfDifferent(child.origin);
+                if (existing.path().equals(RankTable.NAME) && !copiedDatasets.containsKey(RankTable.NAME)) {
+                    report.changed(child.origin, "the output has a rank table of its own");
+                } else {
+                    noteIfDifferent(child.origin);
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.ranks;
 
+import com.google.common.collect.Lists;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.format.FormatContext;
@@ -21,9 +22,15 @@ import java.util.Set;
 /** Rank 0. It writes its parts like any other, and is also the series' one ordinary writer, which publishes for all. */
 final class LeaderBackend extends RankBackend {
     private final OpenSeries series;
+    private final List<String> otherHosts;
     private final Set<String> rootAttributes = new HashSet<>();
 
-    LeaderBackend(Location location, FormatContext context, OpenSeries series, FileCoordinator coordinator) {
+    LeaderBackend(
+            Location location,
+            FormatContext context,
+            OpenSeries series,
+            FileCoordinator coordinator,
+            List<String> otherHosts) {
         super(
                 location,
                 context,
@@ -31,6 +38,12 @@ final class LeaderBackend extends RankBackend {
                 new PartLimits(series.backend().limits(), true),
                 coordinator);
         this.series = series;
+        this.otherHosts = otherHosts;
+    }
+
+    @Override
+    public List<String> hosts(String own) {
+        return Lists.asList(own, otherHosts.toArray(String[]::new));
     }
 
     @Override

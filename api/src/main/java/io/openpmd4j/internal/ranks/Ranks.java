@@ -1,9 +1,11 @@
 package io.openpmd4j.internal.ranks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.backend.ProblemLog;
@@ -19,7 +21,9 @@ import io.openpmd4j.internal.wire.WireInput;
 import io.openpmd4j.internal.wire.WireOutput;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.options.Rank;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ranks {
     private final Location location;
     private final Options options;
+    private final List<String> otherHosts = new ArrayList<>();
     private @Nullable FileCoordinator coordinator;
 
     private Ranks(Location location, Options options) {
@@ -61,7 +66,12 @@ public final class Ranks {
                 series.backend().shareContainer(joined.directory());
             }
             FormatContext context = new FormatContext(series.storage(), options, series.problems());
-            LeaderBackend backend = new LeaderBackend(location.through(series.storage()), context, series, joined);
+            LeaderBackend backend =
+                    new LeaderBackend(location.through(series.storage()), context, series, joined, otherHosts);
+            if (options.rankTable().isPresent()) {
+                // Now, while no other rank reads the series.
+                series.removeOtherRankTable(backend.hosts(options.rankTable().get()));
+            }
             joined.answer(List.of(describe(series)));
             return backend.toOpenSeries(series.storage(), series.problems(), series.continued());
         } catch (RuntimeException e) {
@@ -79,7 +89,7 @@ public final class Ranks {
         RankRendezvous rendezvous = rendezvousOn(locked.output());
         coordinator =
                 new FileCoordinator(locked.output(), rendezvous.gatherRanks(), options.rank(), options.rankTimeout());
-        coordinator.gather(RankRendezvous.ACTION);
+        coordinator.gather(RankRendezvous.ACTION, (host, rank) -> otherHosts.add(new String(host, UTF_8)));
         rendezvous.removeFiles();
     }
 
@@ -87,13 +97,22 @@ public final class Ranks {
         MeteredStorage storage = new MeteredStorage(location.storage());
         FileCoordinator joined =
                 new FileCoordinator(storage, rendezvousOn(storage).answer(), options.rank(), options.rankTimeout());
-        WireInput in = new WireInput(joined.ask(RankRendezvous.ACTION, FileCoordinator.NOTHING));
+        WireInput in = new WireInput(joined.ask(RankRendezvous.ACTION, ownHost().getBytes(UTF_8)));
         boolean continued = in.flag();
         Set<String> kept = Set.copyOf(in.list(in::text));
         var info = new PartBackend.SeriesInfo(Encoding.valueOf(in.text()), in.text(), new IndexSet(in.numbers()), kept);
         ProblemLog problems = new ProblemLog();
         return new MemberBackend(location.through(storage), new FormatContext(storage, options, problems), info, joined)
                 .toOpenSeries(storage, problems, continued);
+    }
+
+    /** This rank cannot know yet whether rank 0 writes a table, so a missing name must not stop it. */
+    private String ownHost() {
+        try {
+            return options.rankTable().orElseGet(Rank::hostName);
+        } catch (StorageException nameless) {
+            return "";
+        }
     }
 
     private RankRendezvous rendezvousOn(WritableStorage storage) {

@@ -120,7 +120,8 @@ abstract class Hdf5ParallelContract extends ParallelContract {
     void overlappingBoxesMatchTheModelWhoeverWritesFirst(long seed) {
         Random random = new Random(seed);
         DatasetOptions layout = DatasetOptions.defaults()
-                .withCompression(random.nextInt(3) == 0 ? Compression.parse("lz4") : Compression.NONE);
+                .withCompression(random.nextInt(3) == 0 ? Compression.parse("lz4") : Compression.NONE)
+                .withChecksums(seed % 4 == 0);
         DatasetOptions chosen = random.nextBoolean() ? layout : layout.withChunks(5, 9, 70);
         double[] model = new double[(int) ALL.count()];
         List<Consumer<Iteration>> writers = new ArrayList<>();
@@ -191,6 +192,9 @@ abstract class Hdf5ParallelContract extends ParallelContract {
                 }
             });
             second.commit(3);
+            Iteration edited = series.editIteration(2);
+            edited.group().dataset("a").store(ALL.withRange(1, 3, 5), ramp(ALL.withRange(1, 3, 5), 2));
+            edited.commit();
             first.commit(3);
         }
         for (long index = 1; index <= 4; index++) {
