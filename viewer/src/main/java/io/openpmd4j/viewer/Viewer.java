@@ -2,6 +2,7 @@ package io.openpmd4j.viewer;
 
 import io.openpmd4j.Follower;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.viewer.internal.http.PageServer;
 import io.openpmd4j.viewer.internal.query.Queries;
@@ -43,6 +44,11 @@ public final class Viewer implements AutoCloseable {
     public static Viewer start(Path series, Options options, int port) {
         if (port < 0 || port > 0xffff) {
             throw new MisuseException("a port lies between 0 and 65535, not at " + port);
+        }
+        if (Follower.isStream(series, options)) {
+            throw new UnsupportedFeatureException(
+                            "a stream shows each iteration only once; convert it to a file, and view that while it grows")
+                    .at(series.toString());
         }
         Follower follower = Follower.open(series, options, Duration.ZERO);
         try {

@@ -14,11 +14,6 @@ public final class Assembly {
         iteration.commit(parts, tasks -> run(tasks, spark));
     }
 
-    /** The active session is needed only if the backend has such work. */
-    static void commit(SharedIteration iteration, int parts) {
-        iteration.commit(parts, tasks -> run(tasks, SparkSession.active()));
-    }
-
     private static void run(List<AssemblyTask> tasks, SparkSession spark) {
         JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(tasks, tasks.size())

@@ -1,24 +1,34 @@
 package io.openpmd4j.spark.internal;
 
+import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** Checks the options that Spark hands over. */
-final class Settings {
+public final class Settings {
     private Settings() {}
 
-    /**
-     * Returns the series' URL, or its path made absolute, since executors have working directories of their own. A URL may hold a
-     * password, so messages show {@code Series.pathOf} of it.
-     */
-    static String path(CaseInsensitiveStringMap options) {
+    public static String path(CaseInsensitiveStringMap options) {
         String path = options.get("path");
         if (path == null) {
-            throw new MisuseException("openpmd takes one path: a series, or a pattern with %T");
+            throw new MisuseException("openpmd needs a path: a series, or a pattern with %T");
         }
+        return resolve(path);
+    }
+
+    public static boolean isLocal(String path) {
+        return Series.pathOf(path).getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    /**
+     * Returns a series' URL, or its path made absolute, since executors have working directories of their own. A URL may hold a
+     * password, so messages show {@code Series.pathOf} of it.
+     */
+    public static String resolve(String path) {
         if (path.matches("(?i)(https?|s3)://.*")) {
             return path;
         }
@@ -32,16 +42,16 @@ final class Settings {
         return Path.of(local).toAbsolutePath().toString();
     }
 
-    static void requireKnown(CaseInsensitiveStringMap options, List<String> known) {
+    public static void requireKnown(CaseInsensitiveStringMap options, List<String> known) {
         for (String key : options.keySet()) {
-            if (known.stream().noneMatch(key::equalsIgnoreCase) && !key.equals("path")) {
+            if (known.stream().noneMatch(key::equalsIgnoreCase) && !key.matches("paths?")) {
                 throw new MisuseException("openpmd has no option " + key + " here; it has " + known);
             }
         }
     }
 
     /** Returns whether an option with two values has the first, which is its default. */
-    static boolean isFirst(CaseInsensitiveStringMap options, String key, String first, String second) {
+    public static boolean isFirst(CaseInsensitiveStringMap options, String key, String first, String second) {
         String value = options.getOrDefault(key, first).toLowerCase(Locale.ROOT);
         if (!value.equals(first) && !value.equals(second)) {
             throw new MisuseException("the option " + key + " is " + first + " or " + second + ", not " + value);
@@ -49,7 +59,7 @@ final class Settings {
         return value.equals(first);
     }
 
-    static long number(CaseInsensitiveStringMap options, String key, long fallback, long maximum) {
+    public static long number(CaseInsensitiveStringMap options, String key, long fallback, long maximum) {
         String text = options.get(key);
         try {
             long value = text == null ? fallback : Long.parseUnsignedLong(text);
@@ -62,7 +72,7 @@ final class Settings {
         throw new MisuseException("the option " + key + " is at most " + maximum + ", not " + text);
     }
 
-    static double real(CaseInsensitiveStringMap options, String key, double fallback) {
+    public static double real(CaseInsensitiveStringMap options, String key, double fallback) {
         try {
             return options.getDouble(key, fallback);
         } catch (NumberFormatException e) {

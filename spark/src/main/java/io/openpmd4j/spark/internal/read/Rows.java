@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import com.google.common.base.Suppliers;
 import io.openpmd4j.BaseRecord;
@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -24,10 +23,12 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** The particles of a species, or the cells of a mesh, in one iteration. */
-abstract sealed class Rows permits ParticleRows, MeshRows {
-    static final String ITERATION = "iteration";
-    static final String TIME = "iteration_time";
-    static final String NAME = "iteration_name";
+public abstract sealed class Rows permits ParticleRows, MeshRows {
+    public static final String SERIES = "series";
+    public static final String ITERATION = "iteration";
+    public static final String TIME = "iteration_time";
+    public static final String NAME = "iteration_name";
+    public static final String INDEX = "index";
 
     private final Iteration iteration;
     private final Source source;
@@ -80,19 +81,26 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
         this.node = node;
         this.shape = shape;
         this.components = components;
+        if (source.named()) {
+            add(SERIES, new Name(source.label()));
+        }
         add(ITERATION, new Constant(shape, DataTypes.LongType, iteration::index));
-        add(
-                TIME,
-                new Constant(
-                        shape,
-                        DataTypes.DoubleType,
-                        Suppliers.<Number>memoize(() -> source.si() ? Timeline.seconds(iteration) : iteration.time())));
+        add(TIME, new Constant(shape, DataTypes.DoubleType, Suppliers.<Number>memoize(() -> source.timeOf(iteration))));
         if (!iteration.name().matches("[0-9]*|data")) {
             add(NAME, new Name(iteration.name()));
         }
     }
 
-    final Box shape() {
+    public final Iteration iteration() {
+        return iteration;
+    }
+
+    /** Returns the mesh or the species. */
+    public final Node node() {
+        return node;
+    }
+
+    public final Box shape() {
         return shape;
     }
 
@@ -101,9 +109,11 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
         return source.si() ? Timeline.assumptionOfTime(iteration).stream().toList() : List.of();
     }
 
-    /** Returns the metadata of a column, if this iteration has it. */
-    final Optional<Metadata> metadataOf(String name) {
-        return Optional.ofNullable(columns.get(name)).map(Column::metadata);
+    /** Returns the metadata that a DataFrame's column has in this iteration. A column that is not from here keeps its own. */
+    public final Metadata metadataFor(Metadata read) {
+        String name = read.contains(ColumnMetadata.ORIGIN) ? read.getStringArray(ColumnMetadata.ORIGIN)[3] : "";
+        Column column = columns.get(name);
+        return column == null ? read : ColumnMetadata.mark(source, name, column.metadata());
     }
 
     final StructType schema() {
@@ -113,7 +123,8 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
                     column.getKey(),
                     source.unsigned().typeOf(column.getValue()),
                     true,
-                    Origin.mark(source, column.getKey(), column.getValue().metadata()));
+                    ColumnMetadata.mark(
+                            source, column.getKey(), column.getValue().metadata()));
         }
         return schema;
     }
@@ -164,7 +175,7 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
 
     /** Adds a column under a name that SQL takes without quotes. Spark ignores case, so a name that is taken grows. */
     final void add(String path, Column column) {
-        String name = path.replaceAll("\\W", "_");
+        String name = ColumnMetadata.columnName(path);
         while (columns.keySet().stream().anyMatch(name::equalsIgnoreCase)) {
             name += "_";
         }
@@ -172,7 +183,7 @@ abstract sealed class Rows permits ParticleRows, MeshRows {
     }
 
     final void addStored(BaseRecord record, Component component, boolean si) {
-        String path = component.name().isEmpty() ? record.name() : record.name() + "/" + component.name();
+        String path = ColumnMetadata.pathOf(record, component);
         if (component.type().isComplex()) {
             add(path + "/real", new StoredColumn(record, component, shape, si, source.trusting(), 0));
             add(path + "/imaginary", new StoredColumn(record, component, shape, si, source.trusting(), 1));

@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
@@ -40,7 +40,7 @@ record StoredColumn(BaseRecord parent, Component component, Box shape, boolean s
 
     @Override
     public Metadata metadata() {
-        return ComponentField.describe(parent, component, si);
+        return ColumnMetadata.of(parent, component, si);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;

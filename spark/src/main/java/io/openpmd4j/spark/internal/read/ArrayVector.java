@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import com.google.common.primitives.UnsignedLong;
 import java.math.BigDecimal;

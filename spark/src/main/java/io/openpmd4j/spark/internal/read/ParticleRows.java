@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleRecord;
@@ -18,8 +18,6 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** One row for each particle: its stored components, or the SI quantities of {@link Particles}. */
 final class ParticleRows extends Rows {
-    static final String INDEX = "index";
-
     private final ParticleSpecies species;
     private final Particles particles;
     private final List<String> computed = new ArrayList<>();
@@ -37,7 +35,7 @@ final class ParticleRows extends Rows {
         this.species = species;
         Particles all = source.trusting() ? Particles.of(species).trustingBounds() : Particles.of(species);
         particles = source.direction().isEmpty() ? all : all.along(Direction.parse(source.direction()));
-        add(INDEX, new AxisColumn(shape(), 0, null));
+        add(INDEX, new AxisColumn(shape(), 0, null, Metadata::empty));
         for (ParticleRecord record : species.records()) {
             // An id has no unit, and a double cannot hold every one.
             if (!si || (record.name().equals("id") && record.isScalar())) {
@@ -58,7 +56,7 @@ final class ParticleRows extends Rows {
     /** Returns whether a stored quantity is there under a short name too, or is an offset that another includes. */
     private static boolean isRepeated(String quantity, List<String> all) {
         String base = quantity.replaceFirst("Offset(?=/|$)", "");
-        return (!base.equals(quantity) && all.contains(base)) || ComponentField.SHORT_NAMES.containsValue(quantity);
+        return (!base.equals(quantity) && all.contains(base)) || ColumnMetadata.SHORT_NAMES.containsValue(quantity);
     }
 
     @Override
@@ -109,13 +107,13 @@ final class ParticleRows extends Rows {
 
         @Override
         public Metadata metadata() {
-            if (ComponentField.SHORT_NAMES.containsKey(name)
+            if (ColumnMetadata.SHORT_NAMES.containsKey(name)
                     && particles.unit(name).isEmpty()) {
-                return ComponentField.pureNumber();
+                return ColumnMetadata.ofPureNumber();
             }
             String record = name.split("/", -1)[0];
             return species.recordNames().contains(record)
-                    ? ComponentField.describe(species.record(record)).build()
+                    ? ColumnMetadata.of(species.record(record)).build()
                     : Metadata.empty();
         }
 

@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.Coverage;
@@ -12,6 +12,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** One row for each cell: its indices, its coordinates and the components' values, which are null where nobody wrote them. */
@@ -23,24 +26,31 @@ final class MeshRows extends Rows {
         boolean si = source.si();
         Grid grid = mesh.grid();
         int modeAxes = shape().rank() - grid.rank();
-        if (modeAxes > 0) {
-            add("mode/index", new AxisColumn(shape(), 0, null));
-        }
-        for (int axis = 0; axis < grid.rank(); axis++) {
-            add(grid.axisLabels().get(axis) + "/index", new AxisColumn(shape(), modeAxes + axis, null));
-        }
         // Staggered components have no place in common but the cell's corner.
         double[] position = components.get(0).position();
         boolean together = components.stream().allMatch(component -> Arrays.equals(component.position(), position));
+        double[] inCell = together ? position : new double[grid.rank()];
+        IntFunction<Supplier<Metadata>> described = axis -> () -> ColumnMetadata.ofAxis(mesh, axis, inCell[axis]);
+        if (modeAxes > 0) {
+            add("mode/index", new AxisColumn(shape(), 0, null, () -> ColumnMetadata.ofModes(shape().extent(0))));
+        }
+        for (int axis = 0; axis < grid.rank(); axis++) {
+            add(
+                    grid.axisLabels().get(axis) + "/index",
+                    new AxisColumn(shape(), modeAxes + axis, null, described.apply(axis)));
+        }
         for (int axis = 0; axis < grid.rank(); axis++) {
             double offset = grid.offset()[axis];
             double spacing = grid.spacing()[axis];
             double unit = si ? grid.unitSI()[axis] : 1;
-            double inCell = together ? position[axis] : 0;
+            double within = inCell[axis];
             add(
                     grid.axisLabels().get(axis),
                     new AxisColumn(
-                            shape(), modeAxes + axis, index -> (offset + ((double) index + inCell) * spacing) * unit));
+                            shape(),
+                            modeAxes + axis,
+                            index -> (offset + ((double) index + within) * spacing) * unit,
+                            described.apply(axis)));
         }
         components.forEach(component -> addStored(mesh, component, si));
     }

@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import com.google.common.base.Enums;
 import io.openpmd4j.Component;
@@ -14,14 +14,14 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** How uint64 is shown, for which Spark has no type. */
-enum Unsigned {
+public enum Unsigned {
     /** As a bigint if a sample of the values fits, and as a decimal otherwise. */
     AUTO,
     DECIMAL,
     /** As the bits of a bigint, in which the upper half is negative. */
     BITS;
 
-    static final DecimalType TYPE = DataTypes.createDecimalType(20, 0);
+    public static final DecimalType TYPE = DataTypes.createDecimalType(20, 0);
 
     private static final int SAMPLE = 1 << 15;
 

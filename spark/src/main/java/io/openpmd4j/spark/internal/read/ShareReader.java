@@ -1,7 +1,8 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.DamagedDataException;
@@ -24,14 +25,15 @@ final class ShareReader implements PartitionReader<ColumnarBatch> {
 
     private final Source source;
     private final StructType columns;
-    private final Series series;
     private final Iterator<Slice> slices;
     private Iterator<Box> boxes = Collections.emptyIterator();
-    private long iteration;
+    private @Nullable Series series;
+    private @Nullable Slice current;
+    private long bytesOfClosed;
     private @Nullable Rows rows;
     private @Nullable ColumnarBatch batch;
 
-    record Slice(long iteration, long[] offset, long[] extent) implements Serializable {}
+    record Slice(String series, long iteration, long[] offset, long[] extent) implements Serializable {}
 
     record Share(List<Slice> slices) implements InputPartition {}
 
@@ -56,7 +58,6 @@ final class ShareReader implements PartitionReader<ColumnarBatch> {
         this.source = source;
         this.columns = columns;
         slices = share.slices().iterator();
-        series = source.open();
     }
 
     @Override
@@ -66,12 +67,7 @@ final class ShareReader implements PartitionReader<ColumnarBatch> {
                 return false;
             }
             Slice slice = slices.next();
-            if (rows == null || iteration != slice.iteration()) {
-                iteration = slice.iteration();
-                rows = source.rows(series.iteration(iteration))
-                        .orElseThrow(() -> new DamagedDataException("the " + source + " is gone since the query began")
-                                .at(series.iteration(iteration).toString()));
-            }
+            moveTo(slice);
             boxes = Box.of(slice.offset(), slice.extent()).split(BATCH_ROWS).iterator();
         }
         Box box = boxes.next();
@@ -86,11 +82,34 @@ final class ShareReader implements PartitionReader<ColumnarBatch> {
 
     @Override
     public CustomTaskMetric[] currentMetricsValues() {
-        return new CustomTaskMetric[] {new BytesRead.OfTask(series.statistics().bytesRead())};
+        return new CustomTaskMetric[] {new BytesRead.OfTask(bytesRead())};
     }
 
     @Override
     public void close() {
-        series.close();
+        if (series != null) {
+            series.close();
+        }
+    }
+
+    private void moveTo(Slice slice) {
+        Source one = source.only(slice.series());
+        if (series == null || !slice.series().equals(requireNonNull(current).series())) {
+            bytesOfClosed = bytesRead();
+            close();
+            series = one.open();
+            current = null;
+        }
+        if (current == null || current.iteration() != slice.iteration()) {
+            Iteration iteration = series.iteration(slice.iteration());
+            rows = one.rows(iteration)
+                    .orElseThrow(() -> new DamagedDataException("the " + source + " is gone since the query began")
+                            .at(iteration.toString()));
+        }
+        current = slice;
+    }
+
+    private long bytesRead() {
+        return bytesOfClosed + (series == null ? 0 : series.statistics().bytesRead());
     }
 }

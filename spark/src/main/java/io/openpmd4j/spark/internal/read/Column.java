@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.data.Box;
 import java.util.List;
@@ -10,7 +10,7 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 interface Column {
     DataType type();
 
-    /** Returns what {@link ComponentField} needs to store the values again with their meaning. */
+    /** Returns what is needed to store the values again with their meaning. */
     default Metadata metadata() {
         return Metadata.empty();
     }

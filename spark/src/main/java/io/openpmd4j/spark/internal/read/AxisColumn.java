@@ -1,12 +1,14 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.data.Box;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param coordinate rises or falls with the index; null for the index itself
  */
-record AxisColumn(Box shape, int axis, @Nullable LongToDoubleFunction coordinate) implements Column {
+record AxisColumn(Box shape, int axis, @Nullable LongToDoubleFunction coordinate, Supplier<Metadata> description)
+        implements Column {
+    @Override
+    public Metadata metadata() {
+        return description.get();
+    }
+
     @Override
     public DataType type() {
         return coordinate == null ? DataTypes.LongType : DataTypes.DoubleType;

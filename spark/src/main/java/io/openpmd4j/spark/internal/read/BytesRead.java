@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import org.apache.spark.sql.connector.metric.CustomSumMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;

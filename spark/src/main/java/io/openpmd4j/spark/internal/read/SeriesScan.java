@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
@@ -25,13 +25,17 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.sources.EqualTo;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.sources.In;
+import org.apache.spark.sql.sources.StringContains;
+import org.apache.spark.sql.sources.StringEndsWith;
+import org.apache.spark.sql.sources.StringStartsWith;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a query on the driver: finds the regions that its filters leave, and balances them over partitions. */
-final class SeriesScan implements Batch, SupportsReportStatistics {
+public final class SeriesScan implements Batch, SupportsReportStatistics {
     private static final long SMALL_PARTITION_BYTES = 4 << 20;
     private static final long LARGE_PARTITION_BYTES = 128 << 20;
 
@@ -41,16 +45,18 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
     private @Nullable Plan plan;
 
     /** The iterations are stacked along a new first axis of the blocks, so that one call balances them all. */
-    private record Plan(List<Long> iterations, List<Block> blocks, long rows) {}
+    private record Plan(List<Place> iterations, List<Block> blocks, long rows) {}
+
+    private record Place(String series, long iteration) {}
 
     private record Size(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
 
-    static final class Builder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
+    public static final class Builder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
         private final Source source;
         private StructType columns;
         private List<Filter> filters = List.of();
 
-        Builder(Source source, StructType columns) {
+        public Builder(Source source, StructType columns) {
             this.source = source;
             this.columns = columns;
         }
@@ -59,8 +65,9 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
         @Override
         public Filter[] pushFilters(Filter[] all) {
             filters = Arrays.stream(all)
-                    .filter(filter -> Bounds.of(filter).keySet().stream()
-                            .anyMatch(column -> source.skipping() || column.equals(Rows.ITERATION)))
+                    .filter(filter -> isOnSeries(filter)
+                            || Bounds.of(filter).keySet().stream()
+                                    .anyMatch(column -> source.skipping() || column.equals(Rows.ITERATION)))
                     .toList();
             return all;
         }
@@ -150,27 +157,50 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
 
     private synchronized Plan plan() {
         if (plan == null) {
-            try (Series series = source.open()) {
-                plan = plan(series);
+            List<Place> iterations = new ArrayList<>();
+            List<Block> blocks = new ArrayList<>();
+            for (String path : source.paths()) {
+                Source one = source.only(path);
+                if (filters.stream().noneMatch(filter -> rulesOut(filter, one.label()))) {
+                    try (Series series = one.open()) {
+                        plan(one, series, iterations, blocks);
+                    }
+                }
             }
+            plan = new Plan(
+                    iterations,
+                    blocks,
+                    blocks.stream().mapToLong(block -> block.box().count()).sum());
         }
         return plan;
     }
 
-    private Plan plan(Series series) {
+    private static boolean isOnSeries(Filter filter) {
+        return List.of(filter.references()).equals(List.of(Rows.SERIES));
+    }
+
+    private boolean rulesOut(Filter filter, String series) {
+        if (!source.named() || !isOnSeries(filter)) {
+            return false;
+        }
+        return (filter instanceof EqualTo equal && !series.equals(equal.value()))
+                || (filter instanceof In in && !Arrays.asList(in.values()).contains(series))
+                || (filter instanceof StringContains part && !series.contains(part.value()))
+                || (filter instanceof StringStartsWith start && !series.startsWith(start.value()))
+                || (filter instanceof StringEndsWith end && !series.endsWith(end.value()));
+    }
+
+    private void plan(Source one, Series series, List<Place> iterations, List<Block> blocks) {
         Map<String, Bounds> ranges = Bounds.ofAll(filters.toArray(Filter[]::new));
         Bounds indices = ranges.get(Rows.ITERATION);
         Set<Object> listed = listedIterations();
-        List<Long> iterations = new ArrayList<>();
-        List<Block> blocks = new ArrayList<>();
-        long count = 0;
         for (Iteration iteration : series.iterations()) {
             long index = iteration.index();
             if ((indices != null && indices.excludes((double) index, (double) index))
                     || (listed != null && !listed.contains(index))) {
                 continue;
             }
-            Rows rows = source.rows(iteration).orElse(null);
+            Rows rows = one.rows(iteration).orElse(null);
             if (rows == null || rows.shape().count() == 0) {
                 continue;
             }
@@ -180,11 +210,9 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
             }
             for (Box box : rows.candidates(source.skipping() ? ranges : Map.of(), columns)) {
                 blocks.add(new Block(Box.of(prepend(iterations.size(), box.offset()), prepend(1, box.extent()))));
-                count += box.count();
             }
-            iterations.add(index);
+            iterations.add(new Place(one.path(), index));
         }
-        return new Plan(iterations, blocks, count);
     }
 
     /** Returns the iterations that a filter lists, since its range would take in all between them. */
@@ -213,8 +241,10 @@ final class SeriesScan implements Batch, SupportsReportStatistics {
     }
 
     private ShareReader.Slice unstacked(Box box) {
+        Place place = plan().iterations().get((int) box.offset(0));
         return new ShareReader.Slice(
-                plan().iterations().get((int) box.offset(0)),
+                place.series(),
+                place.iteration(),
                 Arrays.copyOfRange(box.offset(), 1, box.rank()),
                 Arrays.copyOfRange(box.extent(), 1, box.rank()));
     }

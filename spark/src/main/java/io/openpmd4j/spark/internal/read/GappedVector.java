@@ -1,4 +1,4 @@
-package io.openpmd4j.spark.internal;
+package io.openpmd4j.spark.internal.read;
 
 import java.util.BitSet;
 import org.apache.spark.sql.types.Decimal;

@@ -1,0 +1,5 @@
+/** Shows series as DataFrames. */
+@NullMarked
+package io.openpmd4j.spark.internal.read;
+
+import org.jspecify.annotations.NullMarked;
