@@ -3,18 +3,25 @@ package io.openpmd4j.hdf5.internal.filter;
 import io.openpmd4j.internal.codec.TrailingChecksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.LongBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 
 /**
- * Filter 3: a Fletcher checksum over big-endian 16-bit words, modulo 65535. Word by word it would take as long as zstd does,
- * so four words are summed at once, in the lanes of a {@code long}. They are read little-endian: modulo 65535, swapping the
- * bytes of a word multiplies it by 256, which can wait until the end.
+ * Filter 3: two sums over big-endian 16-bit words, modulo 65535. The first adds the words, and the second each value that the
+ * first has had.
+ *
+ * <p>Word by word that would take as long as zstd does. So the words are laid out in rows, and each column keeps two sums of its
+ * own, in loops that the JIT compiler turns into vector instructions. The words are read little-endian: modulo 65535, swapping
+ * the bytes of a word multiplies it by 256, which can wait until the end.
  */
 final class Fletcher32 extends TrailingChecksum {
     private static final int MODULUS = 65535;
-    private static final long EVEN_WORDS = 0x0000ffff0000ffffL;
-    /** The second sum over a quarter of this many words still fits a lane of 32 bits. */
-    private static final int STRETCH_BYTES = 2048;
+    /** With this many pairs of words in a row, all arrays stay in the first-level cache. */
+    private static final int MAX_WIDTH = 512;
+    /** The second sum of a column still fits 32 bits after this many rows. */
+    private static final int MAX_ROWS = 256;
+
+    private static final int ROWS_AT_ONCE = 4;
 
     Fletcher32() {
         super("Fletcher-32");
@@ -28,54 +35,100 @@ final class Fletcher32 extends TrailingChecksum {
 
     @Override
     protected int checksum(ByteBuffer bytes) {
-        bytes.order(ByteOrder.LITTLE_ENDIAN);
-        long[] stretch = new long[Math.min(STRETCH_BYTES, bytes.remaining()) / Long.BYTES];
-        LongBuffer longs = bytes.asLongBuffer();
-        Sums sums = new Sums();
-        while (longs.hasRemaining()) {
-            int count = Math.min(stretch.length, longs.remaining());
-            longs.get(stretch, 0, count);
-            sums.addAll(stretch, count);
+        int width = Math.min(MAX_WIDTH, bytes.remaining() / (ROWS_AT_ONCE * Integer.BYTES) + 1);
+        int step = ROWS_AT_ONCE * Integer.BYTES * width;
+        Columns columns = new Columns(width);
+        IntBuffer pairs = bytes.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+        for (int steps = bytes.remaining() / step; steps > 0; steps--) {
+            columns.add(pairs);
         }
-        bytes.position(bytes.position() + Long.BYTES * longs.position());
-        while (bytes.hasRemaining()) {
-            sums.first += bytes.remaining() > 1 ? bytes.getChar() : bytes.get() & 0xff;
-            sums.second += sums.first;
-        }
-        return (int) (reduce(sums.second << 8) << 16 | reduce(sums.first << 8));
+        int rest = bytes.remaining() % step;
+        ByteBuffer padded = ByteBuffer.allocate(step).order(ByteOrder.LITTLE_ENDIAN);
+        columns.add(padded.put(0, bytes, bytes.limit() - rest, rest).asIntBuffer());
+        columns.fold();
+        // Each word of padding has added the first sum once more.
+        long second = columns.second + (MODULUS - (step - rest) / 2) * columns.first;
+        return (int) (reduce(second << 8) << 16 | reduce(columns.first << 8));
     }
 
-    /** The sum of the words, and the sum of all values that the first has had. */
-    private static final class Sums {
+    /** The loops are vectorized only if each row is an array of its own, and each loop is short. */
+    private static final class Columns {
         long first;
         long second;
 
-        void addAll(long[] stretch, int count) {
-            long all = 0;
-            long allSummed = 0;
-            long odd = 0;
-            long oddSummed = 0;
-            for (int i = 0; i < count; i++) {
-                all += stretch[i];
-                odd += stretch[i] >>> 16 & EVEN_WORDS;
-                allSummed += all;
-                oddSummed += odd;
-            }
-            long even = all - (odd << 16);
-            long evenSummed = allSummed - (oddSummed << 16);
-            // A lane's own second sum steps four words at a time, which is k steps too many for the word at place k.
-            long excess = low(odd) + 2 * (even >>> 32) + 3 * (odd >>> 32);
-            second = reduce(second + 4 * (count * first + both(evenSummed) + both(oddSummed)) - excess);
-            first = reduce(first + both(even) + both(odd));
+        private final int[] a;
+        private final int[] b;
+        private final int[] c;
+        private final int[] d;
+        /** The sums of whole pairs, which may wrap, and of their high words. The difference gives those of the low words. */
+        private final int[] pairFirst;
+
+        private final int[] pairSecond;
+        private final int[] highFirst;
+        private final int[] highSecond;
+        private int rows;
+
+        Columns(int width) {
+            a = new int[width];
+            b = new int[width];
+            c = new int[width];
+            d = new int[width];
+            pairFirst = new int[width];
+            pairSecond = new int[width];
+            highFirst = new int[width];
+            highSecond = new int[width];
         }
-    }
 
-    private static long low(long lanes) {
-        return lanes & 0xffffffffL;
-    }
+        void add(IntBuffer pairs) {
+            if (rows == MAX_ROWS) {
+                fold();
+            }
+            pairs.get(a).get(b).get(c).get(d);
+            addPairs();
+            addHighWords();
+            rows += ROWS_AT_ONCE;
+        }
 
-    private static long both(long lanes) {
-        return low(lanes) + (lanes >>> 32);
+        private void addPairs() {
+            for (int i = 0; i < a.length; i++) {
+                int one = pairFirst[i] + a[i];
+                int two = one + b[i];
+                int three = two + c[i];
+                int four = three + d[i];
+                pairFirst[i] = four;
+                pairSecond[i] += one + two + three + four;
+            }
+        }
+
+        private void addHighWords() {
+            for (int i = 0; i < a.length; i++) {
+                int one = highFirst[i] + (a[i] >>> 16);
+                int two = one + (b[i] >>> 16);
+                int three = two + (c[i] >>> 16);
+                int four = three + (d[i] >>> 16);
+                highFirst[i] = four;
+                highSecond[i] += one + two + three + four;
+            }
+        }
+
+        /** A column's second sum steps a row at a time, which for the word at place k is k steps too many. */
+        void fold() {
+            long words = 2L * a.length;
+            second += rows * words * first;
+            for (int i = 0; i < a.length; i++) {
+                long low = Integer.toUnsignedLong(pairFirst[i] - (highFirst[i] << 16));
+                long lowSecond = Integer.toUnsignedLong(pairSecond[i] - (highSecond[i] << 16));
+                first += low + highFirst[i];
+                second += words * (lowSecond + Integer.toUnsignedLong(highSecond[i]));
+                second -= 2L * i * low + (2L * i + 1) * highFirst[i];
+            }
+            first = reduce(first);
+            second = reduce(second);
+            for (int[] sums : new int[][] {pairFirst, pairSecond, highFirst, highSecond}) {
+                Arrays.fill(sums, 0);
+            }
+            rows = 0;
+        }
     }
 
     /** In ones' complement, a positive multiple of the modulus is the modulus and not zero. */
