@@ -212,7 +212,7 @@ class Targets:
             ]
             readers = [self.warm(OURS, "read-bulk", writer) for writer in writers]
             for work, (checked, unchecked) in (("write-bulk", writers), ("read-bulk", readers)):
-                yield rows(f"`{work} {name}`, {codec}, checksums", checked, ("ours, without", unchecked, 1 / 1.05))
+                yield rows(f"`{work} {name}`, {codec}, checksums", checked, ("ours, without", unchecked, 0.953))
 
     def convert(self) -> Groups:
         source = self.write(REFERENCE, "write-bulk", "s_%T.h5")
