@@ -214,6 +214,39 @@ class ChecksumsTest {
         assertThat(Cli.run("convert", file, folder.resolve("copy.h5")).status()).isEqualTo(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s.bp5", "s.zarr", "s.json"})
+    void editsKeepChecksums(String name) throws IOException {
+        Path file = write(name, "chunks = [8, 101], " + CHECKSUMS);
+        values[3 * COLUMNS + 7] = 9;
+        try (Series series = Series.edit(file); Iteration iteration = series.editIteration(0)) {
+            iteration.mesh("rho").scalar().store(Box.of(new long[] {3, 7}, new long[] {1, 1}), new double[] {9});
+            iteration.commit();
+        }
+        Cli.run("edit", file, "--set", "meshes/rho@unitSI=2").succeeded();
+        assertThat(load(file).toDoubles()).isEqualTo(values);
+        assertThat(verify(file)).isEqualTo(new Check.Verification(8L * values.length, 8L * values.length));
+        if (name.endsWith(".zarr")) {
+            Files.delete(file.resolve("data/0/meshes/rho/c.2.0"));
+            assertThatThrownBy(() -> load(file)).hasMessageContaining("its file is missing");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s.bp5", "s.zarr"})
+    void anEditNeverGivesDamageAFreshChecksum(String name) throws IOException {
+        Path file = write(name, "chunks = [12, 101], " + CHECKSUMS);
+        Span span = dataOf(file).get(0);
+        flip(span.file, span.start + 1000, 1);
+        assertThatThrownBy(() -> {
+                    try (Series series = Series.edit(file); Iteration iteration = series.editIteration(0)) {
+                        iteration.mesh("rho").scalar().store(Box.of(new long[] {3, 7}, new long[] {1, 1}), new double[] {9});
+                        iteration.commit();
+                    }
+                })
+                .hasMessageContaining("checksum");
+    }
+
     @Test
     void aListOfFilesThatCannotBeTrueIsDamage() throws IOException {
         Path file = write("s.zarr", CHECKSUMS);

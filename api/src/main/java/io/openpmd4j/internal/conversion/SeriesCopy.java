@@ -108,7 +108,7 @@ final class SeriesCopy {
             selection.requireAnyIteration(source);
         }
         selection.requireAllMatched(source, report);
-        if (scheduler == null && report.iterations > 0) {
+        if (scheduler == null && (report.iterations > 0 || (fresh && bare))) {
             packing.bounds.requireAllMatched(source);
         }
     }

@@ -43,9 +43,10 @@ public final class ErrorBounds {
         /**
          * Returns the options of the dataset that is made of these sources. It may read them through.
          *
+         * @param attributes those that the copy will have, which may give it another unit
          * @param path of the copy in its iteration
          */
-        DatasetOptions optionsFor(List<Dataset> sources, DataType type, String path);
+        DatasetOptions optionsFor(List<Dataset> sources, Map<String, Attribute> attributes, DataType type, String path);
     }
 
     private final List<Rule> rules;
@@ -103,7 +104,7 @@ public final class ErrorBounds {
         }
 
         @Override
-        public DatasetOptions optionsFor(List<Dataset> sources, DataType type, String path) {
+        public DatasetOptions optionsFor(List<Dataset> sources, Map<String, Attribute> attributes, DataType type, String path) {
             DatasetOptions general =
                     options.datasetOptions(backend, inputs.get(0).index(), path);
             if (rules.isEmpty() && general.maxError().isEmpty()) {
@@ -130,10 +131,10 @@ public final class ErrorBounds {
                 report.changed(
                         "options", "arrays are rounded but not compressed, so they take as much space as before");
             }
-            return DatasetOptions.defaults().withMaxError(resolve(bound, sources));
+            return DatasetOptions.defaults().withMaxError(resolve(bound, sources, attributes));
         }
 
-        private ErrorBound resolve(ErrorBound bound, List<Dataset> sources) {
+        private ErrorBound resolve(ErrorBound bound, List<Dataset> sources, Map<String, Attribute> attributes) {
             return switch (bound.kind()) {
                 case STORED, RELATIVE -> bound;
                 case RANGE ->
@@ -141,17 +142,17 @@ public final class ErrorBounds {
                 case SI ->
                     new ErrorBound(
                             ErrorBound.Kind.STORED,
-                            RecordedError.inStoredUnits(bound.amount(), unitOf(sources.get(0))));
+                            RecordedError.inStoredUnits(bound.amount(), unitOf(sources.get(0), attributes)));
             };
         }
 
-        private double unitOf(Dataset dataset) {
+        private double unitOf(Dataset dataset, Map<String, Attribute> attributes) {
             Map<String, Attribute> parent = inputs.stream()
                     .flatMap(input -> input.group().find(NodePaths.parent(dataset.path())).stream())
                     .findFirst()
                     .map(Node::attributes)
                     .orElse(Map.of());
-            return RecordedError.unitOf(dataset.attributes(), parent);
+            return RecordedError.unitOf(attributes, parent);
         }
     }
 
