@@ -219,7 +219,8 @@ class ChecksumsTest {
     void editsKeepChecksums(String name) throws IOException {
         Path file = write(name, "chunks = [8, 101], " + CHECKSUMS);
         values[3 * COLUMNS + 7] = 9;
-        try (Series series = Series.edit(file); Iteration iteration = series.editIteration(0)) {
+        try (Series series = Series.edit(file);
+                Iteration iteration = series.editIteration(0)) {
             iteration.mesh("rho").scalar().store(Box.of(new long[] {3, 7}, new long[] {1, 1}), new double[] {9});
             iteration.commit();
         }
@@ -239,8 +240,12 @@ class ChecksumsTest {
         Span span = dataOf(file).get(0);
         flip(span.file, span.start + 1000, 1);
         assertThatThrownBy(() -> {
-                    try (Series series = Series.edit(file); Iteration iteration = series.editIteration(0)) {
-                        iteration.mesh("rho").scalar().store(Box.of(new long[] {3, 7}, new long[] {1, 1}), new double[] {9});
+                    try (Series series = Series.edit(file);
+                            Iteration iteration = series.editIteration(0)) {
+                        iteration
+                                .mesh("rho")
+                                .scalar()
+                                .store(Box.of(new long[] {3, 7}, new long[] {1, 1}), new double[] {9});
                         iteration.commit();
                     }
                 })

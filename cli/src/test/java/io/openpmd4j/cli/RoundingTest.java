@@ -260,7 +260,8 @@ class RoundingTest {
     void aBoundInSiGoesByTheUnitThatTheOutputGets() {
         Path input = sample("in.h5", 0);
         Path output = folder.resolve("out.h5");
-        Cli.run("convert", input, output, "--max-error", "meshes/E=1e3", "--set", "meshes/E/x@unitSI=8000").succeeded();
+        Cli.run("convert", input, output, "--max-error", "meshes/E=1e3", "--set", "meshes/E/x@unitSI=8000")
+                .succeeded();
         assertThat(largestError(input, output) * 8000).isBetween(900.0, 1000.0);
     }
 
@@ -270,7 +271,9 @@ class RoundingTest {
         try (Series series = Series.create(input)) {
             series.root().createDataset("table", DataType.FLOAT64, 1).store(new double[] {0.3});
         }
-        assertThat(Cli.run("convert", input, folder.resolve("out.h5"), "--max-error", "table=1").err()).contains("no array");
+        assertThat(Cli.run("convert", input, folder.resolve("out.h5"), "--max-error", "table=1")
+                        .err())
+                .contains("no array");
     }
 
     @Test

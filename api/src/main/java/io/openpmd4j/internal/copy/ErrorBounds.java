@@ -104,7 +104,8 @@ public final class ErrorBounds {
         }
 
         @Override
-        public DatasetOptions optionsFor(List<Dataset> sources, Map<String, Attribute> attributes, DataType type, String path) {
+        public DatasetOptions optionsFor(
+                List<Dataset> sources, Map<String, Attribute> attributes, DataType type, String path) {
             DatasetOptions general =
                     options.datasetOptions(backend, inputs.get(0).index(), path);
             if (rules.isEmpty() && general.maxError().isEmpty()) {

@@ -126,7 +126,8 @@ final class ArrayMerge {
                 .filter(Dataset.class::isInstance)
                 .map(Dataset.class::cast)
                 .toList();
-        DatasetOptions options = bounds.optionsFor(sources, inputs.get(0).node().attributes(), type, NodePaths.join(parent.path(), name));
+        DatasetOptions options = bounds.optionsFor(
+                sources, inputs.get(0).node().attributes(), type, NodePaths.join(parent.path(), name));
         Dataset merged = parent.createDataset(name, type, shape.extent(), options);
         BoxIndex index = new BoxIndex(regions.stream().map(Block::box).toList());
         for (Box region : StoredRegions.merge(covered, PIECE_BYTES / type.size())) {

@@ -13,7 +13,7 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.format.StoredGroup;
-import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
 import io.openpmd4j.internal.storage.ReadableFile;
@@ -212,11 +212,11 @@ class ForeignStoresTest {
         Path forbidden = store.resolve("raw-float64/c/1");
         WritableStorage denying = new ForwardingStorage(Storages.LOCAL) {
             @Override
-            public Kind kind(Path path) {
+            public FileStatus status(Path path) {
                 if (path.startsWith(forbidden) && !path.equals(forbidden)) {
                     throw new StorageException("cannot look it up: permission denied").at(path.toString());
                 }
-                return super.kind(path);
+                return super.status(path);
             }
 
             @Override
