@@ -498,7 +498,7 @@ public sealed class Dataset extends Node permits Component {
             rounded = tree.rounds(node);
             edit = tree.edit();
             if (edit != null) {
-                edit.startOverwriting(node);
+                edit.startOverwriting(node, box);
             }
         }
         if (!rounded) {
@@ -578,7 +578,7 @@ public sealed class Dataset extends Node permits Component {
     private Task.WriteBox writeOf(DraftNode node, BoxValues values) {
         Edit edit = tree.edit();
         if (edit != null) {
-            edit.startOverwriting(node);
+            edit.startOverwriting(node, values.box());
             edit.noteStored(node, values.box());
         }
         return new Task.WriteBox(tree.scope, node, values);

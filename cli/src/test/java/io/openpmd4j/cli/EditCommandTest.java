@@ -267,7 +267,7 @@ class EditCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"run.bp5, none", "run.bp5, zstd", "run.zarr, none", "run.zarr, zstd"})
+    @CsvSource({"run.h5, none", "run.h5, zstd", "run.bp5, none", "run.bp5, zstd", "run.zarr, none", "run.zarr, zstd"})
     void overwritingABoxKeepsTheBlocksThatItDoesNotTouch(String name, String compression) {
         Path path = directory.resolve(name);
         double[] values = new Random(1).doubles(1 << 20).toArray();
@@ -331,6 +331,27 @@ class EditCommandTest {
             assertThat(next.dataset("log").load().toStrings()).containsExactly("a", "b");
             assertThat(next.dataset("names").attributes()).isEmpty();
             assertThat(next.find("added")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2100001, 1, 1", "3, 701, 1001", "130, 129, 127"})
+    void aLargeContiguousDatasetIsCutIntoChunksWhereItLies(long nz, long ny, long nx) {
+        Path path = directory.resolve("run.h5");
+        double[] values = new Random(1).doubles(nz * ny * nx).toArray();
+        try (Series series = Series.create(path);
+                Iteration iteration = series.createIteration(0)) {
+            iteration.group().createDataset("d", DataType.FLOAT64, nz, ny, nx).store(values);
+            iteration.commit();
+        }
+        values[(int) (ny * nx)] = 9;
+        try (Series series = Series.edit(path);
+                Iteration iteration = series.editIteration(0)) {
+            Dataset d = iteration.group().dataset("d");
+            d.store(Box.of(new long[] {1, 0, 0}, new long[] {1, 1, 1}), new double[] {9});
+            iteration.commit();
+            assertThat(series.statistics().bytesWritten()).isLessThan(6 << 20);
+            assertThat(Arrays.mismatch(d.load().toDoubles(), values)).isEqualTo(-1);
         }
     }
 }

@@ -21,17 +21,18 @@ import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.internal.tree.RootChange;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,16 +116,14 @@ public final class Edit {
     }
 
     /** Prepares a dataset for the caller's boxes. */
-    public void startOverwriting(DraftNode dataset) {
+    public void startOverwriting(DraftNode dataset, Box first) {
         Changes changes = dataset.changes();
-        if (changes == null
-                || changes.overwritten() != null
-                || dataset.spec().shape().count() == 0) {
+        if (changes == null || changes.overwritten() != null || first.count() == 0) {
             return;
         }
         String path = dataset.path();
         requireOverwritable(dataset);
-        DatasetSpec spec = inspect(path, view -> view.dataset(path).declaration());
+        DatasetSpec spec = inspect(path, view -> view.dataset(path).declaration(first));
         checkLimits(path, spec);
         dataset.declare(spec);
         changes.startOverwriting();
@@ -223,19 +222,16 @@ public final class Edit {
     private void complete(DraftNode node, Changes changes, List<Box> overwritten) {
         String path = node.path();
         DataType type = node.spec().type();
-        List<Box> boxes = new ArrayList<>(inspect(
-                path,
-                view -> view.dataset(path).blocks().stream().map(Block::box).toList()));
-        int stored = boxes.size();
-        boxes.addAll(overwritten);
-        Map<Integer, List<Box>> cut = BoxIndex.visibleParts(boxes);
-        Set<Box> rest = new LinkedHashSet<>();
-        for (int block = 0; block < stored; block++) {
-            rest.addAll(cut.getOrDefault(block, List.of(boxes.get(block))));
-        }
-        changes.keep(inspect(path, view -> view.dataset(path).reusable(List.copyOf(rest))));
-        changes.kept().forEach(rest::remove);
-        for (Box region : rest) {
+        List<Box> rest = without(
+                inspect(
+                        path,
+                        view -> view.dataset(path).blocks().stream()
+                                .map(Block::box)
+                                .toList()),
+                overwritten);
+        changes.keep(inspect(path, view -> view.dataset(path).reusable(node.spec(), rest)));
+        for (Box region :
+                without(rest, changes.kept().stream().map(KeptPart::box).toList())) {
             handler.storeInPlace(
                     scope,
                     node,
@@ -244,6 +240,17 @@ public final class Edit {
                     (piece, room) -> loadStored(path, Slab.ofBytes(type, piece, room)),
                     () -> {});
         }
+    }
+
+    /** Returns the parts of some boxes that neither later ones nor the cover hide. */
+    private static List<Box> without(List<Box> boxes, List<Box> cover) {
+        Map<Integer, List<Box>> cut = BoxIndex.visibleParts(
+                Stream.concat(boxes.stream(), cover.stream()).toList());
+        List<Box> rest = new ArrayList<>();
+        for (int box = 0; box < boxes.size(); box++) {
+            rest.addAll(cut.getOrDefault(box, List.of(boxes.get(box))));
+        }
+        return rest;
     }
 
     /** The series is locked and the iteration open, so it is the same whatever becomes of its identity. */

@@ -7,6 +7,7 @@ import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.options.Compression;
 import java.util.List;
 
@@ -57,15 +58,15 @@ public non-sealed interface StoredDataset extends StoredNode {
         throw new IllegalArgumentException("a dataset of " + type() + " has no strings");
     }
 
-    /** Returns the declaration that this format writes most nearly as the dataset is stored, for an edit that overwrites it. */
-    default DatasetSpec declaration() {
+    /** Returns the declaration with which an edit writes the dataset again, as nearly as it is stored, given the first box that it overwrites. */
+    default DatasetSpec declaration(Box first) {
         DatasetLayout layout = layout();
         return new DatasetSpec(
                 type(), shape(), false, layout.chunkShape(), layout.shardShape(), compression(), hasChecksums(shape()));
     }
 
-    /** Returns those of some parts of {@link #blocks} that a dataset of that {@link #declaration} can take over without a copy. */
-    default List<Box> reusable(List<Box> parts) {
+    /** Returns what a dataset of such a {@link #declaration} can take over of some parts of the {@link #blocks}. */
+    default List<KeptPart> reusable(DatasetSpec declared, List<Box> parts) {
         return List.of();
     }
 }

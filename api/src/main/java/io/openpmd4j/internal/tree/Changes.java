@@ -15,7 +15,7 @@ public final class Changes {
     private Set<String> attributes = Set.of();
     private Set<String> removedChildren = Set.of();
     private @Nullable List<Box> overwritten;
-    private List<Box> kept = List.of();
+    private List<KeptPart> kept = List.of();
     private boolean any;
 
     /** @param whyFixed why the format cannot change the node; null if it can */
@@ -57,11 +57,11 @@ public final class Changes {
     }
 
     /** The regions of an overwritten dataset that the format takes over from the stored one. All else is written. */
-    public List<Box> kept() {
+    public List<KeptPart> kept() {
         return kept;
     }
 
-    public void keep(List<Box> regions) {
+    public void keep(List<KeptPart> regions) {
         kept = regions;
     }
 

@@ -20,6 +20,7 @@ import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.options.Compression;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +129,7 @@ public final class BpDataset implements StoredDataset {
 
     /** A variable is compressed in all its blocks or in none, even if it has no block yet. */
     @Override
-    public DatasetSpec declaration() {
+    public DatasetSpec declaration(Box first) {
         Compression stored = compression();
         boolean unknown = variable.compressed() && stored.equals(Compression.NONE);
         return new DatasetSpec(
@@ -143,7 +144,7 @@ public final class BpDataset implements StoredDataset {
 
     /** Whole blocks, and those parts of plain ones that are one run of their bytes. */
     @Override
-    public List<Box> reusable(List<Box> parts) {
+    public List<KeptPart> reusable(DatasetSpec declared, List<Box> parts) {
         return scalar
                 ? List.of()
                 : parts.stream()
@@ -151,6 +152,7 @@ public final class BpDataset implements StoredDataset {
                             StoredBlock block = blockOf(part);
                             return block.box().equals(part) || (block.isPlain() && Boxes.isOneRun(part, block.box()));
                         })
+                        .map(KeptPart::new)
                         .toList();
     }
 

@@ -18,6 +18,7 @@ import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -109,11 +110,12 @@ final class IterationEdit {
     }
 
     /** Adds blocks that point to stored bytes. A part of a block is read, but only for its extremes. */
-    private static Variable withKept(Variable fresh, List<Box> kept, BpDataset stored) {
+    private static Variable withKept(Variable fresh, List<KeptPart> kept, BpDataset stored) {
         DataType type = fresh.type();
         boolean statistics = stored.variable().statistics();
         List<StoredBlock> blocks = new ArrayList<>(fresh.blocks());
-        for (Box part : kept) {
+        for (KeptPart region : kept) {
+            Box part = region.box();
             StoredBlock block = stored.blockOf(part);
             boolean whole = block.box().equals(part);
             boolean known = !statistics || !MinMax.exist(type) || (whole && block.minMax().length > 0);

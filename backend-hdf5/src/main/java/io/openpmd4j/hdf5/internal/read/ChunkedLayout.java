@@ -15,6 +15,7 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -76,6 +77,17 @@ final class ChunkedLayout implements Layout {
     @Override
     public Compression compression() {
         return pipeline.compression();
+    }
+
+    /** Returns a stored chunk if it is also a valid chunk of a dataset that this library writes with a declaration. */
+    @Nullable
+    Chunk findAsWritten(Box box, DatasetSpec declared) {
+        boolean alike = Overwriting.isAsWritten(contents)
+                && pipeline.isAsWritten(declared)
+                && declared.shape().contains(Box.whole(declared.chunks()))
+                && !edgesUnfiltered;
+        Chunk chunk = alike ? index.find(grid.cellOf(box)) : null;
+        return chunk != null && chunk.skippedFilters() == 0 && chunk.size() <= Integer.MAX_VALUE ? chunk : null;
     }
 
     @Override

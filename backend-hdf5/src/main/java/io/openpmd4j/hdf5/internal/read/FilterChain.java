@@ -11,6 +11,7 @@ import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.codec.CodecChain;
 import io.openpmd4j.internal.format.NearestCompression;
+import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -103,6 +104,29 @@ final class FilterChain {
             }
         }
         return Compression.NONE;
+    }
+
+    /** Returns whether these are the filters that the writer gives a declaration, whatever their levels. */
+    boolean isAsWritten(DatasetSpec spec) {
+        List<Integer> written = new ArrayList<>();
+        if (spec.compression().shuffle() && spec.type().size() > 1) {
+            written.add(Filters.SHUFFLE);
+        }
+        switch (spec.compression().algorithm()) {
+            case DEFLATE -> written.add(Filters.DEFLATE);
+            case ZSTD -> written.add(Filters.ZSTD);
+            case LZ4 -> written.add(Filters.LZ4);
+            default -> {}
+        }
+        if (spec.checksums()) {
+            written.add(Filters.FLETCHER32);
+        }
+        return filters.stream().map(Filter::id).toList().equals(written)
+                && filters.stream()
+                        .allMatch(filter -> filter.id() != Filters.SHUFFLE
+                                || Arrays.equals(
+                                        filter.clientValues(),
+                                        new int[] {spec.type().size()}));
     }
 
     /** Returns whether any filter was applied to a chunk. */

@@ -16,6 +16,8 @@ import io.openpmd4j.hdf5.internal.structure.SharedMessages;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
+import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.options.Compression;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +85,16 @@ final class Hdf5Dataset implements StoredDataset {
     @Override
     public Compression compression() {
         return storage(0).compression();
+    }
+
+    @Override
+    public DatasetSpec declaration(Box first) {
+        return Overwriting.declaration(type(), shape(), storage(0), first);
+    }
+
+    @Override
+    public List<KeptPart> reusable(DatasetSpec declared, List<Box> parts) {
+        return Overwriting.reusable(declared, storage(0), parts);
     }
 
     @Override

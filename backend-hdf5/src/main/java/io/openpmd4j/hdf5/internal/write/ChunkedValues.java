@@ -9,6 +9,7 @@ import io.openpmd4j.internal.plan.Layers;
 import io.openpmd4j.internal.storage.MergingFile;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.KeptPart;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ final class ChunkedValues implements DatasetValues {
                 putFiltered(chunk, filters.codec());
             }
         }
+    }
+
+    /** Adds a chunk of the stored dataset that this one replaces. */
+    void keep(KeptPart chunk) {
+        index.put(chunk.box(), chunk.position(), chunk.length());
     }
 
     @Override

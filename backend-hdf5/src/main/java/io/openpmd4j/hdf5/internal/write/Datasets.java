@@ -9,6 +9,7 @@ import io.openpmd4j.internal.plan.BoxPattern;
 import io.openpmd4j.internal.plan.ChunkStore;
 import io.openpmd4j.internal.plan.WritePlanner;
 import io.openpmd4j.internal.storage.Staging;
+import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
@@ -94,6 +95,10 @@ final class Datasets implements WritePlanner.Layouts, AutoCloseable {
         DatasetValues values = inRoot ? open.get(dataset) : open.remove(dataset);
         if (values == null) {
             values = layOut(dataset, new BoxPattern(spec, List.of(), true), false);
+        }
+        Changes changes = dataset.changes();
+        if (changes != null && values instanceof ChunkedValues chunks) {
+            changes.kept().forEach(chunks::keep);
         }
         boolean chunked = values instanceof ChunkedValues;
         Dataspaces.put(spec.shape().extent(), spec.growable() && chunked, header.message(Message.DATASPACE));

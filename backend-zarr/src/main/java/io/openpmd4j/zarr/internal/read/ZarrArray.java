@@ -10,6 +10,7 @@ import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.array.StringBox;
 import io.openpmd4j.internal.format.StoredDataset;
 import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.BoxReader;
@@ -108,7 +109,7 @@ final class ZarrArray implements StoredDataset {
     }
 
     @Override
-    public DatasetSpec declaration() {
+    public DatasetSpec declaration(Box first) {
         DatasetLayout stored = layout();
         // Shards of one chunk say that there are none.
         long[] files = parsed().grid().chunkShape();
@@ -118,8 +119,8 @@ final class ZarrArray implements StoredDataset {
 
     /** The files that the edit has not touched. */
     @Override
-    public List<Box> reusable(List<Box> parts) {
-        if (!SharedChunks.arePossible(declaration(), parsed(), document.members())) {
+    public List<KeptPart> reusable(DatasetSpec declared, List<Box> parts) {
+        if (!SharedChunks.arePossible(declared, parsed(), document.members())) {
             return List.of();
         }
         ChunkGrid grid = parsed().grid();
@@ -127,6 +128,7 @@ final class ZarrArray implements StoredDataset {
         return parts.stream()
                 .filter(part ->
                         grid.chunkAt(grid.cellOf(part)).intersection(shape).equals(part))
+                .map(KeptPart::new)
                 .toList();
     }
 

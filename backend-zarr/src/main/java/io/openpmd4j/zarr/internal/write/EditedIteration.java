@@ -13,6 +13,7 @@ import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.internal.tree.Changes;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.KeptPart;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import io.openpmd4j.zarr.internal.array.Layouts;
@@ -163,7 +164,8 @@ final class EditedIteration {
         WorkArea.writeNew(storage, copy.resolve(NodeDocument.V3), edited(node, document), context.sync());
         if (node.hasNewValues()) {
             ArrayLayout layout = new Layouts().of(3, document.members().asMap());
-            for (Box chunk : changes.kept()) {
+            for (KeptPart kept : changes.kept()) {
+                Box chunk = kept.box();
                 link(
                         place.resolve(String.join("/", layout.key(chunk))),
                         copy.resolve(ArrayLayout.newKey(layout.grid().cellOf(chunk))));
@@ -193,7 +195,7 @@ final class EditedIteration {
         if (node.hasNewValues()) {
             ArrayWriter array = staged.array(node);
             ChunkGrid files = new ChunkGrid(Tiling.of(node.spec()).file());
-            changes.kept().forEach(kept -> array.noteFile(files.cellOf(kept)));
+            changes.kept().forEach(kept -> array.noteFile(files.cellOf(kept.box())));
             members.putAll(array.describe());
             attributes = array.withFileList(attributes);
         }
