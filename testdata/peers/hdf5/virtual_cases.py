@@ -64,6 +64,7 @@ def mapping(chance: random.Random, shape: tuple[int, ...]) -> tuple[h5s.SpaceID,
 def add_random(chance: random.Random, file: h5py.File, name: str) -> None:
     shape = tuple(chance.randint(1, 14) for _ in range(chance.randint(1, 4)))
     options = h5p.create(h5p.DATASET_CREATE)
+    options.set_layout(h5d.VIRTUAL)
     options.set_fill_value(np.array(chance.choice([0, -1.0])))
     covered = np.zeros(shape, bool)
     for _ in range(12):
@@ -76,7 +77,6 @@ def add_random(chance: random.Random, file: h5py.File, name: str) -> None:
             if not covered[bounds].any():
                 covered[bounds] = True
                 options.set_virtual(place, f"source{chance.randrange(len(TYPES))}.h5".encode(), b"%d" % number, selection)
-    options.set_layout(h5d.VIRTUAL)
     h5d.create(file.id, name.encode(), chance.choice([h5t.IEEE_F64LE, h5t.IEEE_F32BE]), h5s.create_simple(shape), options)
 
 
@@ -106,6 +106,7 @@ def main(directory: Path, count: int, seed: int) -> None:
         with h5py.File(f"{version}.h5", "w", libver=version) as file:
             for case in range(count):
                 add_random(chance, file, f"case{case}")
+            assert sum(dataset.id.get_create_plist().get_virtual_count() for dataset in file.values()) >= count
             add_large(file)
         write_listing(Path(f"{version}.h5"))
 

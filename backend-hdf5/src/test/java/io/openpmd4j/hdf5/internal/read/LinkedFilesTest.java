@@ -51,7 +51,7 @@ class LinkedFilesTest {
     @ValueSource(strings = {Peers.CURRENT, "hdf5-filters"})
     void randomMappingsReadAsInH5py(String environment) throws IOException {
         Path script = Peers.inProject("testdata/peers/hdf5/virtual_cases.py");
-        int count = Integer.getInteger("virtual.cases", 60);
+        int count = Integer.getInteger("virtual.cases", 200);
         Peers.run(environment, "python", "-B", script, directory, count, Integer.getInteger("virtual.seed", 1))
                 .succeeded();
 
