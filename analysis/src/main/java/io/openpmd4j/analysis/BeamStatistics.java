@@ -123,7 +123,7 @@ public final class BeamStatistics {
     private BeamStatistics(BeamStatistics model) {
         quantities = model.quantities;
         direction = model.direction;
-        Map<Pair, Pair> copies = new IdentityHashMap<>();
+        IdentityHashMap<Pair, Pair> copies = new IdentityHashMap<>();
         UnaryOperator<Pair> copy = pair -> copies.computeIfAbsent(pair, old -> new Pair(old.a(), old.b()));
         model.summaries.forEach((name, pair) -> summaries.put(name, copy.apply(pair)));
         model.phaseSpaces.forEach((name, pair) -> phaseSpaces.put(name, copy.apply(pair)));

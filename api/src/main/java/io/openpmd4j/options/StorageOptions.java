@@ -4,6 +4,7 @@ import io.openpmd4j.error.MisuseException;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,8 @@ public final class StorageOptions implements Serializable {
     /** The values that were set, under their keys in option files. */
     private final TreeMap<String, String> values;
 
-    private StorageOptions(TreeMap<String, String> values) {
-        this.values = values;
+    private StorageOptions(Map<String, String> values) {
+        this.values = new TreeMap<>(values);
     }
 
     /** Returns the default options. */

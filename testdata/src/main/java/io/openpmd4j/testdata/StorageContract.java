@@ -97,7 +97,7 @@ public abstract class StorageContract {
     @ValueSource(strings = {"s_%T.h5", "s_%T.bp5", "s.zarr"})
     public void boxesComeFromEveryLayout(String name) throws IOException {
         int side = 384;
-        double[] values = new Random(1).doubles(side * side).toArray();
+        double[] values = new Random(1).doubles((long) side * side).toArray();
         DatasetOptions chunked = DatasetOptions.defaults().withChunks(96, 128);
         DatasetOptions packed = chunked.withCompression(Compression.deflate(1));
         List<DatasetOptions> layouts =

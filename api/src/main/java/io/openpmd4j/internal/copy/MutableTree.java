@@ -53,6 +53,8 @@ public final class MutableTree {
     /** Makes the values of a derived dataset. */
     public interface Filler {
         /**
+         * Hands over the values.
+         *
          * @param to stores a box, whose values may be reused on return
          * @param allCells whether what the origin does not store must be stored too
          */

@@ -191,6 +191,7 @@ final class IdMatch {
         return matched;
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The rows are allocated here.
     private void compareRows(long id, ByteBuffer a, int at, ByteBuffer b, int other) {
         for (int column = 0; column < columns.size(); column++) {
             Elements x = left.columns.get(column);

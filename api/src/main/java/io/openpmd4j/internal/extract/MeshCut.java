@@ -27,7 +27,7 @@ final class MeshCut {
     private final Extract extract;
     private final Mesh mesh;
     private final ConversionReport report;
-    private final Map<MutableTree, Component> components = new IdentityHashMap<>();
+    private final IdentityHashMap<MutableTree, Component> components = new IdentityHashMap<>();
 
     MeshCut(Extract extract, ConversionReport report) {
         this.extract = extract;

@@ -38,7 +38,7 @@ public final class IterationFinder {
         series = new LenientAttributes(tree, seriesPath);
     }
 
-    /** @param lazily whether iterations in their usual place are listed only on demand */
+    /** Finds the layout. With {@code lazily}, iterations in their usual place are listed only on demand. */
     public static SeriesLayout find(Tree tree, boolean lazily) {
         return new IterationFinder(tree).layout(lazily);
     }

@@ -24,6 +24,7 @@ public final class Integral {
     private static final int MANY_ANGLES = 33;
 
     /** Marks an axis of one sample that stands for a slice, or for the whole turn. */
+    @SuppressWarnings("UnnecessaryLambda") // It is told by its identity.
     private static final DoubleUnaryOperator NO_FACTOR = place -> 0;
 
     private final View view;

@@ -125,7 +125,7 @@ final class Blosc2Frame implements Decoder {
         } else if (mark == ZEROS || (mark == NAN && (elementBytes == 4 || elementBytes == 8))) {
             long nan = elementBytes == 4 ? Float.floatToIntBits(Float.NaN) : Double.doubleToLongBits(Double.NaN);
             for (int i = 0; i < out.limit(); i++) {
-                out.put(i, mark == ZEROS ? 0 : (byte) (nan >> 8 * (i % elementBytes)));
+                out.put(i, mark == ZEROS ? 0 : (byte) (nan >> (8 * (i % elementBytes))));
             }
         } else {
             throw new UnsupportedFeatureException("a Blosc2 frame marks its chunk as uninitialized, or is damaged");

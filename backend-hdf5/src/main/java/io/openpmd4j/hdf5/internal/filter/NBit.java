@@ -33,7 +33,7 @@ final class NBit implements Decoder {
         int size = values[4];
         int used = values[6];
         int lowest = values[7];
-        if (size < 1 || used < 1 || lowest < 0 || (long) used + lowest > 8 * size) {
+        if (size < 1 || used < 1 || lowest < 0 || (long) used + lowest > 8L * size) {
             throw Filters.invalidValues(values, "n-bit");
         }
         if (Integer.toUnsignedLong(values[2]) * size > raw.remaining()) {

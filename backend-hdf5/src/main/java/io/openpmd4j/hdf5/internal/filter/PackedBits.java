@@ -48,7 +48,7 @@ final class PackedBits {
     /** Stores the lowest bytes of a number. */
     static void put(ByteBuffer out, long value, int size, boolean bigEndian) {
         for (int i = 0; i < size; i++) {
-            out.put((byte) (value >> 8 * (bigEndian ? size - 1 - i : i)));
+            out.put((byte) (value >> (8 * (bigEndian ? size - 1 - i : i))));
         }
     }
 }

@@ -50,7 +50,7 @@ record AssemblyJob(
             if (job.target != null) {
                 out.number(job.target.position()).box(job.target.box());
             }
-            out.number(job.background.ordinal()).list(job.layers, layer -> layer.write(out));
+            out.text(job.background.name()).list(job.layers, layer -> layer.write(out));
         }
         return out.toBytes();
     }
@@ -103,7 +103,7 @@ record AssemblyJob(
                 spec,
                 in.box(),
                 in.flag() ? new RawArray(in.number(), in.box()) : null,
-                RawArray.Background.values()[(int) in.number()],
+                RawArray.Background.valueOf(in.text()),
                 in.list(() -> Fragment.read(in)));
     }
 

@@ -42,11 +42,11 @@ record NarrowNumber(int size, LongUnaryOperator toOrdinaryBits) {
         for (int at = elements.position(); at + size <= elements.limit(); at += size) {
             long bits = 0;
             for (int i = 0; i < size; i++) {
-                bits |= (elements.get(at + i) & 0xffL) << 8 * i;
+                bits |= (elements.get(at + i) & 0xffL) << (8 * i);
             }
             bits = toOrdinaryBits.applyAsLong(bits);
             for (int i = 0; i < size; i++) {
-                elements.put(at + i, (byte) (bits >> 8 * i));
+                elements.put(at + i, (byte) (bits >> (8 * i)));
             }
         }
     }

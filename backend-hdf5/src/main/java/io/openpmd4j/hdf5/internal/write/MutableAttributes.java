@@ -55,6 +55,7 @@ final class MutableAttributes {
         dense = null;
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Each name wraps a whole array.
     void remove(String text) {
         for (ByteBuffer name : List.copyOf(messages.keySet())) {
             if (NameText.decode(name.array()).equals(text)) {

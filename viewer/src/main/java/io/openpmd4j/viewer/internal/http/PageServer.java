@@ -11,6 +11,7 @@ import io.openpmd4j.error.OpenPmdException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.security.MessageDigest;
@@ -57,7 +58,8 @@ public final class PageServer implements AutoCloseable {
         new SecureRandom().nextBytes(token);
         prefix = "/" + HexFormat.of().formatHex(token) + "/";
         try {
-            server = HttpServer.create(new InetSocketAddress(ADDRESS, port), 0);
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot listen on port " + port + ": " + e.getMessage(), e);
         }
