@@ -162,6 +162,27 @@ class CopyTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"h5", "bp5", "zarr"})
+    void anEditTakesACopyOfItsOwnMesh(String extension) {
+        source("in." + extension, 40, 50, 60).close();
+        Path path = directory.resolve("in." + extension);
+        try (Series series = Series.append(path);
+                Iteration edit = series.editIteration(7)) {
+            Copy.of(series.iteration(7).mesh("E"))
+                    .withAverage("x", 3)
+                    .withName("coarse")
+                    .into(edit);
+            edit.commit();
+        }
+        try (Series series = Series.open(path)) {
+            assertThat(series.iteration(7).mesh("coarse").component("x").shape())
+                    .containsExactly(40, 50, 20);
+            assertLinear(series.iteration(7).mesh("coarse"));
+            assertLinear(series.iteration(7).mesh("E"));
+        }
+    }
+
     @Test
     void everyCutLeavesEachValueInItsPlace() {
         Random random = new Random(15);

@@ -129,11 +129,27 @@ class ExportSeriesTest {
         assertThat(directory.toFile().list()).contains("e_10.json", "e_20.json", "e_30.json");
     }
 
+    @Test
+    void allMeshesAreCutAlike() {
+        Path out = directory.resolve("all.h5");
+        Child result = Cli.run("export", fields(), "meshes", "-i", 20, "--average", "z=2", "-o", out);
+        assertThat(result.err()).isEmpty();
+        try (Series series = Series.open(out)) {
+            assertThat(series.iteration(20).mesh("B").component("y").shape()).containsExactly(4, 6, 4);
+            assertThat(series.iteration(20).mesh("J").component("t").shape()).containsExactly(3, 5, 3);
+        }
+        Child some =
+                Cli.run("export", directory.resolve("fields.h5"), "meshes", "--index", "x=0", "-o", out, "--overwrite");
+        assertThat(some.status()).isEqualTo(1);
+        assertThat(some.err()).hasLineCount(1).contains("meshes/J: left out: there is no axis 'x'");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "e -o @a.csv --thin 0.5, is a series",
         "e -o @a.h5 -q x, every record",
         "e -o @a.h5 -i 20, no mesh or species",
+        "particles/ions -o @a_%T.h5, no chosen iteration has",
         "e -o @a.h5 --thin 10, at most 1",
         "e -o @a.h5 --average x=2, only a mesh",
         "B -o @a.h5 --average w=2, no axis",

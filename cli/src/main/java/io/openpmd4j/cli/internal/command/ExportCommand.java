@@ -35,6 +35,7 @@ import picocli.CommandLine.Option;
         footer = "%nExample:%n  openpmd export openpmd-demo/two_stream.zarr electrons -q x,ux -o beam.csv")
 public final class ExportCommand implements Subcommand {
     private static final String VTK = ".vtkhdf";
+    private static final String[] SUFFIXES = {".csv", ".npy", VTK};
 
     @Option(
             names = {"-o", "--output"},
@@ -54,10 +55,10 @@ public final class ExportCommand implements Subcommand {
 
     @Override
     public int run(Console console) {
-        if (asSeries.takes(output)) {
+        if (asSeries.takes(output, SUFFIXES)) {
             return asSeries.write(selection, reduction, requireNonNull(output), console);
         }
-        OutputFile file = output == null ? null : new OutputFile(output, ".csv", ".npy", VTK);
+        OutputFile file = output == null ? null : new OutputFile(output, SUFFIXES);
         try (Series series = selection.open()) {
             reduction.check(selection);
             if (reduction.isHistory() || reduction.isTracks()) {

@@ -14,6 +14,7 @@ import io.openpmd4j.analysis.Summary;
 import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.analysis.Units;
 import io.openpmd4j.cli.internal.output.Console;
+import io.openpmd4j.convert.Copy;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import java.util.ArrayList;
@@ -311,6 +312,21 @@ public final class DataSelection {
         return series.problems().stream()
                 .filter(problem -> problem.severity() == Problem.Severity.ERROR)
                 .toList();
+    }
+
+    /** Returns the copy of what the options choose of a mesh. Without a component in the path, the first stands for all. */
+    Copy copyOf(Mesh mesh) {
+        if (names().size() == 3
+                || fieldOptions.computes()
+                || mesh.componentNames().isEmpty()) {
+            return field(fieldOptions.levels ? Field.levels(mesh.iteration(), mesh.name()) : List.of(mesh))
+                    .toCopy();
+        }
+        Field first = fieldOptions.applyTo(Field.of(mesh, mesh.componentNames().get(0)), ranges());
+        if (cutsField()) {
+            first.gridAssumptions().forEach(text -> caveats.add(Problem.warning(mesh.path(), text)));
+        }
+        return first.toCopy().withComponents();
     }
 
     private Field field(List<Mesh> levels) {

@@ -69,15 +69,17 @@ public final class FieldOptions {
     private boolean volumeIfModes;
 
     boolean isGiven() {
+        return computes() || !positions.isEmpty() || !indices.isEmpty() || !strides.isEmpty();
+    }
+
+    /** Returns whether an option does more than choose among the stored values. */
+    boolean computes() {
         return levels
                 || cartesian
                 || !projections.isEmpty()
                 || envelope
                 || spectrum
                 || along != null
-                || !positions.isEmpty()
-                || !indices.isEmpty()
-                || !strides.isEmpty()
                 || angle != null
                 || mode != null
                 || part != null;

@@ -3,13 +3,17 @@ package io.openpmd4j.cli.internal.option;
 import com.google.common.io.MoreFiles;
 import io.openpmd4j.Capabilities;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
 import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.convert.Copy;
+import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.Problem;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,13 +49,20 @@ public final class SeriesExport {
     @Mixin
     private final OutputOptions output = new OutputOptions();
 
-    /** Returns whether a name is that of a series, and otherwise refuses the options that are for one. */
-    public boolean takes(@Nullable Path target) {
+    /**
+     * Returns whether a name is that of a series, and otherwise refuses the options that are for one.
+     *
+     * @param others the suffixes of the other formats
+     */
+    public boolean takes(@Nullable Path target, String... others) {
         String extension =
                 target == null ? "" : MoreFiles.getFileExtension(target).toLowerCase(Locale.ROOT);
-        if (!Set.of("", "csv", "npy").contains(extension)
-                && Capabilities.all().stream()
-                        .anyMatch(backend -> backend.extensions().contains(extension))) {
+        if (target != null && !List.of(others).contains("." + extension)) {
+            if (Capabilities.all().stream()
+                    .noneMatch(backend -> backend.extensions().contains(extension))) {
+                throw new MisuseException("the output " + target + " must end in " + String.join(" or ", others)
+                        + ", or name a series such as part.h5");
+            }
             return true;
         }
         if (fraction != null || seed != null || !averages.isEmpty() || float32 || output.choosesStorage()) {
@@ -68,20 +79,20 @@ public final class SeriesExport {
             Set<Long> wanted = reduction.frames.inSeries(series, selection, target).stream()
                     .map(Iteration::index)
                     .collect(Collectors.toSet());
-            // In many iterations the mesh or the species may be missing from some, but not from all.
-            Iteration sample = wanted.size() > 1
-                    ? selection.firstWithData(series)
-                    : series.iteration(wanted.iterator().next());
-            if (!selection.isIn(sample)) {
-                copyOf(selection, sample);
+            // Of many iterations, some may lack the mesh or the species, but not all.
+            if (series.iterations().stream()
+                    .filter(iteration -> wanted.contains(iteration.index()))
+                    .noneMatch(iteration -> mayHave(iteration, selection))) {
+                throw new MisuseException(
+                                "no chosen iteration has " + selection.path() + "; openpmd ls lists what there is")
+                        .at(series.toString());
             }
             Conversion conversion = Conversion.of(series, target)
                     .withOutputOptions(output.parse())
                     .withKeepCompression(!output.namesCompression())
                     .withFloat32(float32)
                     .withIterations(wanted::contains)
-                    .withSelection(
-                            iteration -> selection.isIn(iteration) ? List.of(copyOf(selection, iteration)) : List.of())
+                    .withSelection(iteration -> copiesOf(selection, iteration))
                     .withProgress(index -> console.progress("saved iteration " + Long.toUnsignedString(index)));
             Conversion.Result result =
                     output.withErrorBounds(conversion, Conversion::withMaxError).run();
@@ -93,7 +104,11 @@ public final class SeriesExport {
     }
 
     private void check(DataSelection selection, Reduction reduction) {
-        reduction.check(selection);
+        if (!isAboutAllMeshes(selection)) {
+            reduction.check(selection);
+        } else if (selection.particleOptions.isGiven()) {
+            throw new MisuseException(ParticleOptions.NAMES + " are for particles");
+        }
         if (reduction.isHistogram() || reduction.isHistory() || reduction.isSlices() || reduction.isTracks()) {
             throw new MisuseException(
                     "a series takes a field or particles; write histograms, slices, tracks and histories as .csv or .npy");
@@ -105,10 +120,51 @@ public final class SeriesExport {
         }
     }
 
-    private Copy copyOf(DataSelection selection, Iteration iteration) {
-        Copy copy = selection.isAboutField()
-                ? selection.field(iteration).toCopy()
-                : selection.particles(iteration).toCopy();
+    private static boolean isAboutAllMeshes(DataSelection selection) {
+        return selection.path().equals("meshes");
+    }
+
+    /** A broken iteration counts, so that its copy reports the damage. */
+    private static boolean mayHave(Iteration iteration, DataSelection selection) {
+        try {
+            return isAboutAllMeshes(selection) ? !iteration.meshes().isEmpty() : selection.isIn(iteration);
+        } catch (DamagedDataException e) {
+            return true;
+        }
+    }
+
+    private List<Copy> copiesOf(DataSelection selection, Iteration iteration) {
+        if (isAboutAllMeshes(selection)) {
+            return copiesOfMeshes(selection, iteration);
+        } else if (!selection.isIn(iteration)) {
+            return List.of();
+        }
+        return List.of(reduced(
+                selection.isAboutField()
+                        ? selection.copyOf(iteration.mesh(selection.path().split("/", -1)[1]))
+                        : selection.particles(iteration).toCopy()));
+    }
+
+    /** Codes keep their books in meshes too, which have other axes. The options are wrong only if they suit no mesh. */
+    private List<Copy> copiesOfMeshes(DataSelection selection, Iteration iteration) {
+        List<Copy> copies = new ArrayList<>();
+        MisuseException refusal = null;
+        for (Mesh mesh : iteration.meshes()) {
+            try {
+                copies.add(reduced(selection.copyOf(mesh)));
+            } catch (MisuseException e) {
+                refusal = refusal == null ? e : refusal;
+                selection.caveats.add(Problem.error(mesh.path(), "left out: " + e.reason()));
+            }
+        }
+        if (refusal != null && copies.isEmpty()) {
+            throw refusal;
+        }
+        return copies;
+    }
+
+    private Copy reduced(Copy selected) {
+        Copy copy = selected;
         for (Map.Entry<String, Long> average : averages.entrySet()) {
             copy = copy.withAverage(average.getKey(), average.getValue());
         }
