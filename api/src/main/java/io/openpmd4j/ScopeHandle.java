@@ -558,7 +558,7 @@ final class ScopeHandle {
             series.committed.add(scope.index());
             handler.commit(scope, treeBytes);
         } else {
-            handler.discard(scope);
+            handler.discard(scope, ended == null ? 0 : treeBytes);
         }
     }
 

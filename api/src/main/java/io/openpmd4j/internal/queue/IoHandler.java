@@ -197,9 +197,10 @@ public final class IoHandler {
         }
     }
 
-    public synchronized void discard(Scope scope) {
+    /** Ends an iteration without storing it. The queue holds on to its tree until the next flush. */
+    public synchronized void discard(Scope scope, long treeBytes) {
         queue.dropLoans(scope);
-        queue.add(new Task.Discard(scope), 0);
+        queue.add(new Task.Discard(scope), treeBytes);
         if (!isFilling() && failure == null) {
             makeRoom(0);
         }
