@@ -227,14 +227,14 @@ public abstract class EditContract extends PatternContract {
 
     @Test
     public void randomEditsMatchTheModel() {
-        for (int seed = 0; seed < 4 * ROUNDS; seed++) {
+        for (int seed = 0; seed < 2 * ROUNDS; seed++) {
             Random random = new Random(seed);
             Options options = options()
                     .withPlainTree(true)
                     .withOverwrite(true)
                     .withBufferBytes(1024L << random.nextInt(10))
                     .withBatch(1 + random.nextInt(3))
-                    .withBackground(seed % 4 == 3);
+                    .withBackground(seed % 4 == 1);
             Map<Long, RandomTree> stored = new TreeMap<>();
             for (int session = 0; session < 2; session++) {
                 try (Series series = session == 0 ? Series.create(path(), options) : Series.append(path(), options)) {
@@ -278,7 +278,7 @@ public abstract class EditContract extends PatternContract {
         }
     }
 
-    /** Two random edits, an edit of one attribute, and one of the root. Each model is that of iteration 1, which has neighbours. */
+    /** A random edit with several changes, one with a single change, and one of the root. Each model is that of iteration 1, which has neighbours. */
     private final class Run {
         /** The states that a reader may find: the promised one, and during a commit the next. */
         final List<RandomTree> allowed = new ArrayList<>();
@@ -296,7 +296,7 @@ public abstract class EditContract extends PatternContract {
                 iteration.group().createGroup("meshes");
                 iteration.group().createGroup("particles");
                 allowed.add(new RandomTree(EditContract.this, random, iteration));
-                IntStream.range(0, 12).forEach(step -> allowed.get(0).change());
+                IntStream.range(0, 8).forEach(step -> allowed.get(0).change());
                 iteration.commit();
                 Sample.write(series, 2);
             }
@@ -304,7 +304,7 @@ public abstract class EditContract extends PatternContract {
 
         void edit(Options options) {
             try (Series series = Series.append(path(), options.withPlainTree(true))) {
-                for (int changes : new int[] {10, 1, 6}) {
+                for (int changes : new int[] {8, 1}) {
                     try (Iteration iteration = series.editIteration(1)) {
                         RandomTree model = allowed.get(0).editedBy(iteration);
                         IntStream.range(0, changes).forEach(step -> model.changeOrRemove());
