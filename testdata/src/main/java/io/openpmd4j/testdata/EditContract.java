@@ -223,6 +223,10 @@ public abstract class EditContract extends PatternContract {
             assertThat(ex.unitSI()).isEqualTo(2e9);
             assertThat(ex.load(ex.box().withRange(0, 0, 1)).toDoubles()).startsWith(3, 0);
         }
+        // The second readers that follow each test hold a whole array in memory.
+        try (Series series = append()) {
+            series.removeIteration(0);
+        }
     }
 
     @Test
