@@ -84,6 +84,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // The JDK would close all but five of the connections that fetch ranges side by side.
+        System.getProperties().putIfAbsent("http.maxConnections", "32");
         System.exit(run(
                 new OutputStreamWriter(
                         new java.io.FileOutputStream(java.io.FileDescriptor.out), StandardCharsets.UTF_8),

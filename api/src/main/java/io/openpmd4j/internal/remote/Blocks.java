@@ -28,7 +28,7 @@ final class Blocks {
     static final int REQUEST_COST = 128 << 10;
 
     static final int MAX_REQUEST_BLOCKS = 256;
-    private static final int PARALLEL_REQUESTS = 16;
+    private static final int PARALLEL_REQUESTS = 32;
 
     private final ObjectSource source;
     private final StorageOptions options;

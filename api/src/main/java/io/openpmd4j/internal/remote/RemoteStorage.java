@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The files of a server, as one series sees them. Every answer is kept, and a file is looked up by fetching its start. */
 public final class RemoteStorage implements ReadableStorage {
@@ -90,12 +89,6 @@ public final class RemoteStorage implements ReadableStorage {
     /** Returns what the server calls the version of a file that was last seen. */
     public String tagOf(Path file) {
         return versionOf(url(file)).tag();
-    }
-
-    /** Asks for the tag of a file; null if there is no such file. */
-    public @Nullable String currentTag(Path file) {
-        Version version = blocks.fetch(new Blocks.Run(url(file), null, 0, 1), null);
-        return version.kind() == Kind.FILE ? version.tag() : null;
     }
 
     @Override

@@ -36,7 +36,7 @@ public final class Retries {
 
         Busy(String reason, Duration pause) {
             super(reason);
-            this.pause = pause;
+            this.pause = pause.isNegative() ? Duration.ZERO : pause;
         }
     }
 

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class UrlPath implements Path {
     private static final Pattern URL =
             Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://(?:([^/?#]*)@)?([^/?#]*)(.*)", Pattern.DOTALL);
-    private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[0-9A-Fa-f:.]+])(:\\d{1,5})?");
+    private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[0-9A-Fa-f:.]+])(?::(\\d{1,5}))?");
+    private static final int MAX_PORT = 65535;
 
     /** A percent sign that starts no escape, or that starts a mark such as %06T. */
     private static final Pattern BARE_PERCENT = Pattern.compile("%(?=0\\d*T|(?!\\p{XDigit}{2}))");
@@ -56,7 +57,8 @@ public final class UrlPath implements Path {
         if (scheme.equals("file") && List.of("", "localhost").contains(url.group(3))) {
             return Path.of(unescape(rest.matches("/[A-Za-z]:/.*") ? rest.substring(1) : rest));
         }
-        if (!HOST.matcher(url.group(3)).matches()) {
+        Matcher host = HOST.matcher(url.group(3));
+        if (!host.matches() || (host.group(2) != null && Integer.parseInt(host.group(2)) > MAX_PORT)) {
             throw new MisuseException("it has no valid host or bucket; in a password, write / ? # as %2F %3F %23")
                     .at(scheme + "://...");
         }

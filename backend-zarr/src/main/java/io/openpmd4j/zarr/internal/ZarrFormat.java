@@ -1,5 +1,6 @@
 package io.openpmd4j.zarr.internal;
 
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
@@ -57,7 +58,7 @@ public final class ZarrFormat implements Format, BackendSettings {
 
     @Override
     public List<String> firstFiles() {
-        return List.of(NodeDocument.V3);
+        return List.of(NodeDocument.V3, NodePaths.DATA + "/" + NodeDocument.V3);
     }
 
     @Override

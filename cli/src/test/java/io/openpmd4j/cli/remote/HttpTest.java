@@ -1,5 +1,11 @@
 package io.openpmd4j.cli.remote;
 
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.SSLContext;
+import java.security.KeyStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -126,7 +132,10 @@ class HttpTest {
                 (number, exchange) -> cutShort(exchange),
                 (number, exchange) -> webPage(exchange));
         for (int failing = server.requests().size() - 1; failing >= 0; failing--) {
-            for (TestServer.Fault fault : faults) {
+            // Each request gets one kind of fault, and in CI all.
+            int step = Integer.getInteger("faults.step", faults.size());
+            for (int kind = failing % step; kind < faults.size(); kind += step) {
+                TestServer.Fault fault = faults.get(kind);
                 int chosen = failing;
                 server.inject((number, exchange) -> number == chosen && fault.strike(number, exchange));
                 try (Series series = open(name, ONCE)) {
@@ -297,6 +306,47 @@ class HttpTest {
     }
 
     @Test
+    void httpsNeedsATrustedCertificateAndIsNeverLeftForHttp() throws Exception {
+        write("s.bp5", Options.defaults());
+        SSLContext tls = selfSigned();
+        SSLSocketFactory usual = HttpsURLConnection.getDefaultSSLSocketFactory();
+        try (WebServer secure = new WebServer(directory, true, tls)) {
+            Path url = Series.pathOf(secure.url() + "/s.bp5");
+            assertThatThrownBy(() -> Series.open(url))
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("certif")
+                    .hasMessageNotContaining("attempts");
+            HttpsURLConnection.setDefaultSSLSocketFactory(tls.getSocketFactory());
+            assertThat(Sample.wholeIterations(url)).containsExactly(1L, 2L);
+            secure.inject((number, exchange) -> {
+                exchange.getResponseHeaders().set("Location", server.url() + exchange.getRequestURI());
+                return TestServer.answer(exchange, 307);
+            });
+            assertThatThrownBy(() -> Series.open(url)).hasMessageContaining("less secure");
+            assertThat(server.requests()).isEmpty();
+        } finally {
+            HttpsURLConnection.setDefaultSSLSocketFactory(usual);
+        }
+    }
+
+    /** Returns a context that has a new certificate for 127.0.0.1, and trusts it. */
+    private SSLContext selfSigned() throws Exception {
+        Path file = directory.resolve("keys.p12");
+        List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool")));
+        command.addAll(List.of("-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass unused -keystore".split(" ")));
+        command.add(file);
+        Child.run(command).succeeded();
+        KeyStore keys = KeyStore.getInstance(file.toFile(), "unused".toCharArray());
+        KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
+        own.init(keys, "unused".toCharArray());
+        TrustManagerFactory trusted = TrustManagerFactory.getInstance("PKIX");
+        trusted.init(keys);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(own.getKeyManagers(), trusted.getTrustManagers(), null);
+        return tls;
+    }
+
+    @Test
     void withoutAnIndexPageNamesAndConsolidatedMetadataServe() {
         write("s_%06T.bp5", Options.defaults());
         write("plain.zarr", Options.defaults());
@@ -318,7 +368,7 @@ class HttpTest {
             Cli.run("convert", bare.url() + "/all.zarr", directory.resolve("copy.h5"))
                     .succeeded();
             assertThat(Sample.wholeIterations(directory.resolve("copy.h5"))).containsExactly(1L, 2L);
-            assertThat(bare.requests()).allMatch(request -> request.matches(".*(all.zarr/zarr.json|/c\\.0).*"));
+            assertThat(bare.requests()).allMatch(request -> request.matches(".*(all.zarr/(data/)?zarr.json|/c\\.0).*"));
         }
     }
 

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Claim {
     static final String SUFFIX = "~upload";
     private static final int BEATS = 5;
-    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
+    private static final int MAX_ATTEMPTS = 10;
+    static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
 
     private final Requests requests;
     private final Uploads uploads;
@@ -60,7 +61,10 @@ final class Claim {
      */
     static Claim take(Requests requests, Uploads uploads, UrlPath target, Note wanted) {
         Claim claim = new Claim(requests, uploads, target, wanted.silence, wanted);
-        while (!claim.write(wanted, null)) {
+        for (int attempt = 1; !claim.write(wanted, null); attempt++) {
+            if (attempt == MAX_ATTEMPTS) {
+                throw claim.inUse();
+            }
             Note dead = claim.watch();
             if (dead != null && claim.write(dead, dead.tag)) {
                 claim.inherited = true;
@@ -143,13 +147,17 @@ final class Claim {
         Backoff wait = new Backoff(Duration.ofMillis(50));
         for (Note now = first; first != null && now != null; now = look()) {
             if (!now.tag.equals(first.tag) || Thread.currentThread().isInterrupted()) {
-                throw new StorageException("it is being written by another writer").at(target.toString());
+                throw inUse();
             }
             if (!wait.pause(first.silence) && !Thread.currentThread().isInterrupted()) {
                 return first;
             }
         }
         return null;
+    }
+
+    private StorageException inUse() {
+        return new StorageException("it is being written by another writer").at(target.toString());
     }
 
     private @Nullable Note look() {

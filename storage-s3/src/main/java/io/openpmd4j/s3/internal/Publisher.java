@@ -1,5 +1,6 @@
 package io.openpmd4j.s3.internal;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.UrlPath;
@@ -31,7 +32,7 @@ final class Publisher {
         this.marker = marker;
         source = new S3Source(requests);
         uploads = new Uploads(requests, options.timeout());
-        silence = options.timeout().dividedBy(2);
+        silence = Comparators.min(options.timeout().dividedBy(2), Claim.LONGEST_SILENCE);
     }
 
     Uploads uploads() {

@@ -1,5 +1,6 @@
 package io.openpmd4j.s3.internal;
 
+import org.jspecify.annotations.Nullable;
 import static io.openpmd4j.internal.storage.Storages.LOCAL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -137,11 +138,14 @@ final class S3Output implements WritableStorage {
         } else if (container) {
             publisher.createFile(items.get(0));
         } else {
-            String seen = remote.fileStatus(target).kind() == Kind.FILE ? remote.tagOf(target) : null;
-            if (!publisher.uploads().upload(items.get(0), seen) && !hasContent(target, built)) {
+            if (!publisher.uploads().upload(items.get(0), seenVersion(target)) && !hasContent(target, built)) {
                 throw new StorageException("another writer has changed it meanwhile").at(target.toString());
             }
         }
+    }
+
+    private @Nullable String seenVersion(UrlPath object) {
+        return remote.fileStatus(object).kind() == Kind.FILE ? S3Source.eTagIn(remote.tagOf(object)) : null;
     }
 
     /** The writers of one series often make the same change to its root. */
@@ -196,9 +200,10 @@ final class S3Output implements WritableStorage {
 
     /** Of several attempts at a part, the last counts. */
     private void replace(Item item) {
-        String seen = null;
-        while (!publisher.uploads().upload(item, seen)) {
-            seen = remote.currentTag(item.target());
+        if (!publisher.uploads().upload(item, null)) {
+            remote.forget();
+            // If this fails too, a still later attempt has got there, and counts.
+            publisher.uploads().upload(item, seenVersion(item.target()));
         }
     }
 
@@ -240,7 +245,7 @@ final class S3Output implements WritableStorage {
     @Override
     public void syncDirectory(Path directory) {}
 
-    /** Each upload has a tag of its own. */
+    /** Each upload carries a token of its own. */
     @Override
     public void touch(Path file) {}
 

@@ -1,5 +1,7 @@
 package io.openpmd4j.s3.internal;
 
+import java.time.Instant;
+import java.util.Map;
 import static io.openpmd4j.s3.internal.Requests.BAD_RANGE;
 import static io.openpmd4j.s3.internal.Requests.NOT_FOUND;
 
@@ -45,7 +47,7 @@ final class S3Source implements ObjectSource {
             if (head.isEmpty()) {
                 return Reply.noFile(Kind.ABSENT);
             } else if (head.get().contentLength() == 0) {
-                return Reply.emptyFile(head.get().eTag());
+                return Reply.emptyFile(tagOf(head.get().eTag(), head.get().metadata(), head.get().lastModified()));
             } else if (position == 0) {
                 throw new IOException("the object has changed");
             }
@@ -57,7 +59,17 @@ final class S3Source implements ObjectSource {
         }
         GetObjectResponse response = body.response();
         Long bytes = response.contentLength();
-        return Reply.of(response.contentRange(), bytes == null ? -1 : bytes, String.valueOf(response.eTag()), body);
+        String tag = tagOf(response.eTag(), response.metadata(), response.lastModified());
+        return Reply.of(response.contentRange(), bytes == null ? -1 : bytes, tag, body);
+    }
+
+    /** An ETag follows the content alone, and an iteration that is written again may well have the same document. */
+    private static String tagOf(@Nullable String eTag, Map<String, String> metadata, @Nullable Instant modified) {
+        return eTag + "\n" + Uploads.tokenIn(metadata) + " " + modified;
+    }
+
+    static String eTagIn(String tag) {
+        return tag.substring(0, tag.indexOf('\n'));
     }
 
     private static Optional<ResponseInputStream<GetObjectResponse>> fetch(

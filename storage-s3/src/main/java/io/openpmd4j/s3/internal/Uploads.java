@@ -1,5 +1,6 @@
 package io.openpmd4j.s3.internal;
 
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import static io.openpmd4j.s3.internal.Requests.NOT_FOUND;
 import static io.openpmd4j.s3.internal.Requests.PRECONDITION_FAILED;
 
@@ -214,10 +215,17 @@ final class Uploads {
 
     private Optional<String> tagIfOurs(UrlPath target, String token) {
         return requests.repeat("look up", target, () -> new S3Source(requests).head(target))
-                .filter(head -> head.metadata().entrySet().stream()
-                        .anyMatch(entry -> entry.getKey().equalsIgnoreCase(TOKEN)
-                                && entry.getValue().equals(token)))
-                .map(head -> head.eTag());
+                .filter(head -> tokenIn(head.metadata()).equals(token))
+                .map(HeadObjectResponse::eTag);
+    }
+
+    /** Returns nothing for another program's object. */
+    static String tokenIn(Map<String, String> metadata) {
+        return metadata.entrySet().stream()
+                .filter(entry -> entry.getKey().equalsIgnoreCase(TOKEN))
+                .map(Map.Entry::getValue)
+                .findAny()
+                .orElse("");
     }
 
     private Duration timeFor(Body body) {

@@ -237,6 +237,27 @@ abstract class S3Contract extends StorageContract {
     }
 
     @Test
+    void aReaderNoticesThatItsIterationWasWrittenAgainWithTheSameAttributes() {
+        Path path = home().resolve("s.zarr");
+        try (Series series = Series.create(path, options())) {
+            Sample.write(series, 1, 2);
+            try (Series reader = Series.open(path, options())) {
+                Dataset held = reader.iteration(2).mesh("E").component("x");
+                series.truncateAfter(1);
+                assertThatThrownBy(held::load).hasMessageContaining("written again");
+                Sample.write(series, 2);
+                assertThatThrownBy(held::load).hasMessageContaining("written again");
+            }
+            try (Series reader = Series.open(path, options())) {
+                Dataset held = reader.iteration(2).mesh("E").component("x");
+                series.truncateAfter(1);
+                Sample.write(series, 2);
+                assertThatThrownBy(held::load).hasMessageContaining("written again");
+            }
+        }
+    }
+
+    @Test
     void aLargeFileGoesInParts() {
         Path path = home().resolve("s_%T.h5");
         double[] values = Sample.values(1, 2_200_000);

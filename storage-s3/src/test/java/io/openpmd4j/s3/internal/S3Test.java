@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.openpmd4j.Dataset;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Repair;
 import io.openpmd4j.Series;
@@ -40,8 +39,8 @@ class S3Test extends S3Contract {
 
     private static final Runnable EMPTY = SERVER.snapshot();
 
-    /** With a larger step, only some requests fail in each test. */
-    private static final int STEP = Integer.getInteger("s3.step", 1);
+    /** Every so many requests get a fault. CI sets it to 1. */
+    private static final int STEP = Integer.getInteger("faults.step", 4);
 
     @BeforeEach
     void reset() {
@@ -226,20 +225,6 @@ class S3Test extends S3Contract {
         live.abandon();
         SERVER.put(target.key() + Claim.SUFFIX, "1\nother\nmd.idx".getBytes(StandardCharsets.UTF_8));
         assertThatThrownBy(() -> live.declare(note)).hasMessageContaining("taken over");
-    }
-
-    @Test
-    void aReaderNoticesThatItsIterationWasReplaced() {
-        Path path = home().resolve("s.zarr");
-        commit(path, options(), 1);
-        commit(path, options(), 2);
-        try (Series reader = Series.open(path, options())) {
-            Dataset held = reader.iteration(2).group().dataset("d");
-            try (Series series = Series.append(path, options())) {
-                series.truncateAfter(1);
-            }
-            assertThatThrownBy(held::load).hasMessageContaining("written again");
-        }
     }
 
     @ParameterizedTest

@@ -44,6 +44,7 @@ public final class ObjectServer extends TestServer {
     private record Answer(int status, String body) {}
 
     public ObjectServer() {
+        super(null);
         confineTo(url());
         start();
     }

@@ -1,5 +1,9 @@
 package io.openpmd4j.testdata.server;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import org.jspecify.annotations.Nullable;
+import javax.net.ssl.SSLContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -33,10 +37,14 @@ public abstract class TestServer implements AutoCloseable {
         boolean strike(int number, HttpExchange exchange) throws IOException;
     }
 
-    protected TestServer() {
+    /** @param tls null for plain HTTP */
+    protected TestServer(@Nullable SSLContext tls) {
         try {
-            server = HttpServer.create(
-                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 64);
+            server = tls == null ? HttpServer.create() : HttpsServer.create();
+            if (server instanceof HttpsServer secure) {
+                secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+            }
+            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 64);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -62,7 +70,7 @@ public abstract class TestServer implements AutoCloseable {
 
     /** Returns its address, without a slash at the end. */
     public final String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort();
     }
 
     /** Starts counting afresh, with a fault. */

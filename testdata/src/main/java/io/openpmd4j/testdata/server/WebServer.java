@@ -1,5 +1,7 @@
 package io.openpmd4j.testdata.server;
 
+import org.jspecify.annotations.Nullable;
+import javax.net.ssl.SSLContext;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -18,6 +20,11 @@ public final class WebServer extends TestServer {
 
     /** @param index whether directories have a page; otherwise they are not found, as behind an object store */
     public WebServer(Path root, boolean index) {
+        this(root, index, null);
+    }
+
+    public WebServer(Path root, boolean index, @Nullable SSLContext tls) {
+        super(tls);
         this.root = root;
         this.index = index;
         start();

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.structure;
 
+import io.openpmd4j.internal.storage.ByteRange;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class BTreeV1 {
     private static final String NAME = "version 1 B-tree";
     private static final int ANY_LEVEL = -1;
     private static final int USUAL_NODE_BYTES = 4096;
+    private static final int MAX_PREFETCHED_NODES = 1024;
 
     private final Hdf5File file;
     private final long root;
@@ -40,7 +42,33 @@ public final class BTreeV1 {
 
     /** Visits the entries of all leaves in order, each as a cursor over its left key and its child's address. */
     public void forEach(Consumer<Cursor> visitor) {
+        if (file.storage().isRemote()) {
+            prefetchBelow(List.of(node(root, ANY_LEVEL)));
+        }
         visit(root, ANY_LEVEL, new HashSet<>(), visitor);
+    }
+
+    /** Fetches the tree a level at a time. The leaves of a group point to symbol nodes, and those of a dataset to its values. */
+    private void prefetchBelow(List<Node> parents) {
+        int level = parents.get(0).level();
+        List<Long> addresses = new ArrayList<>();
+        for (Node parent : level > 0 || type == GROUP ? parents : List.<Node>of()) {
+            for (int i = 0; i < parent.children() && addresses.size() < MAX_PREFETCHED_NODES; i++) {
+                addresses.add(entry(parent, i).seek(keyBytes).address());
+            }
+        }
+        List<ByteRange> ranges = new ArrayList<>();
+        for (long address : addresses) {
+            ranges.add(file.rangeOf(address, USUAL_NODE_BYTES));
+        }
+        file.storage().prefetch(ranges);
+        if (level > 0 && !addresses.isEmpty()) {
+            List<Node> children = new ArrayList<>();
+            for (long address : addresses) {
+                children.add(node(address, level - 1));
+            }
+            prefetchBelow(children);
+        }
     }
 
     /**
@@ -75,14 +103,6 @@ public final class BTreeV1 {
         Node node = node(address, level);
         if (!seen.add(address)) {
             throw node.entries().damaged("the node at address " + address + " has two parents");
-        }
-        // The leaves of a group point to symbol nodes, and those of a dataset to its values.
-        if (file.storage().isRemote() && (node.level() > 0 || type == GROUP)) {
-            List<Long> children = new ArrayList<>();
-            for (int i = 0; i < node.children(); i++) {
-                children.add(entry(node, i).seek(keyBytes).address());
-            }
-            file.prefetch(children, USUAL_NODE_BYTES);
         }
         for (int i = 0; i < node.children(); i++) {
             if (node.level() == 0) {

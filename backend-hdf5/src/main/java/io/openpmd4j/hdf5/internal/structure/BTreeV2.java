@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.structure;
 
+import io.openpmd4j.internal.storage.ByteRange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,8 +75,8 @@ public final class BTreeV2 {
     }
 
     public void forEach(Consumer<Cursor> visitor) {
-        if (file.storage().isRemote() && root != Hdf5File.UNDEFINED) {
-            prefetchNodes();
+        if (file.storage().isRemote()) {
+            prefetch(List.of());
         }
         search(record -> 0, visitor);
     }
@@ -91,9 +92,14 @@ public final class BTreeV2 {
         return records;
     }
 
-    /** Fetches the nodes a level at a time, and not one by one. */
-    private void prefetchNodes() {
-        Map<Long, Long> nodes = Map.of(root, (long) rootRecords);
+    ByteRange rootRange() {
+        return file.rangeOf(root, nodeBytes);
+    }
+
+    /** Fetches the nodes a level at a time, and some other ranges with the first of them. */
+    void prefetch(List<ByteRange> others) {
+        List<ByteRange> ranges = new ArrayList<>(others);
+        Map<Long, Long> nodes = root == Hdf5File.UNDEFINED ? Map.of() : Map.of(root, (long) rootRecords);
         for (int level = depth; level > 0 && nodes.size() <= MAX_PREFETCHED_NODES; level--) {
             Map<Long, Long> children = new HashMap<>();
             for (Map.Entry<Long, Long> parent : nodes.entrySet()) {
@@ -104,9 +110,14 @@ public final class BTreeV2 {
                     children.put(node.address(), node.unsigned(countWidth));
                 }
             }
-            file.prefetch(List.copyOf(children.keySet()), nodeBytes);
+            for (long address : children.keySet()) {
+                ranges.add(file.rangeOf(address, nodeBytes));
+            }
+            file.storage().prefetch(ranges);
+            ranges.clear();
             nodes = children;
         }
+        file.storage().prefetch(ranges);
     }
 
     private Cursor node(long address, int level, long records) {

@@ -13,22 +13,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class DenseLinks implements Links {
     private static final int NAME_INDEX = 5;
+    private static final int HEADER_BYTES = 256;
 
     private final FractalHeap heap;
     private final BTreeV2 index;
+    private final boolean remote;
 
     DenseLinks(Hdf5File file, long heapAddress, long indexAddress) {
+        remote = file.storage().isRemote();
+        if (remote) {
+            file.storage().prefetch(List.of(file.rangeOf(heapAddress, HEADER_BYTES), file.rangeOf(indexAddress, HEADER_BYTES)));
+        }
         heap = new FractalHeap(file, heapAddress);
         index = new BTreeV2(file, indexAddress, NAME_INDEX);
+        if (remote) {
+            file.storage().prefetch(List.of(heap.rootRange(), index.rootRange()));
+        }
     }
 
     @Override
     public List<Link> list() {
+        if (remote) {
+            index.prefetch(heap.blockRanges());
+        }
         List<FractalHeap.Id> ids = new ArrayList<>();
         index.forEach(record -> ids.add(heap.id(record.seek(4))));
         // In the order of their hashes, nearly every link would need another block of the heap.
         Collections.sort(ids);
-        heap.prefetchBlocks();
         List<Link> links = new ArrayList<>(ids.size());
         long memory = 0;
         for (FractalHeap.Id id : ids) {

@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.structure;
 
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,24 +88,23 @@ final class FractalHeap {
         return new Id(bytes.u8() >> 4 == MANAGED ? bytes.unsigned(offsetWidth) : Long.MAX_VALUE, bytes);
     }
 
-    /** Has a remote file fetch the blocks below the root together, before all objects are read. */
-    void prefetchBlocks() {
-        if (rootRows == 0 || !file.storage().isRemote()) {
-            return;
-        }
-        int prefix = 5 + file.addressWidth() + offsetWidth;
-        Cursor block = file.readChecked(root, prefix + (long) rootRows * width * file.addressWidth() + 4, "FHIB", NAME)
-                .seek(prefix);
-        List<Long> addresses = new ArrayList<>();
-        long largest = 0;
-        for (int i = 0; i < rootRows * width; i++) {
-            long address = block.address();
-            if (address != Hdf5File.UNDEFINED) {
-                addresses.add(address);
-                largest = firstBlockBytes << Math.max(0, i / width - 1);
+    ByteRange rootRange() {
+        return file.rangeOf(root, firstBlockBytes);
+    }
+
+    /** Returns where the blocks below the root are. */
+    List<ByteRange> blockRanges() {
+        List<ByteRange> ranges = new ArrayList<>();
+        if (rootRows > 0) {
+            int prefix = 5 + file.addressWidth() + offsetWidth;
+            long size = prefix + (long) rootRows * width * file.addressWidth() + 4;
+            Cursor block = file.readChecked(root, size, "FHIB", NAME).seek(prefix);
+            for (int i = 0; i < rootRows * width; i++) {
+                long bytes = firstBlockBytes << Math.max(0, i / width - 1);
+                ranges.add(file.rangeOf(block.address(), Math.min(bytes, largestDirectBytes)));
             }
         }
-        file.prefetch(addresses, Math.min(largest, largestDirectBytes));
+        return ranges;
     }
 
     Cursor read(Id id, String structure) {

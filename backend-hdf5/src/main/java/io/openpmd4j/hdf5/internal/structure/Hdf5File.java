@@ -133,11 +133,9 @@ public final class Hdf5File {
         return superblock.position() + address;
     }
 
-    /** Has a remote file fetch the structures at some addresses together, each of about so many bytes. */
-    void prefetch(List<Long> addresses, long length) {
-        file.prefetch(addresses.stream()
-                .map(address -> new ByteRange(file.path(), superblock.position() + address, length))
-                .toList());
+    /** Returns the bytes at an address, for a remote file to fetch ahead. */
+    ByteRange rangeOf(long address, long length) {
+        return new ByteRange(file.path(), superblock.position() + address, address == UNDEFINED ? 0 : length);
     }
 
     public Cursor cursor(byte[] bytes, String structure) {
