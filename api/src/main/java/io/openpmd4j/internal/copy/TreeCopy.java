@@ -202,9 +202,7 @@ public final class TreeCopy {
         Narrowing narrowing = narrows ? new Narrowing() : null;
         BiConsumer<Box, Values> store = (box, values) -> {
             to.store(box, narrowing != null ? narrowing.round(values) : widened(values, wanted));
-            if (report.meter != null) {
-                report.meter.addBytes(box.count() * values.type().size());
-            }
+            meter(box, type);
         };
         if (derived != null) {
             report.bytes += to.box().count() * wanted.size();
@@ -251,9 +249,18 @@ public final class TreeCopy {
         report.changed(dataset, "all values of a writer's share are too small for float32, and have lost digits");
     }
 
-    private static void copyLarge(Dataset from, Dataset to, Box region, BiConsumer<Box, Values> store) {
+    private void meter(Box copied, DataType type) {
+        if (report.meter != null) {
+            report.meter.addBytes(copied.count() * type.size());
+        }
+    }
+
+    private void copyLarge(Dataset from, Dataset to, Box region, BiConsumer<Box, Values> store) {
         if (to.type() == from.type()) {
-            to.storeInPlace(region, (piece, buffer) -> load(from, piece, buffer, true));
+            to.storeInPlace(region, (piece, buffer) -> {
+                load(from, piece, buffer, true);
+                meter(piece, from.type());
+            });
             return;
         }
         for (Box piece : region.split(CONVERTED_BYTES / from.type().size())) {

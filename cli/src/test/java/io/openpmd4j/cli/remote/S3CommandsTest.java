@@ -1,5 +1,7 @@
 package io.openpmd4j.cli.remote;
 
+import io.openpmd4j.data.DataType;
+import io.openpmd4j.Iteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Series;
@@ -60,12 +62,17 @@ class S3CommandsTest {
 
     @Test
     void aConversionTellsHowFarItIs() {
+        try (Series series = Series.append(directory.resolve("in.zarr"))) {
+            Iteration iteration = series.createIteration(3);
+            iteration.group().createDataset("large", DataType.INT8, 3 << 20).store(new byte[3 << 20]);
+            iteration.commit();
+        }
         List<Progress> seen = new ArrayList<>();
         Conversion.Result result = Conversion.of(directory.resolve("in.zarr"), directory.resolve("out.h5"))
                 .withMonitor(seen::add)
                 .run();
-        assertThat(seen).startsWith(new Progress(0, OptionalLong.of(2), 48));
-        assertThat(seen).endsWith(new Progress(2, OptionalLong.of(2), result.bytes()));
+        assertThat(seen).startsWith(new Progress(0, OptionalLong.of(3), 48));
+        assertThat(seen).endsWith(new Progress(3, OptionalLong.of(3), result.bytes()));
     }
 
     @Test

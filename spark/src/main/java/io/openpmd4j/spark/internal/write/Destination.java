@@ -50,6 +50,8 @@ final class Destination implements AutoCloseable {
     /** Returns where a series lies, if it exists. */
     static Optional<Path> find(String path, String config) {
         try (Series series = Series.open(path, Options.parse(config))) {
+            // A pattern on a server opens whether or not anything matches it.
+            series.lastIteration();
             return Optional.of(series.path());
         } catch (StorageException absent) {
             return Optional.empty();
