@@ -1,6 +1,6 @@
 package io.openpmd4j.internal.copy;
 
-/** Counts a job's work as it happens, and tells a listener. */
+/** Counts a job's work as it happens, and tells a listener, from one thread at a time. */
 public final class Meter {
     private final Listener listener;
     private long iterations;
@@ -16,15 +16,15 @@ public final class Meter {
         this.listener = listener;
     }
 
-    public void expect(long count) {
+    public synchronized void expect(long count) {
         total = count;
     }
 
-    public void addIteration() {
+    public synchronized void addIteration() {
         listener.moved(++iterations, total, bytes);
     }
 
-    void addBytes(long count) {
+    synchronized void addBytes(long count) {
         bytes += count;
         listener.moved(iterations, total, bytes);
     }

@@ -1,6 +1,5 @@
 package io.openpmd4j.zarr.internal;
 
-import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.format.ContainerReader;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.Format;
@@ -9,6 +8,7 @@ import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.storage.ReadableStorage;
+import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.zarr.internal.array.ZarrLimits;
 import io.openpmd4j.zarr.internal.document.NodeDocument;

@@ -1,11 +1,5 @@
 package io.openpmd4j.cli.remote;
 
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.SSLContext;
-import java.security.KeyStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -34,6 +28,7 @@ import io.openpmd4j.testdata.server.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +36,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -333,7 +333,8 @@ class HttpTest {
     private SSLContext selfSigned() throws Exception {
         Path file = directory.resolve("keys.p12");
         List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool")));
-        command.addAll(List.of("-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass unused -keystore".split(" ")));
+        command.addAll(List.of(
+                "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass unused -keystore".split(" ")));
         command.add(file);
         Child.run(command).succeeded();
         KeyStore keys = KeyStore.getInstance(file.toFile(), "unused".toCharArray());

@@ -1,14 +1,14 @@
 package io.openpmd4j.cli.remote;
 
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.Iteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.cli.Cli;
 import io.openpmd4j.cli.Main;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.convert.Progress;
+import io.openpmd4j.data.DataType;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.testdata.server.ObjectServer;

@@ -1,6 +1,5 @@
 package io.openpmd4j.s3.internal;
 
-import org.jspecify.annotations.Nullable;
 import static io.openpmd4j.internal.storage.Storages.LOCAL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A series in S3, as its writer sees it. The hidden names beside the series lie in a local {@link Scratch}, where formats write

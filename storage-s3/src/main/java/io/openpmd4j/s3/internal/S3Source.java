@@ -1,7 +1,5 @@
 package io.openpmd4j.s3.internal;
 
-import java.time.Instant;
-import java.util.Map;
 import static io.openpmd4j.s3.internal.Requests.BAD_RANGE;
 import static io.openpmd4j.s3.internal.Requests.NOT_FOUND;
 
@@ -10,8 +8,10 @@ import io.openpmd4j.internal.remote.Reply;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.UrlPath;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,8 @@ final class S3Source implements ObjectSource {
             if (head.isEmpty()) {
                 return Reply.noFile(Kind.ABSENT);
             } else if (head.get().contentLength() == 0) {
-                return Reply.emptyFile(tagOf(head.get().eTag(), head.get().metadata(), head.get().lastModified()));
+                return Reply.emptyFile(tagOf(
+                        head.get().eTag(), head.get().metadata(), head.get().lastModified()));
             } else if (position == 0) {
                 throw new IOException("the object has changed");
             }

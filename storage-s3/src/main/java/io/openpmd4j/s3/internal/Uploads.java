@@ -1,6 +1,5 @@
 package io.openpmd4j.s3.internal;
 
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import static io.openpmd4j.s3.internal.Requests.NOT_FOUND;
 import static io.openpmd4j.s3.internal.Requests.PRECONDITION_FAILED;
 
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.PutObjectResponse;
 import software.amazon.awssdk.utils.Md5Utils;

@@ -1,7 +1,5 @@
 package io.openpmd4j.testdata.server;
 
-import org.jspecify.annotations.Nullable;
-import javax.net.ssl.SSLContext;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -12,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a directory. */
 public final class WebServer extends TestServer {

@@ -22,7 +22,9 @@ final class DenseLinks implements Links {
     DenseLinks(Hdf5File file, long heapAddress, long indexAddress) {
         remote = file.storage().isRemote();
         if (remote) {
-            file.storage().prefetch(List.of(file.rangeOf(heapAddress, HEADER_BYTES), file.rangeOf(indexAddress, HEADER_BYTES)));
+            file.storage()
+                    .prefetch(
+                            List.of(file.rangeOf(heapAddress, HEADER_BYTES), file.rangeOf(indexAddress, HEADER_BYTES)));
         }
         heap = new FractalHeap(file, heapAddress);
         index = new BTreeV2(file, indexAddress, NAME_INDEX);

@@ -1,7 +1,7 @@
 package io.openpmd4j.hdf5.internal.structure;
 
-import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.internal.storage.ByteRange;
 import java.util.ArrayList;
 import java.util.List;
 
