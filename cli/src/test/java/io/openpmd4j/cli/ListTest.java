@@ -72,7 +72,11 @@ class ListTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"s.h5, 'shuffle + deflate, chunks 16 x 32'", "s.zarr, 'blosc, chunks 16 x 32'", "s.bp5, blosc"})
+    @CsvSource({
+        "s.h5, 'shuffle + deflate + fletcher32, chunks 16 x 32'",
+        "s.zarr, 'blosc + crc32c, chunks 16 x 32'",
+        "s.bp5, blosc"
+    })
     void storageIsShownAndSizesDoNotSplitAlikeIterations(String name, String storage) {
         Path path = write(name, "{\"dataset\": {\"compression\": \"deflate\", \"chunks\": [16, 32]}}", 3, 300, 30000);
         assertThat(Cli.run("ls", path).succeeded())
