@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>api</module>
     <module>testdata</module>
     <module>backend-hdf5</module>
@@ -41,6 +42,7 @@
     <javadoc.classPath>false</javadoc.classPath>
     <!-- Tests tagged "peer" run other implementations; the profile "peers" turns them on. -->
     <excludedGroups>peer</excludedGroups>
+    <coverage.agent/>
   </properties>
 
   <dependencyManagement>
@@ -245,7 +247,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>@{coverage.agent} -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
@@ -300,6 +302,10 @@
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/LICENSE</resource>
                   </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                    <resource>META-INF/THIRD-PARTY-LICENSES</resource>
+                    <file>${maven.multiModuleProjectDirectory}/THIRD-PARTY-LICENSES</file>
+                  </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                     <addHeader>false</addHeader>
                   </transformer>
@@ -318,6 +324,31 @@
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- The tests of all modules count for each, since most of api is tested through the backends. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <destFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</destFile>
+              <dataFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</dataFile>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Used by .ci/compare-api; the property names a built checkout of a release. -->
     <profile>
