@@ -6,6 +6,7 @@ import io.openpmd4j.Group;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.internal.copy.MutableTree;
 import io.openpmd4j.internal.text.Messages;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,12 @@ record Change(
 
     /** Only attributes are changed in a copy. */
     void applyTo(MutableTree top) {
-        requireNonNull(top.find(path)).attributes.compute(requireNonNull(attribute), (name, old) -> after);
+        Map<String, Attribute> attributes = requireNonNull(top.find(path)).attributes;
+        if (after == null) {
+            attributes.remove(requireNonNull(attribute));
+        } else {
+            attributes.put(requireNonNull(attribute), after);
+        }
     }
 
     /** @param start {@code /} for the root */

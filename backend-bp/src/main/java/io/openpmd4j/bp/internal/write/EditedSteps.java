@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.Bp5Steps;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
@@ -74,8 +76,9 @@ final class EditedSteps implements StepChange {
     public void apply(int step, StepContent content) {
         long[] held = catalog.iterations().iterationsAt(step);
         List<IterationEdit> own = Arrays.stream(held)
-                .mapToObj(edits::get)
-                .filter(edit -> edit != null && edit.steps.contains(step))
+                .filter(edits::containsKey)
+                .mapToObj(index -> requireNonNull(edits.get(index)))
+                .filter(edit -> edit.steps.contains(step))
                 .toList();
         IterationEdit only = catalog.stepwise() && !own.isEmpty() ? own.get(0) : null;
         Function<String, @Nullable IterationEdit> editOf = name -> {

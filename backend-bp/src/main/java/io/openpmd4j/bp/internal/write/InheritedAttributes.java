@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.AttributeChanges;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
@@ -83,7 +85,7 @@ final class InheritedAttributes {
         if (FlatNames.subjectStart(name) == 0 && value.isEmpty() && changes) {
             lingering.computeIfAbsent(name, key -> new IndexSet()).add(index);
         } else if (value.isPresent() && lingering.containsKey(name)) {
-            lingering.get(name).remove(index, index);
+            requireNonNull(lingering.get(name)).remove(index, index);
         }
     }
 
