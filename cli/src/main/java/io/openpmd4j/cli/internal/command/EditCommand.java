@@ -15,8 +15,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = "Changes a series in place. A kill leaves each iteration old or new, and no array is copied.",
-        footer =
-                "%nExample:%n  openpmd edit openpmd-demo/two_stream.zarr --set 'meshes/E/*@unitSI=1e9' --remove meshes/rho --dry-run")
+        footer = "%nExample:%n  openpmd edit openpmd-demo/two_stream.zarr --dry-run --set 'meshes/E/*@unitSI=1e9'")
 public final class EditCommand implements Subcommand {
     @Mixin
     private final SeriesArgument input = new SeriesArgument();
