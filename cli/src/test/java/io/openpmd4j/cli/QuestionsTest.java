@@ -151,6 +151,7 @@ class QuestionsTest {
             export | electrons --where z=1km: --slices charge              | z runs from 0 m to 6 m
             stats  | electrons --where z=-5:10um                           | the bare number -5 is in SI units
             stats  | rho --time 2                                          | no iteration is near 2 s; the nearest is at 2 ps
+            stats  | rho                                                   | --levels overlays the finer ones
             export | electrons --track --ids 1,99                          | no iteration has the id 99
             """)
     void aDoubtfulAnswerSaysWhy(String command, String words, String warning) {

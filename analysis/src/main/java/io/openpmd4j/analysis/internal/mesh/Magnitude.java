@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 /** The length of a vector, whose components are brought to the same points first. */
 public final class Magnitude extends Derived {
     private static final int DIMENSIONS = 3;
+    private static final List<String> DIRECTIONS = List.of("x", "y", "z", "r", "t", "theta");
 
     private final Mesh mesh;
     private final List<Samples> aligned;
@@ -69,7 +70,7 @@ public final class Magnitude extends Derived {
     @Override
     public List<String> assumptions() {
         List<String> assumed = new ArrayList<>(super.assumptions());
-        if (sources.size() < DIMENSIONS) {
+        if (sources.size() < DIMENSIONS && DIRECTIONS.containsAll(mesh.componentNames())) {
             assumed.add("the vector has only " + String.join(" and ", mesh.componentNames())
                     + "; its other components are taken for zero");
         }

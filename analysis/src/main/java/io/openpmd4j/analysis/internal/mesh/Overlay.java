@@ -86,7 +86,9 @@ public final class Overlay extends Derived {
         Samples samples = sources.get(level);
         return level > 0
                 && samples.mesh().filter(Coverage::isKeptIn).isEmpty()
-                && (samples.coverage().isComplete() || samples instanceof Revolved)
+                && (samples instanceof Revolved volume ? volume.source : samples)
+                        .coverage()
+                        .isComplete()
                 && IntStream.range(0, axes.size()).allMatch(axis -> {
                     Coordinates fine = grids.get(level).get(axis);
                     Coordinates coarse = grids.get(0).get(axis);

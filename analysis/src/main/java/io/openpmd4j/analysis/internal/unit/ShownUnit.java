@@ -3,10 +3,12 @@ package io.openpmd4j.analysis.internal.unit;
 import io.openpmd4j.data.UnitDimension;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.regex.Pattern;
 
 /** A unit that gives short numbers, such as µm, MeV or GV/m, and its size in the SI unit. */
 public record ShownUnit(String symbol, double factor) {
     private static final String PREFIXES = "afpnµm kMGTPE";
+    private static final Pattern POWER = Pattern.compile("\\^(\\d+)(?![\\d.])");
 
     /** About 12 TeV. */
     private static final double MOST_JOULES_IN_EV = 2e-6;
@@ -17,7 +19,7 @@ public record ShownUnit(String symbol, double factor) {
                 ? "eV"
                 : si.equals(UnitDimension.MOMENTUM.toString()) ? "eV/c" : "";
         return symbol.isEmpty()
-                ? new ShownUnit(si.replaceAll("\\^2(?![\\d.])", "²").replaceAll("\\^3(?![\\d.])", "³"), 1)
+                ? new ShownUnit(POWER.matcher(si).replaceAll(power -> superscript(power.group(1))), 1)
                 : new ShownUnit(symbol, Unit.parse(symbol).size().doubleValue());
     }
 
@@ -55,8 +57,12 @@ public record ShownUnit(String symbol, double factor) {
     }
 
     public static String powerOfTen(int power) {
-        StringBuilder text = new StringBuilder("10");
-        Integer.toString(power).chars().forEach(c -> text.append(c == '-' ? '⁻' : "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(c - '0')));
+        return "10" + superscript(Integer.toString(power));
+    }
+
+    private static String superscript(String integer) {
+        StringBuilder text = new StringBuilder();
+        integer.chars().forEach(c -> text.append(c == '-' ? '⁻' : "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(c - '0')));
         return text.toString();
     }
 }

@@ -191,7 +191,11 @@ public final class DataSelection {
 
     public Field field(Iteration chosen) {
         String name = names().get(1);
-        return field(fieldOptions.levels ? Field.levels(chosen, name) : List.of(chosen.mesh(name)));
+        List<Mesh> levels = Field.levels(chosen, name);
+        if (levels.size() > 1 && !fieldOptions.levels) {
+            caveats.add(Problem.warning(path(), "this is the coarsest level alone; --levels overlays the finer ones"));
+        }
+        return field(fieldOptions.levels ? levels : levels.subList(0, 1));
     }
 
     /** Returns the field's time less the iteration's, in seconds. */
