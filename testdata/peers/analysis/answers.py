@@ -45,6 +45,9 @@ def viewer_field(series: Any, index: int, mesh: str, component: str | None) -> N
                 m = mode if mode == "all" else int(mode)
                 plane, _ = series.get_field(mesh, component, iteration=index, m=m, theta=angle)
                 say(f"plane {name} {angle} {mode}", np.delete(plane, doubled, radial))
+        # It takes the nearest radius and the one before, and so interpolates only at points such as these.
+        volume, _ = series.get_field(mesh, component, iteration=index, theta=None)
+        say(f"cartesian {name} 2 3", volume[2:6:3, 2:6:3])
     else:
         say(f"field {name}", values)
     for label in info.axes.values():
@@ -88,6 +91,7 @@ def viewer_beam(series: Any, index: int, species: str, least_uz: float | None) -
 
 
 def viewer(directory: str) -> None:
+    from openpmd_viewer import ParticleTracker
     from openpmd_viewer.addons import LpaDiagnostics
 
     # The viewer's h5py reader forgets the unitSI of an integer positionOffset.
@@ -99,6 +103,13 @@ def viewer(directory: str) -> None:
         for species in series.avail_species:
             viewer_beam(series, index, species, None)
             viewer_beam(series, index, species, 19.0)
+    species = series.avail_species[0]
+    fastest = ParticleTracker(
+        series, species=species, iteration=series.iterations[-1], select={"uz": [23.0, None]}, preserve_particle_index=True
+    )
+    tracks = series.iterate(series.get_particle, ["z"], species=species, select=fastest)[0]
+    for particle, track in zip(fastest.selected_pid, np.transpose(tracks), strict=True):
+        say(f"track - {species} {particle} z", track, np.nanmax(np.abs(track)))
     time = float(0.4 * series.tmin + 0.6 * series.tmax)
     series.get_particle(["w"], species=series.avail_species[0], t=time)
     say(f"nearest - {time!r}", series.current_iteration)

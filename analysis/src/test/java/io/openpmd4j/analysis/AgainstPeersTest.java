@@ -14,6 +14,7 @@ import io.openpmd4j.testdata.Peers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +40,7 @@ class AgainstPeersTest extends Fixtures {
                 }
             }
         }
-        assertAgreement("viewer", directory, 200);
+        assertAgreement("viewer", directory, 230);
     }
 
     @ParameterizedTest
@@ -108,8 +109,15 @@ class AgainstPeersTest extends Fixtures {
                     .store(random.ints(COUNT, 0, 9).toArray());
             store(e, "momentum/" + axis, values(COUNT, i -> u[i] * weights[i])).setUnitSI(MC);
         }
+        // Each iteration has its own order, and some ids that the other lacks.
+        long first = random.nextInt(100);
+        create(e, "id", DataType.UINT64)
+                .store(LongStream.range(0, COUNT)
+                        .map(i -> first + (7 * i + first) % COUNT)
+                        .toArray());
         makeElectrons(e);
-        List.of("position", "positionOffset").forEach(name -> e.record(name).setWeighting(false, 0));
+        List.of("position", "positionOffset", "id")
+                .forEach(name -> e.record(name).setWeighting(false, 0));
         List.of("mass", "charge").forEach(name -> e.record(name).setWeighting(false, 1));
         List.of("momentum", "weighting").forEach(name -> e.record(name).setWeighting(true, 1));
     }

@@ -73,6 +73,22 @@ final class PeerAnswers {
                         ? new double[] {slices.average(words[8])}
                         : slices.asField(words[8]).load();
             }
+            case "cartesian" -> {
+                Field points = field(iteration, words).cartesian();
+                long step = Long.parseLong(words[4]);
+                for (String axis : List.of("x", "y")) {
+                    points = points.range(axis, Long.parseLong(words[3]), step + 1)
+                            .stride(axis, step);
+                }
+                yield points.load();
+            }
+            case "track" -> {
+                long id = Long.parseLong(words[3]);
+                yield Timeline.of(series)
+                        .track(words[2], new long[] {id}, words[4])
+                        .get(id)
+                        .values(words[4]);
+            }
             case "envelope" -> Laser.of(field(iteration, words)).envelope().load();
             case "spectrum" -> Laser.of(field(iteration, words)).spectrum().load();
             case "laser" ->
