@@ -192,15 +192,20 @@ class ClusterIT {
                             .iterations())
                     .isEqualTo(3);
             DataFrameReader reader = spark.read().format("openpmd").option("config", s3.optionText());
-            write(reader.option("species", "electrons").load(copy).where("iteration = 100"))
-                    .option("config", s3.optionText())
-                    .save("s3://bucket/written.zarr");
-            Dataset<Row> written = reader.option("species", "twice").load("s3://bucket/written.zarr");
-            assertThat(written.selectExpr("count(*)", "max(z)", "sum(id)").first())
-                    .isEqualTo(electrons("si")
-                            .where("iteration = 100")
-                            .selectExpr("count(*)", "max(z)", "sum(id)")
-                            .first());
+            String[] summary = {"count(*)", "max(z)", "bit_xor(id)"};
+            Row expected =
+                    electrons("si").where("iteration = 100").selectExpr(summary).first();
+            for (String output : List.of("s3://bucket/written.zarr", "s3://bucket/written_%T.h5")) {
+                write(reader.option("species", "electrons").load(copy).where("iteration = 100"))
+                        .mode("errorifexists")
+                        .option("config", s3.optionText())
+                        .save(output);
+                assertThat(reader.option("species", "twice")
+                                .load(output)
+                                .selectExpr(summary)
+                                .first())
+                        .isEqualTo(expected);
+            }
             assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }
     }
