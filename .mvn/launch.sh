@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Shared by the launchers: builds a module's jar on first use or after a change, then replaces the shell by Java.
 # The caller sets $root and defines train, which runs the jar once to record its classes for a faster start.
+# If the module has several jars, $jars names them.
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
@@ -19,7 +20,10 @@ build() {
         sed 's/\x1b\[0m//g' || return
     # A copy, so that a later build never changes the jar under a running program.
     rm -f "$home"/*.jsa
-    cp "$root/$module/target/$name" "$jar.new" && mv "$jar.new" "$jar" && mv "$stamp.started" "$stamp"
+    for each in ${jars:-$name}; do
+        cp "$root/$module/target/$each" "$home/$each.new" && mv "$home/$each.new" "$home/$each" || return
+    done
+    mv "$stamp.started" "$stamp"
 }
 
 run_java() { "$java" -XX:+UseSerialGC -Xlog:disable "$1" -jar "$jar" "${@:2}"; }
@@ -42,7 +46,7 @@ launch() {
     shift 2
     home=$root/$module/target/launch
     jar=$home/$name stamp=$home/built
-    archive=$home/${java//[^A-Za-z0-9]/_}.jsa
+    archive=$home/$name-${java//[^A-Za-z0-9]/_}.jsa
     if ! is_current || [[ ! -f $archive ]]; then
         mkdir -p "$home"
         (

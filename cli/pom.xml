@@ -91,19 +91,32 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <transformers combine.children="append">
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>io.openpmd4j.cli.Main</mainClass>
+              <manifestEntries>
+                <Multi-Release>true</Multi-Release>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
+          <!-- For the launcher. Listing the AWS SDK's 5,000 classes would add a twentieth to each start. -->
           <execution>
-            <id>bundle</id>
+            <id>without-s3</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
             <configuration>
-              <transformers combine.children="append">
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.openpmd4j.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Multi-Release>true</Multi-Release>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
+              <outputFile>${project.build.directory}/openpmd-without-s3.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>io.openpmd4j:openpmd4j-storage-s3</exclude>
+                  <exclude>software.amazon.*:*</exclude>
+                </excludes>
+              </artifactSet>
             </configuration>
           </execution>
         </executions>
