@@ -74,7 +74,13 @@ public final class Repair {
     }
 
     /** Containers in an object store are whole or absent, so only uploads can be unfinished. */
-    private static List<Problem> clearUploads(Path path, Options options) {
+    private static List<Problem> clearUploads(Path given, Options options) {
+        Path path = given;
+        if (!Locator.namesFormat(given, options)) {
+            Location found = Locator.toRead(given, options);
+            found.storage().release();
+            path = found.path();
+        }
         Location location = Locator.toWrite(path, options);
         try {
             List<Path> cleared = location.clearUploads();

@@ -138,6 +138,11 @@ public final class Locator {
         return new Location(url ? Places.toWrite(path, options, format) : storage, format, path, pattern);
     }
 
+    /** Returns whether a name's extension, or an option, says which format the series has. */
+    public static boolean namesFormat(Path path, Options options) {
+        return declaredFormat(path, options) != null;
+    }
+
     /** Refuses a path in an archive or on a web server. */
     public static void requireWritable(Path path) {
         if (!isPlain(path)) {

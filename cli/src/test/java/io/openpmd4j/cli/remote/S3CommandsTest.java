@@ -53,7 +53,8 @@ class S3CommandsTest {
                     .succeeded();
             Cli.run("diff", input, output, options).succeeded();
             assertThat(Cli.run("ls", "s3://bucket/runs", options).succeeded()).contains(output);
-            assertThat(Cli.run("repair", output, options).succeeded()).contains("nothing to repair");
+            assertThat(Cli.run("repair", "s3://bucket/runs", options).succeeded())
+                    .contains("nothing to repair");
             assertThat(Cli.run("convert", output, output, "--inconfig", s3.optionText(), outconfig, "--overwrite")
                             .err())
                     .contains("overlaps");
