@@ -126,7 +126,11 @@ class DamagedStoresTest {
             long[] corner = Arrays.stream(array.shape().extent())
                     .map(extent -> Math.min(extent, 8))
                     .toArray();
-            Stores.read(array, Box.whole(corner));
+            if (array.type() == DataType.STRING) {
+                array.readStrings(Box.whole(corner));
+            } else {
+                Stores.read(array, Box.whole(corner));
+            }
             array.blocks();
         }
     }

@@ -112,7 +112,7 @@ public final class SeriesWrite {
         boolean replaces = mode == SaveMode.Overwrite;
         Series series = mode == SaveMode.Append || (replaces && options.dynamic())
                 ? Series.append(options.path(), own)
-                : Series.create(options.path(), own.withOverwrite(replaces));
+                : Series.create(options.path(), own.withOverwrite(deletes));
         try (Destination destination = new Destination(series, own, replaces)) {
             plans.forEach(plan -> destination.requireRoom(plan.index(), plan.names(), layout.isOfCells()));
             Lists.partition(plans, Survey.AT_ONCE).forEach(some -> write(some, rows, destination));
