@@ -26,6 +26,10 @@ public final class FileWatch {
         return opened;
     }
 
+    public boolean hasChanged() {
+        return opened.kind() != FileStatus.Kind.ABSENT && storage.status(file).fingerprint() != opened.fingerprint();
+    }
+
     /**
      * Returns whether the path now leads to another file, or to none. If the same file has changed, it is an error unless
      * {@code onlyGrew} accepts it.

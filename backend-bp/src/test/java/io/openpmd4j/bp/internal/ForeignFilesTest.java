@@ -1,9 +1,11 @@
 package io.openpmd4j.bp.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.openpmd4j.Group;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.bp.internal.model.Steps;
 import io.openpmd4j.bp.internal.read.BpReader;
@@ -12,13 +14,22 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerReader;
+import io.openpmd4j.internal.storage.ForwardingFile;
+import io.openpmd4j.internal.storage.ForwardingStorage;
+import io.openpmd4j.internal.storage.ReadableFile;
+import io.openpmd4j.internal.storage.Storages;
+import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Mounts;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,5 +138,28 @@ class ForeignFilesTest {
                     .hasSameBinaryContentAs(Fixtures.path(name).resolve(file));
         }
         assertThat(new BpFormat().repair(Fixtures.context(), path)).isEmpty();
+    }
+
+    @Test
+    void aWriterThatClosesWhileTheSeriesIsOpenedHasRewrittenNothing() throws IOException {
+        Path path = Fixtures.copy("steps.bp5", directory);
+        Path index = path.resolve("md.idx");
+        Fixtures.setByte(index, 39, 1);
+        Files.setLastModifiedTime(index, FileTime.fromMillis(0));
+        AtomicBoolean writing = new AtomicBoolean(true);
+        ForwardingStorage closing = new ForwardingStorage(Storages.of(directory)) {
+            @Override
+            protected WritableFile wrap(ReadableFile file, boolean writable) {
+                if (file.path().equals(index) && writing.getAndSet(false)) {
+                    assertThatCode(() -> Fixtures.setByte(index, 39, 0)).doesNotThrowAnyException();
+                }
+                return new ForwardingFile(file) {};
+            }
+        };
+        try (Mounts.Mount unused = Mounts.mount(directory, closing);
+                Series series = Series.open(path)) {
+            assertThat(writing).isFalse();
+            assertThat(series.iterations()).isNotEmpty().allMatch(Iteration::isWhole);
+        }
     }
 }

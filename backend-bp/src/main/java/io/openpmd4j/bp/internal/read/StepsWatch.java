@@ -35,7 +35,8 @@ final class StepsWatch {
     void note(Steps steps, boolean ours) {
         end = steps.metadataEnd();
         sample = storage.changesInPlace() ? steps.sample(end) : 0;
-        mayKeepItsSize = ours || steps.writerActive();
+        // A writer that closed while the steps were read has cleared its flag in the index, which keeps its size.
+        mayKeepItsSize = ours || steps.writerActive() || index.hasChanged();
     }
 
     /** Returns whether our writer has replaced the index, and throws if anything else has happened to the steps. */
