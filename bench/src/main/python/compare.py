@@ -1,4 +1,4 @@
-"""Measures the targets of docs/performance.md, and prints them as Markdown tables.
+"""Measures the workloads of bench/README.md against their targets, and prints them as Markdown tables.
 
 Exits with 1 if a target is missed, and with 3 if a program fails or its values are wrong. BENCH_CLASSPATH names the
 classes to measure, in place of a build.

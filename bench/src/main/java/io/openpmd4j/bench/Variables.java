@@ -2,7 +2,7 @@ package io.openpmd4j.bench;
 
 import io.openpmd4j.error.MisuseException;
 
-/** The environment variables that adjust a workload. The method section of {@code docs/performance.md} lists them. */
+/** The environment variables that adjust a workload. {@code bench/README.md} lists them. */
 final class Variables {
     private Variables() {}
 
