@@ -2,8 +2,10 @@ package io.openpmd4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,71 +14,76 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the examples of the manual and of {@code --help}, in a directory where the demo has run. */
+/** Runs the examples of the manual and of {@code --help}, as a reader would who types them into one directory. */
 class ManualTest {
-    private static final List<String> IMPORTED = List.of(
-            "io.openpmd4j",
-            "io.openpmd4j.analysis",
-            "io.openpmd4j.analysis.plot",
-            "io.openpmd4j.analysis.vtk",
-            "io.openpmd4j.convert",
-            "io.openpmd4j.data",
-            "io.openpmd4j.error",
-            "io.openpmd4j.options",
-            "io.openpmd4j.parallel",
-            "io.openpmd4j.validate",
-            "io.openpmd4j.viewer",
-            "java.nio",
-            "java.nio.file",
-            "java.time",
-            "java.util");
-    private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
-
     @TempDir
     Path directory;
 
+    /** A fenced block. Its label, after the language, is empty, {@code skip}, or the file name of a complete program. */
+    private record Block(Path page, String language, String label, String text) {}
+
     @Test
-    void everyJavaBlockCompilesAndRuns() throws IOException {
-        StringBuilder source = new StringBuilder();
-        IMPORTED.forEach(name -> source.append("import ").append(name).append(".*;\n"));
-        source.append("public class Examples { public static void main(String[] unused) throws Exception {\n");
-        int blocks = 0;
-        for (Path page : pages()) {
-            for (String block : found("(?s)```java\n(.*?)```", Files.readString(page))) {
-                source.append("{ // ")
-                        .append(page.getFileName())
-                        .append('\n')
-                        .append(block)
-                        .append("}\n");
-                blocks++;
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the examples are for bash")
+    void everyJavaAndShellBlockRuns() throws IOException {
+        List<Path> sources = new ArrayList<>();
+        List<String> programs = new ArrayList<>();
+        StringBuilder script = new StringBuilder();
+        for (Block block : blocks("java", "sh")) {
+            assertThat(block.text()).as("a test must reach no host").doesNotContain("://");
+            if (block.language().equals("sh")) {
+                script.append(block.text());
+            } else if (block.label().isEmpty()) {
+                String name = block.page().getFileName().toString().replaceAll("\\W", "_") + sources.size();
+                sources.add(Files.writeString(directory.resolve(name + ".java"), asProgram(name, block.text())));
+                script.append("java ").append(name).append(".java\n");
+            } else {
+                sources.add(Files.writeString(directory.resolve(block.label()), block.text()));
+                programs.add(block.label());
             }
         }
-        assertThat(blocks).isGreaterThan(10);
-        Path file = Files.writeString(directory.resolve("Examples.java"), source + "}}");
+        assertThat(sources).hasSizeGreaterThan(10);
+        assertThat(script).as("the commands start every program").contains(programs);
+        compile(sources);
+        ManualShell.run(directory, script.toString()).succeeded();
+    }
+
+    @Test
+    void everyTomlBlockIsValidOptions() throws IOException {
+        assertThat(blocks("toml"))
+                .isNotEmpty()
+                .allSatisfy(block ->
+                        assertThat(Options.parse(block.text()).ignoredKeys()).isEmpty());
+    }
+
+    /** Spark's blocks need a session, and run in its own tests. */
+    @Test
+    @Tag(Peers.TAG)
+    void everyPythonBlockRuns() throws IOException {
+        List<Block> python = blocks("python").stream()
+                .filter(block -> !block.page().endsWith("spark.md"))
+                .toList();
+        assertThat(python).isNotEmpty();
         Cli.run("demo", directory.resolve("openpmd-demo")).succeeded();
-        // The launcher compiles a source file that stands in the place of a class.
-        List<Object> command = Child.java(QUICK_START, Main.class);
-        command.set(command.size() - 1, file);
-        Child.runIn(directory, command).succeeded();
+        List<Block> all = blocks("sh", "python");
+        for (Block block : python) {
+            // The commands before it make its input.
+            ManualShell.run(directory, all.get(all.indexOf(block) - 1).text()).succeeded();
+            Child.runIn(directory, List.of(Peers.program(Peers.CURRENT, "python"), "-c", block.text()))
+                    .succeeded();
+        }
     }
 
     @Test
     @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the examples are for bash")
     void everyCommandsHelpHasAnExampleThatWorks() {
-        StringBuilder script = new StringBuilder("""
-                set -e; java=("$@")
-                openpmd() {
-                    [[ $1 == view ]] || { "${java[@]}" "$@"; return; }
-                    # The viewer runs until it is stopped.
-                    coproc { exec "${java[@]}" "$@" --no-browser; }
-                    read -r address <&"${COPROC[0]}"; kill "$COPROC_PID"; [[ $address == http://127.0.0.1:* ]]
-                }
-                """);
+        StringBuilder script = new StringBuilder();
         for (String name : Main.allCommands().getSubcommands().keySet()) {
             List<String> examples =
                     found("(?s)\nExamples?:\n(.*)", Cli.run(name, "--help").succeeded());
@@ -87,9 +94,7 @@ class ManualTest {
                     .contains("openpmd " + name);
             script.append(examples.get(0));
         }
-        List<Object> command = new ArrayList<>(List.of("bash", "-vc", script, "examples"));
-        command.addAll(Child.java(QUICK_START, Main.class));
-        Child.runIn(directory, command).succeeded();
+        ManualShell.run(directory, script.toString()).succeeded();
     }
 
     @Test
@@ -107,11 +112,12 @@ class ManualTest {
 
     @Test
     void everyLinkLeadsSomewhereAndTheReadmeListsEveryPage() throws IOException {
-        String readme = Files.readString(Peers.inProject("README.md"));
+        try (Stream<Path> docs = Files.list(Peers.inProject("docs"))) {
+            assertThat(pages())
+                    .containsAll(
+                            docs.filter(page -> page.toString().endsWith(".md")).toList());
+        }
         for (Path page : pages()) {
-            assertThat(page.endsWith("README.md") || readme.contains("(docs/" + page.getFileName()))
-                    .as("%s is listed", page)
-                    .isTrue();
             for (String link : found("]\\((?!https?:)([^)\\s]+)\\)", Files.readString(page))) {
                 String[] parts = link.split("#", -1);
                 Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
@@ -127,12 +133,48 @@ class ManualTest {
         }
     }
 
-    private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Peers.inProject("docs"))) {
-            return Stream.concat(Stream.of(Peers.inProject("README.md")), docs.sorted())
-                    .filter(page -> page.toString().endsWith(".md"))
-                    .toList();
+    private static String asProgram(String name, String block) {
+        String imports = String.join("", found("(?m)^(import .*\n)", block));
+        return "%spublic class %s { public static void main(String[] unused) {%s}}"
+                .formatted(imports, name, block.substring(imports.length()));
+    }
+
+    private void compile(List<Path> sources) {
+        List<Object> arguments = new ArrayList<>(List.of("-proc:none", "-encoding", "UTF-8"));
+        arguments.addAll(List.of("-cp", System.getProperty("java.class.path"), "-d", directory.resolve("classes")));
+        arguments.addAll(sources);
+        ByteArrayOutputStream messages = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(
+                        null,
+                        messages,
+                        messages,
+                        arguments.stream().map(String::valueOf).toArray(String[]::new));
+        assertThat(status).as("%s", messages).isZero();
+    }
+
+    /** Returns the blocks in these languages that are not marked {@code skip}, in the order of reading. */
+    private static List<Block> blocks(String... languages) throws IOException {
+        Pattern fenced = Pattern.compile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```");
+        List<Block> blocks = new ArrayList<>();
+        for (Path page : pages()) {
+            fenced.matcher(Files.readString(page))
+                    .results()
+                    .map(match -> new Block(page, match.group(1), match.group(2), match.group(3)))
+                    .filter(block -> List.of(languages).contains(block.language()))
+                    .filter(block -> !block.label().equals("skip"))
+                    .forEach(blocks::add);
         }
+        return blocks;
+    }
+
+    /** Returns the README, the pages in the order of its table, and that of the benchmarks. */
+    private static List<Path> pages() throws IOException {
+        String readme = Files.readString(Peers.inProject("README.md"));
+        List<String> names = new ArrayList<>(List.of("README.md"));
+        names.addAll(found("\\((docs/[\\w-]+\\.md)\\)", readme.substring(readme.indexOf("## Manual"))));
+        names.add("bench/README.md");
+        return names.stream().distinct().map(Peers::inProject).toList();
     }
 
     private static List<String> found(String pattern, String text) {
