@@ -47,8 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs on two executor processes, which have Spark's jars and get the bundle as {@code --jars} would send it. */
 @Tag(Peers.TAG)
 class ClusterIT {
-    private static final String JAVA_OPTIONS =
-            "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 " + String.join(" ", ObjectServer.JVM_FLAGS);
+    private static final String JAVA_OPTIONS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 ";
 
     @TempDir
     static Path directory;
@@ -72,7 +71,7 @@ class ClusterIT {
                 .config("spark.ui.enabled", false)
                 .config("spark.master.rest.enabled", false)
                 .config("spark.executor.memory", "512m")
-                .config("spark.executor.extraJavaOptions", JAVA_OPTIONS)
+                .config("spark.executor.extraJavaOptions", JAVA_OPTIONS + String.join(" ", ObjectServer.JVM_FLAGS))
                 .config("spark.plugins", FailOnce.class.getName())
                 .config("spark.scheduler.minRegisteredResourcesRatio", 1)
                 .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min")
