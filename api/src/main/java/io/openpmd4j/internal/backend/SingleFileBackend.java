@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A series in one container, whose format maps the iterations to groups or steps. */
 final class SingleFileBackend extends AbstractBackend {
     private final Encoding encoding;
-    private final @Nullable ContainerWriter writer;
+    private volatile @Nullable ContainerWriter writer;
 
     /** Held to read the container, and exclusively to open, refresh or close it. */
     private final ReentrantReadWriteLock readerLock = new ReentrantReadWriteLock();
@@ -366,8 +366,11 @@ final class SingleFileBackend extends AbstractBackend {
     public void close() {
         closed = true;
         Cleanup cleanup = new Cleanup().run(this::closeReader).run(context.chunkCache()::clear);
-        if (writer != null) {
-            cleanup.run(writer::close);
+        // What a writer remembers of its last iteration must not live as long as the caller's Series.
+        ContainerWriter closing = writer;
+        writer = null;
+        if (closing != null) {
+            cleanup.run(closing::close);
         }
         cleanup.finish();
     }
