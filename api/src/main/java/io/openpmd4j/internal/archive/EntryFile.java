@@ -30,7 +30,7 @@ record EntryFile(
     public int readSome(ByteBuffer into, long position) {
         int count = (int) Math.max(0, Math.min(into.remaining(), size - position));
         if (count > 0 && bytes.readSome(into.slice(into.position(), count), start + position) < count) {
-            throw new DamagedDataException("the archive ends inside " + path.getFileName());
+            throw new DamagedDataException("the archive ends inside this entry").at(path.toString());
         }
         into.position(into.position() + count);
         return count;
