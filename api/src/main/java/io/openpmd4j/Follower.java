@@ -66,6 +66,11 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
         return open(path, options, timeout, timeout);
     }
 
+    /** Opens a series to follow, with the default options; see {@link #open(Path, Options)}. */
+    public static Follower open(String path) {
+        return open(Series.pathOf(path), Options.defaults());
+    }
+
     /** Opens a series to follow, waiting up to a minute for it to appear, and then up to an hour for each next iteration. */
     public static Follower open(Path path, Options options) {
         return open(path, options, USUAL_APPEARANCE, USUAL_TIMEOUT);

@@ -100,6 +100,11 @@ public final class Conversion {
         return new Conversion(new JobSettings(List.of(input), output));
     }
 
+    /** Prepares the conversion between two names or URLs; see {@link #of(Path, Path)}. */
+    public static Conversion of(String input, String output) {
+        return of(Series.pathOf(input), Series.pathOf(output));
+    }
+
     /** Prepares the conversion of a series that is open for reading, and stays so. */
     public static Conversion of(Series input, Path output) {
         return new Conversion(JobSettings.of(input, output));

@@ -18,6 +18,7 @@ import io.openpmd4j.cli.internal.output.OutputFile;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.Patch;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -129,6 +131,8 @@ public final class DemoCommand implements Subcommand {
             electrons.createRecord("charge").setConstant(TwoStream.CHARGE);
             electrons.createRecord("mass").setConstant(TwoStream.MASS);
             electrons.createRecord("weighting").setConstant(TwoStream.WEIGHTING);
+            electrons.setPatches(List.of(
+                    new Patch(0, TwoStream.PARTICLES, Map.of("x", 0.0), Map.of("x", TwoStream.CELLS * TwoStream.DX))));
 
             iteration.commit();
         }
