@@ -21,7 +21,11 @@ public final class Settings {
     }
 
     public static boolean isLocal(String path) {
-        return Series.pathOf(path).getFileSystem().equals(FileSystems.getDefault());
+        return isLocal(Series.pathOf(path));
+    }
+
+    public static boolean isLocal(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
     }
 
     /**

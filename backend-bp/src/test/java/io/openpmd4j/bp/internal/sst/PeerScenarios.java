@@ -75,12 +75,7 @@ final class PeerScenarios {
     void send() {
         Path reference = reference();
         var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--steps", "3")));
-        Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
-        assertThat(Conversion.of(reference, stream)
-                        .withOutputOptions(options)
-                        .run()
-                        .problems())
-                .isEmpty();
+        sendToTwoReaders(reference);
         String expected = listing(reference);
         assertThat(readers.get(0).join().succeeded()).isEqualTo(expected);
         assertThat(readers.get(1).join().succeeded()).isEqualTo(expected.substring(0, expected.indexOf("35 author")));
@@ -104,12 +99,7 @@ final class PeerScenarios {
     void sendToTwoInTurn() {
         Path reference = reference();
         var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--delay", "0.05")));
-        Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
-        assertThat(Conversion.of(reference, stream)
-                        .withOutputOptions(options)
-                        .run()
-                        .problems())
-                .isEmpty();
+        sendToTwoReaders(reference);
         assertThat(readers.stream().flatMap(reader -> reader.join().succeeded().lines()))
                 .containsExactlyInAnyOrderElementsOf(listing(reference).lines().toList());
     }
@@ -261,5 +251,14 @@ final class PeerScenarios {
                 Peers.inProject("testdata/peers/sst/ranks.py"),
                 action,
                 directory.resolve("s"))));
+    }
+
+    private void sendToTwoReaders(Path reference) {
+        Options options = Options.parse(String.join("\n", choices)).withSetting("adios2.sst.readers", "2");
+        assertThat(Conversion.of(reference, stream)
+                        .withOutputOptions(options)
+                        .run()
+                        .problems())
+                .isEmpty();
     }
 }

@@ -91,8 +91,9 @@ public final class ConvertCommand implements Subcommand {
             throw new MisuseException("--append and --overwrite exclude each other");
         }
         Options options = withRank(output.parse());
+        Options reading = Options.parse(inputOptions);
         Conversion conversion = content.applyTo(Conversion.of(both.get(0), both.get(1)))
-                .withInputOptions(Options.parse(inputOptions))
+                .withInputOptions(reading)
                 .withOutputOptions(options)
                 .withAppend(append)
                 .withKeepCompression(append || output.keepsCompression())
@@ -102,7 +103,7 @@ public final class ConvertCommand implements Subcommand {
                 .withStandardize(standardize)
                 .withMonitor(console::progress);
         conversion = output.withErrorBounds(conversion, Conversion::withMaxError);
-        Conversion.Result result = follow.timeout(both.get(0), Options.parse(inputOptions))
+        Conversion.Result result = follow.timeout(both.get(0), reading)
                 .map(conversion::withFollow)
                 .orElse(conversion)
                 .run();

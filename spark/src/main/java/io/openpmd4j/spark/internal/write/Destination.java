@@ -13,8 +13,8 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.spark.internal.Settings;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -70,7 +70,7 @@ final class Destination implements AutoCloseable {
         try {
             return String.valueOf(read.getFileName()).matches(files)
                     && (Objects.equals(one, other)
-                            || (isLocal(replaced) && isLocal(read) && Files.isSameFile(one, other)));
+                            || (Settings.isLocal(replaced) && Settings.isLocal(read) && Files.isSameFile(one, other)));
         } catch (IOException e) {
             throw new StorageException("cannot compare it with " + read + ": " + e, e).at(replaced.toString());
         }
@@ -95,7 +95,7 @@ final class Destination implements AutoCloseable {
             return series.shareIteration(index);
         }
         if (stage == null) {
-            if (!isLocal(series.path())) {
+            if (!Settings.isLocal(series.path())) {
                 throw new UnsupportedFeatureException("on a server, Spark writes only iterations that are new")
                         .at(series.toString());
             }
@@ -164,9 +164,5 @@ final class Destination implements AutoCloseable {
 
     private static Optional<? extends Node> find(Iteration iteration, String name, boolean ofCells) {
         return ofCells ? iteration.findMesh(name) : iteration.findSpecies(name);
-    }
-
-    private static boolean isLocal(Path path) {
-        return path.getFileSystem().equals(FileSystems.getDefault());
     }
 }
