@@ -67,6 +67,10 @@ def write(series: Any, arguments: argparse.Namespace) -> None:
     for step in range(arguments.steps):
         iteration = series.write_iterations()[10 * step + 5]
         fill(random, iteration, arguments.edge)
+        if step == arguments.pause_in:
+            series.flush()
+            while not os.path.exists(arguments.until):
+                time.sleep(0.01)
         iteration.close()
         if step + 1 == arguments.die_after:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -121,6 +125,8 @@ def main() -> None:
     parser.add_argument("--encoding", choices=["variable_based", "group_based"])
     parser.add_argument("--delay", type=float, default=0, help="seconds for which each step is held")
     parser.add_argument("--die-after", type=int, metavar="STEPS")
+    parser.add_argument("--pause-in", type=int, metavar="STEP", help="keeps this step open until a file exists")
+    parser.add_argument("--until", metavar="FILE")
     arguments = parser.parse_args()
     isolation.require()
     options: dict[str, object] = {"iteration_encoding": arguments.encoding} if arguments.encoding else {}

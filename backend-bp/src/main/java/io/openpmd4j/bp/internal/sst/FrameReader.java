@@ -41,7 +41,7 @@ public final class FrameReader {
 
     private final Source source;
     private final Map<Long, Format> formats = new HashMap<>();
-    private long process = -1;
+    private volatile long process = -1;
 
     /** Of the latest reply, the bytes of its body that were read, and those that were not. */
     private long taken;
@@ -69,7 +69,7 @@ public final class FrameReader {
         return process >= 0;
     }
 
-    /** Whether the peer is most likely this library. Nothing but speed may depend on it. */
+    /** Whether the peer is most likely this library. One process of ADIOS2 in 32,768 looks the same. */
     public boolean isOurPeer() {
         return process >> 16 == OUR_MARK;
     }

@@ -53,11 +53,11 @@ final class MockPeer implements AutoCloseable {
         return new Listener(new InetSocketAddress("127.0.0.1", 0));
     }
 
-    /** Takes the part of a writer, up to the handshake. */
+    /** Takes the part of a writer of ADIOS2, up to the handshake. */
     static MockPeer accept(Listener listener) throws IOException {
         MockPeer peer = new MockPeer(requireNonNull(listener.accept()));
         peer.frames.skipPort();
-        peer.write(FrameWriter.answer());
+        peer.write(FrameWriter.answer().putInt(12, 0x12345612));
         return peer;
     }
 

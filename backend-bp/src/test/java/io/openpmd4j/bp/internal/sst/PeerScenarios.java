@@ -145,11 +145,30 @@ final class PeerScenarios {
         }
     }
 
-    void refuse() {
-        var writer = start("write", stream, choices);
-        assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
-                .isInstanceOf(UnsupportedFeatureException.class)
-                .hasMessageContaining("MarshalMethod=BP5");
+    void refuse() throws IOException {
+        leaveDuringStep(
+                0,
+                () -> assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
+                        .isInstanceOf(UnsupportedFeatureException.class)
+                        .hasMessageContaining("MarshalMethod=BP5"));
+    }
+
+    void leaveHoldingSteps() throws IOException {
+        leaveDuringStep(2, () -> {
+            try (Follower follower = Follower.open(stream, DEFAULTS, PATIENCE)) {
+                assertThat(follower.iterator().next().index()).isEqualTo(5);
+            }
+        });
+    }
+
+    /** The writer is kept from ending that step meanwhile, since no way of leaving is proof against all its races there. */
+    private void leaveDuringStep(int step, Runnable reader) throws IOException {
+        Path gone = directory.resolve("gone");
+        List<String> words = new ArrayList<>(choices);
+        words.addAll(List.of("--pause-in", Integer.toString(step), "--until", gone.toString()));
+        var writer = start("write", stream, words);
+        reader.run();
+        Files.createFile(gone);
         writer.join().succeeded();
     }
 

@@ -20,11 +20,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our reader, with writers that misbehave. */
@@ -45,16 +47,25 @@ class ReceiverTest {
         return writer;
     }
 
-    /** Admits the reader, and announces iteration 0 with the meshes a and b, of one value each. */
-    private MockPeer announceStep(Listener listener) throws IOException {
+    private MockPeer admit(Listener listener, int marshalling, SstSettings.Distribution distribution)
+            throws IOException {
         MockPeer writer = answerQuery(listener, "evpath");
         writer.expect(Message.REGISTER);
         Outgoing response = new Outgoing(Message.RESPONSE).number("WriterCohortSize", 1);
-        response.child("WriterConfigParams").number("MarshalMethod", 2).number("IsRowMajor", 1);
+        response.child("WriterConfigParams")
+                .number("MarshalMethod", marshalling)
+                .number("StepDistributionMode", distribution.code)
+                .number("IsRowMajor", 1);
         response.child("cp_WriterInfo").text("ContactInfo", Contact.encode(listener.address()));
         response.child("dp_WriterInfo");
         writer.send(response);
         writer.expect(Message.ACTIVATE);
+        return writer;
+    }
+
+    /** Admits the reader, and announces iteration 0 with the meshes a and b, of one value each. */
+    private MockPeer announceStep(Listener listener) throws IOException {
+        MockPeer writer = admit(listener, 2, SstSettings.Distribution.ALL);
         writer.send(Transcripts.step(0, List.of("a", "b")));
         return writer;
     }
@@ -71,6 +82,49 @@ class ReceiverTest {
                     .hasMessageContaining("DataTransport=WAN");
             writer.assertHungUp();
         }
+    }
+
+    /** {@code Registration.leave} says why. */
+    @ParameterizedTest
+    @CsvSource({"1, ALL", "2, ALL", "1, ON_DEMAND", "2, ON_DEMAND"})
+    void aRunningWriterOfAdios2IsLeftByHangingUp(int marshalling, SstSettings.Distribution distribution)
+            throws IOException {
+        var reader = Streams.run(() -> follow(stream()).close());
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = admit(listener, marshalling, distribution)) {
+            if (distribution == SstSettings.Distribution.ON_DEMAND) {
+                writer.expect(Message.REQUEST_STEP);
+            }
+            writer.assertHungUp();
+        }
+        assertThat(reader.handle((nothing, refusal) -> refusal != null).join()).isEqualTo(marshalling != 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theEndMayOvertakeTheLastStepOnDemand(boolean overtakes) throws IOException {
+        var reader = aside(() -> {
+            try (Follower follower = follow(stream())) {
+                List<Long> indices = new ArrayList<>();
+                follower.forEach(iteration -> indices.add(iteration.index()));
+                assertThat(follower.timedOut()).isFalse();
+                return indices;
+            }
+        });
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = admit(listener, 2, SstSettings.Distribution.ON_DEMAND)) {
+            writer.expect(Message.REQUEST_STEP);
+            writer.send(new Outgoing(Message.WRITER_CLOSE).number("FinalTimestep", 7));
+            writer.expect(Message.QUERY);
+            if (overtakes) {
+                writer.send(Transcripts.step(7, List.of("a")));
+                writer.expect(Message.RELEASE);
+            } else {
+                writer.send(new Outgoing(Message.QUERY_RESPONSE));
+            }
+            writer.expect(Message.READER_CLOSE);
+        }
+        assertThat(reader.join()).isEqualTo(overtakes ? List.of(7L) : List.of());
     }
 
     @Test

@@ -27,6 +27,7 @@ class StreamPeerTest {
             receiveDiscarding | current  |
             peersDie          | current  |
             refuse            | current  | MarshalMethod=BP
+            leaveHoldingSteps | current  |
             receiveFromRanks  | mpi      |
             sendToRanks       | mpi      |
             """)

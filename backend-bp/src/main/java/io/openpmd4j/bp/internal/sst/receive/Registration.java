@@ -41,6 +41,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     final SstSettings.Distribution distribution;
 
     private final Dialer dialer;
+    private final long streamId;
     private final long controlId;
     private final List<Incoming> addresses;
     private final List<Incoming> dataIds;
@@ -48,9 +49,13 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     /** By address. ADIOS2 answers on the connection of a reader's first request, so none is ever closed early. */
     private final Map<String, WriterLink> links = new HashMap<>();
 
+    /** Whether the writer hands out steps on demand, may still be opening, and has not been asked for one. */
+    private volatile boolean unknownToWriter;
+
     private boolean closed;
 
-    private Registration(Dialer dialer, WriterLink control, Incoming response) {
+    private Registration(Dialer dialer, long streamId, WriterLink control, Incoming response) {
+        this.streamId = streamId;
         this.dialer = dialer;
         this.control = control;
         addresses = response.children("cp_WriterInfo");
@@ -60,18 +65,20 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         }
         controlId = addresses.get(0).number("WriterID");
         // ADIOS2 hangs if a reader leaves before this, even one that refuses the stream.
-        send(Message.ACTIVATE);
+        control.send(messageOf(Message.ACTIVATE));
         try {
             Incoming parameters = response.child("WriterConfigParams");
             if (parameters == null || dataIds.size() != addresses.size()) {
                 throw new DamagedDataException("the writer's answer is incomplete");
             }
+            distribution = distributionOf(parameters.number("StepDistributionMode"));
+            unknownToWriter =
+                    distribution == SstSettings.Distribution.ON_DEMAND && response.number("NextStepNumber") == 0;
             requireBp5(parameters);
             columnMajor = parameters.number("IsRowMajor") == 0;
-            distribution = distributionOf(parameters.number("StepDistributionMode"));
             links.put(addresses.get(0).text("ContactInfo"), control);
         } catch (OpenPmdException e) {
-            throw Cleanup.after(e, () -> control.closeAfter(messageOf(Message.READER_CLOSE)));
+            throw Cleanup.after(e, this::leave);
         }
     }
 
@@ -115,9 +122,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         WriterLink link = dialer.dial(file.writer());
         Incoming response;
         try {
-            link.send(new Outgoing(Message.QUERY)
-                    .number("writer_ID", file.streamId())
-                    .number("writer_response_condition", 1));
+            link.send(queryFor(file.streamId()));
             String plane = expect(Message.QUERY_RESPONSE, link.next(dialer.patience()), file)
                     .text("writer_data_plane");
             if (!plane.equalsIgnoreCase("evpath")) {
@@ -129,12 +134,12 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
             response =
                     awaitResponse(link, file, timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
             if (response != null) {
-                return new Registration(dialer, link, expect(Message.RESPONSE, response, file));
+                return new Registration(dialer, file.streamId(), link, expect(Message.RESPONSE, response, file));
             }
         } catch (OpenPmdException e) {
             throw Cleanup.after(e, link::close);
         }
-        Workers.daemons().execute(() -> leaveOnceAnswered(dialer, link));
+        Workers.daemons().execute(() -> leaveOnceAnswered(dialer, file, link));
         throw notAdmitted(file);
     }
 
@@ -155,15 +160,19 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     }
 
     /** Spares a writer of ADIOS2 the hang that a reader causes by leaving before it is active. */
-    private static void leaveOnceAnswered(Dialer dialer, WriterLink link) {
+    private static void leaveOnceAnswered(Dialer dialer, ContactFile file, WriterLink link) {
         try (link) {
             Incoming response = link.next(Duration.ofDays(1));
             if (response != null) {
-                new Registration(dialer, link, response).close();
+                new Registration(dialer, file.streamId(), link, response).close();
             }
         } catch (OpenPmdException nobodyWaitsForIt) {
             // The caller has had its error.
         }
+    }
+
+    private static Outgoing queryFor(long streamId) {
+        return new Outgoing(Message.QUERY).number("writer_ID", streamId).number("writer_response_condition", 1);
     }
 
     private static Outgoing registrationFor(ContactFile file) {
@@ -194,9 +203,15 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         return addresses.size();
     }
 
-    /** Sends a message that says nothing but who sends it. */
-    void send(Message message) {
-        control.send(messageOf(message));
+    /** Asks for one step, where they go out on demand. */
+    void requestStep() {
+        unknownToWriter = false;
+        control.send(messageOf(Message.REQUEST_STEP));
+    }
+
+    /** Asks a question that the writer answers once it has dealt with all that we have sent before. */
+    void requestEcho() {
+        control.send(queryFor(streamId));
     }
 
     @Override
@@ -240,8 +255,23 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            control.closeAfter(messageOf(Message.READER_CLOSE));
+            leave();
             links.values().forEach(WriterLink::close);
         }
+    }
+
+    /**
+     * A running writer of ADIOS2 is left by hanging up. At the end of each step it notes its readers' states, and restores them
+     * a moment later. That undoes a ReaderClose which comes in between, and it then waits for ever for that reader. A lost
+     * connection can be undone too, but the writer deals with that a second time, two seconds later.
+     */
+    private void leave() {
+        if (control.isOurPeer() || control.hasSaidLastWord()) {
+            control.send(messageOf(Message.READER_CLOSE));
+        } else if (unknownToWriter) {
+            // While it opens, it misses any loss, and learns of it only when it fails to send a step.
+            requestStep();
+        }
+        control.hangUp();
     }
 }

@@ -6,6 +6,7 @@ import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StreamFormat;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
     private final Registration writer;
     private final StepDecoder decoder;
     private final boolean latest;
+    private final Duration patience;
 
     /** The number of the last step that was announced; -1 before the first. */
     private long lastNumber = -1;
@@ -43,8 +45,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
         this.path = path;
         SstSettings settings = new SstSettings(context.options());
         latest = settings.latest();
-        Duration patience =
-                Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
+        patience = Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
         writer = Registration.join(
                 context.storage(),
                 path,
@@ -60,7 +61,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
     @Override
     public StreamFormat.@Nullable Step next(Duration timeout) {
         if (!ended && !requested && writer.distribution == SstSettings.Distribution.ON_DEMAND) {
-            writer.send(Message.REQUEST_STEP);
+            writer.requestStep();
             requested = true;
         }
         DecodedStep found = null;
@@ -76,7 +77,10 @@ public final class SstReceiver implements StreamFormat.Receiver {
                 deferred = message;
                 break;
             } else if (message.message() == Message.WRITER_CLOSE) {
-                countMissed(message.number("FinalTimestep") + 1);
+                long count = message.number("FinalTimestep") + 1;
+                Incoming overtaken = requested && lastNumber + 1 < count ? overtakenStep() : null;
+                found = overtaken == null ? null : decode(overtaken, null);
+                countMissed(count);
                 ended = true;
             }
         }
@@ -85,6 +89,20 @@ public final class SstReceiver implements StreamFormat.Receiver {
         }
         requested = false;
         return new ReceivedStep(context, path, found, writer);
+    }
+
+    /** ADIOS2 may say that it closes while another of its threads is about to send the last step that we have asked for. */
+    private @Nullable Incoming overtakenStep() {
+        writer.requestEcho();
+        try {
+            Incoming message;
+            do {
+                message = writer.control.next(patience);
+            } while (message != null && message.message() == Message.WRITER_CLOSE);
+            return message != null && message.message() == Message.STEP ? message : null;
+        } catch (StorageException goneSinceItHoldsNoStepForUs) {
+            return null;
+        }
     }
 
     private @Nullable DecodedStep newerOf(@Nullable DecodedStep older, @Nullable DecodedStep newer) {

@@ -49,6 +49,7 @@ final class WriterLink implements AutoCloseable {
     private long waitingBytes;
     private int lastCondition;
     private boolean reading;
+    private boolean lastWord;
     private @Nullable OpenPmdException failure;
 
     /** @param patience the longest silence of the writer while it owes us bytes */
@@ -62,6 +63,15 @@ final class WriterLink implements AutoCloseable {
     /** The minor version of the writer's ADIOS2, as far as its handshake tells. */
     int writerVersion() {
         return frames.isOldPeer() ? 10 : 12;
+    }
+
+    boolean isOurPeer() {
+        return frames.isOurPeer();
+    }
+
+    /** Whether the writer has said that it closes the stream, be that message taken or not. */
+    synchronized boolean hasSaidLastWord() {
+        return lastWord;
     }
 
     /** A failure is not thrown here: what the writer has sent before is still to be read, and after that the reading fails. */
@@ -191,6 +201,7 @@ final class WriterLink implements AutoCloseable {
     }
 
     private synchronized void keep(Incoming message) {
+        lastWord |= message.message() == Message.WRITER_CLOSE;
         waiting.add(message);
         waitingBytes += message.length();
         if (waitingBytes + 100L * waiting.size() > MAX_WAITING_BYTES) {
@@ -215,14 +226,13 @@ final class WriterLink implements AutoCloseable {
         connection.close();
     }
 
-    /** Says a last word, and waits a moment for the writer to take it. */
-    void closeAfter(Outgoing farewell) {
+    /** Closes, and waits a moment for the writer to take what was sent. */
+    void hangUp() {
         boolean idle;
         synchronized (this) {
             idle = !reading && failure == null;
             failure = failure == null ? new MisuseException("the series is closed") : failure;
         }
-        send(farewell);
         if (idle) {
             connection.closeGently(PARTING);
         }
