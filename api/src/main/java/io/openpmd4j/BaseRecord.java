@@ -100,7 +100,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
             if (type == DataType.STRING) {
                 throw tree.misuse(path, "a component holds numbers; put strings into a dataset of the plain tree");
             }
-            return withUnit(tree.createDataset(path, name, type, shape, options));
+            return withUnit(tree.datasets().createDataset(path, name, type, shape, options));
         }
     }
 
@@ -112,12 +112,12 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
                 throw tree.misuse(path, "a constant is one number, not " + value.describe());
             }
             if (shape != null) {
-                tree.wholeBox(path, value.type(), shape);
+                tree.datasets().wholeBox(path, value.type(), shape);
             }
-            String component = name.isEmpty() ? path : tree.createGroup(path, name);
-            tree.setAttribute(component, ConstantLayout.VALUE, value.withShape());
+            String component = name.isEmpty() ? path : tree.changes().createGroup(path, name);
+            tree.changes().setAttribute(component, ConstantLayout.VALUE, value.withShape());
             if (shape != null) {
-                tree.setAttribute(component, ConstantLayout.SHAPE, ConstantLayout.shape(shape));
+                tree.changes().setAttribute(component, ConstantLayout.SHAPE, ConstantLayout.shape(shape));
             }
             return withUnit(component);
         }
@@ -143,7 +143,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
     }
 
     private Component withUnit(String component) {
-        tree.setAttribute(component, "unitSI", ONE);
+        tree.changes().setAttribute(component, "unitSI", ONE);
         return new Component(this, component);
     }
 }

@@ -1,6 +1,7 @@
 package io.openpmd4j;
 
 import io.openpmd4j.error.OpenPmdException;
+import io.openpmd4j.internal.tree.DraftTree;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Tree;
 

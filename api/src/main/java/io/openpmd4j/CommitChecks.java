@@ -64,8 +64,9 @@ final class CommitChecks {
             if (added && !NodePaths.name(record.path()).equals(RecordFinder.PATCHES)) {
                 for (DraftNode component : componentsOf(tree, record)) {
                     if (component.changes() == null && !component.isDataset()) {
-                        tree.setAttribute(
-                                component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(species.count()));
+                        tree.changes()
+                                .setAttribute(
+                                        component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(species.count()));
                     }
                 }
             }
@@ -161,7 +162,9 @@ final class CommitChecks {
 
         for (DraftNode component : allComponents(species)) {
             if (!component.isDataset()) {
-                species.tree.setAttribute(component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(count));
+                species.tree
+                        .changes()
+                        .setAttribute(component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(count));
             }
         }
     }

@@ -56,13 +56,13 @@ final class Conformance {
             reportOrRefuse(check().errorsOf(rule, typed, tree.place(path)));
         }
         try {
-            tree.setAttribute(path, name, typed);
+            tree.changes().setAttribute(path, name, typed);
         } catch (UnsupportedFeatureException e) {
             if (typed.equals(value)) {
                 throw e;
             }
             // Earlier steps of a BP file may have fixed the type as it was given.
-            tree.setAttribute(path, name, value);
+            tree.changes().setAttribute(path, name, value);
         }
         check = inRoot ? null : check;
     }

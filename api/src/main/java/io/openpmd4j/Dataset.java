@@ -19,6 +19,7 @@ import io.openpmd4j.internal.queue.Task;
 import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
+import io.openpmd4j.internal.tree.DraftTree;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.Compression;
 import java.nio.ByteBuffer;
@@ -335,7 +336,7 @@ public sealed class Dataset extends Node permits Component {
             }
             Task.WriteBox write = prepareStore(node, box, array);
             if (box.count() > 0) {
-                tree.series.handler.lend(tree.rounded(write));
+                tree.series.handler.lend(tree.datasets().rounded(write));
             }
         }
     }
@@ -357,7 +358,7 @@ public sealed class Dataset extends Node permits Component {
             if (type == DataType.STRING) {
                 List<byte[]> strings = view(type, array).textBytes();
                 Box rows = rowsFor(node, strings.size());
-                tree.storeStrings(path, rows.withRange(0, 0, rows.end(0)), new StringBox(rows, strings));
+                tree.datasets().storeStrings(path, rows.withRange(0, 0, rows.end(0)), new StringBox(rows, strings));
                 return;
             }
             BoxValues values;
@@ -390,7 +391,7 @@ public sealed class Dataset extends Node permits Component {
     public final void resize(long... shape) {
         synchronized (tree.series.handler) {
             writableNode();
-            tree.resize(path, shape);
+            tree.datasets().resize(path, shape);
         }
     }
 
@@ -495,7 +496,7 @@ public sealed class Dataset extends Node permits Component {
             node = writableNode();
             requireNumbers(node.spec().type());
             requireInside(box, node.spec().shape());
-            rounded = tree.rounds(node);
+            rounded = tree.datasets().rounds(node);
             edit = tree.edit();
             if (edit != null) {
                 edit.startOverwriting(node, box);
@@ -546,11 +547,13 @@ public sealed class Dataset extends Node permits Component {
     private void growOver(Box rows) {
         long[] shape = rows.extent();
         shape[0] = rows.end(0);
-        tree.resize(path, shape);
+        tree.datasets().resize(path, shape);
     }
 
     private @Nullable Runnable queue(Task.WriteBox write) {
-        return write.from().box().count() > 0 ? tree.series.handler.store(tree.rounded(write)) : null;
+        return write.from().box().count() > 0
+                ? tree.series.handler.store(tree.datasets().rounded(write))
+                : null;
     }
 
     /** Stores a box if the dataset holds strings, and returns whether it does. */
@@ -558,10 +561,12 @@ public sealed class Dataset extends Node permits Component {
         DatasetSpec spec = node.spec();
         if (spec.holdsStrings()) {
             requireInside(box, spec.shape());
-            tree.storeStrings(
-                    path,
-                    spec.shape(),
-                    new StringBox(box, valuesFor(box, spec.type(), array).textBytes()));
+            tree.datasets()
+                    .storeStrings(
+                            path,
+                            spec.shape(),
+                            new StringBox(
+                                    box, valuesFor(box, spec.type(), array).textBytes()));
         }
         return spec.holdsStrings();
     }

@@ -95,7 +95,7 @@ public final class Group extends Node {
 
     /** Creates a child group. */
     public Group createGroup(String name) {
-        return new Group(tree, unchecked(tree.createGroup(path, name)));
+        return new Group(tree, unchecked(tree.changes().createGroup(path, name)));
     }
 
     /** Creates a child dataset, which reads as zeros or empty strings until values are stored. */
@@ -106,7 +106,7 @@ public final class Group extends Node {
     /** Creates a child dataset with options of its own. */
     public Dataset createDataset(String name, DataType type, long[] shape, DatasetOptions options) {
         requireDatasetName(name);
-        return new Dataset(tree, unchecked(tree.createDataset(path, name, type, shape, options)));
+        return new Dataset(tree, unchecked(tree.datasets().createDataset(path, name, type, shape, options)));
     }
 
     /**
@@ -121,7 +121,7 @@ public final class Group extends Node {
         }
         requireDatasetName(name);
         StringBox strings = new StringBox(Box.whole(value.shape()), value.textBytes());
-        return new Dataset(tree, unchecked(tree.createStrings(path, name, strings)));
+        return new Dataset(tree, unchecked(tree.datasets().createStrings(path, name, strings)));
     }
 
     private void requireDatasetName(String name) {
@@ -142,7 +142,7 @@ public final class Group extends Node {
         if (relative.isEmpty()) {
             throw tree.misuse(path, "a group cannot remove itself; name a child");
         }
-        tree.remove(NodePaths.join(path, relative));
+        tree.changes().remove(NodePaths.join(path, relative));
     }
 
     /** Reads the table that this group, a root, may have. */

@@ -10,6 +10,7 @@ import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftTree;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.internal.tree.Tree;
@@ -225,7 +226,7 @@ public final class Iteration extends Node implements AutoCloseable {
     private ParticleSpecies createSpecies(String name, OptionalLong count) {
         synchronized (tree.series.handler) {
             String folder = RootDefaults.folder(seriesRoot, tree, RootDefaults.PARTICLES);
-            ParticleSpecies species = new ParticleSpecies(tree, tree.createGroup(folder, name), name, count);
+            ParticleSpecies species = new ParticleSpecies(tree, tree.changes().createGroup(folder, name), name, count);
             newSpecies.put(name, species);
             return species;
         }

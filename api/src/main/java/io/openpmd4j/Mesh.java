@@ -39,7 +39,7 @@ public final class Mesh extends BaseRecord {
                         "openPMD 1 has one grid unit for all axes, but " + name + " has " + Arrays.toString(units));
             }
         }
-        Mesh mesh = new Mesh(tree, tree.createGroup(folder, name), false);
+        Mesh mesh = new Mesh(tree, tree.changes().createGroup(folder, name), false);
         mesh.set("geometry", grid.geometry());
         if (!grid.parameters().isEmpty()) {
             mesh.set("geometryParameters", grid.parameters());

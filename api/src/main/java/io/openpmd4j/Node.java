@@ -103,7 +103,7 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
      * {@linkplain Series#editRoot root edit} of its own.
      */
     public final void removeAttribute(String name) {
-        tree.removeAttribute(path, name);
+        tree.changes().removeAttribute(path, name);
     }
 
     @Override
@@ -132,7 +132,7 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     /** Sets an attribute that is known to suit the standard. */
     final void set(String name, Attribute value) {
-        tree.setAttribute(path, name, value);
+        tree.changes().setAttribute(path, name, value);
     }
 
     final void set(String name, double value) {

@@ -5,6 +5,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.internal.schema.RecordFinder;
+import io.openpmd4j.internal.tree.DraftTree;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;

@@ -86,7 +86,7 @@ public final class ParticleSpecies extends Node {
         if (recordName.equals(RecordFinder.PATCHES)) {
             throw tree.misuse(path, recordName + " is no record; use setPatches");
         }
-        ParticleRecord record = new ParticleRecord(this, tree.createGroup(path, recordName));
+        ParticleRecord record = new ParticleRecord(this, tree.changes().createGroup(path, recordName));
         record.set("unitDimension", USUAL_DIMENSIONS.getOrDefault(recordName, BaseRecord.NO_DIMENSION));
         record.set("timeOffset", BaseRecord.ZERO);
         return record;

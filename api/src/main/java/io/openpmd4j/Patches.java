@@ -48,7 +48,7 @@ final class Patches {
         }
         synchronized (tree.series.handler) {
             tree.unchecked = true;
-            String folder = tree.createGroup(species.path, RecordFinder.PATCHES);
+            String folder = tree.changes().createGroup(species.path, RecordFinder.PATCHES);
             storeCounts(newRecord(species, folder, PatchLayout.COUNT, UnitDimension.NONE), patches, Patch::count);
             storeCounts(newRecord(species, folder, PatchLayout.START, UnitDimension.NONE), patches, Patch::first);
             storeCorner(newRecord(species, folder, PatchLayout.OFFSET, UnitDimension.LENGTH), patches, Patch::offset);
@@ -105,7 +105,8 @@ final class Patches {
 
     private static ParticleRecord newRecord(
             ParticleSpecies species, String folder, String name, UnitDimension dimension) {
-        return new ParticleRecord(species, species.tree.createGroup(folder, name)).setUnitDimension(dimension);
+        return new ParticleRecord(species, species.tree.changes().createGroup(folder, name))
+                .setUnitDimension(dimension);
     }
 
     /** In a part the column is declared with no rows, so that the join puts its rows after those of the earlier parts. */

@@ -7,10 +7,13 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.schema.LenientAttributes;
+import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes that the standard wants at the root, and the groups that follow from them. Callers hold the handler's monitor. */
+/** What a writer puts at the root unasked, and the groups that follow from it. Callers hold the handler's monitor. */
 final class RootDefaults {
     static final String MESHES = "meshesPath";
     static final String PARTICLES = "particlesPath";
@@ -30,24 +33,42 @@ final class RootDefaults {
     private RootDefaults() {}
 
     static void addAll(ScopeHandle root) {
-        root.setAttribute("", "openPMD", Attribute.of("1.1.0"));
-        root.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
+        DraftChanges changes = root.changes();
+        changes.setAttribute("", "openPMD", Attribute.of("1.1.0"));
+        changes.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
         addLayout(root);
-        root.setAttribute("", MESHES, USUAL_MESHES);
-        root.setAttribute("", PARTICLES, USUAL_PARTICLES);
-        root.setAttribute("", "software", Attribute.of("openpmd4j"));
-        root.setAttribute("", "softwareVersion", Attribute.of(libraryVersion()));
-        root.setAttribute("", "date", Attribute.of(now()));
+        changes.setAttribute("", MESHES, USUAL_MESHES);
+        changes.setAttribute("", PARTICLES, USUAL_PARTICLES);
+        changes.setAttribute("", "software", Attribute.of("openpmd4j"));
+        changes.setAttribute("", "softwareVersion", Attribute.of(libraryVersion()));
+        changes.setAttribute("", "date", Attribute.of(now()));
     }
 
     /** Says where the iterations are. */
     static void addLayout(ScopeHandle root) {
         Backend backend = root.series.backend;
-        root.setAttribute("", "basePath", Attribute.of("/data/%T/"));
-        root.setAttribute(
+        DraftChanges changes = root.changes();
+        changes.setAttribute("", "basePath", Attribute.of("/data/%T/"));
+        changes.setAttribute(
                 "", "iterationEncoding", Attribute.of(backend.encoding().standardName()));
-        root.setAttribute("", "iterationFormat", Attribute.of(backend.iterationFormat()));
-        root.ensureGroup(NodePaths.DATA);
+        changes.setAttribute("", "iterationFormat", Attribute.of(backend.iterationFormat()));
+        changes.ensureGroup(NodePaths.DATA);
+    }
+
+    /** Records the writers' hosts, in place of an earlier run's. */
+    static void addRankTable(ScopeHandle root, List<String> hosts) {
+        if (hosts.isEmpty()) {
+            return;
+        }
+        root.series.opened.removeOtherRankTable(hosts);
+        Group group = new Group(root, "");
+        if (group.find(RankTable.NAME).isEmpty()) {
+            byte[] rows = RankTable.encode(hosts);
+            long[] shape = {hosts.size(), rows.length / hosts.size()};
+            DatasetOptions plain =
+                    DatasetOptions.defaults().withCompression(Compression.NONE).withResizable(false);
+            group.createDataset(RankTable.NAME, DataType.CHAR, shape, plain).store(rows);
+        }
     }
 
     /** Gives an iteration each group that the root names, since other readers fail on one that is absent. */
@@ -55,7 +76,7 @@ final class RootDefaults {
         for (String attribute : List.of(MESHES, PARTICLES)) {
             String path = declared(root, iteration, attribute);
             if (path != null) {
-                iteration.ensureGroup(path);
+                iteration.changes().ensureGroup(path);
             }
         }
     }
@@ -79,9 +100,9 @@ final class RootDefaults {
             edit.declareFolder(attribute, path);
         } else if (path == null) {
             path = attribute.equals(MESHES) ? "meshes" : "particles";
-            root.setAttribute("", attribute, Attribute.of(path + "/"));
+            root.changes().setAttribute("", attribute, Attribute.of(path + "/"));
         }
-        iteration.ensureGroup(path);
+        iteration.changes().ensureGroup(path);
         return path;
     }
 

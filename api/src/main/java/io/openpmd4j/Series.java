@@ -1,6 +1,5 @@
 package io.openpmd4j;
 
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.EdPic;
 import io.openpmd4j.data.IoStatistics;
 import io.openpmd4j.error.OpenPmdException;
@@ -9,15 +8,13 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.SeriesSearch;
+import io.openpmd4j.internal.queue.ExitFlush;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.ranks.Ranks;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.EdPicDefaults;
-import io.openpmd4j.internal.schema.RankTable;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
-import io.openpmd4j.options.Compression;
-import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -68,7 +65,8 @@ public final class Series implements AutoCloseable {
             handler.flush();
         }
         if (opened.writable() && options.rankTable().isPresent()) {
-            writeRankTable(state.backend.hosts(options.rankTable().get()));
+            writtenHosts = state.backend.hosts(options.rankTable().get());
+            RootDefaults.addRankTable(root, writtenHosts);
         }
         for (String key : options.ignoredKeys()) {
             opened.problems().accept(Problem.warning("options", key + " has no effect here"));
@@ -430,7 +428,7 @@ public final class Series implements AutoCloseable {
      */
     public void editRoot(Consumer<? super Group> changes) {
         synchronized (handler) {
-            root.editRoot(edited -> changes.accept(new Group(edited, "")));
+            root.changes().editRoot(edited -> changes.accept(new Group(edited, "")));
         }
     }
 
@@ -482,7 +480,7 @@ public final class Series implements AutoCloseable {
             state.requireOpen();
             if (state.opened.writable() && !hasLayout && !handler.hasFailed()) {
                 // Even a plain tree with nothing in it gets its file.
-                root.ensureStored();
+                root.changes().ensureStored();
             }
             handler.flush();
         }
@@ -552,22 +550,6 @@ public final class Series implements AutoCloseable {
 
     long[] indices() {
         return state.indices().toArray();
-    }
-
-    private void writeRankTable(List<String> hosts) {
-        if (hosts.isEmpty()) {
-            return;
-        }
-        state.opened.removeOtherRankTable(hosts);
-        writtenHosts = hosts;
-        if (root().find(RankTable.NAME).isPresent()) {
-            return;
-        }
-        byte[] rows = RankTable.encode(hosts);
-        long[] shape = {hosts.size(), rows.length / hosts.size()};
-        DatasetOptions plain =
-                DatasetOptions.defaults().withCompression(Compression.NONE).withResizable(false);
-        root().createDataset(RankTable.NAME, DataType.CHAR, shape, plain).store(rows);
     }
 
     private Iteration view(long index) {

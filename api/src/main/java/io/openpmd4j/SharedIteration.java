@@ -184,7 +184,7 @@ public final class SharedIteration implements AutoCloseable {
             requireOpen();
             tree.foldersInUse().forEach((name, value) -> {
                 if (!root.writable("").attributes().containsKey(name)) {
-                    root.setAttribute("", name, value);
+                    root.changes().setAttribute("", name, value);
                 }
             });
             series.handler.flush();

@@ -1,14 +1,8 @@
-package io.openpmd4j;
+package io.openpmd4j.internal.tree;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.internal.tree.Changes;
-import io.openpmd4j.internal.tree.Draft;
-import io.openpmd4j.internal.tree.DraftNode;
-import io.openpmd4j.internal.tree.NodePaths;
-import io.openpmd4j.internal.tree.Scope;
-import io.openpmd4j.internal.tree.Tree;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Answers questions about a tree that is being written. */
-record DraftTree(Draft draft, Set<String> keptPaths, Scope scope, Path file) implements Tree {
+public record DraftTree(Draft draft, Set<String> keptPaths, Scope scope, Path file) implements Tree {
     @Override
     public Kind kind(String path) {
         DraftNode node = draft.find(path);
@@ -48,12 +42,22 @@ record DraftTree(Draft draft, Set<String> keptPaths, Scope scope, Path file) imp
     @Override
     public void tolerate(String path, String message) {}
 
-    DraftNode node(String path) {
+    public DraftNode node(String path) {
         DraftNode node = draft.find(path);
         if (node == null) {
             throw new MisuseException("it was removed").at(scope.describe(file, path));
         }
         return readable(node);
+    }
+
+    /** Whether a path was stored before the series was continued, and so is not in the draft. */
+    public boolean isKept(String path) {
+        for (String above = path; !above.isEmpty() && !keptPaths.isEmpty(); above = NodePaths.parent(above)) {
+            if (keptPaths.contains(above)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private DraftNode readable(DraftNode node) {

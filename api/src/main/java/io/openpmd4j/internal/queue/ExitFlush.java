@@ -1,12 +1,10 @@
-package io.openpmd4j;
-
-import io.openpmd4j.internal.queue.IoHandler;
+package io.openpmd4j.internal.queue;
 
 /** Flushes a series' waiting commits when the JVM shuts down. It closes nothing, so the program's own hook can still write. */
-final class ExitFlush {
+public final class ExitFlush {
     private final Thread hook;
 
-    ExitFlush(IoHandler handler) {
+    public ExitFlush(IoHandler handler) {
         hook = new Thread(handler::stopDeferring, "openpmd4j-exit-flush");
         try {
             Runtime.getRuntime().addShutdownHook(hook);
@@ -15,7 +13,7 @@ final class ExitFlush {
         }
     }
 
-    void cancel() {
+    public void cancel() {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {
