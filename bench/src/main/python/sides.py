@@ -59,7 +59,11 @@ class Sides:
         """The options of another Zarr library are a run of ours, whose chunks and codec it takes."""
         series = self.place(name)
         run = self._workload(program, work, series, options, variables)
-        return replace(run, output=series, proof=self._stored(work, series, run.variables))
+        run = replace(run, output=series)
+        if program is not JDK:
+            return replace(run, proof=self._stored(work, series, run.variables))
+        # Its files have no format for others to read, so its own reader must find NumPy's checksum of every value.
+        return replace(run, proof=replace(self.read(JDK, work.replace("write", "read"), run).proof, needs=()))
 
     def read(self, program: Program, work: str, writer: Run, *, cold: bool = False, **variables: str) -> Run:
         """Reads what the writer wrote, at the writer's scale."""

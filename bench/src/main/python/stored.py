@@ -37,9 +37,6 @@ def arrays(series: Path, index: int, names: list[str], rows: slice | None = None
 
 def holds(work: str, series: Path) -> bool:
     count, expected = content(work, os.environ)
-    if series.suffix == ".raw":
-        iteration = np.concatenate([array.ravel() for array in expected.values()])
-        return all(np.array_equal(row, iteration) for row in np.fromfile(series).reshape(count, -1))
     for index in range(count) if count <= 10 else (0, count // 2, count - 1):
         if work == "write-huge":
             found = arrays(series, 0, list(expected), slice(128 * index, 128 * (index + 1)))

@@ -58,6 +58,10 @@ def released(run: Run) -> tuple[str, Run | None, float]:
     return "last release", run if RELEASED_JAR.exists() else None, 1
 
 
+def bare(run: Run | None) -> tuple[str, Run | None, None]:
+    return "bare JDK", run, None
+
+
 class Targets:
     """Each public method is a section of the table."""
 
@@ -74,6 +78,7 @@ class Targets:
             hdf5, bp5 = (write(REFERENCE, "write-tiles", name) for name in ("s.h5", "s.bp5"))
             tuned = {"defaults": hdf5, "32³ chunks": write(REFERENCE, "write-tiles", "s.h5", TILE_CHUNKS)}
             even = label == "even"
+            jdk = write(JDK, "write-tiles", "s.raw")
             rivals = {
                 "s.h5": [("reference", hdf5, None if even else 10), (BEST, tuned, 1.5 if even else None)],
                 "s.bp5": [("reference", bp5, None if even else 2.5)],
@@ -85,7 +90,7 @@ class Targets:
                 yield [
                     row
                     for how, run in mine.items()
-                    for row in rows(f"`write-tiles {name}`, {label}, `{how}`", run, bulk, *rivals[name])
+                    for row in rows(f"`write-tiles {name}`, {label}, `{how}`", run, bulk, *rivals[name], bare(jdk))
                 ]
                 against, writer, _ = rivals[name][0]
                 theirs = self.read(REFERENCE, "read-tiles", writer)
@@ -95,16 +100,25 @@ class Targets:
                     self.read(OURS, "read-tiles", mine["storeDeferred"]),
                     (against, theirs, read_target),
                     (BEST, best if name == "s.h5" else None, None),
+                    bare(self.read(JDK, "read-tiles", jdk)),
                 )
 
     def species(self) -> Groups:
         theirs = self.write(REFERENCE, "write-species", "s.bp5")
         mine = {name: self.write(OURS, "write-species", name) for name in BINARY}
-        yield [Row(f"`write-species {name}`", run, ITS_BP5, {"": theirs}, 1.5) for name, run in mine.items()]
-        reader = {"": self.read(REFERENCE, "read-species", theirs)}
+        flat, tree = (self.write(JDK, "write-species", name) for name in ("s.raw", "s.tree"))
+        jdk = dict(zip(BINARY, (flat, flat, tree), strict=True))
         yield [
-            Row(f"`read-species {name}`", self.read(OURS, "read-species", run), ITS_BP5, reader, 2)
+            row
             for name, run in mine.items()
+            for row in rows(f"`write-species {name}`", run, (ITS_BP5, theirs, 1.5), bare(jdk[name]))
+        ]
+        read = partial(self.read, work="read-species")
+        rival = (ITS_BP5, read(REFERENCE, writer=theirs), 2)
+        yield [
+            row
+            for name, run in mine.items()
+            for row in rows(f"`read-species {name}`", read(OURS, writer=run), rival, bare(read(JDK, writer=jdk[name])))
         ]
 
     def bulk(self) -> Groups:
@@ -120,7 +134,7 @@ class Targets:
                 ("`dd`", self.sides.dd(), 0.8),
                 ("jhdf", jhdf, 2),
                 released(old),
-                ("bare JDK", jdk, None),
+                bare(jdk),
             )
             layouts = {"defaults": theirs}
             if hdf5:
@@ -135,7 +149,7 @@ class Targets:
                         (BEST, {layout: self.read(REFERENCE, work, writer) for layout, writer in layouts.items()}, target),
                         ("jhdf", self.warm(JHDF, work, jhdf) if jhdf and whole else None, 2),
                         released(self.warm(RELEASED, work, old)),
-                        ("bare JDK", self.warm(JDK, work, jdk) if whole else None, None),
+                        bare(self.warm(JDK, work, jdk)),
                     ),
                     checks.first_pass(f"`{work} {name}`", self.read(OURS, work, mine), reader),
                 ]
@@ -145,7 +159,7 @@ class Targets:
                     self.read(OURS, work, mine, cold=True),
                     ("reference", cold["defaults"], 1),
                     (BEST, cold if hdf5 else None, None),
-                    ("bare JDK", self.read(JDK, work, jdk, cold=True) if whole else None, None),
+                    bare(self.read(JDK, work, jdk, cold=True)),
                 )
 
     def ranks(self) -> Groups:
@@ -168,11 +182,13 @@ class Targets:
         targets = {"s_%T.h5": (10, 10, 2), "s.h5": (10, 10, 10), "s_%T.bp5": (10, 10, None), "s.bp5": (2, 5, 5)}
         for name, (write, read, open_one) in targets.items():
             mine, theirs, old = (self.write(side, "write-many", name) for side in (OURS, REFERENCE, RELEASED))
-            yield rows(f"`write-many {name}`", mine, ("reference", theirs, write), released(old))
+            jdk = self.write(JDK, "write-many", name.split(".")[0] + ".raw")
+            yield rows(f"`write-many {name}`", mine, ("reference", theirs, write), released(old), bare(jdk))
             for work, target, reader in (("read-many", read, self.read), ("open-one", open_one, self.warm)):
                 ours = reader(OURS, work, mine)
                 rival = ("reference", self.read(REFERENCE, work, theirs), target)
-                group = rows(f"`{work} {name}`", ours, rival, released(reader(RELEASED, work, old)))
+                limit = bare(reader(JDK, work, jdk) if work == "read-many" else None)
+                group = rows(f"`{work} {name}`", ours, rival, released(reader(RELEASED, work, old)), limit)
                 if work == "open-one":
                     group.append(checks.first_pass(f"`{work} {name}`", self.read(OURS, work, mine), ours))
                 yield group
@@ -192,7 +208,7 @@ class Targets:
                 ("Zarr-Java", java, 2),
                 ("`dd`", self.sides.dd() if raw else None, 0.8),
                 ("zarr-python", python, None),
-                ("bare JDK", jdk if raw else None, None),
+                bare(jdk if raw else None),
             )
             yield rows(
                 f"`read-bulk s.zarr`, {label}",
@@ -200,7 +216,7 @@ class Targets:
                 ("tensorstore", self.read(TENSORSTORE, "read-bulk", tensorstore), 2 if raw else 1),
                 ("Zarr-Java", self.warm(ZARR_JAVA, "read-bulk", java), 2),
                 ("zarr-python", self.read(ZARR_PYTHON, "read-bulk", python), None),
-                ("bare JDK", self.warm(JDK, "read-bulk", jdk) if raw else None, None),
+                bare(self.warm(JDK, "read-bulk", jdk) if raw else None),
             )
 
     def checksums(self) -> Groups:

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** jhdf with its defaults. It takes a field as nested arrays, which are made before the timer starts. */
-final class Jhdf extends Rival {
+final class Jhdf extends BulkRival {
     private final double[][][] field = new double[size.edge()][size.edge()][];
     private final double[] particles = Arrays.copyOf(values, size.particles());
 
@@ -22,7 +22,7 @@ final class Jhdf extends Rival {
     }
 
     @Override
-    void write(Path path) {
+    public void write(Path path) {
         try (WritableHdfFile file = HdfFile.write(path)) {
             Map<String, WritableGroup> groups = new HashMap<>(Map.of("", file));
             for (long index = 0; index < size.iterations(); index++) {
@@ -35,7 +35,7 @@ final class Jhdf extends Rival {
     }
 
     @Override
-    double read(Path path) {
+    public double read(Path path) {
         double checksum = 0;
         try (HdfFile file = new HdfFile(path)) {
             for (long index = 0; index < size.iterations(); index++) {

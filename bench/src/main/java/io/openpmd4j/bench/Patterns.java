@@ -18,10 +18,11 @@ final class Patterns {
 
     /** A vector field of 192 MiB, stored in tiles and loaded whole. */
     static final class TiledField implements Content {
-        private static final int EDGE = 256;
+        static final int EDGE = 256;
+        static final int SAMPLE = 1_234_567;
 
-        private final float[] values = new float[EDGE * EDGE * EDGE];
-        private final List<Box> tiles = Tiles.of(Variables.text("TILES", "32 32 0"), EDGE);
+        final float[] values = new float[EDGE * EDGE * EDGE];
+        final List<Box> tiles = Tiles.of(Variables.text("TILES", "32 32 0"), EDGE);
         private final boolean deferred;
 
         TiledField() {
@@ -61,7 +62,7 @@ final class Patterns {
             double checksum = 0;
             for (Component component : iteration.mesh("B").components()) {
                 component.loadInto(component.box(), values);
-                checksum += Checksum.of(values, 1_234_567);
+                checksum += Checksum.of(values, SAMPLE);
             }
             return checksum;
         }
@@ -69,9 +70,11 @@ final class Patterns {
 
     /** Eight species of nine short arrays. */
     static final class ManySpecies implements Content {
+        static final int ARRAYS = 8 * 9;
+        static final int SAMPLE = 7;
         private static final List<String> RECORDS = List.of("position", "positionOffset", "momentum");
 
-        private final double[] values = new double[2000];
+        final double[] values = new double[2000];
 
         ManySpecies() {
             for (int i = 0; i < values.length; i++) {
@@ -104,7 +107,7 @@ final class Patterns {
                 for (ParticleRecord record : species.records()) {
                     for (Component component : record.components()) {
                         component.loadInto(component.box(), values);
-                        checksum += Checksum.of(values, values.length, 7);
+                        checksum += Checksum.of(values, values.length, SAMPLE);
                     }
                 }
             }

@@ -3,50 +3,31 @@ package io.openpmd4j.bench;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
-/** The bulk workloads without this library. A rival stores the arrays alone, with none of openPMD's attributes. */
-abstract class Rival {
-    final Size size = Size.bulk();
-    final double[] values = size.signal();
+/** A workload without this library. A rival stores the arrays alone, with none of openPMD's attributes. */
+interface Rival {
+    void write(Path path) throws Exception;
 
-    /** The nine arrays of an iteration. */
-    final List<Dataset> datasets = new ArrayList<>();
-
-    Rival() {
-        for (String axis : Size.AXES) {
-            datasets.add(new Dataset("meshes/E/" + axis, new int[] {size.edge(), size.edge(), size.edge()}));
-        }
-        for (String record : Size.RECORDS) {
-            for (String axis : Size.AXES) {
-                datasets.add(new Dataset("particles/electrons/" + record + "/" + axis, new int[] {size.particles()}));
-            }
-        }
-    }
-
-    abstract void write(Path path) throws Exception;
-
-    /** Loads every array, and returns the checksum. */
-    abstract double read(Path path) throws Exception;
+    /** Loads what the workload reads, and returns the checksum. */
+    double read(Path path) throws Exception;
 
     /** Only reads are repeated for {@code WARMUP}. */
-    final void run(String workload, Path path) {
+    static void run(List<String> arguments) {
+        Rival rival = choose(arguments);
+        String workload = arguments.get(1);
+        Path path = Path.of(arguments.get(2));
         try {
-            switch (workload) {
-                case "write-bulk" -> {
-                    Stopwatch stopwatch = new Stopwatch();
-                    write(path);
-                    stopwatch.print(workload, 0);
-                }
-                case "read-bulk" -> {
-                    for (int pass = 0; pass < Variables.number("WARMUP", 0); pass++) {
-                        read(path);
-                    }
-                    new Stopwatch().print(workload, read(path));
-                }
-                default -> throw new MisuseException("a rival runs write-bulk or read-bulk, not " + workload);
+            if (workload.startsWith("write")) {
+                Stopwatch stopwatch = new Stopwatch();
+                rival.write(path);
+                stopwatch.print(workload, 0);
+                return;
             }
+            for (int pass = 0; pass < Variables.number("WARMUP", 0); pass++) {
+                rival.read(path);
+            }
+            new Stopwatch().print(workload, rival.read(path));
         } catch (RuntimeException e) {
             throw e;
         } catch (Exception e) {
@@ -54,29 +35,20 @@ abstract class Rival {
         }
     }
 
-    static void run(List<String> arguments) {
-        String name = arguments.isEmpty() ? "" : arguments.get(0);
-        Rival rival;
-        if (name.equals("jdk") && arguments.size() == 3) {
-            rival = new BareJdk();
-        } else if (name.equals("jhdf") && arguments.size() == 3) {
-            rival = new Jhdf();
-        } else if (name.equals("zarr-java") && arguments.size() == 4) {
-            rival = new ZarrJava(Path.of(arguments.get(3)));
-        } else {
+    private static Rival choose(List<String> arguments) {
+        if (arguments.size() < 3 || arguments.size() != (arguments.get(0).equals("zarr-java") ? 4 : 3)) {
             throw new MisuseException(
                     "usage: rival jdk|jhdf WORKLOAD FILE, or rival zarr-java WORKLOAD STORE MODEL_STORE");
         }
-        rival.run(arguments.get(1), Path.of(arguments.get(2)));
-    }
-
-    record Dataset(String path, int[] shape) {
-        int length() {
-            int length = 1;
-            for (int extent : shape) {
-                length *= extent;
-            }
-            return length;
-        }
+        return switch (arguments.get(0) + " " + arguments.get(1)) {
+            case "jhdf write-bulk", "jhdf read-bulk" -> new Jhdf();
+            case "zarr-java write-bulk", "zarr-java read-bulk" -> new ZarrJava(Path.of(arguments.get(3)));
+            case "jdk write-bulk", "jdk read-bulk" -> new BareBulk();
+            case "jdk read-slice" -> new BareBulk.Planes();
+            case "jdk write-tiles", "jdk read-tiles" -> new BareTiles();
+            case "jdk write-species", "jdk read-species" -> BareSmallArrays.species();
+            case "jdk write-many", "jdk read-many" -> BareSmallArrays.many();
+            default -> throw new MisuseException("no rival " + arguments.get(0) + " runs " + arguments.get(1));
+        };
     }
 }

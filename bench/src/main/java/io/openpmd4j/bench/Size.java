@@ -30,8 +30,8 @@ record Size(long iterations, int edge, int particles) {
     }
 
     /** 3 KiB an iteration. */
-    static Size many(long iterations) {
-        return new Size(iterations, 4, 32);
+    static Size many() {
+        return new Size((long) Variables.number("ITERATIONS", (double) Variables.scaled(4000)), 4, 32);
     }
 
     /** A wave plus noise, rounded to 2^-20: compressible about as well as simulation output. */

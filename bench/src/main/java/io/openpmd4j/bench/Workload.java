@@ -34,9 +34,7 @@ final class Workload {
                         : new WholeArrays(Size.bulk());
             case "read-bulk" -> new WholeArrays(Size.bulk());
             case "read-slice" -> new WholeArrays.Planes(Size.bulk());
-            case "write-many", "read-many", "open-one" ->
-                new WholeArrays.OneComponent(
-                        Size.many((long) Variables.number("ITERATIONS", (double) Variables.scaled(4000))));
+            case "write-many", "read-many", "open-one" -> new WholeArrays.OneComponent(Size.many());
             case "write-tiles", "read-tiles" -> new Patterns.TiledField();
             case "write-species", "read-species" -> new Patterns.ManySpecies();
             case "write-computing" -> new WholeArrays(Size.medium());

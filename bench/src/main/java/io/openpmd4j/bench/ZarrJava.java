@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Zarr-Java with its parallel reads and writes, on the chunks and the codec of a store of ours. */
-final class ZarrJava extends Rival {
+final class ZarrJava extends BulkRival {
     private static final Pattern CHUNKS = Pattern.compile("\"chunk_shape\"\\s*:\\s*\\[([^]]+)]");
 
     private final List<Layout> layouts = new ArrayList<>();
@@ -44,7 +44,7 @@ final class ZarrJava extends Rival {
     }
 
     @Override
-    void write(Path path) throws IOException, ZarrException {
+    public void write(Path path) throws IOException, ZarrException {
         for (long index = 0; index < size.iterations(); index++) {
             for (Layout layout : layouts) {
                 int[] shape = layout.dataset().shape();
@@ -62,7 +62,7 @@ final class ZarrJava extends Rival {
     }
 
     @Override
-    double read(Path path) throws IOException, ZarrException {
+    public double read(Path path) throws IOException, ZarrException {
         double checksum = 0;
         for (long index = 0; index < size.iterations(); index++) {
             for (Dataset dataset : datasets) {

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A process that runs {@code write-many}, and says which commits have returned. */
 final class RunningWriter implements AutoCloseable {
-    static final Size SIZE = Size.many(0);
+    static final Size SIZE = Size.many();
     static final double[] VALUES = SIZE.signal();
 
     private final Process process;
