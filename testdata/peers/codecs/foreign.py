@@ -48,6 +48,11 @@ def hdf5_cases() -> dict[str, Callable[[], Case]]:
             values.flat[::97] = pick(1, np.nan, -0.0, np.inf, 1e-42)
         return values, {**plugins.Zfp(**mode), "chunks": tuple(max(2, extent - pick(0, 2)) for extent in values.shape)}
 
+    def thin_zfp() -> Case:
+        # Padding makes the chunk several times as large.
+        values = RANDOM.normal(size=(2, 2, 2, pick(*[5] * 19, 1200)))
+        return values, {**plugins.Zfp(**pick({"reversible": True}, {"rate": 64})), "chunks": values.shape}
+
     def blosc2() -> Case:
         # Only a chunk of this size has several blocks.
         large = np.cumsum(RANDOM.integers(0, 2, (37, 61, 53)), axis=2).astype(pick("<f8", "<i4"))
@@ -73,7 +78,7 @@ def hdf5_cases() -> dict[str, Callable[[], Case]]:
     def snappy() -> Case:
         return sample(pick(*INTEGERS, *FLOATS)), {**plugins.Blosc("snappy", shuffle=pick(0, 1, 2))}
 
-    return {"zfp": zfp, "blosc2": blosc2, "szip": szip, "scale-offset": scale_offset, "snappy": snappy}
+    return {"zfp": zfp, "thin-zfp": thin_zfp, "blosc2": blosc2, "szip": szip, "scale-offset": scale_offset, "snappy": snappy}
 
 
 def write_n_bit(group: Any) -> None:
@@ -93,8 +98,11 @@ def write_n_bit(group: Any) -> None:
         stored.set_size(4)
         stored.set_ebias(31)
     settings = h5p.create(h5p.DATASET_CREATE)
-    settings.set_chunk(values.shape)
-    settings.set_filter(h5z.FILTER_NBIT)
+    layout = pick("contiguous", "chunked", *["filtered"] * 3)
+    if layout != "contiguous":
+        settings.set_chunk(tuple(max(1, extent - 2) for extent in values.shape))
+    if layout == "filtered":
+        settings.set_filter(h5z.FILTER_NBIT)
     dataset = h5d.create(group.id, b"coded", stored, h5s.create_simple(values.shape), dcpl=settings)
     dataset.write(h5s.ALL, h5s.ALL, values)
     group.attrs["type"] = values.dtype.str
@@ -162,7 +170,9 @@ def zarr_cases(version: int) -> Iterator[tuple[str, np.ndarray, dict[str, Any]]]
 
     codecs = wrapped if version == 3 else numcodecs
     yield "bz2", sample(pick("<f8", "<i2")), {"compressors": codecs.BZ2(level=pick(1, 9))}
-    types = pick(*[{"dtype": name} for name in ("<f4", "<f8", "<i4", "|u1", "<u8")], {"dtype": "<i8", "astype": "<i2"})
+    pairs = [("<i8", "<i2"), ("<f8", "<f4"), ("<f8", "<i4"), ("<f4", "<i2")]
+    narrowed = [{"dtype": wide, "astype": narrow} for wide, narrow in pairs]
+    types = pick(*[{"dtype": name} for name in ("<f4", "<f8", "<i4", "|u1", "<u8")], *narrowed)
     values = sample(types.get("astype", types["dtype"])).astype(types["dtype"])
     yield "delta", values, {"filters": [codecs.Delta(**types)]}
 

@@ -52,6 +52,19 @@ class StringDatasetsTest {
         return List.of("s.h5", "s_%T.h5", "s.zarr", "s_%T.zarr", "s.bp5", "s_%T.bp5", "s.json", "s.toml");
     }
 
+    /** The limit is an eighth of the heap, and these strings take about two thirds of that. */
+    @Test
+    void manyShortStringsAreReadUpToTheLimit() {
+        Path file = directory.resolve("many.h5");
+        try (Series series = Series.create(file)) {
+            series.root().createDataset("log", Attribute.of(Collections.nCopies(100_000, "ok")));
+        }
+        Path copy = directory.resolve("copy.zarr");
+        Child.run(Child.java(List.of("-Xmx32m", "-XX:TieredStopAtLevel=1"), Main.class, "convert", file, copy))
+                .succeeded();
+        assertThat(Cli.run("diff", file, copy).succeeded()).startsWith("0 differences");
+    }
+
     @ParameterizedTest
     @MethodSource("series")
     void everyWayToStoreReadsBack(String name) {

@@ -17,6 +17,9 @@ public final class Zfp implements Decoder {
     private static final long MAGIC = 'z' | 'f' << 8 | 'p' << 16;
     private static final int VERSION = 5;
 
+    /** Room for a block's flags, its exponent and its number of planes. */
+    private static final int BLOCK_HEAD_BITS = 32;
+
     /** In the order of their codes in a header. */
     private static final List<DataType> TYPES =
             List.of(DataType.INT32, DataType.INT64, DataType.FLOAT32, DataType.FLOAT64);
@@ -53,6 +56,20 @@ public final class Zfp implements Decoder {
         long[] extents = new long[(int) in.read(2) + 1];
         Arrays.setAll(extents, axis -> in.read(48 / extents.length) + 1);
         return new Zfp(type, extents, ZfpMode.read(in));
+    }
+
+    /** Blocks are padded to four values along each axis, so a thin array may grow many times over. */
+    @Override
+    public int maxEncodedSize(int rawSize) {
+        double bytes = type.size();
+        double blocks = 1;
+        for (long extent : extents) {
+            bytes *= (double) extent;
+            blocks *= Math.ceil((double) extent / 4);
+        }
+        int allPlanes = BLOCK_HEAD_BITS + ((Byte.SIZE * type.size() + 1) << (2 * extents.length));
+        int blockBits = Math.max(mode.minBits(), allPlanes);
+        return bytes > rawSize ? rawSize : (int) (blocks * blockBits / Byte.SIZE + Long.BYTES);
     }
 
     @Override

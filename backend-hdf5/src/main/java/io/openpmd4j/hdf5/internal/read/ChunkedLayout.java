@@ -1,5 +1,6 @@
 package io.openpmd4j.hdf5.internal.read;
 
+import com.google.common.primitives.Ints;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DatasetLayout;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a box chunk by chunk, in parallel. Of an unfiltered chunk only the wanted bytes are read. */
 final class ChunkedLayout implements Layout {
-    /** A filter may enlarge a chunk: bitshuffle with its smallest blocks nearly triples it. */
+    /** A filter may enlarge a chunk beyond what its codec states: bitshuffle with its smallest blocks nearly triples it. */
     private static final int MAX_GROWTH = 3;
 
     private static final int FILTER_OVERHEAD = 64 << 10;
@@ -168,7 +169,7 @@ final class ChunkedLayout implements Layout {
         } else if (pipeline.appliesTo(chunk)
                 && (!edgesUnfiltered || contents.shape().contains(box))) {
             Codec codec = pipeline.codecOf(chunk);
-            requirePlausibleSize(chunk, box);
+            requirePlausibleSize(chunk, box, codec);
             Object key = List.of(contents.location().view(), contents.header().address(), chunk.address());
             context.chunkCache()
                     .read(key, box, contents.shape(), target, elements -> decode(chunk, box, codec, elements));
@@ -180,9 +181,11 @@ final class ChunkedLayout implements Layout {
     }
 
     /** Keeps a damaged size or extent from claiming memory. */
-    private void requirePlausibleSize(Chunk chunk, Box box) {
-        if (chunk.size() > MAX_GROWTH * geometry.chunkBytes() + FILTER_OVERHEAD
-                || pipeline.maxDecodedSize(chunk) < (double) geometry.chunkBytes()) {
+    private void requirePlausibleSize(Chunk chunk, Box box, Codec codec) {
+        long bytes = geometry.chunkBytes();
+        boolean tooLarge = chunk.size() > MAX_GROWTH * bytes + FILTER_OVERHEAD
+                && chunk.size() > codec.maxEncodedSize(Ints.saturatedCast(bytes));
+        if (tooLarge || pipeline.maxDecodedSize(chunk) < (double) bytes) {
             throw wrongSize(box, "is compressed to", chunk.size());
         }
         if (chunk.size() > Integer.MAX_VALUE - 8) {

@@ -34,6 +34,7 @@ final class Hdf5Dataset implements StoredDataset {
     private final boolean virtual;
     private volatile @Nullable Datatype element;
     private volatile @Nullable Layout layout;
+    private volatile @Nullable Boolean allChecked;
 
     Hdf5Dataset(ObjectRef location, ObjectHeader header) {
         this.location = location;
@@ -126,6 +127,21 @@ final class Hdf5Dataset implements StoredDataset {
         } catch (OpenPmdException e) {
             throw inItsFile(e);
         }
+    }
+
+    /** A virtual source is not asked further, since it may lead back. */
+    Compression compressionAsSource() {
+        return virtual ? Compression.NONE : compression();
+    }
+
+    /** Returns whether all values have checksums. It is asked for each box of a virtual dataset, so the answer is kept. */
+    boolean hasChecksumsAsSource() {
+        Boolean known = allChecked;
+        if (known == null) {
+            known = !virtual && hasChecksums(shape());
+            allChecked = known;
+        }
+        return known;
     }
 
     private OpenPmdException inItsFile(OpenPmdException error) {

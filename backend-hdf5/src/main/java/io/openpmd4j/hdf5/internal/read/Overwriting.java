@@ -42,7 +42,9 @@ final class Overwriting {
                 cut ? runOf(shape, type) : layout.chunkShape(),
                 new long[0],
                 compression,
-                layout.codecs().contains(Filters.nameOf(Filters.FLETCHER32)));
+                stored instanceof VirtualLayout
+                        ? stored.hasChecksums(shape)
+                        : layout.codecs().contains(Filters.nameOf(Filters.FLETCHER32)));
     }
 
     static List<KeptPart> reusable(DatasetSpec declared, Layout stored, List<Box> parts) {

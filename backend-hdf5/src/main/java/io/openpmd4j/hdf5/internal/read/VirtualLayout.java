@@ -10,6 +10,7 @@ import io.openpmd4j.hdf5.internal.selection.Mapping;
 import io.openpmd4j.hdf5.internal.selection.Selection;
 import io.openpmd4j.hdf5.internal.selection.SelectionCopy;
 import io.openpmd4j.internal.array.Slab;
+import io.openpmd4j.options.Compression;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -58,6 +59,23 @@ record VirtualLayout(VirtualSources sources, FillValue fill) implements Layout {
     @Override
     public DatasetLayout describe() {
         return DatasetLayout.of(DatasetLayout.Kind.BLOCKS);
+    }
+
+    /** The first source stands for all. */
+    @Override
+    public Compression compression() {
+        return sources.parts().isEmpty()
+                ? Compression.NONE
+                : sources.open(sources.parts().get(0).mapping()).compressionAsSource();
+    }
+
+    @Override
+    public boolean hasChecksums(Box region) {
+        List<Part> parts = sources.meeting(region);
+        return !parts.isEmpty()
+                && parts.stream()
+                        .filter(part -> part.hyperslab().countIn(region) > 0)
+                        .allMatch(part -> sources.open(part.mapping()).hasChecksumsAsSource());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.openpmd4j.hdf5.internal.structure;
 
 import io.openpmd4j.error.DamagedDataException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,16 +19,23 @@ import java.util.Map;
 public final class GlobalHeap {
     private static final String NAME = "global heap";
     private static final int HEADER_BYTES = 16;
+    private static final int COLLECTION_BYTES = 256;
 
     private final Hdf5File file;
     private final Map<Long, Collection> collections = new HashMap<>();
-    private long scanned;
+    private long memory;
 
-    /** What has been found of a collection: the address of each object, and where the next one starts. */
+    /** What has been found of a collection, and where its next object starts. */
     private static final class Collection {
-        final Map<Long, Long> objects = new HashMap<>();
+        /** The address of each object by its index; 0 until it is found. A dataset of strings may have millions. */
+        long[] objects = new long[16];
+
         long next;
         long end;
+
+        long find(long index) {
+            return index < objects.length ? objects[(int) index] : 0;
+        }
     }
 
     public GlobalHeap(Hdf5File file) {
@@ -67,24 +75,33 @@ public final class GlobalHeap {
             collection = open(address);
             collections.put(address, collection);
         }
-        Long found = collection.objects.get(index);
-        while (found == null && collection.end - collection.next >= HEADER_BYTES) {
+        while (collection.find(index) == 0 && collection.end - collection.next >= HEADER_BYTES) {
             Cursor in = file.read(collection.next, HEADER_BYTES, NAME);
-            long storedIndex = in.u16();
+            int storedIndex = in.u16();
             long size = in.seek(8).length();
             if (storedIndex == 0 || size < 0 || size > collection.end - collection.next - HEADER_BYTES) {
                 break;
             }
-            Hdf5File.requireRoom(++scanned * 80, NAME);
-            collection.objects.put(storedIndex, collection.next);
-            found = storedIndex == index ? Long.valueOf(collection.next) : null;
+            if (storedIndex >= collection.objects.length) {
+                int room = 2 * Integer.highestOneBit(storedIndex);
+                spend((long) Long.BYTES * (room - collection.objects.length));
+                collection.objects = Arrays.copyOf(collection.objects, room);
+            } else if (collection.objects[storedIndex] != 0) {
+                throw in.damaged("two objects have the index " + storedIndex);
+            }
+            collection.objects[storedIndex] = collection.next;
             collection.next += HEADER_BYTES + (size + 7 & ~7L);
         }
-        if (found == null) {
+        if (collection.find(index) == 0) {
             throw new DamagedDataException(
                     "damaged HDF5 global heap: it has no object " + index + " at address " + address);
         }
-        return found;
+        return collection.find(index);
+    }
+
+    private void spend(long bytes) {
+        memory += bytes;
+        Hdf5File.requireRoom(memory, NAME);
     }
 
     private Collection open(long address) {
@@ -93,6 +110,7 @@ public final class GlobalHeap {
         in.version(1, 1);
         long size = in.seek(8).length();
         file.positionOf(address, size, NAME);
+        spend(COLLECTION_BYTES);
         var collection = new Collection();
         collection.next = address + HEADER_BYTES;
         collection.end = address + size;

@@ -12,6 +12,7 @@ import io.openpmd4j.internal.storage.ForwardingStorage;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.storage.WritableFile;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Mounts;
 import io.openpmd4j.testdata.Peers;
@@ -118,6 +119,21 @@ class LinkedFilesTest {
 
             assertThat(Opened.load(file.dataset("no_source_file"), lastSoundRow).toDoubles())
                     .containsExactly(23, 24);
+        }
+    }
+
+    /** Of the three ranks' files, only the second is compressed. */
+    @Test
+    void aVirtualDatasetHasTheChecksumsAndTheCompressionOfItsSources() {
+        try (Series series = Series.open(FIXTURES.resolve("master.h5"))) {
+            Dataset stacked = series.root().dataset("stacked");
+            assertThat(stacked.hasChecksums(stacked.box().withRange(0, 4, 4))).isTrue();
+            assertThat(stacked.hasChecksums(stacked.box().withRange(0, 4, 5))).isFalse();
+            assertThat(stacked.compression()).isEqualTo(Compression.NONE);
+            assertThat(series.root().dataset("as_float32").compression())
+                    .isEqualTo(Compression.parse("deflate:4:noshuffle"));
+            assertThat(series.root().dataset("no_source").hasChecksums(Box.whole(2)))
+                    .isFalse();
         }
     }
 

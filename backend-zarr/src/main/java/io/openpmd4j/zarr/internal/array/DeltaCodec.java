@@ -31,7 +31,11 @@ record DeltaCodec(Element stored, Element decoded) implements Decoder {
         Element decoded = Element.of(configuration.text("dtype"), order);
         Element stored =
                 configuration.find("astype") == null ? decoded : Element.of(configuration.text("astype"), order);
-        if (stored.type != decoded.type && (stored.type.isFloat() || decoded.type.isFloat())) {
+        // NumPy would sum the others in a type that is neither of the two.
+        boolean summable = decoded.type.isFloat()
+                ? stored.type == decoded.type || stored.type.size() < decoded.type.size()
+                : stored.type.isInteger();
+        if (!summable) {
             throw new UnsupportedFeatureException(
                     "the Zarr codec 'delta' is not supported from " + decoded.type + " to " + stored.type);
         }
@@ -55,11 +59,11 @@ record DeltaCodec(Element stored, Element decoded) implements Decoder {
         if (decoded.type == DataType.FLOAT32) {
             // Adding to negative zero changes nothing, not even a zero's sign.
             for (float sum = -0f; in.hasRemaining(); out.putFloat(sum)) {
-                sum += in.getFloat();
+                sum += (float) nextReal(in);
             }
         } else if (decoded.type == DataType.FLOAT64) {
             for (double sum = -0.0; in.hasRemaining(); out.putDouble(sum)) {
-                sum += in.getDouble();
+                sum += nextReal(in);
             }
         } else {
             for (long sum = 0; in.hasRemaining(); put(out, sum)) {
@@ -68,6 +72,14 @@ record DeltaCodec(Element stored, Element decoded) implements Decoder {
         }
         encoded.position(encoded.limit());
         raw.position(raw.position() + out.position());
+    }
+
+    private double nextReal(ByteBuffer in) {
+        return switch (stored.type) {
+            case FLOAT64 -> in.getDouble();
+            case FLOAT32 -> in.getFloat();
+            default -> (double) next(in);
+        };
     }
 
     private long next(ByteBuffer in) {

@@ -88,6 +88,7 @@ public final class OutputOptions {
         return encoding != null
                 || compression != null
                 || chunks.length > 0
+                || checksums != null
                 || !errorBounds.isEmpty()
                 || !outputOptions.isEmpty();
     }
