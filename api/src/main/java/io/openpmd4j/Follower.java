@@ -9,6 +9,7 @@ import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.memory.LongMap;
+import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Follower implements Iterable<Iteration>, AutoCloseable {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(2);
+    private static final Duration SERVER_PAUSE = Duration.ofSeconds(1);
     private static final Duration USUAL_APPEARANCE = Duration.ofMinutes(1);
     private static final Duration USUAL_TIMEOUT = Duration.ofHours(1);
 
@@ -87,7 +89,7 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
             OpenSeries joined = ReceivingBackend.open(stream, options, appearance, timeout);
             return new Follower(Series.on(joined, options), (ReceivingBackend) joined.backend(), timeout);
         }
-        for (Backoff wait = new Backoff(SHORTEST_PAUSE); ; ) {
+        for (Backoff wait = backoffFor(Storages.restoreUrl(path)); ; ) {
             try {
                 return new Follower(Series.open(path, options), null, timeout);
             } catch (StorageException | DamagedDataException notThereYet) {
@@ -169,7 +171,7 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
         if (stream != null) {
             return receive(stream);
         }
-        Backoff wait = new Backoff(SHORTEST_PAUSE);
+        Backoff wait = backoffFor(series.path());
         while (!checked) {
             boolean justListed = waiting.isEmpty() && !ended;
             if (justListed) {
@@ -187,6 +189,10 @@ public final class Follower implements Iterable<Iteration>, AutoCloseable {
             }
         }
         return true;
+    }
+
+    private static Backoff backoffFor(Path path) {
+        return new Backoff(Storages.isUrl(path) ? SERVER_PAUSE : SHORTEST_PAUSE);
     }
 
     private void listNew() {

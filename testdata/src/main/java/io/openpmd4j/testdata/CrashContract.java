@@ -3,67 +3,24 @@ package io.openpmd4j.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.options.Durability;
-import io.openpmd4j.options.Options;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** What every backend and encoding leaves after a kill, a power cut or a full disk, at every single operation of a run. */
 public abstract class CrashContract extends RestartContract {
-    /** The run has batches, an iteration that stays open across flushes, a discard, an append and a restart. */
-    private static final class Run {
-        /** Acknowledged, and not being removed. */
-        final Set<Long> promised = new TreeSet<>();
-        /** Committed, and not known to be removed. */
-        final Set<Long> allowed = new TreeSet<>();
-
-        void write(Path path, Options options) {
-            try (Series series = Series.create(path, options)) {
-                commit(series, Sample.fill(series.createIteration(0)), true);
-            }
-            try (Series series = Series.append(path, options.withBatch(2));
-                    Iteration lingering = Sample.fill(series.createIteration(30))) {
-                commit(series, Sample.fill(series.createIteration(10)), false);
-                commit(series, Sample.fill(series.createIteration(20)), true);
-                Iteration dropped = Sample.fill(series.createIteration(25));
-                try (dropped) {
-                    series.flush();
-                    dropped.discard();
-                }
-                commit(series, lingering, true);
-            }
-            try (Series series = Series.append(path, options)) {
-                promised.removeIf(index -> index > 10);
-                series.truncateAfter(10);
-                allowed.removeIf(index -> index > 10);
-                series.setAuthor("restarted");
-                commit(series, Sample.fill(series.createIteration(15)), true);
-            }
-        }
-
-        private void commit(Series series, Iteration iteration, boolean flush) {
-            allowed.add(iteration.index());
-            iteration.commit();
-            if (flush) {
-                series.flush();
-                promised.addAll(allowed);
-            }
-        }
-    }
 
     /** One state of the disk, with what a reader must and may find in it. */
     protected record Wreck(String when, SimulatedDisk disk, Set<Long> promised, Set<Long> allowed) {
-        Wreck(String when, SimulatedDisk disk, Run run) {
+        Wreck(String when, SimulatedDisk disk, CrashRun run) {
             this(when, disk, Set.copyOf(run.promised), Set.copyOf(run.allowed));
         }
     }
@@ -77,7 +34,7 @@ public abstract class CrashContract extends RestartContract {
     public void powerLossAtAnyOperationLosesNoSyncedCommit() {
         Random random = new Random(5);
         SimulatedDisk disk = new SimulatedDisk(directory);
-        Run run = new Run();
+        CrashRun run = new CrashRun();
         List<Wreck> wrecks = new ArrayList<>();
         SimulatedDisk.Observer cut = (operation, torn) -> {
             for (double chance : torn ? new double[] {0.5} : new double[] {0, 0.5}) {
@@ -96,11 +53,11 @@ public abstract class CrashContract extends RestartContract {
     @Test
     public void fullDiskAtAnyOperationIsReportedAndLosesNoCommit() {
         SimulatedDisk roomy = new SimulatedDisk(directory);
-        onDisk(roomy, () -> new Run().write(path(), options().withThreads(1)));
+        onDisk(roomy, () -> new CrashRun().write(path(), options().withThreads(1)));
         for (long operation = 0; operation < roomy.operations(); operation++) {
             SimulatedDisk disk = new SimulatedDisk(directory);
             disk.fillUpAt(operation);
-            Run run = new Run();
+            CrashRun run = new CrashRun();
             Throwable failure = catchThrowable(() ->
                     onDisk(disk, () -> run.write(path(), options().withThreads(1))));
             // Only deleting may be left to do; if the run then succeeds, all that it promised is checked below.
@@ -111,10 +68,41 @@ public abstract class CrashContract extends RestartContract {
         }
     }
 
+    @Test
+    public void aFailedReadOrLookUpNeverMakesAWriterDropWhatIsStored() {
+        SimulatedDisk original = new SimulatedDisk(directory);
+        on(original, () -> {
+            try (Series series = create()) {
+                Sample.write(series, 1, 2);
+            }
+            return null;
+        });
+        Supplier<Object> restart = () -> {
+            try (Series series = Series.append(path(), options().withThreads(1))) {
+                Sample.write(series, 3);
+            }
+            return 3;
+        };
+        FailingStorage sound = new FailingStorage(original.afterKill(), -1);
+        on(sound, restart);
+        for (long request = 0; request < sound.requests(); request++) {
+            SimulatedDisk disk = original.afterKill();
+            FailingStorage failing = new FailingStorage(disk, request);
+            Throwable failure = catchThrowable(() -> on(failing, restart));
+            List<Long> found = on(disk.afterKill(), () -> Sample.wholeIterations(path()));
+            assertThat(found).as("with request %d failing", request).startsWith(1L, 2L);
+            if (failure == null) {
+                assertThat(found).endsWith(3L);
+            } else {
+                assertThat(failure).isInstanceOf(StorageException.class).hasMessageContaining("Input/output error");
+            }
+        }
+    }
+
     /** Returns the state before each operation of the run, and in the middle of each write that can tear. */
     protected final List<Wreck> kills() {
         SimulatedDisk disk = new SimulatedDisk(directory);
-        Run run = new Run();
+        CrashRun run = new CrashRun();
         List<Wreck> wrecks = new ArrayList<>();
         disk.observe((operation, torn) ->
                 wrecks.add(new Wreck((torn ? "killed during " : "killed before ") + operation, disk.afterKill(), run)));
@@ -126,17 +114,7 @@ public abstract class CrashContract extends RestartContract {
 
     private void assertRecovers(Wreck wreck) {
         try {
-            onDisk(wreck.disk(), () -> {
-                boolean exists =
-                        !Locator.toWrite(path(), options()).containers().isEmpty();
-                List<Long> found = exists ? Sample.wholeIterations(path()) : List.of();
-                assertThat(found).containsAll(wreck.promised()).isSubsetOf(wreck.allowed());
-                try (Series series = append()) {
-                    Sample.write(series, 99);
-                }
-                assertThat(Sample.wholeIterations(path()))
-                        .isEqualTo(Stream.concat(found.stream(), Stream.of(99L)).toList());
-            });
+            onDisk(wreck.disk(), () -> CrashRun.assertRecovers(path(), options(), wreck.promised(), wreck.allowed()));
         } catch (RuntimeException | AssertionError e) {
             throw new AssertionError(wreck.when() + ": " + e.getMessage(), e);
         }
@@ -146,6 +124,13 @@ public abstract class CrashContract extends RestartContract {
         Mounts.Mount mount = Mounts.mount(directory, disk);
         try (mount) {
             action.run();
+        }
+    }
+
+    private <T extends @Nullable Object> T on(ReadableStorage storage, Supplier<T> action) {
+        Mounts.Mount mount = Mounts.mount(directory, storage);
+        try (mount) {
+            return action.get();
         }
     }
 }

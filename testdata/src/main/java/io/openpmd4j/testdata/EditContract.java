@@ -112,31 +112,6 @@ public abstract class EditContract extends PatternContract {
     }
 
     @Test
-    public void whatIsRemovedBeforeACommitIsNeverSeen() {
-        try (Series series = create()) {
-            series.root().removeAttribute("date");
-            Iteration iteration = Sample.fill(series.createIteration(1));
-            iteration
-                    .createMesh("B", Grid.cartesian("x"))
-                    .createScalar(DataType.INT32, 2)
-                    .store(new int[] {1, 2});
-            iteration.setAttribute("comment", "gone");
-            series.flush();
-            iteration.removeAttribute("comment");
-            iteration.group().remove("meshes");
-            iteration.group().remove("particles/e");
-            assertThatThrownBy(() -> iteration.group().remove("particles/ions")).isInstanceOf(MisuseException.class);
-            Sample.fill(iteration).commit();
-        }
-        try (Series series = open()) {
-            Sample.assertWhole(series.iteration(1));
-            assertThat(series.iteration(1).meshes()).hasSize(1);
-            assertThat(series.iteration(1).attributes()).doesNotContainKey("comment");
-            assertThat(series.root().attributes()).doesNotContainKey("date");
-        }
-    }
-
-    @Test
     public void theRootChangesInEveryFileAndStaysSo() {
         try (Series series = create()) {
             series.setAuthor("first").root().setAttribute("comment", "wrong");
@@ -173,22 +148,6 @@ public abstract class EditContract extends PatternContract {
                 assertThat(root.child("extra/kept").attribute("checked").asBoolean())
                         .isTrue();
             }
-        }
-    }
-
-    @Test
-    public void aDatasetOfTheRootCanBeReplacedByItsWriter() {
-        try (Series series = create()) {
-            series.root().createDataset("d", DataType.INT32, 2).store(new int[] {4, 5});
-            Sample.write(series, 1);
-            series.root().remove("d");
-            series.root().createDataset("d", DataType.INT32, 3).store(new int[] {1, 2, 3});
-            Sample.write(series, 2, 3, 4);
-            series.removeIterations(3, 1);
-        }
-        try (Series series = open()) {
-            assertThat(series.root().dataset("d").load().toInts()).containsExactly(1, 2, 3);
-            assertThat(Sample.wholeIterations(series)).containsExactly(2L, 4L);
         }
     }
 

@@ -1,16 +1,12 @@
 package io.openpmd4j.testdata;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Follower;
-import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.Staging;
@@ -23,94 +19,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What readers, followers and writers of every backend and encoding see when a series is cut, continued or written over. */
-public abstract class RestartContract extends Subject {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-    /** An iteration that a reader holds, with the version that it showed first. */
-    private static final class Held {
-        final Iteration iteration;
-        int version = -1;
-
-        Held(Iteration iteration) {
-            this.iteration = iteration;
-        }
-    }
-
-    @Test
-    public void noReaderOrFollowerEverSeesAMixture() {
-        Random random = new Random(name().hashCode());
-        NavigableMap<Long, Integer> model = new TreeMap<>();
-        Map<Integer, Long> indexOfVersion = new HashMap<>(Map.of(0, 0L));
-        NavigableMap<Long, Integer> followed = new TreeMap<>();
-        List<Series> readers = new ArrayList<>();
-        List<Held> held = new ArrayList<>();
-        Series writer = create();
-        write(writer, 0, 0);
-        model.put(0L, 0);
-        int answers = 0;
-        try (Follower follower = Follower.open(path(), Options.defaults(), PATIENCE)
-                .onRollback(first -> followed.tailMap(first, true).clear())) {
-            for (int version = 1; version < 400; version++) {
-                int action = random.nextInt(12);
-                if (action < 3) {
-                    long index = model.lastKey() + 1 + random.nextInt(2);
-                    write(writer, index, version);
-                    model.put(index, version);
-                    indexOfVersion.put(version, index);
-                } else if (action == 3) {
-                    long kept = Math.max(0, model.lastKey() - random.nextInt(5));
-                    if (random.nextBoolean()) {
-                        writer.close();
-                        writer = append();
-                    }
-                    writer.truncateAfter(kept);
-                    model.tailMap(kept, false).clear();
-                } else if (action == 4) {
-                    Series reader = open();
-                    readers.add(reader);
-                    assertThat(reader.iterations().stream().map(Iteration::index))
-                            .containsExactlyElementsOf(model.keySet());
-                    reader.iterations().stream()
-                            .skip(Math.max(0, model.size() - 3))
-                            .map(Held::new)
-                            .forEach(held::add);
-                    assertThat(read(reader.iteration(0), random)).isZero();
-                } else if (action == 5) {
-                    while (!followed.entrySet().containsAll(model.entrySet())) {
-                        Iteration next = follower.iterator().next();
-                        assertThat(followed.put(next.index(), read(next, random)))
-                                .as("an iteration that came again with no rollback")
-                                .isNull();
-                        assertThat(followed.entrySet()).isSubsetOf(model.entrySet());
-                    }
-                } else if (!held.isEmpty()) {
-                    answers += check(
-                            held.get(held.size() - 1 - random.nextInt(Math.min(9, held.size()))),
-                            indexOfVersion,
-                            model,
-                            random);
-                }
-            }
-        } finally {
-            writer.close();
-            readers.forEach(Series::close);
-        }
-        assertThat(answers).isGreaterThan(40);
-    }
+/** What readers, followers and writers of every backend and encoding see when a local series is cut, continued or written over. */
+public abstract class RestartContract extends WritingContract {
 
     @Test
     public void aReaderGivesNothingOfARunThatIsCopiedOverItsFiles() throws IOException {
@@ -184,46 +102,6 @@ public abstract class RestartContract extends Subject {
     }
 
     @Test
-    public void anyIterationCanBeRemovedAndWrittenAgain() {
-        try (Series series = create()) {
-            Sample.write(series, 0, 1, 2, 3);
-            series.removeIteration(1);
-            series.removeIteration(0);
-            assertThatThrownBy(() -> series.removeIteration(1)).hasMessageContaining("there is no iteration 1");
-            assertThat(Sample.wholeIterations(path())).containsExactly(2L, 3L);
-            Sample.write(series, 1);
-        }
-        assertThat(Sample.wholeIterations(path())).containsExactly(1L, 2L, 3L);
-    }
-
-    @Test
-    public void aContinuedSeriesKeepsItsRoot() {
-        try (Series series = create()) {
-            Group extra = series.root().createGroup("extra");
-            extra.createGroup("inner").setAttribute("note", "kept");
-            extra.createDataset("d", DataType.INT32, 2).store(new int[] {4, 5});
-            write(series, 0, 0);
-        }
-        for (int index = 1; index <= 2; index++) {
-            try (Series series = append()) {
-                if (isFileBased() && index == 2) {
-                    series.root()
-                            .createGroup("extra")
-                            .createDataset("d", DataType.INT32, 1)
-                            .store(new int[] {6});
-                }
-                write(series, index, index);
-            }
-            try (Series series = open()) {
-                assertThat(series.root().group("extra/inner").attribute("note").asString())
-                        .isEqualTo("kept");
-                assertThat(series.root().dataset("extra/d").load().toInts())
-                        .isEqualTo(isFileBased() && index == 2 ? new int[] {6} : new int[] {4, 5});
-            }
-        }
-    }
-
-    @Test
     public void closingBesideReadersLeavesNoFileOpen() throws InterruptedException {
         try (Series series = create()) {
             LongStream.range(0, 12).forEach(index -> write(series, index, 0));
@@ -246,6 +124,40 @@ public abstract class RestartContract extends Subject {
         }
     }
 
+    @Test
+    public void aFollowerRepeatsWhatARestartWritesAgainAndNothingElse() {
+        List<Integer> seen = new ArrayList<>();
+        Series series = create();
+        writeValue(series, 0, 0);
+        writeValue(series, 1, 1);
+        writeValue(series, 2, 2);
+        try (series;
+                Follower follower = Follower.open(path(), Options.defaults(), Duration.ofMinutes(1))) {
+            for (Iteration iteration : follower) {
+                seen.add(iteration.group().dataset("a").load().toInts()[0]);
+                if (seen.size() == 3) {
+                    series.truncateAfter(0);
+                    LongStream.of(1, 2, 3).forEach(index -> writeValue(series, index, 10 + (int) index));
+                } else if (seen.size() == 6) {
+                    series.setAuthor("a late change to the root").close();
+                }
+            }
+        }
+        assertThat(seen).containsExactly(0, 1, 2, 11, 12, 13);
+    }
+
+    @Test
+    public void aCommitIntoADeletedSeriesFails() {
+        Path inner = directory.resolve("inner");
+        try (Series series = Series.create(inner.resolve(name()), options())) {
+            writeValue(series, 1, 1);
+            Storages.LOCAL.deleteTree(inner);
+            StorageException failure = catchThrowableOfType(StorageException.class, () -> writeValue(series, 2, 2));
+            assertThat(failure.flushFailure().orElseThrow().doubtfulIterations())
+                    .contains(2L);
+        }
+    }
+
     private static void readUntilClosed(Series series, int start, CountDownLatch reading) {
         try {
             for (int index = start; ; index++) {
@@ -255,47 +167,6 @@ public abstract class RestartContract extends Subject {
         } catch (OpenPmdException closed) {
             reading.countDown();
         }
-    }
-
-    /** Returns 1 if the iteration has answered, which it must do as long as it is stored. */
-    private static int check(Held held, Map<Integer, Long> indexOfVersion, Map<Long, Integer> model, Random random) {
-        try {
-            int version = read(held.iteration, random);
-            held.version = held.version < 0 ? version : held.version;
-            assertThat(version).isEqualTo(held.version);
-            assertThat(indexOfVersion).containsEntry(version, held.iteration.index());
-            return 1;
-        } catch (StorageException | DamagedDataException e) {
-            assertThat(model).as(e.getMessage()).doesNotContainEntry(held.iteration.index(), held.version);
-            return 0;
-        }
-    }
-
-    /** Every part of an iteration tells its version, and the parts' sizes vary with it. */
-    private static void write(Series series, long index, int version) {
-        Iteration iteration = series.createIteration(index).setTime(version);
-        for (String name : List.of("a", "b")) {
-            int[] values = new int[1 + version % 5];
-            Arrays.fill(values, version);
-            Dataset dataset = iteration.group().createDataset(name, DataType.INT32, values.length);
-            dataset.store(values);
-            dataset.setAttribute("version", version);
-        }
-        iteration.commit();
-    }
-
-    private static int read(Iteration iteration, Random random) {
-        int part = random.nextInt(5);
-        if (part == 4) {
-            return (int) iteration.time();
-        }
-        Dataset dataset = iteration.group().dataset(part % 2 == 0 ? "a" : "b");
-        if (part >= 2) {
-            return (int) dataset.attribute("version").asLong();
-        }
-        int[] values = dataset.load().toInts();
-        assertThat(values).containsOnly(values[0]).hasSize(1 + values[0] % 5);
-        return values[0];
     }
 
     private Path writeRun(String folder, int iterations, int firstVersion) {

@@ -40,36 +40,55 @@ public abstract class Subject {
         return Options.defaults();
     }
 
+    protected Declaration declaration() {
+        return Declaration.NO_GAPS;
+    }
+
     protected Set<Gap> gaps() {
-        return Set.of();
+        return declaration().gaps();
     }
 
     protected Set<DataType> refusedDatasetTypes() {
-        return Set.of();
+        return declaration().refusedDatasetTypes();
     }
 
     protected Set<DataType> refusedAttributeTypes() {
-        return Set.of();
+        return declaration().refusedAttributeTypes();
     }
 
     /** The type that comes back, where the format does not tell two apart. */
     protected DataType readBackAs(DataType type) {
-        return type;
+        return type == DataType.CHAR && declaration().equals(Declaration.HDF5) ? DataType.INT8 : type;
     }
 
     /** The compressions that it offers. */
     protected List<Compression> compressions() {
-        return List.of();
+        return declaration().compressions().stream().map(Compression::parse).toList();
     }
 
     /** Whether it is a text format, which is read and written whole. */
     protected boolean isText() {
-        return false;
+        return declaration().equals(Declaration.TEXT);
     }
 
     /** Whether the tests run under {@link WindowsRules}. A backend that acts differently there runs them both ways. */
     protected boolean followsWindowsRules() {
         return true;
+    }
+
+    /** False if the series lies in an archive or on a server. The random tests are smaller there. */
+    protected boolean isLocal() {
+        return true;
+    }
+
+    /** The directory in which series are written. */
+    protected Path home() {
+        return directory;
+    }
+
+    /** Brings a series as it is now to the storage from which it is read, and returns its path there. */
+    protected Path publish(Path written) {
+        return written;
     }
 
     @BeforeEach
@@ -85,7 +104,11 @@ public abstract class Subject {
     }
 
     protected final Path path() {
-        return directory.resolve(name());
+        return home().resolve(name());
+    }
+
+    protected final Path pathIn(String folder) {
+        return home().resolve(folder).resolve(name());
     }
 
     protected final boolean isFileBased() {
@@ -101,6 +124,21 @@ public abstract class Subject {
     }
 
     protected final Series open() {
-        return Series.open(path(), Options.defaults());
+        return open(path());
+    }
+
+    protected final Series open(Path written) {
+        return Series.open(publish(written), readOptions());
+    }
+
+    protected final Options readOptions() {
+        return Options.defaults().withStorage(options().storage());
+    }
+
+    /** Checks each {@link Sample} of the series, and returns their indices. */
+    protected final List<Long> wholeIterations() {
+        try (Series series = open()) {
+            return Sample.wholeIterations(series);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.openpmd4j.internal.remote;
 
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.remote.Blocks.Version;
 import io.openpmd4j.internal.storage.ByteRange;
@@ -12,7 +11,6 @@ import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.UrlPath;
 import io.openpmd4j.options.StorageOptions;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,7 +20,6 @@ import java.util.Map;
 /** The files of a server, as one series sees them. Every answer is kept, and a file is looked up by fetching its start. */
 public final class RemoteStorage implements ReadableStorage {
     private static final int ENTRY_BYTES = 400;
-    private static final Duration SHORTEST_REFRESH = Duration.ofSeconds(1);
     private static final FileStatus DIRECTORY = new FileStatus(Kind.DIRECTORY, 0, 0, 0);
 
     private final ObjectSource source;
@@ -34,8 +31,6 @@ public final class RemoteStorage implements ReadableStorage {
 
     /** For a file, the number of requests when it was last found unchanged. */
     private final LruCache<Path, Long> confirmed = new LruCache<>(1 << 20);
-
-    private volatile long refreshedAt = System.nanoTime() - SHORTEST_REFRESH.toNanos();
 
     public RemoteStorage(ObjectSource source, StorageOptions options) {
         this.source = source;
@@ -143,21 +138,15 @@ public final class RemoteStorage implements ReadableStorage {
         return true;
     }
 
+    /** The blocks stay, since they belong to their versions. */
     @Override
     public void refresh() {
-        Backoff.sleep(SHORTEST_REFRESH.minusNanos(System.nanoTime() - refreshedAt));
-        refreshedAt = System.nanoTime();
-        forget();
-    }
-
-    /** Drops what was seen of the server, but for the blocks, which belong to their versions. */
-    public void forget() {
         List.of(versions, directories, listings, confirmed).forEach(LruCache::clear);
     }
 
     @Override
     public void release() {
-        forget();
+        refresh();
         blocks.clear();
     }
 

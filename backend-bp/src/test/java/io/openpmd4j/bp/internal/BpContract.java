@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
 import io.openpmd4j.bp.internal.bp5.FfsFormatWriter;
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.testdata.BackendContract;
+import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.Peers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,6 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What BP declares in all its encodings. */
 abstract class BpContract extends BackendContract {
+    @Override
+    protected Declaration declaration() {
+        return Declaration.BP;
+    }
+
     @Test
     @Tag(Peers.TAG)
     void openPmdApiReadsWhatAKillAtAnyOperationLeaves(@TempDir Path exports) throws IOException {
@@ -64,27 +67,5 @@ abstract class BpContract extends BackendContract {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    @Override
-    protected Set<Gap> gaps() {
-        return Set.of(Gap.EMPTY_NUMBER_LISTS, Gap.EMPTY_STRING_LISTS);
-    }
-
-    @Override
-    protected Set<DataType> refusedDatasetTypes() {
-        return Set.of(DataType.FLOAT16, DataType.COMPLEX_LONG_DOUBLE);
-    }
-
-    @Override
-    protected Set<DataType> refusedAttributeTypes() {
-        return refusedDatasetTypes();
-    }
-
-    @Override
-    protected List<Compression> compressions() {
-        return Stream.of("zstd", "lz4:1:noshuffle", "deflate:3", "bzip2")
-                .map(Compression::parse)
-                .toList();
     }
 }

@@ -1,16 +1,16 @@
 package io.openpmd4j.bp.internal;
 
-import java.util.Set;
+import io.openpmd4j.testdata.Declaration;
 
 class VariableEncodingTest extends BpContract {
     @Override
-    protected String name() {
-        return "run.bp5";
+    protected Declaration declaration() {
+        return Declaration.BP_VARIABLE;
     }
 
     @Override
-    protected Set<Gap> gaps() {
-        return Set.of(Gap.EMPTY_NUMBER_LISTS, Gap.EMPTY_STRING_LISTS, Gap.CHANGE_OF_TYPE);
+    protected String name() {
+        return "run.bp5";
     }
 
     @Override

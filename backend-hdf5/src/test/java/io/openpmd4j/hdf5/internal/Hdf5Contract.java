@@ -2,14 +2,12 @@ package io.openpmd4j.hdf5.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.testdata.BackendContract;
+import io.openpmd4j.testdata.Declaration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,13 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The contract suite for both encodings, with jhdf as a second reader of every file that it writes. */
 abstract class Hdf5Contract extends BackendContract {
     @Override
-    protected DataType readBackAs(DataType type) {
-        return type == DataType.CHAR ? DataType.INT8 : type;
-    }
-
-    @Override
-    protected List<Compression> compressions() {
-        return List.of(Compression.deflate(1), Compression.zstd(3), Compression.parse("lz4:1:noshuffle"));
+    protected Declaration declaration() {
+        return Declaration.HDF5;
     }
 
     @AfterEach

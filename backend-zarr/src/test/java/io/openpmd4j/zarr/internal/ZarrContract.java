@@ -3,34 +3,25 @@ package io.openpmd4j.zarr.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.zarr.zarrjava.ZarrException;
-import io.openpmd4j.data.DataType;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.testdata.BackendContract;
+import io.openpmd4j.testdata.Declaration;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What both encodings offer and refuse. After each test, Zarr-Java reads the stores that it has left. */
 abstract class ZarrContract extends BackendContract {
     @Override
-    protected Set<DataType> refusedDatasetTypes() {
-        return Set.of(DataType.LONG_DOUBLE, DataType.COMPLEX_LONG_DOUBLE);
-    }
-
-    @Override
-    protected List<Compression> compressions() {
-        return Stream.of("deflate", "deflate:6:noshuffle", "zstd", "zstd:3:noshuffle", "lz4")
-                .map(Compression::parse)
-                .toList();
+    protected Declaration declaration() {
+        return Declaration.ZARR;
     }
 
     @AfterEach

@@ -1,13 +1,11 @@
 package io.openpmd4j.cli.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.sun.net.httpserver.HttpExchange;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
@@ -119,48 +117,6 @@ class HttpTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"s.h5", "s_%T.bp5", "s.zarr", "s.json"})
-    void aFailureOfAnyRequestIsAnErrorAndNeverAbsence(String name) {
-        write(name, Options.defaults());
-        try (Series series = open(name, ONCE)) {
-            Sample.wholeIterations(series);
-        }
-        List<TestServer.Fault> faults = List.of(
-                (number, exchange) -> TestServer.answer(exchange, 403),
-                (number, exchange) -> TestServer.answer(exchange, 500),
-                (number, exchange) -> cutShort(exchange),
-                (number, exchange) -> webPage(exchange));
-        for (int failing = server.requests().size() - 1; failing >= 0; failing--) {
-            // Each request gets one kind of fault, and in CI all.
-            int step = Integer.getInteger("faults.step", faults.size());
-            for (int kind = failing % step; kind < faults.size(); kind += step) {
-                TestServer.Fault fault = faults.get(kind);
-                int chosen = failing;
-                server.inject((number, exchange) -> number == chosen && fault.strike(number, exchange));
-                try (Series series = open(name, ONCE)) {
-                    assertThat(Sample.wholeIterations(series)).containsExactly(1L, 2L);
-                } catch (StorageException e) {
-                    assertThat(e.getMessage()).contains(server.url());
-                }
-            }
-        }
-    }
-
-    private boolean cutShort(HttpExchange exchange) throws IOException {
-        exchange.getResponseHeaders().set("Content-Type", "text/html");
-        exchange.sendResponseHeaders(200, 5000);
-        exchange.getResponseBody().write(new byte[10]);
-        exchange.getResponseBody().flush();
-        return true;
-    }
-
-    private boolean webPage(HttpExchange exchange) throws IOException {
-        exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
-        server.send(exchange, 200, "<!DOCTYPE html><title>Please log in</title>".getBytes(UTF_8));
-        return true;
-    }
-
     @Test
     void aBusyServerIsAskedAgainWhenItSays() {
         write("s.h5", Options.defaults());
@@ -169,7 +125,7 @@ class HttpTest {
             times.add(System.nanoTime());
             exchange.getResponseHeaders().set("Retry-After", number == 0 ? "1" : "0");
             return number == 2
-                    ? cutShort(exchange)
+                    ? TestServer.cutShort(number, exchange)
                     : number < 2 && TestServer.answer(exchange, number == 0 ? 429 : 503);
         });
         assertThat(Sample.wholeIterations(Series.pathOf(server.url() + "/s.h5")))

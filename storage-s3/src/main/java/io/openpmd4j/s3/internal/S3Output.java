@@ -54,7 +54,7 @@ final class S3Output implements WritableStorage {
     @Override
     public FileStatus status(Path path) {
         if (path.equals(series)) {
-            remote.forget();
+            remote.refresh();
         }
         return isLocal(path) ? LOCAL.status(local(path)) : remote.status(path);
     }
@@ -74,7 +74,7 @@ final class S3Output implements WritableStorage {
         if (!isInParts(directory)) {
             return isHidden(directory) ? LOCAL.list(local(directory)) : remote.list(directory);
         }
-        remote.forget();
+        remote.refresh();
         Set<String> names = new LinkedHashSet<>(remote.list(directory));
         if (isLocal(directory)) {
             names.addAll(LOCAL.list(local(directory)));
@@ -124,7 +124,7 @@ final class S3Output implements WritableStorage {
             try {
                 publish(built, (UrlPath) to, from.equals(Staging.beside(to)));
             } finally {
-                remote.forget();
+                remote.refresh();
             }
             LOCAL.deleteTree(built);
         }
@@ -150,7 +150,7 @@ final class S3Output implements WritableStorage {
 
     /** The writers of one series often make the same change to its root. */
     private boolean hasContent(UrlPath object, Path file) {
-        remote.forget();
+        remote.refresh();
         try (ReadableFile theirs = remote.openToRead(object);
                 ReadableFile ours = LOCAL.openToRead(file)) {
             return ours.size() == theirs.size()
@@ -195,13 +195,13 @@ final class S3Output implements WritableStorage {
             }
         });
         names.forEach(name -> LOCAL.deleteTree(local(directory).resolve(name)));
-        remote.forget();
+        remote.refresh();
     }
 
     /** Of several attempts at a part, the last counts. */
     private void replace(Item item) {
         if (!publisher.uploads().upload(item, null)) {
-            remote.forget();
+            remote.refresh();
             // If this fails too, a still later attempt has got there, and counts.
             publisher.uploads().upload(item, seenVersion(item.target()));
         }
@@ -222,7 +222,7 @@ final class S3Output implements WritableStorage {
                 publisher.deleteDirectory((UrlPath) path);
             }
         } finally {
-            remote.forget();
+            remote.refresh();
         }
     }
 
@@ -232,7 +232,7 @@ final class S3Output implements WritableStorage {
         try {
             return List.copyOf(publisher.clearClaims(home, start, isName));
         } finally {
-            remote.forget();
+            remote.refresh();
         }
     }
 

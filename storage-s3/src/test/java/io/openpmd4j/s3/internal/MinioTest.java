@@ -3,7 +3,6 @@ package io.openpmd4j.s3.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.io.MoreFiles;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Repair;
 import io.openpmd4j.Series;
@@ -12,7 +11,6 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
-import io.openpmd4j.internal.storage.UrlPath;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.StorageOptions;
 import io.openpmd4j.testdata.Child;
@@ -20,6 +18,7 @@ import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.testdata.server.Minio;
 import io.openpmd4j.testdata.server.ObjectServer;
+import io.openpmd4j.testdata.server.TestServer;
 import io.openpmd4j.testdata.server.WebServer;
 import io.openpmd4j.validate.Diff;
 import java.io.IOException;
@@ -32,14 +31,16 @@ import java.util.Random;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** The contract on a real server, and beside zarr-python. */
+/** The contracts on a real server, and beside zarr-python. */
 @Tag(Peers.TAG)
 class MinioTest extends S3Contract {
     private static final int ITERATIONS = 4;
@@ -48,27 +49,33 @@ class MinioTest extends S3Contract {
     private static final long MEBIBYTES = Long.getLong("s3.mebibytes", 72);
 
     private static Minio minio;
+    private static TestServer front;
+
+    @Nested
+    @ParameterizedClass
+    @ValueSource(strings = {"run.zarr", "run_%T.h5"})
+    class Backends extends BackendsInS3 {
+        @Override
+        TestServer server() {
+            return front;
+        }
+    }
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         minio = new Minio(home);
+        front = minio.front();
     }
 
     @AfterAll
     static void stop() {
+        front.close();
         minio.close();
     }
 
     @Override
     StorageOptions server() {
         return minio.options();
-    }
-
-    @Override
-    void put(String key, Path file) {
-        new Uploads(new Requests(server()), server().timeout())
-                .put((UrlPath) home().resolve("/" + key), MoreFiles.asByteSource(file), null)
-                .orElseThrow();
     }
 
     @Test

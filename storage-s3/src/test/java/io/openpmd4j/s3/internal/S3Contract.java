@@ -17,11 +17,9 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
-import io.openpmd4j.options.Durability;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.StorageOptions;
 import io.openpmd4j.testdata.Sample;
-import io.openpmd4j.testdata.StorageContract;
 import io.openpmd4j.testdata.server.ObjectServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,35 +32,26 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What holds on any S3 server. */
-abstract class S3Contract extends StorageContract {
+/** What S3 offers beyond the contract of all storages, on any server. */
+abstract class S3Contract {
     private static final Executor THREADS = work -> new Thread(work).start();
+
+    @TempDir
+    Path directory;
 
     abstract StorageOptions server();
 
-    abstract void put(String key, Path file) throws IOException;
-
-    @Override
-    protected Options options() {
+    Options options() {
         return Options.defaults().withStorage(server().withSpoolDirectory(directory));
     }
 
     /** Each test has a prefix of its own. */
     Path home() {
         return Series.pathOf("s3://" + ObjectServer.BUCKET + "/" + directory.getFileName());
-    }
-
-    @Override
-    protected Path publish(Path local) throws IOException {
-        try (Stream<Path> files = Files.walk(local)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                put(directory.getFileName() + "/" + local.relativize(file), file);
-            }
-        }
-        return home();
     }
 
     List<Long> whole(Path path) {
@@ -76,36 +65,6 @@ abstract class S3Contract extends StorageContract {
         try (Stream<Path> left = Files.list(directory)) {
             assertThat(left).noneMatch(path -> path.getFileName().toString().startsWith("openpmd4j-"));
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"s.zarr", "s_%T.zarr", "s_%06T.h5", "s_%T.bp5", "s_%T.json"})
-    void aSeriesIsWrittenContinuedCutAndReplaced(String name) {
-        Path path = home().resolve(name);
-        try (Series series = Series.create(path, options().withDurability(Durability.SYNC))) {
-            series.setAuthor("first");
-            Sample.write(series, 1, 3);
-            Iteration open = Sample.fill(series.createIteration(2));
-            series.flush();
-            assertThat(whole(path)).containsExactly(1L, 3L);
-            open.commit();
-            Sample.assertWhole(series.iteration(2));
-        }
-        assertThatThrownBy(() -> Series.create(path, options())).hasMessageContaining("exists already");
-        try (Series series = Series.append(path, options())) {
-            series.truncateAfter(1);
-            Sample.write(series, 2, 5);
-        }
-        try (Series series = Series.open(path, options())) {
-            assertThat(Sample.wholeIterations(series)).containsExactly(1L, 2L, 5L);
-            assertThat(series.root().attribute("author").asString()).isEqualTo("first");
-            assertThat(series.problems()).isEmpty();
-        }
-        try (Series series = Series.create(path, options().withOverwrite(true))) {
-            Sample.write(series, 7);
-        }
-        assertThat(whole(path)).containsExactly(7L);
-        assertThat(Repair.run(path, options())).isEmpty();
     }
 
     @ParameterizedTest
@@ -272,26 +231,6 @@ abstract class S3Contract extends StorageContract {
         try (Series series = Series.open(path, options())) {
             assertThat(series.iteration(1).group().dataset("d").load().toDoubles())
                     .isEqualTo(values);
-        }
-    }
-
-    @Test
-    void aDatasetOutsideTheIterationsGrowsInZarr() {
-        Path path = home().resolve("s.zarr");
-        try (Series series = Series.create(path, options())) {
-            Dataset history = series.root()
-                    .createDataset(
-                            "history",
-                            DataType.INT32,
-                            new long[] {0},
-                            DatasetOptions.defaults().withResizable(true));
-            for (int step = 0; step < 3; step++) {
-                history.append(new int[] {step + 1});
-                Sample.write(series, step);
-            }
-        }
-        try (Series series = Series.open(path, options())) {
-            assertThat(series.root().dataset("history").load().toInts()).containsExactly(1, 2, 3);
         }
     }
 }

@@ -16,6 +16,7 @@ import io.openpmd4j.internal.storage.UrlPath;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.Rank;
 import io.openpmd4j.options.StorageOptions;
+import io.openpmd4j.testdata.CrashRun;
 import io.openpmd4j.testdata.Sample;
 import io.openpmd4j.testdata.server.ObjectServer;
 import io.openpmd4j.testdata.server.TestServer;
@@ -25,14 +26,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The contract on the JDK's server, and a failure at each request. */
+/** The contracts on the JDK's server, and a writer's failure at each request. */
 class S3Test extends S3Contract {
     @AutoClose
     private static final ObjectServer SERVER = new ObjectServer();
@@ -41,6 +47,16 @@ class S3Test extends S3Contract {
 
     /** Every so many requests get a fault. CI sets it to 1. */
     private static final int STEP = Integer.getInteger("faults.step", 4);
+
+    @Nested
+    @ParameterizedClass
+    @ValueSource(strings = {"run.zarr", "run_%T.h5", "run_%T.bp5"})
+    class Backends extends BackendsInS3 {
+        @Override
+        TestServer server() {
+            return SERVER;
+        }
+    }
 
     @BeforeEach
     void reset() {
@@ -51,11 +67,6 @@ class S3Test extends S3Contract {
     @Override
     StorageOptions server() {
         return SERVER.options();
-    }
-
-    @Override
-    void put(String key, Path file) throws IOException {
-        SERVER.put(key, Files.readAllBytes(file));
     }
 
     private Options once() {
@@ -142,20 +153,52 @@ class S3Test extends S3Contract {
                 });
     }
 
+    /** The bucket before a request, with what a reader must and may find in it. */
+    private record Wreck(String when, Runnable restore, Set<Long> promised, Set<Long> allowed) {}
+
     @ParameterizedTest
-    @ValueSource(strings = {"s.zarr", "s_%T.bp5"})
-    void aRemovalCutOffAtAnyRequestLeavesWholeIterations(String name) throws IOException {
+    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void killAtAnyRequestLosesNoCommitAndShowsNoPartialIteration(String name) throws IOException {
+        Path path = home().resolve(name);
+        CrashRun run = new CrashRun();
+        List<Wreck> wrecks = new CopyOnWriteArrayList<>();
+        SERVER.inject((number, exchange) -> {
+            if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+                String when = "killed before " + exchange.getRequestMethod() + " " + exchange.getRequestURI();
+                wrecks.add(new Wreck(when, SERVER.snapshot(), Set.copyOf(run.promised), Set.copyOf(run.allowed)));
+            }
+            return false;
+        });
+        run.write(path, options().withThreads(1));
+        SERVER.reset();
+        assertThat(run.promised).containsExactly(0L, 10L, 15L);
+        // The files of a directory go in any order, so the many states between them are alike.
+        for (int i = 0; i < wrecks.size(); i += STEP == 1 ? 1 : 1 + wrecks.size() / 6) {
+            Wreck wreck = wrecks.get(i);
+            wreck.restore().run();
+            expireClaims(path);
+            try {
+                CrashRun.assertRecovers(path, options(), wreck.promised(), wreck.allowed());
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError(wreck.when() + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
+    void aForbiddenRequestNeverMakesAWriterDropWhatIsStored(String name) throws IOException {
         Path path = home().resolve(name);
         commit(path, options(), 1);
-        commit(path, options(), 2);
         atEachRequest(
-                () -> {
-                    try (Series series = Series.append(path, once())) {
-                        series.truncateAfter(1);
+                () -> commit(path, once(), 2),
+                refused -> (number, exchange) -> number == refused && TestServer.answer(exchange, 403),
+                failure -> {
+                    assertThat(stored(path)).isIn(List.of(1L, 2L), failure == null ? List.of(1L, 2L) : List.of(1L));
+                    if (failure != null) {
+                        assertThat(failure).isInstanceOf(StorageException.class).hasMessageContaining("403");
                     }
-                },
-                first -> (number, exchange) -> number >= first && TestServer.answer(exchange, 500),
-                failure -> assertThat(stored(path)).isIn(List.of(1L), failure == null ? List.of(1L) : List.of(1L, 2L)));
+                });
     }
 
     @ParameterizedTest
@@ -169,22 +212,6 @@ class S3Test extends S3Contract {
                     assertThat(failure).isNull();
                     assertThat(stored(path)).containsExactly(1L);
                 });
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"s.zarr", "s_%T.bp5"})
-    void aForbiddenRequestIsNeverAbsence(String name) throws IOException {
-        Path path = home().resolve(name);
-        commit(path, options(), 1);
-        atEachRequest(
-                () -> assertThat(stored(path)).containsExactly(1L),
-                refused -> (number, exchange) -> number == refused && TestServer.answer(exchange, 403),
-                failure -> assertThat(failure)
-                        .satisfiesAnyOf(
-                                none -> assertThat(none).isNull(),
-                                some -> assertThat(some)
-                                        .isInstanceOf(StorageException.class)
-                                        .hasMessageContaining("403")));
     }
 
     @Test
@@ -230,7 +257,8 @@ class S3Test extends S3Contract {
     @ParameterizedTest
     @ValueSource(strings = {"s.zarr", "s_%T.h5", "s_%T.bp5"})
     void aKnownIterationIsReadWithoutListingTheOthers(String name) throws IOException {
-        try (Series series = Series.create(source().resolve(name))) {
+        Path source = directory.resolve("source");
+        try (Series series = Series.create(source.resolve(name))) {
             for (long index = 0; index < 25; index++) {
                 Iteration iteration = series.createIteration(index);
                 iteration
@@ -240,7 +268,12 @@ class S3Test extends S3Contract {
                 iteration.commit();
             }
         }
-        try (Series series = Series.open(publish(source()).resolve(name), options())) {
+        try (Stream<Path> files = Files.walk(source)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                SERVER.put(directory.getFileName() + "/" + source.relativize(file), Files.readAllBytes(file));
+            }
+        }
+        try (Series series = Series.open(home().resolve(name), options())) {
             assertThat(series.iteration(9).mesh("E").component("x").load().toDoubles())
                     .isEqualTo(Sample.values(9, 6));
             assertThat(SERVER.requests()).hasSizeLessThanOrEqualTo(12).noneMatch(line -> line.contains("delimiter"));
@@ -280,15 +313,5 @@ class S3Test extends S3Contract {
             series.removeIteration(1);
         }
         assertThat(stored(path)).containsExactly(2L);
-    }
-
-    @Test
-    void aChangeToTheRootAfterTheLastFileIsAnErrorThatLosesNoIteration() {
-        Path path = home().resolve("s_%T.h5");
-        Series series = Series.create(path, options());
-        Sample.write(series, 1);
-        series.setAuthor("late");
-        assertThatThrownBy(series::close).isInstanceOf(MisuseException.class).hasMessageContaining("before a commit");
-        assertThat(whole(path)).containsExactly(1L);
     }
 }

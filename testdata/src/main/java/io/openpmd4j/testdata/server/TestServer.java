@@ -1,9 +1,12 @@
 package io.openpmd4j.testdata.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import io.openpmd4j.error.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -84,6 +87,45 @@ public abstract class TestServer implements AutoCloseable {
 
     public final void reset() {
         inject((number, exchange) -> false);
+    }
+
+    /**
+     * Runs a reader once for each of its requests, which gets one of the faults in turn, or with {@code -Dfaults.step=1} each.
+     * It may succeed all the same, or fail with a {@link StorageException} at a place that starts with {@code top}.
+     */
+    public final void failEachRequest(Runnable reader, String top, List<Fault> faults) {
+        reset();
+        reader.run();
+        int step = Integer.getInteger("faults.step", faults.size());
+        assertThat(requests).isNotEmpty();
+        for (int failing = requests.size() - 1; failing >= 0; failing--) {
+            for (int kind = failing % step; kind < faults.size(); kind += step) {
+                Fault chosenFault = faults.get(kind);
+                int chosen = failing;
+                inject((number, exchange) -> number == chosen && chosenFault.strike(number, exchange));
+                try {
+                    reader.run();
+                } catch (StorageException e) {
+                    assertThat(e.place()).startsWith(top);
+                    assertThat(e.reason()).doesNotContain("no such file or", "no file matches");
+                }
+            }
+        }
+        reset();
+    }
+
+    /** Returns the fault that answers with a status alone. */
+    public static Fault status(int status) {
+        return (number, exchange) -> answer(exchange, status);
+    }
+
+    /** A fault: the body ends before its stated length. */
+    public static boolean cutShort(int number, HttpExchange exchange) throws IOException {
+        exchange.getResponseHeaders().set("Content-Type", "text/html");
+        exchange.sendResponseHeaders(200, 5000);
+        exchange.getResponseBody().write(new byte[10]);
+        exchange.getResponseBody().flush();
+        return true;
     }
 
     public final List<String> requests() {
