@@ -65,14 +65,18 @@ class NioStorage implements ReadableStorage {
 
     @Override
     public ReadableFile openToRead(Path file) {
+        boolean interrupted = Thread.interrupted();
         try {
             return new ChannelFile(file, Files.newByteChannel(file));
         } catch (IOException e) {
             throw failure("open", file, e);
+        } finally {
+            restore(interrupted);
         }
     }
 
     private @Nullable BasicFileAttributes attributes(Path path, LinkOption... links) {
+        boolean interrupted = Thread.interrupted();
         try {
             return Files.readAttributes(path, BasicFileAttributes.class, links);
         } catch (NoSuchFileException absent) {
@@ -84,6 +88,15 @@ class NioStorage implements ReadableStorage {
                 return null;
             }
             throw failure("look up", path, e);
+        } finally {
+            restore(interrupted);
+        }
+    }
+
+    /** A pending interrupt is put aside during a call, since it would close a channel that the whole file system may share. */
+    private static void restore(boolean interrupted) {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -113,16 +126,20 @@ class NioStorage implements ReadableStorage {
     private record ChannelFile(Path path, SeekableByteChannel channel) implements ReadableFile {
         @Override
         public long size() {
+            boolean interrupted = Thread.interrupted();
             try {
                 return channel.size();
             } catch (IOException e) {
                 throw failure("read", path, e);
+            } finally {
+                restore(interrupted);
             }
         }
 
         @Override
         public synchronized int readSome(ByteBuffer into, long position) {
             int start = into.position();
+            boolean interrupted = Thread.interrupted();
             try {
                 boolean more = position < channel.size();
                 if (more) {
@@ -133,6 +150,8 @@ class NioStorage implements ReadableStorage {
                 }
             } catch (IOException e) {
                 throw failure("read", path, e);
+            } finally {
+                restore(interrupted);
             }
             return into.position() - start;
         }

@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.remote;
 
+import java.util.stream.IntStream;
 import com.sun.net.httpserver.HttpExchange;
 import io.openpmd4j.Series;
 import io.openpmd4j.testdata.Declaration;
@@ -43,7 +44,10 @@ class StoragesTest extends ReadingContract {
         this.name = name;
     }
 
-    /** The encodings take turns, except on a web server, where they are read in different ways. */
+    /**
+     * The encodings take turns, except on a web server, where they are read in different ways. Without {@code -Dfaults.step=1},
+     * which CI sets, so do the backends.
+     */
     static List<Arguments> pairs() {
         List<String> extensions = List.of(".h5", ".bp5", ".zarr", ".json");
         List<Arguments> pairs = new ArrayList<>();
@@ -54,7 +58,8 @@ class StoragesTest extends ReadingContract {
                 }
             }
         }
-        return pairs;
+        int step = Integer.getInteger("faults.step", 5);
+        return IntStream.range(0, pairs.size()).filter(i -> i % step == 0).mapToObj(pairs::get).toList();
     }
 
     @Override
