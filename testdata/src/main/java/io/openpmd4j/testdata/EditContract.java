@@ -32,6 +32,22 @@ public abstract class EditContract extends PatternContract {
     private static final int ROUNDS = Integer.getInteger("edit.rounds", 1);
 
     @Test
+    public void aDatasetOfTheRootCanBeReplacedByItsWriter() {
+        try (Series series = create()) {
+            series.root().createDataset("d", DataType.INT32, 2).store(new int[] {4, 5});
+            Sample.write(series, 1);
+            series.root().remove("d");
+            series.root().createDataset("d", DataType.INT32, 3).store(new int[] {1, 2, 3});
+            Sample.write(series, 2, 3, 4);
+            series.removeIterations(3, 1);
+        }
+        try (Series series = open()) {
+            assertThat(series.root().dataset("d").load().toInts()).containsExactly(1, 2, 3);
+            assertThat(Sample.wholeIterations(series)).containsExactly(2L, 4L);
+        }
+    }
+
+    @Test
     public void everyKindOfEditChangesItsIterationAndNoOther() {
         try (Series series = create()) {
             Sample.write(series, 0, 10, 20);

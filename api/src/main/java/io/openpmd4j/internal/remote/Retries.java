@@ -69,7 +69,7 @@ public final class Retries {
         for (int attempt = 0; ; attempt++) {
             sleep(Duration.ofNanos(quietUntil.get() - System.nanoTime()), action, path);
             try {
-                return request.send();
+                return attempt(request);
             } catch (OpenPmdException e) {
                 throw e.at(path.toString());
             } catch (IOException e) {
@@ -86,6 +86,18 @@ public final class Retries {
                 quietUntil.accumulateAndGet(System.nanoTime() + asked.toNanos(), (a, b) -> a - b > 0 ? a : b);
                 long most = Math.min(LONGEST_PAUSE.toNanos(), FIRST_PAUSE.toNanos() << Math.min(attempt, 20));
                 sleep(Duration.ofNanos(ThreadLocalRandom.current().nextLong(most / 2, most)), action, path);
+            }
+        }
+    }
+
+    /** An interrupt ends only a pause. The AWS SDK would refuse every request while one is pending. */
+    private static <T extends @Nullable Object> T attempt(Request<T> request) throws IOException {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return request.send();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
         }
     }

@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.remote;
 
-import java.util.stream.IntStream;
 import com.sun.net.httpserver.HttpExchange;
 import io.openpmd4j.Series;
 import io.openpmd4j.testdata.Declaration;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
@@ -59,7 +59,10 @@ class StoragesTest extends ReadingContract {
             }
         }
         int step = Integer.getInteger("faults.step", 5);
-        return IntStream.range(0, pairs.size()).filter(i -> i % step == 0).mapToObj(pairs::get).toList();
+        return IntStream.range(0, pairs.size())
+                .filter(i -> i % step == 0)
+                .mapToObj(pairs::get)
+                .toList();
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.google.common.io.ByteSource;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.internal.concurrent.Workers;
+import io.openpmd4j.internal.remote.Retries;
 import io.openpmd4j.internal.storage.UrlPath;
 import java.io.IOException;
 import java.time.Duration;
@@ -131,14 +132,15 @@ final class Claim {
         requireHeld();
         UrlPath place = placeOf(target);
         // Sent once: a second attempt could delete the claim of the next writer.
-        try {
-            requests.once(
-                    "delete",
-                    place,
-                    s3 -> s3.deleteObject(delete -> delete.bucket(place.host()).key(place.key())));
-        } catch (IOException e) {
-            throw new StorageException("cannot delete: " + e.getMessage(), e).at(place.toString());
-        }
+        new Retries(0)
+                .run(
+                        "delete",
+                        place,
+                        () -> requests.once(
+                                "delete",
+                                place,
+                                s3 -> s3.deleteObject(
+                                        delete -> delete.bucket(place.host()).key(place.key()))));
     }
 
     /** Returns the claim of another once it has expired, and null if it has gone. Throws if its writer lives. */

@@ -7,7 +7,9 @@ import io.openpmd4j.internal.remote.ObjectSource;
 import io.openpmd4j.internal.remote.Reply;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.UrlPath;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -61,7 +64,7 @@ final class S3Source implements ObjectSource {
         GetObjectResponse response = body.response();
         Long bytes = response.contentLength();
         String tag = tagOf(response.eTag(), response.metadata(), response.lastModified());
-        return Reply.of(response.contentRange(), bytes == null ? -1 : bytes, tag, body);
+        return Reply.of(response.contentRange(), bytes == null ? -1 : bytes, tag, new Body(body));
     }
 
     /** An ETag follows the content alone, and an iteration that is written again may well have the same document. */
@@ -154,5 +157,21 @@ final class S3Source implements ObjectSource {
         return note != null
                 && !note.marker().isEmpty()
                 && head((UrlPath) directory.resolve(note.marker())).isEmpty();
+    }
+
+    /** The SDK's stream throws unchecked exceptions, as when its thread is interrupted. */
+    private static final class Body extends FilterInputStream {
+        Body(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            try {
+                return in.read(into, offset, length);
+            } catch (SdkException e) {
+                throw new IOException("the answer broke off", e);
+            }
+        }
     }
 }

@@ -24,6 +24,7 @@ import io.openpmd4j.testdata.server.ObjectServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -79,18 +80,22 @@ abstract class S3Contract {
             List<Series> writers = Stream.generate(() -> Series.append(path, options()))
                     .limit(3)
                     .toList();
-            long raced = index;
+            List<Iteration> drafts = new ArrayList<>();
+            for (int number = 0; number < writers.size(); number++) {
+                Iteration iteration = writers.get(number).createIteration(index);
+                // The others' chunks would show in the gaps.
+                iteration
+                        .group()
+                        .createDataset("d", DataType.INT32, new long[] {4}, chunked)
+                        .store(Box.of(number, 2), new int[] {number + 1, number + 1});
+                drafts.add(iteration);
+            }
             List<CompletableFuture<Throwable>> outcomes = IntStream.range(0, writers.size())
                     .mapToObj(number -> CompletableFuture.supplyAsync(
                             () -> catchThrowable(() -> {
-                                try (Series series = writers.get(number)) {
-                                    Iteration iteration = series.createIteration(raced);
-                                    // The others' chunks would show in the gaps.
-                                    iteration
-                                            .group()
-                                            .createDataset("d", DataType.INT32, new long[] {4}, chunked)
-                                            .store(Box.of(number, 2), new int[] {number + 1, number + 1});
-                                    iteration.commit();
+                                Series series = writers.get(number);
+                                try (series) {
+                                    drafts.get(number).commit();
                                 }
                             }),
                             THREADS))

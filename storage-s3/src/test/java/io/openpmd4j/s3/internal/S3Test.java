@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,9 +47,10 @@ class S3Test extends S3Contract {
     /** Every so many requests get a fault. CI sets it to 1. */
     private static final int STEP = Integer.getInteger("faults.step", 4);
 
+    /** The other backends run on MinIO. */
     @Nested
     @ParameterizedClass
-    @ValueSource(strings = {"run.zarr", "run_%T.h5", "run_%T.bp5"})
+    @ValueSource(strings = "run_%T.bp5")
     class Backends extends BackendsInS3 {
         @Override
         TestServer server() {
@@ -246,8 +246,16 @@ class S3Test extends S3Contract {
         Path path = home().resolve("s_%T.bp5");
         UrlPath target = (UrlPath) home().resolve("s_1.bp5");
         Requests requests = new Requests(server());
-        Claim.Note note = new Claim.Note("", Duration.ofSeconds(2), "md.idx", List.of());
+        Claim.Note note = new Claim.Note("", Claim.LONGEST_SILENCE, "md.idx", List.of());
         Claim live = Claim.take(requests, new Uploads(requests, server().timeout()), target, note);
+        // A sign of life comes before each look at the claim.
+        SERVER.inject((number, exchange) -> {
+            if (exchange.getRequestMethod().equals("GET")
+                    && exchange.getRequestURI().getPath().endsWith(Claim.SUFFIX)) {
+                live.declare(note);
+            }
+            return false;
+        });
         assertThatThrownBy(() -> Repair.run(path, options())).hasMessageContaining("being written by another writer");
         live.abandon();
         SERVER.put(target.key() + Claim.SUFFIX, "1\nother\nmd.idx".getBytes(StandardCharsets.UTF_8));
