@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.Lacking;
+import io.openpmd4j.analysis.internal.Weights;
 import io.openpmd4j.data.Box;
 import java.util.LinkedHashMap;
 import java.util.List;

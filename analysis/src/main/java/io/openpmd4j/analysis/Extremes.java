@@ -1,8 +1,11 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.mesh.Samples;
+import io.openpmd4j.analysis.internal.mesh.View;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.data.Box;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * The smallest and the largest finite value in each block of a {@link Field}. Unlike a stride, they lose no thin feature and
@@ -21,7 +24,7 @@ public final class Extremes {
 
     private double smallestMagnitude = Double.POSITIVE_INFINITY;
 
-    Extremes(Box samples, int[] mostBlocks, String place) {
+    private Extremes(Box samples, int[] mostBlocks, String place) {
         starts = new long[samples.rank()][];
         long[] shape = new long[samples.rank()];
         Arrays.setAll(shape, axis -> Math.min(mostBlocks[axis], samples.extent(axis)));
@@ -38,6 +41,22 @@ public final class Extremes {
             starts[axis] = ResultArrays.longs(count + 1, place, remedy);
             Arrays.setAll(starts[axis], block -> length / count * block + (length % count * block + count - 1) / count);
         }
+    }
+
+    static Extremes of(View view, int[] mostBlocks) {
+        Samples samples = view.samples;
+        Extremes extremes = new Extremes(View.onAxes(view.box(), view.shownAxes()), mostBlocks, samples.place());
+        if (view.box().count() > 0 && samples.isUniform()) {
+            extremes.addToRest(view.firstValue());
+        } else if (view.box().count() > 0) {
+            Consumer<Box> reader = view.reader(
+                    Double.NaN, (piece, values) -> extremes.add(View.onAxes(piece, view.shownAxes()), values));
+            view.storedPieces().forEachRemaining(parts -> parts.forEach(reader));
+            if (samples.coverage().isComplete()) {
+                extremes.addToRest(0);
+            }
+        }
+        return extremes;
     }
 
     /** Returns the number of blocks along each axis, slowest first. */
@@ -61,7 +80,7 @@ public final class Extremes {
     }
 
     /** Adds the values of a box of samples that is not empty. */
-    void add(Box piece, double[] values) {
+    private void add(Box piece, double[] values) {
         int last = piece.rank() - 1;
         if (last < 0) {
             addRun(0, values, 0, 1);
@@ -84,7 +103,7 @@ public final class Extremes {
     }
 
     /** Gives one value to all samples that were not added. */
-    void addToRest(double value) {
+    private void addToRest(double value) {
         double[] one = {value};
         for (int block = 0; block < seen.length; block++) {
             long size = 1;

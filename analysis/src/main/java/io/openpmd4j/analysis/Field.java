@@ -7,37 +7,28 @@ import io.openpmd4j.analysis.internal.mesh.ComplexPart;
 import io.openpmd4j.analysis.internal.mesh.Derived;
 import io.openpmd4j.analysis.internal.mesh.FieldCopy;
 import io.openpmd4j.analysis.internal.mesh.Integral;
+import io.openpmd4j.analysis.internal.mesh.Levels;
 import io.openpmd4j.analysis.internal.mesh.Magnitude;
-import io.openpmd4j.analysis.internal.mesh.MeshSamples;
-import io.openpmd4j.analysis.internal.mesh.Overlay;
+import io.openpmd4j.analysis.internal.mesh.Probe;
 import io.openpmd4j.analysis.internal.mesh.Projection;
 import io.openpmd4j.analysis.internal.mesh.Revolved;
 import io.openpmd4j.analysis.internal.mesh.Samples;
 import io.openpmd4j.analysis.internal.mesh.ThetaPlane;
 import io.openpmd4j.analysis.internal.mesh.View;
-import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.analysis.internal.unit.Unit;
 import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -54,12 +45,6 @@ import java.util.stream.IntStream;
  * <p>Samples that nobody wrote (see {@link Coverage}) count in no statistics. They load as zeros, unless {@link #withNanGaps} is asked for.
  */
 public final class Field {
-    /** The share of a cell by which rounding may move a point. */
-    private static final double ON_SAMPLE = 1e-9;
-
-    /** In farads per metre. */
-    private static final double VACUUM_PERMITTIVITY = 8.8541878188e-12;
-
     final View view;
     private final Samples samples;
     private final boolean nanGaps;
@@ -100,32 +85,12 @@ public final class Field {
         if (levels.isEmpty()) {
             throw new MisuseException("a field needs at least one mesh");
         }
-        Mesh mesh = levels.get(0);
-        Function<String, Samples> named = name -> levels.size() == 1
-                ? MeshSamples.of(mesh, name)
-                : new Overlay(levels.stream()
-                        .map(level -> MeshSamples.of(level, name))
-                        .toList());
-        List<String> names = mesh.componentNames();
-        return new Field(
-                component.isEmpty() && !names.isEmpty() && !names.contains(component)
-                        ? new Magnitude(mesh, names.stream().map(named).toList())
-                        : named.apply(component));
+        return new Field(Levels.samplesOf(levels, component));
     }
 
     /** Returns a mesh and its finer levels: {@code E}, {@code E_lvl1} and so on, or {@code u_lev00}, {@code u_lev01}. */
     public static List<Mesh> levels(Iteration iteration, String mesh) {
-        List<Mesh> levels = new ArrayList<>(List.of(iteration.mesh(mesh)));
-        while (true) {
-            String name = mesh.endsWith("_lev00")
-                    ? mesh.substring(0, mesh.length() - 2) + String.format(Locale.ROOT, "%02d", levels.size())
-                    : mesh + "_lvl" + levels.size();
-            Optional<Mesh> finer = iteration.findMesh(name);
-            if (finer.isEmpty()) {
-                return List.copyOf(levels);
-            }
-            levels.add(finer.get());
-        }
+        return Levels.of(iteration, mesh);
     }
 
     /** Returns the name, such as {@code E/x}. */
@@ -281,10 +246,7 @@ public final class Field {
 
     /** Returns the number of samples that nobody wrote. It reads no values. */
     public long unwrittenCount() {
-        if (box().count() == 0 || samples.coverage().isComplete()) {
-            return 0;
-        }
-        return box().count() - view.written().stream().mapToLong(Box::count).sum();
+        return view.unwrittenCount();
     }
 
     /** Loads all values, flat and row-major. */
@@ -312,28 +274,7 @@ public final class Field {
      * cell's volume. It uses the series' threads, and gives the same bits for any number of them.
      */
     public Summary statistics() {
-        long count = box().count();
-        if (count == 0) {
-            return new Moments().summary();
-        }
-        if (samples.isUniform()) {
-
-            // Adding zero drops the sign of a zero, as the pass over stored values does.
-            return Moments.repeated(view.firstValue() + 0.0, count).summary();
-        }
-        Supplier<Function<List<Box>, Moments>> workers = () -> {
-            FieldSums sums = new FieldSums(count);
-            Consumer<Box> reader = view.reader(0, (piece, values) -> sums.add(values, (int) piece.count()));
-            return parts -> {
-                parts.forEach(reader);
-                return sums.finish();
-            };
-        };
-
-        Moments moments = new Moments();
-        OrderedTasks.run(samples.threads(), view.storedPieces(), workers, moments::merge);
-        moments.merge(Moments.repeated(0, count - unwrittenCount() - moments.size()));
-        return moments.summary();
+        return FieldSums.over(view);
     }
 
     /** Returns the {@link #statistics} as the figures {@code min max mean rms count notFinite}, for a table or a history. */
@@ -363,20 +304,7 @@ public final class Field {
      * {@link #integral} of ε₀E²/2 or B²/2µ₀. Each component counts at its own points.
      */
     public Figure energy() {
-        boolean electric = unit().equals(UnitDimension.ELECTRIC_FIELD.toString());
-        if (!electric && !unit().equals(UnitDimension.MAGNETIC_FIELD.toString())) {
-            throw misuse(
-                    "an energy needs a field in V/m or T, and this has " + (unit().isEmpty() ? "no unit" : unit()));
-        }
-        if (samples.isComplex() || samples.costlyAxis() >= 0) {
-            throw misuse("an energy needs the field itself, not a complex amplitude or an envelope");
-        }
-        if (axes().stream().anyMatch(axis -> !Set.of("m", "rad").contains(axis.unit()))) {
-            throw misuse("an energy needs axes in space, not " + axes());
-        }
-        Integral integral = new Integral(view);
-        double factor = VACUUM_PERMITTIVITY / 2 * (electric ? 1 : Constants.SPEED_OF_LIGHT * Constants.SPEED_OF_LIGHT);
-        return new Figure("energy", factor * integral.ofSquares(), Unit.product("J/m^3", integral.volumeUnit()));
+        return FieldEnergy.in(this);
     }
 
     /**
@@ -388,18 +316,7 @@ public final class Field {
         if (mostBlocks.length != axes().size() || Arrays.stream(mostBlocks).anyMatch(most -> most < 1)) {
             throw misuse("the axes " + labels() + " need 1 or more blocks each, not " + Arrays.toString(mostBlocks));
         }
-        Extremes extremes = new Extremes(Box.whole(shape()), mostBlocks, samples.place());
-        if (box().count() > 0 && samples.isUniform()) {
-            extremes.addToRest(view.firstValue());
-        } else if (box().count() > 0) {
-            Consumer<Box> reader = view.reader(
-                    Double.NaN, (piece, values) -> extremes.add(View.onAxes(piece, view.shownAxes()), values));
-            view.storedPieces().forEachRemaining(parts -> parts.forEach(reader));
-            if (samples.coverage().isComplete()) {
-                extremes.addToRest(0);
-            }
-        }
-        return extremes;
+        return Extremes.of(view, mostBlocks);
     }
 
     /**
@@ -409,21 +326,7 @@ public final class Field {
      * @param point a coordinate for each axis, by its label; a thetaMode field takes {@code x} and {@code y} for {@code r}
      */
     public double valueAt(Map<String, Double> point) {
-        ThetaPlane plane = samples.thetaPlane().orElse(null);
-        if (plane != null
-                && !point.containsKey(plane.radialLabel())
-                && (point.containsKey("x") || point.containsKey("y"))) {
-            double x = point.getOrDefault("x", 0.0);
-            double y = point.getOrDefault("y", 0.0);
-            Map<String, Double> inPlane = new HashMap<>(point);
-            inPlane.keySet().removeAll(Set.of("x", "y"));
-            inPlane.put(plane.radialLabel(), Math.hypot(x, y));
-            return atAngle(Math.atan2(y, x)).valueAt(inPlane);
-        }
-        if (!point.keySet().equals(Set.copyOf(labels()))) {
-            throw misuse("a point needs the coordinates " + labels() + ", not " + point.keySet());
-        }
-        return withNanGaps().interpolate(point);
+        return Probe.valueAt(view, point);
     }
 
     /**
@@ -449,29 +352,6 @@ public final class Field {
     @Override
     public String toString() {
         return name() + " " + axes();
-    }
-
-    private double interpolate(Map<String, Double> point) {
-        if (axes().isEmpty()) {
-            return load()[0];
-        }
-        Axis axis = axes().get(0);
-        double position = point.getOrDefault(axis.label(), Double.NaN);
-        if (axis.nearest(position).isEmpty()) {
-            return Double.NaN;
-        }
-        long low = axis.samples.below(position);
-        double value = slice(axis.label(), low).interpolate(point);
-        double share = low + 1 == axis.length()
-                ? 0
-                : (position - axis.coordinate(low)) / (axis.coordinate(low + 1) - axis.coordinate(low));
-        if (!(share > 0)) {
-            return value;
-        }
-        double next = slice(axis.label(), low + 1).interpolate(point);
-        double between = value + share * (next - value);
-        // A point on a sample, however it was rounded, does not depend on a neighbour that is missing.
-        return Double.isNaN(between) && Math.min(share, 1 - share) < ON_SAMPLE ? (share < 0.5 ? value : next) : between;
     }
 
     private Box box() {

@@ -18,18 +18,20 @@ public final class Histogram {
     private long binned;
     private long missed;
 
-    Histogram(String name, Particles particles, Column weights, List<Bins> bins) {
+    Histogram(String name, Selection selection, Column weights, List<Bins> bins) {
         this.bins = bins;
+        Quantities quantities = selection.quantities();
+        String place = quantities.species.toString();
         List<Coordinates> axes = bins.stream()
-                .map(each -> each.centres(particles.unit(each.quantity())))
+                .map(each -> each.centres(quantities.get(each.quantity()).unit()))
                 .toList();
         long count = bins.stream().mapToLong(Bins::count).reduce(1, Math::multiplyExact);
-        sums = ResultArrays.doubles(count, particles.toString(), "take fewer bins");
-        field = new Field(new Held(name, weights.unit(), particles.toString(), axes, sums));
+        sums = ResultArrays.doubles(count, place, "take fewer bins");
+        field = new Field(new Held(name, weights.unit(), place, axes, sums));
         List<Column> columns =
-                bins.stream().map(each -> particles.column(each.quantity())).toList();
-        particles.reduceReusing(
-                () -> new Located(particles.taskCapacity())::cleared,
+                bins.stream().map(each -> quantities.get(each.quantity())).toList();
+        selection.reduceReusing(
+                () -> new Located(selection.taskCapacity())::cleared,
                 (located, batch) -> locate(batch, columns, weights, located),
                 this::add);
     }

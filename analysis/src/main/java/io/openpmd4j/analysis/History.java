@@ -27,6 +27,14 @@ public final class History {
         this.problems = problems;
     }
 
+    /** Makes a history of the same iterations, without quantities. */
+    History(History other) {
+        iterations = other.iterations;
+        times = other.times;
+        iterationNames = other.iterationNames;
+        problems = other.problems;
+    }
+
     void put(int row, Figure figure) {
         declare(figure.name(), figure.unit())[row] = figure.value();
     }

@@ -35,22 +35,38 @@ import java.util.function.Supplier;
  * }</pre>
  *
  * <p>All figures are taken on the line along the direction of propagation that has the largest sum of squares. The widths
- * are those of a Gaussian that is fitted to the envelope, and NaN if it has no peak.
+ * are those of a Gaussian that is fitted to the envelope, and NaN if it has no peak. {@link #caveats} tells why a figure is
+ * NaN or in doubt.
  */
 public final class Laser {
     /** The most samples along the direction of propagation, since a line is held in memory. */
     private static final int MAX_LENGTH = 1 << 22;
 
+    /** A spectrum that peaks at fewer periods in the box belongs to a field that does not oscillate. */
+    private static final int LEAST_PERIODS = 2;
+
+    /** The share of its peak above which the envelope, at an end of the box, is taken to be cut off. */
+    private static final double CUT_OFF = 0.2;
+
+    /** The {@link Peak#misfit} above which an envelope is no Gaussian. */
+    private static final double POOR_FIT = 0.25;
+
     private final Field field;
     private final Samples samples;
     private final Axis axis;
 
-    /** The indices of the brightest line, by the labels of the other axes. */
-    private final Supplier<Map<String, Long>> brightest = Suppliers.memoize(this::findBrightest);
-
+    private final Supplier<Line> brightest = Suppliers.memoize(this::findBrightest);
     private final Supplier<double[]> profile =
             Suppliers.memoize(() -> onLine(envelope(), "").load());
     private final Supplier<Field> spectrum = Suppliers.memoize(this::transform);
+
+    /**
+     * The line with the largest sum of squares.
+     *
+     * @param indices by the labels of the other axes
+     * @param passedOver whether some lines had no finite sum
+     */
+    private record Line(Map<String, Long> indices, boolean passedOver) {}
 
     private Laser(Field field, String label) {
         this.field = field;
@@ -58,6 +74,9 @@ public final class Laser {
         axis = field.axis(label);
         if (samples instanceof Magnitude) {
             throw field.misuse("a laser needs the component along its polarisation, not the magnitude");
+        }
+        if (samples.costlyAxis() >= 0) {
+            throw field.misuse("a laser needs the field with its carrier wave, not the envelope");
         }
         long length = field.view.all.get(field.indexOf(label)).length();
         if (axis.length() < 2 || length > MAX_LENGTH || field.view.box().count() == 0) {
@@ -103,13 +122,15 @@ public final class Laser {
         return spectrum.get();
     }
 
-    /** Returns the angular frequency, in rad/s, at which the spectrum has its peak; NaN for a field of zeros. */
+    /** Returns the angular frequency, in rad/s, at which the spectrum has its peak; NaN for a field without a carrier wave. */
     public double angularFrequency() {
         double[] amplitudes = spectrum().load();
         // A static field is no carrier.
         int top = Peak.indexOfLargest(amplitudes, samples.isComplex() || amplitudes.length == 1 ? 0 : 1);
         Axis omega = spectrum().axis("omega");
-        return amplitudes[top] > 0 ? omega.coordinate(0) + Peak.refined(amplitudes, top) * omega.spacing() : Double.NaN;
+        return amplitudes[top] > 0 && (samples.isComplex() || top >= LEAST_PERIODS)
+                ? omega.coordinate(0) + Peak.refined(amplitudes, top) * omega.spacing()
+                : Double.NaN;
     }
 
     /** Returns the peak of the normalised vector potential, eE/(mcω). */
@@ -129,9 +150,7 @@ public final class Laser {
         if (across.equals(axis.label())) {
             throw field.misuse("a waist is taken across " + axis.label() + ", not along it");
         }
-        double spacing = Math.abs(field.axis(across).spacing());
-        Field cut = onLine(envelope(), across).slice(axis.label(), Peak.indexOfLargest(profile.get(), 0));
-        return Peak.fitting(cut.load()).width() * spacing;
+        return Math.abs(field.axis(across).spacing()) * fitAcross(across).width();
     }
 
     /** Returns the time τ in which the envelope falls to 1/e, as in exp(−t²/τ²), in seconds. */
@@ -157,17 +176,73 @@ public final class Laser {
         figures.add(new Figure("duration.fwhm", peak.width() * timeStep() * Math.sqrt(2 * Math.log(2)), "s"));
         figures.add(
                 new Figure("centre." + axis.label(), axis.coordinate(0) + peak.centre() * axis.spacing(), axis.unit()));
-        for (String across : brightest.get().keySet()) {
+        for (String across : brightest.get().indices().keySet()) {
             figures.add(new Figure(
                     "waist." + across, waist(across), field.axis(across).unit()));
         }
         return List.copyOf(figures);
     }
 
+    /** Returns, in words, why some of the {@link #figures} are NaN or in doubt. The words do not depend on the values. */
+    public List<String> caveats() {
+        List<String> caveats = new ArrayList<>(caveatsOfLine());
+        if (!(amplitude() > 0)) {
+            caveats.add(amplitude() == 0 ? "the field is zero, so there is no pulse" : "no line is left to measure");
+            return List.copyOf(caveats);
+        }
+        String along = axis.label();
+        double[] amplitudes = spectrum().load();
+        if (Double.isNaN(angularFrequency())) {
+            caveats.add("no wave runs along " + along + ", so a0, omega and the wavelength are NaN;"
+                    + " the pulse may have another polarisation, or go along another axis");
+        } else if (!samples.isComplex() && Peak.indexOfLargest(amplitudes, 0) == 0) {
+            caveats.add("a static field outweighs the wave, and counts in its amplitude");
+        }
+        double[] line = profile.get();
+        Peak peak = Peak.fitting(line);
+        caveatOfFit(peak, along, "the duration and the centre are").ifPresent(caveats::add);
+        if (!Double.isNaN(peak.width()) && Math.max(line[0], line[line.length - 1]) > CUT_OFF * amplitude()) {
+            caveats.add("the pulse reaches an end of the grid along " + along + ", which distorts its figures");
+        }
+        for (String across : brightest.get().indices().keySet()) {
+            caveatOfFit(fitAcross(across), across, "waist." + across + " is").ifPresent(caveats::add);
+        }
+        return List.copyOf(caveats);
+    }
+
     /** Returns the field and the axis of propagation. */
     @Override
     public String toString() {
         return "laser " + field.name() + " along " + axis.label();
+    }
+
+    private List<String> caveatsOfLine() {
+        List<String> caveats = new ArrayList<>();
+        if (brightest.get().passedOver()) {
+            caveats.add("lines along " + axis.label() + " that hold NaN or infinity are left out, and may be brighter");
+        }
+        if (field.view.step(field.indexOf(axis.label())) > 1) {
+            caveats.add("the stride along " + axis.label() + " may turn the carrier wave into a slower one");
+        }
+        return caveats;
+    }
+
+    private Optional<String> caveatOfFit(Peak peak, String label, String figures) {
+        if (field.axis(label).length() < Peak.LEAST_VALUES) {
+            return Optional.of("there are too few samples along " + label + " for a fit, so " + figures + " NaN");
+        }
+        if (Double.isNaN(peak.width())) {
+            return Optional.of("no Gaussian fits the envelope along " + label + ", so " + figures + " NaN");
+        }
+        return peak.misfit() > POOR_FIT
+                ? Optional.of("the envelope along " + label + " is far from a Gaussian, so " + figures + " rough")
+                : Optional.empty();
+    }
+
+    private Peak fitAcross(String across) {
+        return Peak.fitting(onLine(envelope(), across)
+                .slice(axis.label(), Peak.indexOfLargest(profile.get(), 0))
+                .load());
     }
 
     private double amplitude() {
@@ -200,19 +275,22 @@ public final class Laser {
     /** Slices a field through the brightest line, along all other axes but one. */
     private Field onLine(Field whole, String kept) {
         Field line = whole;
-        for (Map.Entry<String, Long> index : brightest.get().entrySet()) {
+        for (Map.Entry<String, Long> index : brightest.get().indices().entrySet()) {
             line = index.getKey().equals(kept) ? line : line.slice(index.getKey(), index.getValue());
         }
         return line;
     }
 
-    private Map<String, Long> findBrightest() {
+    private Line findBrightest() {
         Field fluence = field.with(new Squares(samples)).project(axis.label());
         double[] most = {-1};
         long[] seenAndBest = {0, 0};
+        boolean[] passedOver = {false};
         fluence.forEachPiece((values, count) -> {
             for (int i = 0; i < count; i++, seenAndBest[0]++) {
-                if (values[i] > most[0]) {
+                if (!Double.isFinite(values[i])) {
+                    passedOver[0] = true;
+                } else if (values[i] > most[0]) {
                     most[0] = values[i];
                     seenAndBest[1] = seenAndBest[0];
                 }
@@ -224,7 +302,7 @@ public final class Laser {
             pitch /= across.length();
             indices.put(across.label(), seenAndBest[1] / pitch % across.length());
         }
-        return indices;
+        return new Line(indices, passedOver[0]);
     }
 
     private Field transform() {
@@ -251,7 +329,8 @@ public final class Laser {
         Coordinates omega =
                 Coordinates.even("omega", "rad/s", amplitudes.length, (complex ? carrier() : 0) + lowest * step, step);
         String unit = isElectric() ? "V s/m" : Unit.product(field.unit(), "s");
-        return new Field(new Held("spectrum of " + field.name(), unit, samples.place(), List.of(omega), amplitudes));
+        return new Field(new Held(
+                "spectrum of " + field.name(), unit, samples.place(), List.of(omega), amplitudes, caveatsOfLine()));
     }
 
     private double carrier() {

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import io.openpmd4j.analysis.internal.Weights;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,9 @@ final class Moments {
     private double sumAa;
     private double sumAb;
     private double sumBb;
+
+    /** The absolute weight at which {@link #add} last moved the centre. */
+    private double centredWeight;
 
     /** Returns the moments of one value that occurs many times, with the weight 1. */
     static Moments repeated(double value, long times) {
@@ -155,6 +159,39 @@ final class Moments {
         sumB = b1;
         sumAb = ab;
         sumBb = bb;
+    }
+
+    /**
+     * Adds one entry with a finite weight, for where blocks would be tiny. The centre moves whenever the weight has doubled,
+     * which keeps it within about one spread of the mean.
+     */
+    void add(double a, double b, double w) {
+        if (!Double.isFinite(a) || !Double.isFinite(b)) {
+            notFinite++;
+            return;
+        }
+        count++;
+        minimum = a < minimum ? a : minimum;
+        maximum = a > maximum ? a : maximum;
+        double total = absoluteWeight + Math.abs(w);
+        if (total > 2 * centredWeight) {
+            double divisor = Math.copySign(total, weight + w);
+            if (Math.abs(w) > absoluteWeight) {
+                moveTo(a + (sumA + weight * (centreA - a)) / divisor, b + (sumB + weight * (centreB - b)) / divisor);
+            } else {
+                moveTo(centreA + (sumA + w * (a - centreA)) / divisor, centreB + (sumB + w * (b - centreB)) / divisor);
+            }
+            centredWeight = total;
+        }
+        weight += w;
+        absoluteWeight = total;
+        double da = a - centreA;
+        double db = b - centreB;
+        sumA += w * da;
+        sumB += w * db;
+        sumAa += w * da * da;
+        sumAb += w * da * db;
+        sumBb += w * db * db;
     }
 
     /** Adds other moments, whose centre moves on the way. */

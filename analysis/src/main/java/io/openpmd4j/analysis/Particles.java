@@ -1,13 +1,9 @@
 package io.openpmd4j.analysis;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableList;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.RangeFilter;
-import io.openpmd4j.analysis.internal.stream.GridGroups;
-import io.openpmd4j.analysis.internal.stream.OrderedTasks;
+import io.openpmd4j.analysis.internal.Weights;
 import io.openpmd4j.analysis.internal.stream.ResultArrays;
 import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.Box;
@@ -15,16 +11,13 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 
 /**
  * A selection of the particles of one species, and their physical quantities in SI units.
@@ -51,35 +44,19 @@ import java.util.function.Supplier;
  * Counts, statistics and histograms use the series' threads, and give the same bits for any number of them.
  */
 public final class Particles {
-    /** The particles that are loaded at once. */
-    private static final int LOAD = 1 << 16;
-
-    /** The particles that a thread takes at once. It decides the rounding of sums. */
-    private static final int TASK = 1 << 18;
-
     private static final int MAX_SLICES = 10_000;
 
+    private final Selection selection;
     private final Quantities quantities;
-    private final Box window;
-    private final List<RangeFilter> ranges;
-    /** Each is sorted, and a particle must be in all. */
-    private final List<long[]> idSets;
 
-    private final Skipping.Trust skipping;
-
-    private Particles(
-            Quantities quantities, Box window, List<RangeFilter> ranges, List<long[]> idSets, Skipping.Trust skipping) {
-        this.quantities = quantities;
-        this.window = window;
-        this.ranges = ranges;
-        this.idSets = idSets;
-        this.skipping = skipping;
+    private Particles(Selection selection) {
+        this.selection = selection;
+        quantities = selection.quantities();
     }
 
     /** Returns all particles of a species. */
     public static Particles of(ParticleSpecies species) {
-        Quantities quantities = new Quantities(species);
-        return new Particles(quantities, Box.whole(species.count()), List.of(), List.of(), Skipping.Trust.CERTAIN);
+        return new Particles(Selection.all(new Quantities(species)));
     }
 
     /** Returns the same particles with the mass of one real particle, in kilograms, in place of what the file says. */
@@ -89,7 +66,7 @@ public final class Particles {
                 "a mass must be finite and not negative, not " + kilograms);
         Quantities changed = quantities.with(new Quantities.Given(
                 OptionalDouble.of(kilograms), quantities.given.charge(), quantities.given.direction()));
-        return new Particles(changed, window, ranges, idSets, skipping);
+        return new Particles(selection.of(changed));
     }
 
     /** Returns the same particles with the charge of one real particle, in coulombs, in place of what the file says. */
@@ -97,7 +74,7 @@ public final class Particles {
         require(Double.isFinite(coulombs), "a charge must be finite, not " + coulombs);
         Quantities changed = quantities.with(new Quantities.Given(
                 quantities.given.mass(), OptionalDouble.of(coulombs), quantities.given.direction()));
-        return new Particles(changed, window, ranges, idSets, skipping);
+        return new Particles(selection.of(changed));
     }
 
     /** Returns those particles that are stored in a box of the species, such as {@code Box.of(first, count)}. */
@@ -106,7 +83,7 @@ public final class Particles {
         require(
                 box.rank() == 1 && Box.whole(count).contains(box),
                 "the box " + box + " does not lie within the " + count + " particles");
-        return new Particles(quantities, window.intersection(box), ranges, idSets, skipping);
+        return new Particles(selection.within(box));
     }
 
     /**
@@ -116,8 +93,7 @@ public final class Particles {
     public Particles between(String quantity, double minimum, double maximum) {
         require(minimum <= maximum, "the range of " + quantity + " from " + minimum + " to " + maximum + " is empty");
         quantities.get(quantity);
-        return new Particles(
-                quantities, window, appended(ranges, new RangeFilter(quantity, minimum, maximum)), idSets, skipping);
+        return new Particles(selection.and(new RangeFilter(quantity, minimum, maximum)));
     }
 
     /** Returns those particles whose quantity is at least {@code minimum}. */
@@ -133,14 +109,12 @@ public final class Particles {
     /** Returns those particles that have one of these ids. They stay in their stored order. */
     public Particles withIds(long... ids) {
         quantities.ids();
-        long[] sorted = ids.clone();
-        Arrays.sort(sorted);
-        return new Particles(quantities, window, ranges, appended(idSets, sorted), skipping);
+        return new Particles(selection.withIds(ids));
     }
 
     /** Returns the same selection, found by testing every particle. */
     public Particles withoutSkipping() {
-        return new Particles(quantities, window, ranges, idSets, Skipping.Trust.NONE);
+        return new Particles(selection.trusting(Skipping.Trust.NONE));
     }
 
     /**
@@ -148,14 +122,14 @@ public final class Particles {
      * less, and loses particles if those are wrong.
      */
     public Particles trustingBounds() {
-        return new Particles(quantities, window, ranges, idSets, Skipping.Trust.STATED);
+        return new Particles(selection.trusting(Skipping.Trust.STATED));
     }
 
     /** Returns the same particles with the direction across which slopes, emittances and Twiss parameters are taken. */
     public Particles along(Direction direction) {
         Quantities changed = quantities.with(
                 new Quantities.Given(quantities.given.mass(), quantities.given.charge(), Optional.of(direction)));
-        return new Particles(changed, window, ranges, idSets, skipping);
+        return new Particles(selection.of(changed));
     }
 
     /** Returns the species that the particles are selected from. */
@@ -188,12 +162,7 @@ public final class Particles {
 
     /** Returns the number of selected macroparticles. */
     public long count() {
-        if (ranges.isEmpty() && idSets.isEmpty()) {
-            return window.count();
-        }
-        long[] count = {0};
-        reduce(() -> new long[1], (part, batch) -> part[0] += batch.size(), part -> count[0] += part[0]);
-        return count[0];
+        return selection.count();
     }
 
     /** Loads a quantity for all selected particles. */
@@ -215,12 +184,12 @@ public final class Particles {
      * cannot match. With {@link #within}, they divide the work among threads or machines.
      */
     public List<Box> candidates() {
-        return Skipping.candidates(quantities, window, ranges, skipping);
+        return selection.candidates();
     }
 
     /** Streams the selected particles in their stored order. No batch is empty. */
     public void forEachBatch(Consumer<Batch> action) {
-        visit(candidates(), newBatch(LOAD), LOAD, action);
+        selection.forEachBatch(action);
     }
 
     /** Returns the weighted statistics of one quantity, in one pass. */
@@ -228,7 +197,7 @@ public final class Particles {
         Column column = quantities.get(quantity);
         Moments moments = new Moments();
         Column weight = quantities.get("w");
-        reduce(
+        selection.reduce(
                 Moments::new,
                 (part, batch) -> part.merge(
                         Moments.of(batch.values(column), null, Weights.of(batch.values(weight), batch.size()))),
@@ -236,10 +205,12 @@ public final class Particles {
         return moments.summary();
     }
 
-    /** Returns charge, means, spreads, emittances and Twiss parameters. It takes one pass, and a second if the beam turns out
-     * not to go along z. */
+    /**
+     * Returns charge, means, spreads, emittances and Twiss parameters. It takes one pass, and a second if the beam turns out
+     * not to go along z.
+     */
     public BeamStatistics statistics() {
-        return BeamStatistics.of(quantities, this);
+        return BeamStatistics.of(selection);
     }
 
     /** Returns the {@link #statistics()} of each bin of a quantity, of which there may be 10,000. */
@@ -249,9 +220,7 @@ public final class Particles {
         Direction direction =
                 quantities.frame().known().orElseGet(() -> statistics().direction());
         return new Slices(
-                place(),
-                fixed.centres(unit(fixed.quantity())),
-                BeamStatistics.inBins(quantities, this, direction, fixed));
+                place(), fixed.centres(unit(fixed.quantity())), BeamStatistics.inBins(selection, direction, fixed));
     }
 
     /** Returns the number of real particles in each bin of one quantity. */
@@ -311,73 +280,12 @@ public final class Particles {
         return place();
     }
 
-    /** Adds the blocks of each task to a new partial result, on all threads, and merges those in the stored order. */
-    <P> void reduce(Supplier<P> newPart, BiConsumer<P, Batch> add, Consumer<P> merge) {
-        reduceReusing(() -> newPart, add, merge);
-    }
-
-    /** As {@link #reduce}, with a supplier for each thread, which may hand out a partial result again. */
-    <P> void reduceReusing(Supplier<Supplier<P>> suppliers, BiConsumer<P, Batch> add, Consumer<P> merge) {
-        Supplier<Function<List<Box>, P>> workers = () -> {
-            Batch batch = newBatch(Moments.BLOCK);
-            Supplier<P> parts = suppliers.get();
-            return task -> {
-                P part = parts.get();
-                visit(task, batch, Moments.BLOCK, block -> add.accept(part, block));
-                return part;
-            };
-        };
-        OrderedTasks.run(
-                quantities.species.threads(), new GridGroups(candidates().iterator(), TASK), workers, merge);
-    }
-
-    /** Returns the most particles that one partial result gets. */
-    int taskCapacity() {
-        return (int) Math.min(TASK, window.count());
-    }
-
-    Column column(String quantity) {
-        return quantities.get(quantity);
-    }
-
-    private Batch newBatch(int size) {
-        return new Batch(quantities, (int) Math.min(size, window.count()), (int) Math.min(LOAD, window.count()));
-    }
-
-    /** Visits the selected particles of some runs, in batches that end at multiples of {@code size}. */
-    private void visit(List<Box> runs, Batch batch, int size, Consumer<Batch> action) {
-        for (GridGroups loads = new GridGroups(runs.iterator(), LOAD); loads.hasNext(); ) {
-            List<Box> load = requireNonNull(loads.next());
-            for (GridGroups blocks = new GridGroups(load.iterator(), size); blocks.hasNext(); ) {
-                List<Box> block = requireNonNull(blocks.next());
-                batch.moveTo(block, window.count() <= size ? block : load);
-                if (select(batch)) {
-                    action.accept(batch);
-                }
-            }
-        }
-    }
-
     private Histogram histogram(String name, Column weights, List<Bins> bins) {
         return new Histogram(
                 name,
-                this,
+                selection,
                 weights,
                 bins.stream().map(each -> each.fittedTo(this)).toList());
-    }
-
-    /** Applies the filters, and returns whether any particle is left. */
-    private boolean select(Batch batch) {
-        for (RangeFilter range : ranges) {
-            batch.retain(quantities.get(range.quantity()), range.minimum(), range.maximum());
-            if (batch.size() == 0) {
-                return false;
-            }
-        }
-        for (long[] wanted : idSets) {
-            batch.retainIds(wanted);
-        }
-        return batch.size() > 0;
     }
 
     private <T> T gather(LongFunction<T> allocate, Function<Batch, T> values) {
@@ -398,9 +306,5 @@ public final class Particles {
         if (!condition) {
             throw new MisuseException(otherwise).at(place());
         }
-    }
-
-    private static <T> List<T> appended(List<T> list, T last) {
-        return ImmutableList.<T>builder().addAll(list).add(last).build();
     }
 }

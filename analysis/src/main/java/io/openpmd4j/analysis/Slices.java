@@ -19,12 +19,25 @@ public final class Slices {
     private final Coordinates centres;
     private final List<BeamStatistics> statistics;
     private final List<String> names;
+    private final List<String> units;
+
+    /** By figure, and then by bin. */
+    private final double[][] values;
 
     Slices(String place, Coordinates centres, List<BeamStatistics> statistics) {
         this.place = place;
         this.centres = centres;
         this.statistics = statistics;
-        names = statistics.get(0).figures().stream().map(Figure::name).toList();
+        List<Figure> first = statistics.get(0).figures();
+        names = first.stream().map(Figure::name).toList();
+        units = first.stream().map(Figure::unit).toList();
+        values = new double[first.size()][statistics.size()];
+        for (int bin = 0; bin < statistics.size(); bin++) {
+            List<Figure> figures = statistics.get(bin).figures();
+            for (int figure = 0; figure < values.length; figure++) {
+                values[figure][bin] = figures.get(figure).value();
+            }
+        }
     }
 
     /** Returns the centres of the bins. */
@@ -48,21 +61,17 @@ public final class Slices {
         if (index < 0) {
             throw new MisuseException("there is no figure '" + figure + "'; there are: " + String.join(", ", names));
         }
-        double[] values = statistics.stream()
-                .mapToDouble(slice -> slice.figures().get(index).value())
-                .toArray();
-        String unit = statistics.get(0).figures().get(index).unit();
-        return new Field(new Held(figure, unit, place, List.of(centres), values));
+        return new Field(new Held(figure, units.get(index), place, List.of(centres), values[index]));
     }
 
     /** Returns the mean of a figure over the bins that have it, weighted by their real particles. */
     public double average(String figure) {
-        double[] values = asField(figure).load();
+        double[] inBins = asField(figure).load();
         double sum = 0;
         double weight = 0;
-        for (int i = 0; i < values.length; i++) {
-            if (!Double.isNaN(values[i])) {
-                sum += values[i] * statistics.get(i).weight();
+        for (int i = 0; i < inBins.length; i++) {
+            if (!Double.isNaN(inBins[i])) {
+                sum += inBins[i] * statistics.get(i).weight();
                 weight += statistics.get(i).weight();
             }
         }

@@ -2,22 +2,16 @@ package io.openpmd4j.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.internal.stream.OrderedTasks;
 import io.openpmd4j.data.Box;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,8 +92,10 @@ public final class Timeline {
         return Optional.of(IterationTime.of(iteration).assumption()).filter(text -> !text.isEmpty());
     }
 
-    /** Returns the iteration whose time is nearest to this one; of two that are as near, the first.
-     * One whose time cannot be read is passed over. */
+    /**
+     * Returns the iteration whose time is nearest to this one; of two that are as near, the first. One whose time cannot be
+     * read is passed over.
+     */
     public Iteration nearest(double seconds) {
         Iteration nearest = null;
         double least = Double.POSITIVE_INFINITY;
@@ -175,53 +171,10 @@ public final class Timeline {
     /** Tracks particles that a function has prepared in each iteration, such as by {@link Particles#withMass}. */
     public Map<Long, History> track(
             String species, UnaryOperator<Particles> prepare, long[] ids, String... quantities) {
-        Map<String, String> units = new LinkedHashMap<>();
-        List<Reading<Found>> readings = readSpecies(species, false, stored -> {
-            Particles particles = prepare.apply(stored);
-            for (String quantity : quantities) {
-                units.putIfAbsent(quantity, particles.unit(quantity));
-            }
-            Found found = new Found(particles.toString(), ArrayListMultimap.create());
-            particles.withIds(ids).forEachBatch(batch -> {
-                for (int i = 0; i < batch.size(); i++) {
-                    int row = i;
-                    found.byId.put(
-                            batch.ids()[i],
-                            Arrays.stream(quantities)
-                                    .mapToDouble(name -> batch.values(name)[row])
-                                    .toArray());
-                }
-            });
-            return found;
-        });
-        List<Reading<Found>> rows = rowsOf(readings);
-        List<Problem> problems = problemsOf(readings);
-        Map<Long, History> tracks = new LinkedHashMap<>();
-        for (long id : ids) {
-            History track = new History(rows, problems);
-            units.forEach(track::declare);
-            for (int row = 0; row < rows.size(); row++) {
-                double[] values =
-                        rows.get(row).value().map(found -> found.valuesOf(id)).orElse(new double[0]);
-                for (int i = 0; i < values.length; i++) {
-                    track.put(row, new Figure(quantities[i], values[i], ""));
-                }
-            }
-            tracks.put(id, track);
-        }
-        return Collections.unmodifiableMap(tracks);
-    }
-
-    /** The quantities of the tracked particles in one iteration. */
-    private record Found(String place, ListMultimap<Long, double[]> byId) {
-        double[] valuesOf(long id) {
-            List<double[]> all = byId.get(id);
-            if (all.size() > 1) {
-                throw new DamagedDataException("the id " + Long.toUnsignedString(id) + " occurs more than once")
-                        .at(place);
-            }
-            return all.isEmpty() ? new double[0] : all.get(0);
-        }
+        Tracks tracks = new Tracks(ids, quantities);
+        List<Reading<Tracks.Found>> readings =
+                readSpecies(species, false, stored -> tracks.find(prepare.apply(stored)));
+        return tracks.histories(rowsOf(readings), problemsOf(readings));
     }
 
     /** Measures all iterations. It is an error if none gives a value. */

@@ -58,6 +58,20 @@ class TimelineTest extends Fixtures {
     }
 
     @Test
+    void tracksKeepTheOrderOfTheirIdsAndRefuseOneThatIsRepeated() {
+        assertThat(timeline.track("e", new long[] {ID + 1, -7, ID, -7}, "x").keySet())
+                .containsExactly(ID + 1, -7L, ID);
+        Timeline twins = Timeline.of(write(".h5", 1, iteration -> {
+            ParticleSpecies e = iteration.createSpecies("e", 3);
+            store(e, "position/x", 1, 2, 3);
+            create(e, "id", DataType.UINT64).store(new long[] {5, 6, 5});
+        }));
+        assertThat(twins.track("e", new long[] {6}, "x").get(6L).values("x")).containsExactly(2);
+        assertThatThrownBy(() -> twins.track("e", new long[] {5, 6}, "x"))
+                .hasMessageContaining("the id 5 occurs more than once");
+    }
+
+    @Test
     void figuresAreGatheredThroughTime() {
         History history = timeline.ofSpecies("e", e -> e.statistics().figures());
         assertThat(history.values("x.mean")).isEqualTo(new double[] {5, 6, Double.NaN});

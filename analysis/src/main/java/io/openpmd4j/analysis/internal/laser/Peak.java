@@ -3,32 +3,39 @@ package io.openpmd4j.analysis.internal.laser;
 /**
  * The Gaussian {@code height exp(-(i - centre)² / width²)} that fits evenly spaced values best, by least squares. Its
  * centre and width count samples, and are NaN if the values have no peak that a Gaussian describes.
+ *
+ * @param misfit the root mean square of what the Gaussian leaves, over that of the values
  */
-public record Peak(double centre, double width) {
-    private static final Peak NONE = new Peak(Double.NaN, Double.NaN);
+public record Peak(double centre, double width, double misfit) {
+    /** A Gaussian has three parameters. */
+    public static final int LEAST_VALUES = 3;
+
+    private static final Peak NONE = new Peak(Double.NaN, Double.NaN, Double.NaN);
     private static final int MAX_STEPS = 200;
 
     /** Takes Levenberg-Marquardt steps from the highest value and the width at which that has fallen to 1/e. */
     public static Peak fitting(double[] values) {
         int top = indexOfLargest(values, 0);
-        if (values.length < 3 || !(values[top] > 0)) {
+        if (values.length < LEAST_VALUES || !(values[top] > 0)) {
             return NONE;
         }
         double[] scaled = new double[values.length];
         int above = 0;
+        double squares = 0;
         for (int i = 0; i < values.length; i++) {
             scaled[i] = values[i] / values[top];
             above += scaled[i] > 1 / Math.E ? 1 : 0;
+            squares += scaled[i] * scaled[i];
         }
         double[] best = {1, top, above / 2.0};
-        double least = misfit(scaled, best);
+        double least = squaredRests(scaled, best);
         double damping = 1e-3;
         for (int turn = 0; turn < MAX_STEPS && damping < 1e12; turn++) {
             double[] next = step(scaled, best, damping);
-            double misfit = misfit(scaled, next);
-            if (misfit < least) {
+            double rests = squaredRests(scaled, next);
+            if (rests < least) {
                 best = next;
-                least = misfit;
+                least = rests;
                 damping /= 10;
             } else {
                 damping *= 10;
@@ -36,7 +43,9 @@ public record Peak(double centre, double width) {
         }
         double width = Math.abs(best[2]);
         // The fit of a plane wave's envelope only grows.
-        return Double.isFinite(least) && width <= values.length ? new Peak(best[1], width) : NONE;
+        return Double.isFinite(least) && width <= values.length
+                ? new Peak(best[1], width, Math.sqrt(least / squares))
+                : NONE;
     }
 
     /** Returns the first index, from one on, of the largest value that is not NaN. */
@@ -61,7 +70,7 @@ public record Peak(double centre, double width) {
         return before > 0 || before + after == 0 ? top : top + (before - after) / (2 * (before + after));
     }
 
-    private static double misfit(double[] values, double[] gaussian) {
+    private static double squaredRests(double[] values, double[] gaussian) {
         double sum = 0;
         for (int i = 0; i < values.length; i++) {
             double distance = (i - gaussian[1]) / gaussian[2];

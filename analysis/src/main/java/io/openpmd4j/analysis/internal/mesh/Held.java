@@ -11,8 +11,15 @@ public final class Held implements Samples {
     private final String place;
     private final List<Coordinates> axes;
     private final double[] values;
+    private final List<String> assumptions;
 
     public Held(String name, String unit, String place, List<Coordinates> axes, double[] values) {
+        this(name, unit, place, axes, values, List.of());
+    }
+
+    public Held(
+            String name, String unit, String place, List<Coordinates> axes, double[] values, List<String> assumptions) {
+        this.assumptions = assumptions;
         this.name = name;
         this.unit = unit;
         this.place = place;
@@ -38,6 +45,11 @@ public final class Held implements Samples {
     @Override
     public List<Coordinates> axes() {
         return axes;
+    }
+
+    @Override
+    public List<String> assumptions() {
+        return assumptions;
     }
 
     @Override

@@ -158,7 +158,10 @@ public final class Integral {
             return piece -> weighted(reader.read(piece), piece, volumes, squared);
         };
         double[] total = {0};
-        OrderedTasks.run(samples.threads(), region.split(PIECE).iterator(), workers, part -> total[0] += part);
+        int costly = samples.costlyAxis();
+        Iterable<Box> pieces =
+                costly < 0 || region.count() == 0 ? region.split(PIECE) : LineFile.bundles(region, costly, PIECE);
+        OrderedTasks.run(samples.threads(), pieces.iterator(), workers, part -> total[0] += part);
         return total[0];
     }
 

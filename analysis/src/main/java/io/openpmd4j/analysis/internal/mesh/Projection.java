@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis.internal.mesh;
 
+import com.google.common.primitives.Ints;
 import io.openpmd4j.Coverage;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.internal.unit.Unit;
@@ -52,6 +53,11 @@ public final class Projection extends Derived {
     @Override
     public List<Coordinates> axes() {
         return IntStream.of(kept).mapToObj(view::axis).toList();
+    }
+
+    @Override
+    public int costlyAxis() {
+        return Ints.indexOf(kept, source.costlyAxis());
     }
 
     @Override

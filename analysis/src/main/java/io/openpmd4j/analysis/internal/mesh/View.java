@@ -64,7 +64,7 @@ public final class View {
         return windows.get(axis).first();
     }
 
-    long step(int axis) {
+    public long step(int axis) {
         return windows.get(axis).step();
     }
 
@@ -104,11 +104,31 @@ public final class View {
         return box().count() == 0 ? List.of() : shown(samples.coverage().within(span(box())));
     }
 
+    public long unwrittenCount() {
+        return box().count() == 0 || samples.coverage().isComplete()
+                ? 0
+                : box().count() - written().stream().mapToLong(Box::count).sum();
+    }
+
     /** Hands pieces and their values to an action, in row-major order. */
     public void forEachRun(OptionalDouble gap, BiConsumer<Box, double[]> action) {
-        if (box().count() > 0) {
-            Box largest = largestPiece(-1);
-            box().split(largest.count()).forEach(reader(largest, gap, action));
+        if (box().count() == 0) {
+            return;
+        }
+        Box run = largestPiece(-1);
+        int costly = samples.costlyAxis();
+        if (costly < 0 || run.extent(costly) == box().extent(costly)) {
+            box().split(run.count()).forEach(reader(run, gap, action));
+            return;
+        }
+        Box bundle = largestPiece(costly);
+        try (LineFile file = new LineFile(box(), costly, samples.place())) {
+            LineFile.bundles(box(), costly, bundle.count()).forEach(reader(bundle, gap, file::append));
+            double[] values = new double[(int) run.count()];
+            for (Box piece : box().split(run.count())) {
+                file.read(piece, values);
+                action.accept(piece, values);
+            }
         }
     }
 
@@ -147,15 +167,18 @@ public final class View {
     /**
      * Returns the largest piece for which the samples that it spans, skipped ones included, are no more than PIECE.
      *
-     * @param preferred an axis that is filled before the fastest, or -1
+     * @param whole an axis that the piece spans whatever its length, or -1
      */
-    private Box largestPiece(int preferred) {
+    private Box largestPiece(int whole) {
         long[] extent = new long[windows.size()];
         Arrays.fill(extent, 1);
         long spanned = 1;
-        for (int turn = preferred < 0 ? 1 : 0; turn <= extent.length; turn++) {
-            int axis = turn == 0 ? preferred : extent.length - turn;
-            if (turn == 0 || axis != preferred) {
+        if (whole >= 0) {
+            extent[whole] = windows.get(whole).count();
+            spanned = (extent[whole] - 1) * windows.get(whole).step() + 1;
+        }
+        for (int axis = extent.length - 1; axis >= 0 && spanned <= PIECE; axis--) {
+            if (axis != whole) {
                 Window window = windows.get(axis);
                 extent[axis] = Math.min(window.count(), (PIECE / spanned - 1) / window.step() + 1);
                 spanned *= (extent[axis] - 1) * window.step() + 1;

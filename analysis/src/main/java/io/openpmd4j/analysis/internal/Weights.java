@@ -1,4 +1,4 @@
-package io.openpmd4j.analysis;
+package io.openpmd4j.analysis.internal;
 
 /**
  * The weights of one block of values.
@@ -6,8 +6,8 @@ package io.openpmd4j.analysis;
  * @param size how many of the array count
  * @param absolute the sum of their magnitudes
  */
-record Weights(double[] values, int size, double total, double absolute) {
-    static Weights of(double[] values, int size) {
+public record Weights(double[] values, int size, double total, double absolute) {
+    public static Weights of(double[] values, int size) {
         double total = 0;
         double absolute = 0;
         for (int i = 0; i < size; i++) {
@@ -18,7 +18,7 @@ record Weights(double[] values, int size, double total, double absolute) {
     }
 
     /** Returns the weighted sum of other values. */
-    double sumOf(double[] factors) {
+    public double sumOf(double[] factors) {
         double sum = 0;
         for (int i = 0; i < size; i++) {
             sum += values[i] * factors[i];
