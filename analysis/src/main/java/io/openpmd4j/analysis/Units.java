@@ -1,6 +1,5 @@
 package io.openpmd4j.analysis;
 
-import com.google.common.primitives.Doubles;
 import io.openpmd4j.analysis.internal.unit.ShownUnit;
 import io.openpmd4j.analysis.internal.unit.Unit;
 import io.openpmd4j.data.UnitDimension;
@@ -19,8 +18,8 @@ import java.util.regex.Pattern;
  */
 public final class Units {
     private static final int DIGITS = 4;
-    private static final Pattern VALUE =
-            Pattern.compile("([+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(?:[eE][+-]?\\d{1,4})?)\\h*([\\p{L}°/].*)");
+    private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(?:[eE][+-]?\\d{1,4})?";
+    private static final Pattern VALUE = Pattern.compile("((?>" + NUMBER + "))\\h*([\\p{L}°/].*)");
 
     private Units() {}
 
@@ -31,9 +30,12 @@ public final class Units {
      */
     public static double parse(String text, String unit) {
         String typed = text.strip().replace('−', '-');
-        Double bare = Doubles.tryParse(typed);
-        if (bare != null) {
-            return bare;
+        // Java's own syntax would take 45d and 5f, which are a slip for deg and fs, as bare numbers.
+        if (typed.matches(NUMBER)) {
+            return Double.parseDouble(typed);
+        }
+        if (typed.matches("(?i)[+-]?(inf|infinity|∞)")) {
+            return typed.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
         Matcher value = VALUE.matcher(typed);
         if (!value.matches()) {

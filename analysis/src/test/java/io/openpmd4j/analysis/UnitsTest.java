@@ -32,6 +32,7 @@ class UnitsTest {
             2mrad       |        | 0.002
             1.5e-6      | m      | 1.5e-6
             -Infinity   | m      | -Infinity
+            inf         | m      | Infinity
             """)
     void aValueIsTheDoubleThatItsSiNumberIs(String text, String unit, double si) {
         assertThat(Units.parse(text, unit == null ? "" : unit)).isEqualTo(si);
@@ -49,6 +50,9 @@ class UnitsTest {
             5MeV   | kg m/s | write 5MeV/c
             5um    |        | give a bare number
             5mev   | J      | 'mev' is no unit
+            45d    | rad    | 'd' is no unit
+            5f     | s      | 'f' is no unit
+            NaN    | m      | is no number
             5 m//s | m/s    | is no unit
             1,5um  | m      | is no number
             um     | m      | is no number

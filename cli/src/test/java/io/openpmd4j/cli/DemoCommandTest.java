@@ -25,6 +25,9 @@ class DemoCommandTest {
             assertThat(Cli.run("stats", directory.resolve(copy), "--json").succeeded())
                     .isEqualTo(original);
         }
+        assertThat(Cli.run("export", directory.resolve("two_stream.zarr"), "electrons", "--slices", "ux.spread")
+                        .succeeded())
+                .startsWith("x (m),ux.spread\n");
         try (Series series = Series.open(directory.resolve("two_stream.bp5"), Options.defaults())) {
             Particles stopped =
                     Particles.of(series.iteration(300).species("electrons")).between("vx", -1e6, 1e6);

@@ -118,6 +118,7 @@ class QuestionsTest {
             electrons --where kineticEnergy=5MeV: -q id       ! id;4;5
             electrons --slices x.spread,count --bins 2        ! z (m),x.spread (m),count;1.5,1.0,2.0;4.5,2.0,2.0
             electrons --history count --against z.mean --iterations 1: ! iteration,time (s),z.mean (m),count;1,1.0E-12,1.5,4.0;2,2.0E-12,3.0,4.0
+            electrons --history count --against w.max --iterations 2 ! iteration,time (s),w.max,count;2,2.0E-12,1.0,4.0
             electrons --track -q x --where x=:-1.5 -i 1       ! id,iteration,time (s),x (m);3,0,0.0,NaN;3,1,1.0E-12,-2.0;3,2,2.0E-12,NaN
             electrons --track -q x --ids 1 --iterations 1:    ! id,iteration,time (s),x (m);1,1,1.0E-12,-1.0;1,2,2.0E-12,1.0
             """)
@@ -151,6 +152,9 @@ class QuestionsTest {
             export | electrons --where z=1km: --slices charge              | z runs from 0 m to 6 m
             stats  | electrons --where z=-5:10um                           | the bare number -5 is in SI units
             stats  | rho --time 2                                          | no iteration is near 2 s; the nearest is at 2 ps
+            stats  | rho --time 5ps                                        | no iteration is near 5 ps; the nearest is at 2 ps
+            stats  | laser --laser                                         | so the duration and the centre are NaN
+            export | laser --history duration                              | in some iterations, no Gaussian fits
             stats  | rho                                                   | --levels overlays the finer ones
             export | electrons --track --ids 1,99                          | no iteration has the id 99
             """)
@@ -168,6 +172,8 @@ class QuestionsTest {
             stats  | E/x --at z=5km                           | outside the grid, with z from 0 m to 1 m
             stats  | rho --energy                             | V/m or T
             stats  | electrons --laser                        | are for fields
+            stats  | laser --laser --envelope                 | not the envelope
+            export | E --history energi                       | no figure 'energi'; there are: min,
             export | E --iterations 0:                        | needs %T
             export | E --history max --iterations 7:          | no iteration is among 7:
             export | electrons --track --where z=1km:         | z runs from 0 m to 6 m

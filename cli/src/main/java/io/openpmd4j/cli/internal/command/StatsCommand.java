@@ -95,8 +95,7 @@ public final class StatsCommand implements Subcommand {
             lists.put("meshes", energies);
         } else if (selection.isAboutField()) {
             Field field = selection.field(iteration);
-            List<Figure> figures =
-                    new ArrayList<>(laser ? selection.fieldOptions.laser(field).figures() : List.of());
+            List<Figure> figures = new ArrayList<>(laser ? selection.laserFigures(field, false) : List.of());
             figures.addAll(energy ? List.of(field.energy()) : List.of());
             figures.addAll(integral ? List.of(field.integral()) : List.of());
             lists.put(selection.path(), figures);

@@ -26,12 +26,17 @@ public final class Caveats {
     private final Set<Problem> ofGrids = new ConcurrentSkipListSet<>(Comparator.comparing(Problem::toString));
 
     public Field watch(String path, Field field) {
-        field.assumptions().forEach(text -> ofValues.add(Problem.warning(path, text)));
+        field.assumptions().forEach(text -> note(path, text));
         field.gridAssumptions().forEach(text -> ofGrids.add(Problem.warning(path, text)));
         if (field.unwrittenCount() > 0) {
-            ofValues.add(Problem.warning(path, "some cells were never written, and count as missing"));
+            note(path, "some cells were never written, and count as missing");
         }
         return field;
+    }
+
+    /** Adds a warning, from any thread. */
+    void note(String path, String text) {
+        ofValues.add(Problem.warning(path, text));
     }
 
     /** For an answer that has no coordinates. */

@@ -5,10 +5,12 @@ import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.BeamStatistics;
 import io.openpmd4j.analysis.Field;
 import io.openpmd4j.analysis.FieldEnergy;
 import io.openpmd4j.analysis.Figure;
 import io.openpmd4j.analysis.History;
+import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Summary;
 import io.openpmd4j.analysis.Timeline;
@@ -148,8 +150,8 @@ public final class DataSelection {
         Iteration nearest = timeline.nearest(seconds);
         caveats.watchTime(nearest);
         double found = Timeline.seconds(nearest);
-        // A forgotten unit puts the time many orders of magnitude off.
-        if (found != 0 && Math.abs(seconds) > 1e3 * Math.abs(found)) {
+        // A unit may be forgotten or wrong, or the run may not have come so far.
+        if (Math.abs(seconds - found) > Math.abs(seconds) / 4) {
             caveats.add(Problem.warning(
                     series.toString(),
                     "no iteration is near " + Units.format(seconds, "s") + "; the nearest is at "
@@ -250,13 +252,24 @@ public final class DataSelection {
                         : timeline.ofMesh(name, mesh -> measure.apply(field(List.of(mesh)))));
     }
 
-    /** Returns the figures of {@code stats} through time. */
-    History ofSpecies(Series series, Timeline timeline) {
+    /** Returns the figures of {@code stats} through time, with those of any other quantity that a wanted one names. */
+    History ofSpecies(Series series, Timeline timeline, List<String> wanted) {
         History history = timeline.ofSpecies(speciesName(series), all -> {
             Particles particles = particleOptions.applyTo(all, ranges());
-            return particleOptions.quantities.isEmpty()
-                    ? particles.statistics().figures()
-                    : figures(particles, particleOptions.quantities);
+            List<String> summed = new ArrayList<>(particleOptions.quantities);
+            List<Figure> figures = new ArrayList<>();
+            if (summed.isEmpty()) {
+                BeamStatistics beam = particles.statistics();
+                figures.addAll(beam.figures());
+                wanted.stream()
+                        .map(name -> name.replaceFirst("\\.(mean|spread|min|max)$|^[^.]*$", ""))
+                        .filter(name -> !beam.quantities().contains(name)
+                                && all.quantities().contains(name))
+                        .forEach(summed::add);
+            }
+            // The count of the beam leaves out what is not finite, and takes the place of the other.
+            figures.addAll(0, summed.isEmpty() ? List.of() : figures(particles, summed));
+            return figures;
         });
         double[] counts = history.values("count");
         int last = counts.length - 1;
@@ -273,6 +286,13 @@ public final class DataSelection {
         return names().size() == 2
                 ? names().get(1)
                 : species(iterationIn(series)).name();
+    }
+
+    /** Returns the figures of a laser, and notes which of them are in doubt. */
+    public List<Figure> laserFigures(Field field, boolean ofSeveral) {
+        Laser laser = fieldOptions.laser(field);
+        laser.caveats().forEach(text -> caveats.note(path(), (ofSeveral ? "in some iterations, " : "") + text));
+        return laser.figures();
     }
 
     /** Returns the energy of all fields, and notes what it rests on. */
@@ -339,6 +359,9 @@ public final class DataSelection {
         // A spectrum has lost its grid, and the corners of a revolved field were never meant to be written.
         boolean recast = whole.hasModes() != shown.hasModes() || fieldOptions.spectrum;
         caveats.watch(path(), recast ? whole : shown);
+        if (fieldOptions.spectrum) {
+            caveats.watch(path(), shown);
+        }
         return shown;
     }
 

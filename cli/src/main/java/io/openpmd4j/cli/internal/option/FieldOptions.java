@@ -134,7 +134,7 @@ public final class FieldOptions {
         return field;
     }
 
-    public Laser laser(Field field) {
+    Laser laser(Field field) {
         return along == null ? Laser.of(field) : Laser.of(field, along);
     }
 

@@ -140,7 +140,7 @@ public final class Reduction {
         if (!point.isEmpty()) {
             throw new MisuseException(selection.path() + " is a species; --probe is for fields");
         }
-        return selection.ofSpecies(series, timeline);
+        return selection.ofSpecies(series, timeline, wantedFigures());
     }
 
     private boolean isOfAllFields(DataSelection selection) {
@@ -162,8 +162,7 @@ public final class Reduction {
             });
             measured.add(new Figure(field.name(), field.valueAt(place), field.unit()));
         }
-        List<String> names = new ArrayList<>(figures);
-        against().filter(name -> !name.matches("time|iteration")).ifPresent(names::add);
+        List<String> names = wantedFigures();
         if (names.removeIf("energy"::equals)) {
             measured.add(field.energy());
         }
@@ -171,12 +170,25 @@ public final class Reduction {
             measured.add(field.integral());
         }
         if (names.removeIf(name -> name.matches(LASER_FIGURE))) {
-            measured.addAll(selection.fieldOptions.laser(field).figures());
+            measured.addAll(selection.laserFigures(field, true));
         }
         if (!names.isEmpty()) {
             measured.addAll(field.figures());
         }
+        List<String> known = measured.stream().map(Figure::name).toList();
+        for (String name : wantedFigures()) {
+            if (!known.contains(name)) {
+                throw new MisuseException("there is no figure '" + name + "'; there are: " + String.join(", ", known)
+                        + ", and those that stats prints with --energy, --integral or --laser");
+            }
+        }
         return measured;
+    }
+
+    private List<String> wantedFigures() {
+        List<String> names = new ArrayList<>(figures);
+        against().filter(name -> !name.matches("time|iteration")).ifPresent(names::add);
+        return names;
     }
 
     /** Returns the histories of the particles that the ids name, or that are selected in the chosen iteration. */
@@ -205,16 +217,22 @@ public final class Reduction {
                 ids,
                 quantities.toArray(String[]::new));
         selection.caveats.watch(tracks.values().iterator().next());
-        tracks.forEach((id, history) -> {
-            if (Arrays.stream(history.values(quantities.get(0))).allMatch(Double::isNaN)) {
-                selection.caveats.add(
-                        Problem.warning(selection.path(), "no iteration has the id " + Long.toUnsignedString(id)));
-            }
-        });
+        List<Long> absent = tracks.entrySet().stream()
+                .filter(track -> quantities.stream()
+                        .flatMapToDouble(name -> Arrays.stream(track.getValue().values(name)))
+                        .allMatch(Double::isNaN))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!absent.isEmpty()) {
+            selection.caveats.add(Problem.warning(
+                    selection.path(),
+                    "no iteration has the id " + Long.toUnsignedString(absent.get(0))
+                            + (absent.size() > 1 ? ", nor " + (absent.size() - 1) + " more of those wanted" : "")));
+        }
         return tracks;
     }
 
-    /** Returns the slices along the one quantity; without it along the beam, or along the time if the beam has no length. */
+    /** Returns the slices along the one quantity; without it along the beam, the time if that has no length, or the only axis. */
     public Slices slices(DataSelection selection, Iteration iteration) {
         Particles particles = selection.particles(iteration);
         List<String> quantities = selection.particleOptions.quantities;
@@ -224,9 +242,15 @@ public final class Reduction {
         String along = quantities.isEmpty() ? lengthwise(particles.statistics()) : quantities.get(0);
         Slices slices =
                 particles.slices(bins(selection, particles, along, bins.isEmpty() ? DEFAULT_SLICES : bins.get(0)));
-        selection.explainIfEmpty(
-                iteration,
-                slices.statistics().stream().mapToLong(BeamStatistics::count).sum());
+        long selected = particles.count();
+        warnOfMissed(
+                selection,
+                particles,
+                selected
+                        - slices.statistics().stream()
+                                .mapToLong(BeamStatistics::count)
+                                .sum());
+        selection.explainIfEmpty(iteration, selected);
         return slices;
     }
 
@@ -236,9 +260,14 @@ public final class Reduction {
                 .findFirst()
                 .orElseThrow();
         List<String> known = beam.quantities();
+        List<String> positions =
+                Stream.of("x", "y", "z").filter(known::contains).toList();
         boolean hasLength = known.contains(axis)
                 && beam.summary(axis).minimum() < beam.summary(axis).maximum();
-        return !hasLength && known.contains("t") ? "t" : axis;
+        if (!hasLength && known.contains("t")) {
+            return "t";
+        }
+        return positions.size() == 1 ? positions.get(0) : axis;
     }
 
     /** Returns the histogram of the selected quantities. */
@@ -260,13 +289,17 @@ public final class Reduction {
         Histogram histogram = current
                 ? particles.current(axes.get(0))
                 : axes.size() == 1 ? particles.histogram(axes.get(0)) : particles.histogram(axes.get(0), axes.get(1));
-        if (histogram.missed() > 0) {
-            selection.caveats.add(Problem.warning(
-                    particles.toString(),
-                    "left out " + HumanFormat.count(histogram.missed(), "particle") + " with NaN or infinity"));
-        }
+        warnOfMissed(selection, particles, histogram.missed());
         selection.explainIfEmpty(iteration, histogram.binned() + histogram.missed());
         return histogram;
+    }
+
+    private static void warnOfMissed(DataSelection selection, Particles particles, long missed) {
+        if (missed > 0) {
+            selection.caveats.add(Problem.warning(
+                    particles.toString(),
+                    "left out " + HumanFormat.count(missed, "particle") + " with NaN or infinity"));
+        }
     }
 
     /** A range with both ends is also that of the bins. */
