@@ -291,13 +291,13 @@ final class FilePerIterationBackend extends AbstractBackend {
     private void publishEdit(Draft draft, @Nullable List<Piece> pieces) {
         readers.drop(draft.index());
         ContainerWriter writer = writerOf(draft);
+        if (!draft.rootChanges().isEmpty()) {
+            writer.changeRoot(draft.rootChanges());
+        }
         if (pieces != null) {
             writer.writeLast(draft, pieces);
         }
         writer.publish(Draft.ofRoot(), false, List.of(draft));
-        if (!draft.rootChanges().isEmpty()) {
-            writer.changeRoot(draft.rootChanges());
-        }
         writers.remove(draft);
         writer.close();
         readers.drop(draft.index());
@@ -440,7 +440,7 @@ final class FilePerIterationBackend extends AbstractBackend {
         inspect(Scope.ROOT, "", view -> {
             if (!view.layout().seriesPath().isEmpty() || !view.layout().base().equals(NodePaths.DATA)) {
                 throw new UnsupportedFeatureException(
-                        "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
+                        "its iterations are not at /data/<number>, so it cannot be continued or edited; convert it first");
             }
             drafts.root.top().attributes().putAll(view.attributes(""));
             InheritedRoot rest = new InheritedRoot();

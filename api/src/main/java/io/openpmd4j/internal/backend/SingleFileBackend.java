@@ -112,7 +112,7 @@ final class SingleFileBackend extends AbstractBackend {
         Encoding inside = encoding == Encoding.FILE ? Encoding.GROUP : encoding;
         if (!standard || !location.format().encodings().contains(inside)) {
             throw new UnsupportedFeatureException(
-                    "its iterations are not at /data/<number>, so it cannot be continued; convert it first");
+                    "its iterations are not at /data/<number>, so it cannot be continued or edited; convert it first");
         }
         if (context.options().encoding().orElse(encoding) != encoding) {
             throw new MisuseException("it has the " + encoding + " encoding, which appending cannot change");
@@ -229,7 +229,11 @@ final class SingleFileBackend extends AbstractBackend {
     void store(TaskReplay.Work work) {
         ContainerWriter container = requireNonNull(writer);
         work.discards.forEach(container::discard);
-
+        for (Draft committed : work.commits) {
+            if (!committed.rootChanges().isEmpty()) {
+                planRootChanges(committed.rootChanges()).run();
+            }
+        }
         Set<Draft> committing = new HashSet<>(work.commits);
         for (Map.Entry<Draft, List<Piece>> write : work.writes.entrySet()) {
             if (write.getKey().isRoot() || committing.contains(write.getKey())) {
@@ -242,11 +246,6 @@ final class SingleFileBackend extends AbstractBackend {
         if (rootChanged || !work.commits.isEmpty()) {
             requireInPlace();
             container.publish(drafts.root, rootChanged, work.commits);
-            for (Draft committed : work.commits) {
-                if (committed.isEdit() && !committed.rootChanges().isEmpty()) {
-                    container.changeRoot(committed.rootChanges());
-                }
-            }
             noteContainer(!started);
             started = true;
             readerBehind = true;

@@ -52,7 +52,10 @@ public final class Draft {
         return stored != null ? stored : Long.toUnsignedString(index);
     }
 
-    /** What the root of an edited iteration's container needs for it, such as {@code meshesPath} for the first mesh. */
+    /**
+     * What the root of an edited iteration's container needs for it, such as {@code meshesPath} for the first mesh. It is stored
+     * first, or after a kill other readers would see the edit without that mesh.
+     */
     public List<RootChange> rootChanges() {
         return rootChanges;
     }
