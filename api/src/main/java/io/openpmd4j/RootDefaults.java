@@ -71,14 +71,21 @@ final class RootDefaults {
         }
     }
 
-    /** Gives an iteration each group that the root names, since other readers fail on one that is absent. */
+    /**
+     * Gives an iteration each group that the root names, since other readers fail on one that is absent. An edit only gets
+     * back those that it has removed.
+     */
     static void addFolders(ScopeHandle root, ScopeHandle iteration) {
         for (String attribute : List.of(MESHES, PARTICLES)) {
             String path = declared(root, iteration, attribute);
-            if (path != null) {
+            if (path != null && (iteration.edit() == null || wasRemoved(iteration, path))) {
                 iteration.changes().ensureGroup(path);
             }
         }
+    }
+
+    private static boolean wasRemoved(ScopeHandle iteration, String path) {
+        return iteration.draft("").removed().stream().anyMatch(node -> NodePaths.isAtOrBelow(path, node.path()));
     }
 
     /** Returns the group of an iteration's meshes or species, naming it at the root if a continued series has not. */

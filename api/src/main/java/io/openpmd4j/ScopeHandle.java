@@ -252,6 +252,9 @@ final class ScopeHandle {
             series.committed.add(scope.index());
             handler.commit(scope, treeBytes);
         } else {
+            if (ended != null) {
+                ended.discard();
+            }
             handler.discard(scope, ended == null ? 0 : treeBytes);
         }
     }

@@ -181,7 +181,15 @@ public final class Series implements AutoCloseable {
      * any path that {@link #open(Path, Options)} takes. One file of a file-based series can be edited, but takes no other iteration.
      */
     public static Series edit(Path path, Options options) {
-        return on(OpenSeries.toEdit(path, options), options);
+        return on(OpenSeries.toEdit(path, options, false), options);
+    }
+
+    /**
+     * Opens a series as {@link #edit(Path, Options)} does, for a dry run. It refuses the same calls and reports the same
+     * breaches of the standard, but stores nothing: after its commit an iteration reads as it did before.
+     */
+    public static Series editDryRun(Path path, Options options) {
+        return on(OpenSeries.toEdit(path, options, true), options);
     }
 
     private static OpenSeries toWrite(Path path, Options options, boolean append) {

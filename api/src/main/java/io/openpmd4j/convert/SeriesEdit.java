@@ -78,7 +78,7 @@ public final class SeriesEdit {
         return new SeriesEdit(job.with(copy -> copy.drop = unwanted));
     }
 
-    /** Returns this edit as one that only reads. It finds wrong patterns and values, but not what the format would refuse. */
+    /** Returns this edit as one that changes nothing. It is refused wherever the real one would be. */
     public SeriesEdit withDryRun(boolean value) {
         return new SeriesEdit(job.with(copy -> copy.dryRun = value));
     }

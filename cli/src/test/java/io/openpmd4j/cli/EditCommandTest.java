@@ -21,6 +21,7 @@ import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -101,6 +102,14 @@ class EditCommandTest {
         expected.put("list=[1, 2.5e0]", Attribute.of(new double[] {1, 2.5}));
         expected.put("flag=True", Attribute.of(true));
         expected.put("quoted=\"12\"", Attribute.of("12"));
+        expected.put("padded = 'a b' ", Attribute.of("a b"));
+        expected.put("geometry = cartesian ", Attribute.of("cartesian"));
+        expected.put("gridGlobalOffset=(3, 4,)", Attribute.of(new double[] {3, 4}));
+        expected.put("numpy=[1.  2.5]", Attribute.of(new double[] {1, 2.5}));
+        expected.put("names=['a b' 'c']", Attribute.of(List.of("a b", "c")));
+        expected.put("words=[a b, c,]", Attribute.of(List.of("a b", "c")));
+        expected.put("aside=(see below)", Attribute.of("(see below)"));
+        expected.put("unitSI:float64=2", Attribute.of(2.0));
         expected.put("empty=", Attribute.of(""));
         expected.put("large:uint64=18446744073709551615", Attribute.of(DataType.UINT64, -1L));
         expected.put(
@@ -115,7 +124,7 @@ class EditCommandTest {
         try (Series series = Series.open(path)) {
             Mesh e = series.iteration(0).mesh("E");
             expected.forEach((text, value) ->
-                    assertThat(e.attribute(text.split("[:=]", -1)[0])).as(text).isEqualTo(value));
+                    assertThat(e.attribute(text.split("[ :=]", -1)[0])).as(text).isEqualTo(value));
             assertThat(series.iterations())
                     .map(iteration ->
                             iteration.species("e").record("charge").attributes().get("macroWeighted"))
@@ -127,24 +136,27 @@ class EditCommandTest {
     void whatIsWrongStopsItBeforeAnythingChangesAndSoDoesADryRun() throws IOException {
         Path path = sample("run.h5");
         byte[] before = Files.readAllBytes(path);
-        Map.of(
-                        "--set meshes/B@x=1", "nothing matches 'meshes/B@x=1'; meshes has: E",
-                        "--unset meshes/E@unitSI", "the attributes there are",
-                        "--set meshes/E@order=256", "'256' is no value of uint8",
-                        "--set meshes/E@damping=1e40", "'1e40' is no value of float32",
-                        "--set meshes/E/x@unitSI=1,5", "'1,5' is no value of float64",
-                        "--set meshes/E@new=1,5", "ambiguous",
-                        "--set @author=me", "start it with /@",
-                        "--unset /@basePath", "must stay",
-                        "--remove /data/10", "drop them",
-                        "--drop 5", "no iteration is selected to drop; there are: 0, 10, 20")
-                .forEach((flags, message) -> {
-                    Child run = Cli.run(
-                            Stream.concat(Stream.of("edit", path, "--set", "@dt=7"), Stream.of(flags.split(" ", -1)))
-                                    .toArray());
-                    assertThat(run.err()).as(flags).contains(message);
-                    assertThat(run.status()).as(flags).isEqualTo(2);
-                });
+        """
+        --set meshes/B@x=1 | nothing matches 'meshes/B@x=1'; meshes has: E
+        --set /meshes/E@x=1 | starts without /
+        --unset meshes/E@unitSI | the attributes there are
+        --set meshes/E@order=256 | '256' is no value of uint8
+        --set meshes/E@damping=1e40 | '1e40' is no value of float32
+        --set meshes/E/x@unitSI=1,5 | '1,5' is no value of float64
+        --set meshes/E@new=1,5 | ambiguous
+        --set meshes/E@new=123456789012345678901 | is no value of int64
+        --set meshes/E/x@unit_SI=2 | is spelled unitSI
+        --set meshes/E@unitSI=2 | as in meshes/E/*@unitSI
+        --set meshes/E/x@gridSpacing=[1,2] | as in meshes/E@gridSpacing
+        --set @author=me | start it with /@
+        --set /@time=1 | start it with @
+        --unset /@basePath | must stay
+        --remove /data/10 | drop them
+        --drop 5 | no iteration is selected to drop; there are: 0, 10, 20
+        """.lines().map(line -> line.split(" \\| ", -1)).forEach(row ->
+                assertThat(assertRefused(path, "--set @dt=7 " + row[0], row[1])).isEqualTo(2));
+        assertRefused(path, "--drop 0: --iterations 10", "limits neither");
+        assertRefused(path, "--set /@author=me --iterations 10", "limits neither");
         assertThat(Cli.run(
                                 "edit",
                                 path,
@@ -160,9 +172,9 @@ class EditCommandTest {
                         .succeeded()
                         .lines())
                 .startsWith(
+                        "drop iteration 20",
                         "iteration 0: remove particles/e",
-                        "iteration 0: set meshes/E@order to uint8 3 (was 2)",
-                        "drop iteration 20")
+                        "iteration 0: set meshes/E@order to uint8 3 (was 2)")
                 .hasSize(4);
         assertThat(path).hasBinaryContent(before);
         assertThat(Cli.run("edit", directory.resolve("typo.h5"), "--set", "@dt=7")
@@ -172,12 +184,83 @@ class EditCommandTest {
     }
 
     @Test
+    void theLastOfSeveralSetsHoldsEvenIfItIsTheStoredValue() {
+        Path path = sample("run.h5");
+        assertThat(SeriesEdit.of(path)
+                        .withSet("meshes/*/*@unitSI=1e9", "/data/%T/meshes/E@order=5", "/data/10/meshes/E/x@unitSI=1")
+                        .run()
+                        .changes())
+                .isEqualTo(5);
+        try (Series series = Series.open(path)) {
+            assertThat(series.iterations())
+                    .map(iteration -> iteration.mesh("E").component("x").unitSI())
+                    .containsExactly(1e9, 1.0, 1e9);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run.h5", "run_%T.h5", "run.bp5", "run_%T.bp5", "run.zarr", "run_%T.zarr", "run.json"})
+    void aDryRunSaysWhatTheRealRunSaysAndTouchesNoFile(String name) throws IOException {
+        Path path = sample(name);
+        String flags = "--drop 0 --set /@author=me --remove particles/e/charge --unset meshes/E/x@unitSI";
+        Map<Path, Object> before = files();
+        assertRefused(path, flags + " --options {\"strict\":true}", "the option strict refuses");
+        Child dry = edit(path, flags + " --dry-run");
+        assertThat(files()).isEqualTo(before);
+        Series writer = Series.append(path);
+        try (writer) {
+            assertRefused(path, flags, "another writer");
+        }
+        Child real = edit(path, flags);
+        assertThat(dry.status()).isEqualTo(real.status()).isEqualTo(1);
+        assertThat(dry.err()).isEqualTo(real.err());
+        assertThat(dry.out()).contains(real.out().strip());
+    }
+
+    /** The content and the time of each file. */
+    private Map<Path, Object> files() throws IOException {
+        Map<Path, Object> files = new LinkedHashMap<>();
+        try (Stream<Path> all = Files.walk(directory)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                files.put(file, List.of(ByteBuffer.wrap(Files.readAllBytes(file)), Files.getLastModifiedTime(file)));
+            }
+        }
+        return files;
+    }
+
+    private static Child edit(Path path, String flags) {
+        return Cli.run(Stream.concat(Stream.of("edit", path), Stream.of(flags.split(" ", -1)))
+                .toArray());
+    }
+
+    /** Returns the status, which is that of a dry run too. */
+    private static int assertRefused(Path path, String flags, String message) {
+        Child real = edit(path, flags);
+        Child dry = edit(path, flags + " --dry-run");
+        assertThat(real.err()).as(flags).contains(message).isEqualTo(dry.err());
+        assertThat(real.status()).as(flags).isGreaterThan(1).isEqualTo(dry.status());
+        return real.status();
+    }
+
+    @Test
+    void aDiscardedRemovalDoesNotLetLaterStepsLoseTheAttribute() {
+        try (Series series = Series.edit(sample("run.bp5"))) {
+            Iteration first = series.editIteration(0);
+            first.mesh("E").removeAttribute("comment");
+            first.discard();
+            Iteration second = series.editIteration(10);
+            assertThatThrownBy(() -> second.mesh("E").removeAttribute("comment"))
+                    .hasMessageContaining("since iteration 0 has it");
+            second.discard();
+        }
+    }
+
+    @Test
     void whatStepsCannotShowToOtherReadersIsRefusedOrReported() {
         Path path = sample("run.bp5");
-        Child unset = Cli.run("edit", path, "--set", "@dt=7", "--unset", "meshes/E@comment", "--iterations", "0,20");
-        assertThat(unset.err()).contains("iteration 20, meshes/E", "since iteration 10 has it");
-        assertThat(Cli.run("edit", path, "--set", "meshes/E@order:int32=1").err())
-                .contains("keeps its type");
+        assertRefused(path, "--set @dt=7 --unset meshes/E@comment --iterations 0,20", "since iteration 10 has it");
+        assertRefused(path, "--set meshes/E@order:int32=1", "keeps its type");
+        assertRefused(path, "--set @dt=7 --set /@software:int32=1", "keeps its type");
         try (Series series = Series.open(path)) {
             assertThat(series.iteration(0).dt()).isEqualTo(1);
         }
@@ -185,6 +268,7 @@ class EditCommandTest {
         assertThat(Cli.run("edit", path, "--set", "meshes/E@some=1", "--iterations", "10")
                         .err())
                 .contains("other readers also show /data/meshes/E/some from iteration 20 on");
+        assertThat(edit(path, "--drop 0 --unset meshes/E@comment").succeeded()).contains("2 iterations edited");
     }
 
     @Test
@@ -228,6 +312,18 @@ class EditCommandTest {
             assertThat(series.iteration(1).mesh("E").component("x").unitSI()).isEqualTo(2);
             assertThat(series.iteration(1).mesh("E").attribute("fieldSmoothing"))
                     .isEqualTo(Attribute.of("0"));
+        }
+    }
+
+    @Test
+    void anEditAddsNoGroupThatWasMissingButKeepsThoseThatTheRootNames() {
+        Path path = sample("run.h5");
+        edit(path, "--set /@particlesPath=no_particles/").succeeded();
+        edit(path, "--remove meshes").succeeded();
+        try (Series series = Series.open(path)) {
+            Group top = series.iteration(0).group();
+            assertThat(top.childNames()).containsExactlyInAnyOrder("meshes", "particles");
+            assertThat(top.group("meshes").childNames()).isEmpty();
         }
     }
 

@@ -116,14 +116,19 @@ class EditKillTest {
     private static void kill(Path place, int afterMillis) throws IOException, InterruptedException {
         List<Object> command =
                 Child.java(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), EditKillTest.class, place);
-        Process process = new ProcessBuilder(command.stream().map(String::valueOf).toList())
+        Process process = new ProcessBuilder(
+                        command.stream().map(String::valueOf).toList())
                 .redirectErrorStream(true)
                 .start();
         try {
             // Ends the read below if the process hangs.
-            process.onExit().orTimeout(3, TimeUnit.MINUTES).whenComplete((ended, late) -> process.toHandle().destroyForcibly());
+            process.onExit()
+                    .orTimeout(3, TimeUnit.MINUTES)
+                    .whenComplete((ended, late) -> process.toHandle().destroyForcibly());
             assertThat(process.inputReader().readLine()).isEqualTo("editing");
-            assertThat(process.waitFor(afterMillis, TimeUnit.MILLISECONDS)).as("ended by itself").isFalse();
+            assertThat(process.waitFor(afterMillis, TimeUnit.MILLISECONDS))
+                    .as("ended by itself")
+                    .isFalse();
         } finally {
             process.destroyForcibly().waitFor();
         }
@@ -199,12 +204,16 @@ class EditKillTest {
             Iteration edited = series.iteration(10);
             assertThat(positionOf(edited).load().toDoubles()).containsExactly(10, edited.time(), 2, 3);
             assertThat(edited.meshes()).hasSize((int) edited.time());
-            assertThat(series.problems()).as("%s", path).noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
+            assertThat(series.problems())
+                    .as("%s", path)
+                    .noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
         }
         if (path.toString().endsWith(".zarr")) {
             Repair.run(path, Options.defaults());
             Path store = Path.of(path.toString().replace("%T", "10"));
-            assertThat(store.resolve("data")).isDirectoryContaining("glob:**/10").isDirectoryNotContaining("glob:**/00*");
+            assertThat(store.resolve("data"))
+                    .isDirectoryContaining("glob:**/10")
+                    .isDirectoryNotContaining("glob:**/00*");
         }
     }
 
@@ -219,11 +228,14 @@ class EditKillTest {
         }
         Child peer = Peers.run(Peers.CURRENT, "python", arguments.toArray());
         List<String> views = new ArrayList<>(List.of(("\n" + peer.out()).split("\n== ", -1)));
-        assertThat(peer.status()).as("%s%n%s", views.get(views.size() - 1), peer.err()).isZero();
+        assertThat(peer.status())
+                .as("%s%n%s", views.get(views.size() - 1), peer.err())
+                .isZero();
         views.remove(0);
         for (String name : chosen) {
             for (int mode = 0; mode < modes.length; mode++) {
-                List<String> own = views.subList(0, requireNonNull(states.get(name)).size());
+                List<String> own =
+                        views.subList(0, requireNonNull(states.get(name)).size());
                 Map<String, List<String>> first = byGroup(own.get(0));
                 Map<String, List<String>> second = byGroup(own.get(1));
                 assertThat(second.get("10")).anyMatch(line -> line.startsWith("/meshes/u float32"));
@@ -245,9 +257,11 @@ class EditKillTest {
     /** Returns the lines of each iteration by the name of its group. */
     private static Map<String, List<String>> byGroup(String view) {
         Map<String, List<String>> groups = new TreeMap<>();
-        view.lines().map(IN_ITERATION::matcher).filter(Matcher::matches).forEach(line -> groups.computeIfAbsent(
-                        line.group(1), key -> new ArrayList<>())
-                .add(line.group(2)));
+        view.lines()
+                .map(IN_ITERATION::matcher)
+                .filter(Matcher::matches)
+                .forEach(line -> groups.computeIfAbsent(line.group(1), key -> new ArrayList<>())
+                        .add(line.group(2)));
         return groups;
     }
 
@@ -257,7 +271,10 @@ class EditKillTest {
 
     private static List<Path> filesOf(Path place) throws IOException {
         try (Stream<Path> all = Files.walk(place)) {
-            return all.filter(Files::isRegularFile).map(place::relativize).sorted().toList();
+            return all.filter(Files::isRegularFile)
+                    .map(place::relativize)
+                    .sorted()
+                    .toList();
         }
     }
 }

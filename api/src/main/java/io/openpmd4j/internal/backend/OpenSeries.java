@@ -12,6 +12,7 @@ import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.StagedReplacement;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.RankTable;
+import io.openpmd4j.internal.storage.DryRunStorage;
 import io.openpmd4j.internal.storage.MeteredStorage;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.storage.WritableStorage;
@@ -80,8 +81,8 @@ public record OpenSeries(
         return toWrite(Locator.toWrite(path, options), options, append, rendezvous, false);
     }
 
-    /** Continues a series that is found as a reader finds it. */
-    public static OpenSeries toEdit(Path path, Options options) {
+    /** Continues a series that is found as a reader finds it. In a dry run, nothing of it changes. */
+    public static OpenSeries toEdit(Path path, Options options, boolean dryRun) {
         if (options.rank().count() > 1) {
             throw new UnsupportedFeatureException("a series is edited by one writer; open it without a rank")
                     .at(path.toString());
@@ -98,7 +99,12 @@ public record OpenSeries(
         Location output = Storages.isUrl(found.path())
                 ? Locator.toWrite(found.path(), options)
                 : found.through(Storages.toWrite(found.path()));
-        return toWrite(output, options, true, null, true);
+        if (!dryRun) {
+            return toWrite(output, options, true, null, true);
+        }
+        OpenSeries opened = toWrite(output.through(new DryRunStorage(output.storage())), options, true, null, true);
+        return new OpenSeries(
+                new DryRunBackend(opened.backend), opened.storage, opened.problems, opened.lock, opened.continued);
     }
 
     private static OpenSeries toWrite(

@@ -48,7 +48,12 @@ public record ChangeRule(
             throw new MisuseException(
                     "'" + text + "' sets no attribute; expected PATH@NAME=VALUE, such as meshes/E/x@unitSI=1e9");
         }
-        return of(text, text.substring(0, at), name, type, text.substring(equals + 1));
+        return of(
+                text,
+                text.substring(0, at),
+                name,
+                type,
+                text.substring(equals + 1).strip());
     }
 
     public static ChangeRule unset(String text) {
@@ -71,7 +76,7 @@ public record ChangeRule(
 
     private static ChangeRule of(
             String text, String path, @Nullable String attribute, @Nullable DataType type, @Nullable String value) {
-        String normal = NodePaths.normalize(path.strip());
+        String normal = NodePaths.normalize(path.strip().replaceFirst("^/data/%T", "/data/*"));
         List<String> names = normal.isEmpty() ? List.of() : List.of(normal.split("/", -1));
         if (!path.strip().startsWith("/")) {
             return new ChangeRule(text, "*", names, attribute, type, value);

@@ -12,7 +12,6 @@ import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what some rules do to each tree of a series, and notes which of them have matched. Removals come first, then sets. */
+/** Works out what some rules do to each tree of a series, and notes which of them have matched. Removals come first, then sets, of which the last holds. */
 public final class ChangeSet {
     private final List<ChangeRule> rules;
     private final Set<ChangeRule> matched = new HashSet<>();
@@ -69,7 +68,8 @@ public final class ChangeSet {
     public void requireAllMatched(Series series, boolean withRoot) {
         for (ChangeRule rule : rules) {
             if (!matched.contains(rule) && (withRoot || !rule.isOfRoot())) {
-                throw new MisuseException("nothing matches '" + rule + "'" + hints.getOrDefault(rule, ""))
+                throw new MisuseException("nothing matches '" + rule + "'"
+                                + hints.getOrDefault(rule, "; it names no iteration that is selected"))
                         .at(series.toString());
             }
         }
@@ -95,7 +95,7 @@ public final class ChangeSet {
                 add(rule, paths, plan);
             }
         }
-        return plan.changes;
+        return List.copyOf(plan.changes.values());
     }
 
     List<Change> planRoot(Series series, Nodes nodes) {
@@ -106,10 +106,11 @@ public final class ChangeSet {
                 && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
         for (ChangeRule rule : rules) {
             if (rule.isOfRoot()) {
+                requireNotMeantForIterations(rule, nodes, series);
                 add(rule, nodes.matching(rule.path(), isIteration.or(plan::isRemoved)), plan);
             }
         }
-        return plan.changes;
+        return List.copyOf(plan.changes.values());
     }
 
     /** One tree, with the changes to it so far. */
@@ -117,9 +118,8 @@ public final class ChangeSet {
         final Nodes nodes;
         final String place;
         final BiFunction<String, String, @Nullable Rule> standard;
-        final List<Change> changes = new ArrayList<>();
-        /** Paths of nodes, and {@code path@name} for attributes. */
-        final Set<String> removed = new HashSet<>();
+        /** By path, and for an attribute by path and name. */
+        final Map<List<String>, Change> changes = new LinkedHashMap<>();
 
         Plan(Nodes nodes, String place, BiFunction<String, String, @Nullable Rule> standard) {
             this.nodes = nodes;
@@ -128,43 +128,48 @@ public final class ChangeSet {
         }
 
         boolean isRemoved(String path) {
-            return removed.contains(path);
+            return changes.containsKey(List.of(path));
+        }
+
+        void set(ChangeRule rule, String path, String name, String text) {
+            Attribute stored = nodes.attributes(path).get(name);
+            Change earlier = changes.get(List.of(path, name));
+            Rule known = standard.apply(path, name);
+            try {
+                if (stored == null && rule.type() == null) {
+                    NewAttributes.requireMeant(nodes, path, name, standard);
+                }
+                Attribute value = ValueText.parse(
+                        text,
+                        rule.type(),
+                        earlier != null ? earlier.after() : stored,
+                        known == null ? null : known.form());
+                changes.put(List.of(path, name), new Change(path, name, stored, value));
+            } catch (MisuseException e) {
+                throw e.at(place + ", " + path + "@" + name);
+            }
         }
     }
 
     private void add(ChangeRule rule, Collection<String> paths, Plan plan) {
-        int before = plan.changes.size();
         String name = rule.attribute();
         for (String path : paths) {
             if (name == null) {
-                plan.removed.add(path);
-                plan.changes.add(new Change(path, null, null, null));
+                plan.changes.put(List.of(path), new Change(path, null, null, null));
+                matched.add(rule);
             } else if (rule.value() != null) {
-                Attribute stored = plan.isRemoved(path + "@" + name)
-                        ? null
-                        : plan.nodes.attributes(path).get(name);
-                Rule standard = plan.standard.apply(path, name);
-                try {
-                    plan.changes.add(new Change(
-                            path,
-                            name,
-                            stored,
-                            ValueText.parse(
-                                    rule.value(), rule.type(), stored, standard == null ? null : standard.form())));
-                } catch (MisuseException e) {
-                    throw e.at(plan.place + ", " + path + "@" + name);
-                }
+                plan.set(rule, path, name, rule.value());
+                matched.add(rule);
             } else {
                 plan.nodes.attributes(path).forEach((present, value) -> {
-                    if (ChangeRule.matches(name, present) && plan.removed.add(path + "@" + present)) {
-                        plan.changes.add(new Change(path, present, value, null));
+                    if (ChangeRule.matches(name, present)) {
+                        plan.changes.put(List.of(path, present), new Change(path, present, value, null));
+                        matched.add(rule);
                     }
                 });
             }
         }
-        if (plan.changes.size() > before) {
-            matched.add(rule);
-        } else if (!matched.contains(rule)) {
+        if (!matched.contains(rule)) {
             hints.computeIfAbsent(rule, unmatched -> hint(rule, paths, plan));
         }
     }
@@ -174,6 +179,9 @@ public final class ChangeSet {
             return "; the attributes there are: "
                     + Messages.list(
                             plan.nodes.attributes(paths.iterator().next()).keySet());
+        }
+        if (rule.isOfRoot() && rule.path().stream().anyMatch(Set.of("meshes", "particles")::contains)) {
+            return "; a path in each iteration starts without /, as in meshes/E";
         }
         for (int depth = rule.path().size() - 1; depth >= 0; depth--) {
             List<String> above = plan.nodes.matching(rule.path().subList(0, depth), plan::isRemoved);
@@ -191,6 +199,7 @@ public final class ChangeSet {
     private static void requireNotMeantForRoot(ChangeRule rule, DraftCheck standard, Nodes nodes, Iteration iteration) {
         String name = rule.attribute();
         if (name != null
+                && rule.type() == null
                 && rule.text().strip().startsWith("@")
                 && !name.equals("comment")
                 && standard.ruleForRoot(name) != null
@@ -198,6 +207,19 @@ public final class ChangeSet {
             throw new MisuseException("'" + rule + "' names an attribute of each iteration, but " + name
                             + " belongs to the root; start it with /@")
                     .at(iteration.series().toString());
+        }
+    }
+
+    private static void requireNotMeantForIterations(ChangeRule rule, Nodes nodes, Series series) {
+        String name = rule.attribute();
+        if (name != null
+                && rule.type() == null
+                && rule.path().isEmpty()
+                && Rules.TIME.contains(name)
+                && !nodes.attributes("").containsKey(name)) {
+            throw new MisuseException("'" + rule + "' names an attribute of the root, but " + name
+                            + " belongs to each iteration; start it with @")
+                    .at(series.toString());
         }
     }
 

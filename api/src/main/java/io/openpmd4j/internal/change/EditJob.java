@@ -2,11 +2,8 @@ package io.openpmd4j.internal.change;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
-import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.inspect.PlainTrees;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Encoding;
@@ -16,12 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One edit of a whole series. It first works out all changes by reading alone, and then tries them in edits that it discards,
- * so that a wrong pattern, a wrong value or a limit of the format stops it before anything changes.
- */
+/** One edit of a whole series. A dry run comes first, so that whatever is refused stops it before anything changes. */
 public final class EditJob implements Cloneable {
     /** One file is rewritten once for a batch of edits. The write buffer bounds their memory. */
     private static final int BATCH = 1 << 20;
@@ -59,108 +54,88 @@ public final class EditJob implements Cloneable {
 
     public Outcome run() {
         if (rules.isEmpty() && drop == null) {
-            throw new MisuseException("there is nothing to do; set, unset, remove or drop something")
-                    .at(path.toString());
+            throw misuse("there is nothing to do; set, unset, remove or drop something");
         }
+        if (iterations != null && rules.stream().allMatch(ChangeRule::isOfRoot)) {
+            throw misuse("a choice of iterations limits only the changes inside them, and there are none;"
+                    + " it limits neither those of the root nor what is dropped");
+        }
+        Series tried = Series.editDryRun(path, options.withBatch(1));
+        Outcome planned = run(tried, null, dryRun ? listener : change -> {});
+        if (dryRun) {
+            return planned;
+        }
+        int batch = tried.encoding() == Encoding.FILE ? 1 : BATCH;
+        return run(Series.edit(path, options.withBatch(batch).withFlushOnExit(false)), planned, listener);
+    }
+
+    /**
+     * Makes the changes and closes the series. The root comes last: it says how iterations are read, and a dry run cannot change that.
+     *
+     * @param planned null in the dry run
+     */
+    private Outcome run(Series series, @Nullable Outcome planned, Consumer<String> lines) {
         Outcome outcome = new Outcome();
         ChangeSet changes = new ChangeSet(rules);
-        boolean filePerIteration;
-        try (Series series = Series.open(path, options)) {
-            filePerIteration = series.encoding() == Encoding.FILE;
-            survey(series, changes, outcome, change -> {});
-            // Only now, so that nothing is listed of an edit that is refused.
-            if (dryRun) {
-                survey(series, changes, new Outcome(), listener);
-                return outcome;
-            }
-        }
-        Series series = Series.edit(
-                path, options.withBatch(filePerIteration ? 1 : BATCH).withFlushOnExit(false));
         try (series) {
-            for (Iteration iteration : series.iterations()) {
-                if (outcome.edited.contains(iteration.index())) {
-                    edit(series, iteration.index(), changes, false);
-                } else if (outcome.dropped.contains(iteration.index()) && series.encoding() == Encoding.VARIABLE) {
-                    tryDropped(series, iteration.index(), changes);
+            requireSelected(series);
+            if (drop != null) {
+                indicesOf(series).filter(drop).forEach(outcome.dropped::add);
+                series.removeIterations(outcome.dropped.toArray());
+                outcome.dropped
+                        .toList()
+                        .forEach(index -> lines.accept("drop iteration " + Long.toUnsignedString(index)));
+            }
+            for (long index : indicesOf(series).filter(this::isChosen).toArray()) {
+                // Reading an iteration would flush the batch, so the real run goes by the plan.
+                if (planned != null
+                        ? planned.edited.contains(index)
+                        : !due(series.iteration(index), changes).isEmpty()) {
+                    outcome.edited.add(index);
+                    for (Change change : edit(series, index, changes)) {
+                        outcome.changes++;
+                        lines.accept("iteration " + Long.toUnsignedString(index) + ": " + change.describe(""));
+                    }
                 }
             }
             if (changes.concernsRoot()) {
+                // A set is made even if it seems to change nothing, since earlier files may have another value.
                 series.editRoot(root -> changes.planRoot(series, Nodes.of(root)).forEach(change -> {
                     change.applyTo(root);
-                    listener.accept(change.describe("/"));
+                    outcome.changes++;
+                    lines.accept(change.describe("/"));
                 }));
             }
-            series.removeIterations(outcome.dropped.toArray());
-            outcome.dropped.toList().forEach(index -> listener.accept(dropping(index)));
-            for (long index : outcome.edited.toArray()) {
-                edit(series, index, changes, true);
+            if (planned == null) {
+                changes.requireAllMatched(series, true);
             }
         }
         outcome.problems.addAll(series.problems());
         return outcome;
     }
 
-    private void survey(Series series, ChangeSet changes, Outcome outcome, Consumer<String> lines) {
-        for (Change change : changes.planRoot(series, Nodes.of(series.root()))) {
-            // Earlier files may have another value than the one that is shown.
-            outcome.changes++;
-            lines.accept(change.describe("/"));
+    private void requireSelected(Series series) {
+        boolean noneToDrop = drop != null && indicesOf(series).noneMatch(drop);
+        if (noneToDrop || (iterations != null && indicesOf(series).noneMatch(this::isChosen))) {
+            throw misuse("no iteration is selected" + (noneToDrop ? " to drop" : "") + "; there are: "
+                    + Messages.indices(indicesOf(series).boxed().toList()));
         }
-        boolean selected = false;
-        for (Iteration iteration : series.iterations()) {
-            long index = iteration.index();
-            if (drop != null && drop.test(index)) {
-                outcome.dropped.add(index);
-                lines.accept(dropping(index));
-            } else if (iterations == null || iterations.test(index)) {
-                selected = true;
-                for (Change change : due(iteration, changes)) {
-                    outcome.edited.add(index);
-                    outcome.changes++;
-                    lines.accept(describe(index, change));
-                }
-            }
-        }
-        if ((iterations != null && !selected) || (drop != null && outcome.dropped.size() == 0)) {
-            throw new MisuseException("no iteration is selected"
-                            + (drop != null && outcome.dropped.size() == 0 ? " to drop" : "") + "; there are: "
-                            + Messages.indices(series.iterations().stream()
-                                    .map(Iteration::index)
-                                    .toList()))
-                    .at(series.toString());
-        }
-        if (drop != null && series.encoding() == Encoding.FILE && !PlainTrees.hasFilePerIteration(series)) {
-            throw new MisuseException("it is one file of a file-based series; delete it, or name the pattern with %T")
-                    .at(series.toString());
-        }
-        changes.requireAllMatched(series, true);
     }
 
-    private void edit(Series series, long index, ChangeSet changes, boolean commit) {
+    private boolean isChosen(long index) {
+        return (iterations == null || iterations.test(index)) && (drop == null || !drop.test(index));
+    }
+
+    private static LongStream indicesOf(Series series) {
+        return series.iterations().stream().mapToLong(Iteration::index);
+    }
+
+    private static List<Change> edit(Series series, long index, ChangeSet changes) {
         try (Iteration iteration = series.editIteration(index)) {
             List<Change> due = due(iteration, changes);
             due.forEach(change -> change.applyTo(iteration.group()));
-            if (commit) {
-                iteration.commit();
-                due.forEach(change -> listener.accept(describe(index, change)));
-            } else {
-                iteration.discard();
-            }
-        }
-    }
-
-    /** Later iterations may lose an attribute only once this one has, whether by an edit or by being dropped. */
-    private static void tryDropped(Series series, long index, ChangeSet changes) {
-        if (!changes.concerns(index)) {
-            return;
-        }
-        try (Iteration iteration = series.editIteration(index)) {
-            due(iteration, changes).stream()
-                    .filter(change -> change.after() == null)
-                    .forEach(change -> change.applyTo(iteration.group()));
-            iteration.discard();
-        } catch (MisuseException | UnsupportedFeatureException | DamagedDataException refusedLaterIfItMatters) {
-            // It goes anyway.
+            iteration.commit();
+            return due;
         }
     }
 
@@ -172,11 +147,7 @@ public final class EditJob implements Cloneable {
                         .toList();
     }
 
-    private static String describe(long index, Change change) {
-        return "iteration " + Long.toUnsignedString(index) + ": " + change.describe("");
-    }
-
-    private static String dropping(long index) {
-        return "drop iteration " + Long.toUnsignedString(index);
+    private MisuseException misuse(String message) {
+        return new MisuseException(message).at(path.toString());
     }
 }

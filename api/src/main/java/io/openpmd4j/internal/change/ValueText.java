@@ -9,23 +9,30 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the value of an attribute from text: a word, or a list of words in brackets. A word in double quotes is text. */
+/** Reads the value of an attribute from text: a word, or a list of words in brackets. A word in quotes is text. */
 final class ValueText {
-    private static final Pattern WHOLE = Pattern.compile("[+-]?\\d{1,19}");
+    private static final Pattern WHOLE = Pattern.compile("[+-]?\\d+");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
     private static final Pattern SPECIAL = Pattern.compile("(?i)[+-]?(nan|inf|infinity)");
     private static final Pattern ITEM = Pattern.compile("\\G\\s*(\"[^\"]*\"|'[^']*'|[^,]*?)\\s*(,|\\z)");
+    /** As NumPy prints a list. */
+    private static final Pattern SPACED_ITEM = Pattern.compile("\"[^\"]*\"|'[^']*'|[^\\s;]+");
 
     private final String text;
     private final boolean bracketed;
 
-    private ValueText(String text) {
+    private ValueText(String text, boolean list) {
         this.text = text;
-        bracketed = text.strip().startsWith("[") && text.strip().endsWith("]");
+        // Parentheses may also be part of a text.
+        bracketed = (text.startsWith("[") && text.endsWith("]"))
+                || (text.startsWith("(")
+                        && text.endsWith(")")
+                        && (list || split(inside(text)).stream().allMatch(ValueText::isNumber)));
     }
 
     /**
@@ -34,8 +41,8 @@ final class ValueText {
      */
     static Attribute parse(
             String text, @Nullable DataType named, @Nullable Attribute stored, @Nullable AttributeForm form) {
-        ValueText value = new ValueText(text);
         boolean list = form != null ? form.isList() : stored != null && stored.rank() > 0;
+        ValueText value = new ValueText(text, list);
         if (named != null) {
             return value.as(
                     named,
@@ -67,8 +74,8 @@ final class ValueText {
     }
 
     private Attribute inferred() {
-        List<String> words = bracketed ? items() : List.of(text.strip());
-        if (!bracketed && items().size() > 1 && items().stream().allMatch(ValueText::isNumber)) {
+        List<String> words = bracketed ? items() : List.of(text);
+        if (!bracketed && text.contains(",") && items().stream().allMatch(ValueText::isNumber)) {
             throw new MisuseException("'" + text
                     + "' is ambiguous; write a list in brackets, a fraction with a point, or text in double quotes");
         }
@@ -89,9 +96,9 @@ final class ValueText {
         if (type == DataType.STRING) {
             return list
                     ? Attribute.of(items().stream().map(ValueText::unquoted).toList())
-                    : Attribute.of(text.matches("\"[^\"]*\"") ? unquoted(text) : text);
+                    : Attribute.of(unquoted(text));
         }
-        List<String> words = list || bracketed || type.isComplex() ? items() : List.of(text.strip());
+        List<String> words = list || bracketed || type.isComplex() ? items() : List.of(text);
         if (type.isComplex() && words.size() % 2 != 0) {
             throw new MisuseException("'" + text + "' does not have a real and an imaginary part for each " + type);
         }
@@ -111,13 +118,24 @@ final class ValueText {
     }
 
     private List<String> items() {
-        String inner = bracketed ? text.strip().substring(1, text.strip().length() - 1) : text;
+        return split(bracketed ? inside(text) : text);
+    }
+
+    private static String inside(String bracketed) {
+        return bracketed.substring(1, bracketed.length() - 1);
+    }
+
+    private static List<String> split(String list) {
+        List<String> spaced =
+                SPACED_ITEM.matcher(list).results().map(MatchResult::group).toList();
+        if (spaced.stream().allMatch(word -> isNumber(word) || !unquoted(word).equals(word))) {
+            return spaced;
+        }
         List<String> words = new ArrayList<>();
-        for (Matcher item = ITEM.matcher(inner); !inner.isBlank() && item.find(); ) {
+        // A comma may follow the last item.
+        for (Matcher item = ITEM.matcher(list.strip());
+                item.find() && !item.group().isEmpty(); ) {
             words.add(item.group(1));
-            if (item.group(2).isEmpty()) {
-                break;
-            }
         }
         return words;
     }

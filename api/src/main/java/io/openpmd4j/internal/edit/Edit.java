@@ -115,6 +115,11 @@ public final class Edit {
         }
     }
 
+    /** Ends the edit without a commit. */
+    public void discard() {
+        editor.forgetRemovals(scope);
+    }
+
     /** Prepares a dataset for the caller's boxes. */
     public void startOverwriting(DraftNode dataset, Box first) {
         Changes changes = dataset.changes();

@@ -34,6 +34,7 @@ public final class Editor {
     public Edit ofIteration(long index) {
         Scope scope = Scope.iteration(index);
         handler.settle(scope);
+        forgetRemovals(scope);
         backend.requireEditable(scope);
         return backend.inspect(scope, "", view -> {
             String name = NodePaths.name(view.prefix());
@@ -82,11 +83,13 @@ public final class Editor {
         IndexSet removed = removals.computeIfAbsent(List.of(path, name), key -> new IndexSet());
         while (before.isPresent() && !removed.contains(before.getAsLong())) {
             Scope earlier = Scope.iteration(before.getAsLong());
-            if (backend.inspect(
-                    earlier,
-                    path,
-                    view -> view.kind(path) != Tree.Kind.ABSENT
-                            && view.attributes(path).containsKey(name))) {
+            // A dry run still reads what it has removed.
+            if (backend.iterations().contains(earlier.index())
+                    && backend.inspect(
+                            earlier,
+                            path,
+                            view -> view.kind(path) != Tree.Kind.ABSENT
+                                    && view.attributes(path).containsKey(name))) {
                 throw new UnsupportedFeatureException(
                         "in the variable encoding other readers would go on showing the attribute "
                                 + name + ", since iteration " + Long.toUnsignedString(earlier.index())
@@ -95,6 +98,11 @@ public final class Editor {
             before = backend.inspect(earlier, "", ScopeView::inheritsFrom);
         }
         removed.add(scope.index());
+    }
+
+    /** Forgets which attributes were removed from an iteration. Later edits then look at what it has stored. */
+    void forgetRemovals(Scope scope) {
+        removals.values().forEach(removed -> removed.remove(scope.index(), scope.index()));
     }
 
     private static boolean isIteration(String path) {

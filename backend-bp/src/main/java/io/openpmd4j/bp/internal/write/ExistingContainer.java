@@ -59,7 +59,7 @@ public final class ExistingContainer implements AutoCloseable {
         }
         steps.close();
         throw new UnsupportedFeatureException((steps instanceof Bp4Steps ? "BP4" : "BP3")
-                + " is only read; convert the series to .bp5 to continue it");
+                + " is only read; convert the series to .bp5 to continue or edit it");
     }
 
     public Bp5Steps steps() {

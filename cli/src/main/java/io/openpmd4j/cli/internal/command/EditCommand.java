@@ -35,7 +35,7 @@ public final class EditCommand implements Subcommand {
     @Option(names = "--drop", paramLabel = "LIST", description = "Delete these iterations.")
     private List<String> drops = new ArrayList<>();
 
-    @Option(names = "--dry-run", description = "List the changes, and make none.")
+    @Option(names = "--dry-run", description = "List the changes or refuse them, and make none.")
     private boolean dryRun;
 
     @Override
