@@ -23,7 +23,16 @@ import org.openqa.selenium.logging.LogEntry;
 
 /** Drives the viewer's page in the Chromium that is on the PATH. It resolves no name, so it reaches only loopback. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** Only a test that fails waits this long. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** A panel whose size has changed is drawn, and perhaps read again, between two frames. */
+    private static final String IS_SETTLED = """
+            const busy = '.panel:not([aria-busy=false]), .figures[aria-busy=true]';
+            const look = () => document.querySelector('.panel') && !document.querySelector(busy);
+            const before = look();
+            requestAnimationFrame(() => requestAnimationFrame(() => arguments[0](Boolean(before && look()))));
+            """;
 
     final ChromeDriver driver;
 
@@ -40,7 +49,13 @@ final class Browser implements AutoCloseable {
                         "--disable-component-update",
                         "--no-proxy-server",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+                .setExperimentalOption(
+                        "prefs",
+                        Map.of(
+                                "download.default_directory",
+                                downloads.toString(),
+                                "profile.default_content_setting_values.automatic_downloads",
+                                1));
         if (System.getProperty("user.name").equals("root")) {
             // Chromium does not start as root otherwise.
             options.addArguments("--no-sandbox");
@@ -48,8 +63,10 @@ final class Browser implements AutoCloseable {
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver"))
+                        .withTimeout(PATIENCE)
                         .build(),
                 options);
+        driver.manage().timeouts().scriptTimeout(PATIENCE);
     }
 
     void open(Object address) {
@@ -59,9 +76,7 @@ final class Browser implements AutoCloseable {
 
     /** Waits until there are panels, and none is busy. */
     void settle() {
-        await(() -> !all(".panel").isEmpty()
-                && all(".panel:not([aria-busy=false]), .figures[aria-busy=true]:not([hidden])")
-                        .isEmpty());
+        await(() -> Boolean.TRUE.equals(driver.executeAsyncScript(IS_SETTLED)));
     }
 
     void await(BooleanSupplier condition) {
@@ -84,6 +99,13 @@ final class Browser implements AutoCloseable {
 
     String text(String selector) {
         return one(selector).getText();
+    }
+
+    /** Returns what a function in JavaScript gives for each element, in one call. */
+    List<String> each(String selector, String function) {
+        String script = "return Array.from(document.querySelectorAll(arguments[0]), " + function + ")";
+        return ((List<?>) driver.executeScript(script, selector))
+                .stream().map(String::valueOf).toList();
     }
 
     /** Clicks the button or the option with a text. */

@@ -17,6 +17,7 @@ import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.testdata.Peers;
 import io.openpmd4j.viewer.Viewer;
 import java.io.File;
+import java.io.FileFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
@@ -35,7 +37,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
 
 /** Uses the viewer in a browser, and holds its numbers against those of the commands. */
 @Tag(Peers.TAG)
@@ -106,8 +107,7 @@ class ViewerPageTest {
 
     @Test
     void aDraggedBoxSelectsInEveryPanelOfTheSpecies() throws IOException {
-        List<String> whole = commandOf(".particles");
-        assertSameRows(savedCsv(".particles"), run("export", whole));
+        assertIsExported(".particles", "-q", "z,uz");
 
         browser.click(".field", "electrons");
         browser.click(".panel:first-child [aria-label=Across]", "x");
@@ -118,7 +118,8 @@ class ViewerPageTest {
         filters.addAll(selected.subList(8, 12));
         long count = rows(run("export", filters)).size();
         assertThat(count).isBetween(100L, PARTICLES - 100L);
-        assertThat(browser.text(".panel:first-child .readout")).startsWith("%,d of 3,000".formatted(count));
+        assertThat(browser.text(".panel:first-child .readout"))
+                .startsWith(String.format(Locale.ROOT, "%,d of 3,000", count));
         assertFiguresAreThoseOfStats(".panel:first-child", filters);
 
         browser.click(".panel:first-child", "Track");
@@ -135,7 +136,52 @@ class ViewerPageTest {
         browser.pointAt(".field", 0.5, 0.5).click().perform();
         browser.await(() -> !browser.all(".history").isEmpty());
         browser.settle();
-        assertSameRows(savedCsv(".history"), run("export", commandOf(".history")));
+        assertIsExported(".history", "--probe", "--probe", "--probe");
+    }
+
+    @Test
+    void derivedFieldsHaveTheNumbersOfTheirCommands() throws IOException {
+        browser.click(".field", "envelope");
+        assertIsExported(".field", "meshes/E/x", "--envelope", "--along", "z");
+
+        browser.click(".field", "|E|");
+        browser.click(".field", "∫ dy");
+        assertIsExported(".field", "meshes/E", "--project", "y");
+
+        browser.click(".field", "Stats");
+        browser.click(".field", "stats of mesh");
+        browser.click(".field", "energy");
+        assertIsExported(".history", "meshes/E", "--history", "energy");
+        assertThat(browser.one(".history [aria-label='Upper limit']").getDomProperty("placeholder"))
+                .endsWith("J");
+    }
+
+    @Test
+    void slicesAndAHistoryAgainstAFigureHaveTheNumbersOfTheirCommands() throws IOException {
+        browser.click(".particles", "slices");
+        assertIsExported(".particles", "-q", "z", "--slices", "emittance.x");
+
+        browser.click(".particles", "Stats");
+        browser.click(".particles .figures", "emittance.y");
+        browser.click(".history [aria-label=Against]", "z.mean");
+        assertIsExported(".history", "--history", "emittance.y", "--against", "z.mean");
+    }
+
+    @Test
+    void aLimitTakesAUnitAndLeavesTheOtherEndToTheData() {
+        String upper = ".field [aria-label='Upper limit']";
+        browser.one(upper).sendKeys("5 um", Keys.ENTER);
+        browser.await(() -> !browser.all(upper + ":invalid").isEmpty());
+        assertThat(browser.one(upper).getDomProperty("validationMessage")).contains("does not fit a quantity in V/m");
+
+        browser.one(upper).sendKeys(Keys.chord(Keys.CONTROL, "a"), "5 GV/m", Keys.ENTER);
+        browser.await(() -> "5 GV/m".equals(browser.one(upper).getDomProperty("placeholder")));
+        String last = commandOf(".field").toString();
+        assertThat(last).containsPattern("--limits=1\\d{9}[.\\d]*:5000000000]");
+        browser.press(Keys.HOME);
+        assertThat(commandOf(".field").toString().replace("-i, 0", "-i, 20"))
+                .isNotEqualTo(last)
+                .endsWith(":5000000000]");
     }
 
     @Test
@@ -143,6 +189,8 @@ class ViewerPageTest {
         browser.press(Keys.ARROW_LEFT);
         assertThat(browser.text("#when")).startsWith("iteration 10");
         assertThat(browser.text(".particles .remark")).isEqualTo("This iteration has no species electrons.");
+        // A button that was clicked leaves Space to the page.
+        browser.click(".field", "1:1");
         browser.press(" ");
         browser.await(() -> browser.text("#play").equals("Play"));
         assertThat(browser.text("#when")).startsWith("iteration 20");
@@ -190,17 +238,25 @@ class ViewerPageTest {
         assertThat(ImageIO.read(saved(".field", "PNG").toFile()).getWidth()).isGreaterThan(300);
     }
 
+    private static void assertIsExported(String panel, String... arguments) throws IOException {
+        List<String> command = commandOf(panel);
+        assertThat(command).containsSubsequence(arguments);
+        assertSameRows(savedCsv(panel), run("export", command));
+    }
+
     private void assertFiguresAreThoseOfStats(String panel, List<String> command) throws IOException {
         browser.click(panel, "Stats");
         List<String> arguments = new ArrayList<>(command);
         arguments.add("--json");
         JsonNode stats = new ObjectMapper().readTree(run("stats", arguments));
-        List<WebElement> rows = browser.all(panel + " .figures button");
+        List<String> rows =
+                browser.each(panel + " .figures button", "row => `${row.firstChild.textContent} ${row.title}`");
         assertThat(rows).hasSizeGreaterThan(5);
-        for (WebElement row : rows) {
-            String name = row.getDomProperty("innerText").split("\\s")[0];
-            double shown = Double.parseDouble(row.getDomAttribute("title").split(" ")[0]);
-            assertThat(shown).as(name).isEqualTo(stats.findValue(name).asDouble(Double.NaN));
+        for (String row : rows) {
+            String[] words = row.split(" ", -1);
+            assertThat(Double.valueOf(words[1]))
+                    .as(words[0])
+                    .isEqualTo(Double.valueOf(stats.findValue(words[0]).asDouble(Double.NaN)));
         }
     }
 
@@ -227,8 +283,10 @@ class ViewerPageTest {
         File folder = downloads.toFile();
         Arrays.stream(folder.listFiles()).forEach(File::delete);
         browser.click(panel, button);
-        browser.await(() -> folder.list().length == 1 && folder.list()[0].matches("(?i).*\\." + button));
-        return folder.listFiles()[0].toPath();
+        // A download has other names until it is whole.
+        FileFilter isWhole = each -> each.getName().matches("(?i).*\\." + button) && each.length() > 0;
+        browser.await(() -> folder.listFiles(isWhole).length == 1);
+        return folder.listFiles(isWhole)[0].toPath();
     }
 
     /** The rows may come in another order, and a coordinate may be rounded otherwise. */
@@ -242,7 +300,8 @@ class ViewerPageTest {
         for (int i = 0; i < actual.size(); i++) {
             assertThat(actual.get(i)[0]).isCloseTo(expected.get(i)[0], withinPercentage(1e-8));
             assertThat(actual.get(i)[1]).isCloseTo(expected.get(i)[1], withinPercentage(1e-8));
-            assertThat(actual.get(i)[2]).isEqualTo(expected.get(i)[2]);
+            int last = expected.get(i).length - 1;
+            assertThat(actual.get(i)).hasSize(last + 1).endsWith(expected.get(i)[last]);
         }
     }
 
@@ -265,6 +324,10 @@ class ViewerPageTest {
                 .setUnitSI(1e9)
                 .setPosition(0.5, 0, 0)
                 .store(random.doubles(40 * 5 * 30, 1, 9).toArray());
+        e.createComponent("y", DataType.FLOAT64, 40, 5, 30)
+                .setUnitSI(1e9)
+                .setPosition(0, 0.5, 0)
+                .store(random.doubles(40 * 5 * 30, -90, 90).toArray());
         iteration
                 .createMesh("named", Grid.cartesian("x"))
                 .createScalar(DataType.FLOAT64, 3)

@@ -42,6 +42,19 @@ public final class Viewer implements AutoCloseable {
      * @param port 0 for a free one
      */
     public static Viewer start(Path series, Options options, int port) {
+        return start(series, options, "", port);
+    }
+
+    /**
+     * Opens a series with options as {@link Options#parse} reads them. The commands that the page offers repeat these.
+     *
+     * @param port 0 for a free one
+     */
+    public static Viewer start(Path series, String options, int port) {
+        return start(series, Options.parse(options), options, port);
+    }
+
+    private static Viewer start(Path series, Options options, String optionsText, int port) {
         if (port < 0 || port > 0xffff) {
             throw new MisuseException("a port lies between 0 and 65535, not at " + port);
         }
@@ -52,7 +65,7 @@ public final class Viewer implements AutoCloseable {
         }
         Follower follower = Follower.open(series, options, Duration.ZERO);
         try {
-            return new Viewer(follower, new PageServer(port, Queries.about(follower)));
+            return new Viewer(follower, new PageServer(port, Queries.about(follower, optionsText)));
         } catch (RuntimeException e) {
             follower.close();
             throw e;

@@ -3,6 +3,7 @@ package io.openpmd4j.viewer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
@@ -77,6 +78,9 @@ class QueriesTest {
         try (Client client = serve(QueriesTest::counting)) {
             assertThat(client.ask("field", "{'iteration':'0','mesh':'E'}").text("/note"))
                     .isEqualTo("This iteration has no mesh E.");
+            assertThat(client.ask("field", "{'iteration':'0','mesh':'rho','component':'x'}")
+                            .text("/note"))
+                    .isEqualTo("This iteration has no component rho/x.");
             assertThat(client.ask("particles", "{'iteration':'0','species':'e'}")
                             .text("/note"))
                     .isEqualTo("This iteration has no species e.");
@@ -132,6 +136,49 @@ class QueriesTest {
             assertThat(later.text("/restarts")).isEqualTo("1");
             assertThat(client.ask("iteration", "{'iteration':'1'}").text("/seconds"))
                     .isEqualTo("5.0");
+        }
+    }
+
+    @Test
+    void aHistoryGrowsWithItsSeriesAndForgetsWhatARestartDrops() {
+        try (Client client = serve(QueriesTest::counting)) {
+            String request = "{'mesh':'rho','group':'integral','restarts':%d}";
+            assertThat(client.ask("history", request.formatted(0)).arrays().get(1))
+                    .containsExactly(276);
+            client.ask("series", "{'follow':true}");
+            try (Series series = Series.append(directory.resolve("s.h5"))) {
+                Iteration next = series.createIteration(1);
+                counting(next);
+                next.commit();
+            }
+            client.ask("series", "{'follow':true}");
+            assertThat(client.ask("history", request.formatted(0)).arrays().get(1))
+                    .containsExactly(276, 276);
+            try (Series series = Series.append(directory.resolve("s.h5"))) {
+                series.truncateAfter(0);
+                Iteration again = series.createIteration(1);
+                again.createMesh("rho", Grid.cartesian("x"))
+                        .createScalar(DataType.FLOAT64, 2)
+                        .store(new double[] {3, 4});
+                again.commit();
+            }
+            assertThat(client.ask("series", "{'follow':true}").text("/restarts"))
+                    .isEqualTo("1");
+            assertThat(client.ask("history", request.formatted(1)).arrays().get(1))
+                    .containsExactly(276, 7);
+        }
+    }
+
+    @Test
+    void aSeriesWithoutIterationsHasATreeAndCommandsRepeatTheOptions() {
+        Path file = directory.resolve("empty.h5");
+        Series.create(file).close();
+        try (Client client = new Client(Viewer.start(file, "threads = 1", 0))) {
+            assertThat(client.ask("node", "{'path':''}").header().findValuesAsText("name"))
+                    .contains("openPMD");
+            assertThat(client.ask("series", "{}").header().get("arguments"))
+                    .map(JsonNode::asText)
+                    .containsExactly(file.toString(), "--options", "threads = 1");
         }
     }
 

@@ -32,7 +32,7 @@ export class App {
   contents = {};
 
   constructor(state, series) {
-    Object.assign(this, { state, series });
+    Object.assign(this, { state, series, colourMaps: series.colourMaps });
     state.iteration = series.iterations.includes(state.iteration) ? state.iteration : series.start;
     state.follow ||= series.iterations.length === 0;
     state.panels = state.panels.filter((panel) => KINDS.has(panel.kind));

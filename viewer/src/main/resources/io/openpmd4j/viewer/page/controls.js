@@ -60,21 +60,18 @@ export function slider(description, changed) {
   return { element: labelled(description, input, output), update };
 }
 
-/** An empty field gives nothing. */
-export function number(description, changed) {
-  const input = element("input", { type: "text", spellcheck: false });
-  input.onchange = () => {
-    const value = input.value.trim() === "" ? undefined : Number(input.value.replace("−", "-"));
-    input.ariaInvalid = String(value !== undefined && !Number.isFinite(value));
-    if (input.ariaInvalid === "false") {
-      changed(value);
-    }
+/** A line of text. Its `onChange` may resolve with a message that says what is wrong. */
+export function entry(description, changed) {
+  const input = element("input", { type: "text", spellcheck: false, oninput: () => input.setCustomValidity("") });
+  input.onchange = async () => {
+    input.setCustomValidity((await changed(input.value.trim())) ?? "");
+    input.reportValidity();
   };
   const update = ({ value, placeholder }) => {
-    const short = (each) => (each === undefined ? "" : d3.format(".3~g")(each).replace("−", "-"));
-    input.placeholder = short(placeholder);
+    input.placeholder = placeholder;
     if (document.activeElement !== input) {
-      Object.assign(input, { value: short(value), ariaInvalid: "false" });
+      input.value = value;
+      input.setCustomValidity("");
     }
   };
   return { element: labelled(description, input), update };

@@ -1,5 +1,6 @@
-import { coordinateOf, edgesOf, indexAt, sampleAt } from "./axis.js";
+import { coordinateOf, indexAt, sampleAt } from "./axis.js";
 import { button, choice, slider } from "./controls.js";
+import * as chosen from "./field-choice.js";
 import { Panel } from "./panel.js";
 import { fieldName, recordChoice } from "./records.js";
 import { formatOnAxis } from "./units.js";
@@ -9,60 +10,99 @@ const PIXEL_STEP = 32;
 
 /** A line or a plane of a mesh. */
 export class FieldPanel extends Panel {
-  figuresQuery = "fieldFigures";
+  #sized = {};
 
+  /** The last frame that described the mesh. Controls outlive a picture that fails, so that a choice can be taken back. */
+  #known = {};
+
+  /** A picture that has all its samples is not read again for another size. */
   question(iteration) {
+    const request = chosen.choiceOf(this.state);
+    const key = JSON.stringify(request);
     const pixels = this.plot.pixels.map((size) => size - (size % PIXEL_STEP));
-    return ["field", { ...this.#choice(), iteration, pixels }];
+    const fits = this.shown?.axes.every((axis, side) => axis.blocks === axis.length && axis.length <= pixels[side]);
+    this.#sized = fits && key === this.#sized.key ? this.#sized : { key, pixels };
+    return ["field", { ...request, iteration, pixels: this.#sized.pixels }];
   }
 
-  #choice() {
-    const { mesh, component, axes, slices, window, angle, mode, part } = this.state;
-    return { mesh, component, axes, slices, window, angle, mode, part };
+  figuresQuestion(iteration) {
+    const group = this.#group;
+    return ["fieldFigures", { ...(group === "drawn" ? chosen.choiceOf : chosen.wholeOf)(this.state), group, iteration }];
+  }
+
+  get #group() {
+    const { group = "drawn" } = this.state;
+    return group === "laser" && !this.#known.laserAxis ? "drawn" : group;
   }
 
   choices() {
     const { state } = this;
-    // Controls outlive a picture that fails, so that the choice can be taken back.
-    this.known = this.frame?.grid ? this.frame : this.known;
-    const { grid = [], axes = [], modes, complex } = this.known ?? {};
+    this.#known = this.frame?.grid ? this.frame : this.#known;
+    const { grid = [], axes = [], levels, modes, complex, laserAxis } = this.#known;
     const labels = grid.map((axis) => axis.label);
     const planes = d3.cross(labels, labels).filter(([across, up]) => across !== up);
-    const degrees = Math.round(((state.angle ?? 0) * 180) / Math.PI);
+    const hidden = grid.filter((axis) => axis.projected || (axis.index !== undefined && axis.length > 1));
     return [
       recordChoice(this),
+      complex && this.#valuesBy("Part", "part", "magnitude", "real", "imaginary"),
+      laserAxis && this.#valuesBy("Laser", "laser", "field", "envelope", "spectrum"),
       labels.length > 1 && {
         name: "Axes",
         make: choice,
         options: [...planes.map((pair) => [pair, pair.join(" – ")]), ...labels.map((each) => [[each], `along ${each}`])],
         value: axes.map((axis) => axis.label),
-        onChange: (chosen) => this.change({ axes: chosen }),
+        onChange: (pair) => this.change({ axes: pair }),
       },
-      ...grid.filter((axis) => axis.index !== undefined && axis.length > 1).map((axis) => this.#sliceOn(axis)),
-      modes > 0 && {
+      ...hidden.flatMap((axis) => [!axis.projected && this.#sliceOn(axis), this.#projectionAlong(axis)]),
+      ...(modes > 0 ? this.#modeChoices(modes) : []),
+      levels > 1 && this.#regridBy("Levels", "levels", "Overlay the finer levels"),
+      state.window && { name: "Zoom out", make: button, title: "Show the whole mesh", onChange: () => this.reset() },
+      state.figures && {
+        name: "Stats of",
+        make: choice,
+        options: [["drawn", "stats of picture"], ["mesh", "stats of mesh"], ...(laserAxis ? [["laser", "stats of laser"]] : [])],
+        value: this.#group,
+        onChange: (group) => this.change({ group }),
+      },
+    ];
+  }
+
+  #valuesBy(name, key, usual, ...others) {
+    return {
+      name,
+      make: choice,
+      options: [[undefined, usual], ...others.map((each) => [each, each])],
+      value: this.state[key],
+      onChange: (value) => this.change({ [key]: value, limits: undefined }),
+    };
+  }
+
+  /** On another grid, the indices of slices and windows would mean other places. */
+  #regridBy(name, key, title) {
+    const onChange = (on) => this.change({ [key]: on, slices: undefined, window: undefined });
+    return { name, make: button, title, pressed: Boolean(this.state[key]), onChange };
+  }
+
+  #modeChoices(modes) {
+    const { state } = this;
+    return [
+      {
         name: "Mode",
         make: choice,
-        options: [[null, "all modes"], ...d3.range(modes).map((mode) => [mode, `mode ${mode}`])],
-        value: state.mode ?? null,
+        options: [[undefined, "all modes"], ...d3.range(modes).map((mode) => [mode, `mode ${mode}`])],
+        value: state.mode,
         onChange: (mode) => this.change({ mode }),
       },
-      modes > 0 && {
+      !state.cartesian && {
         name: "Angle",
         label: "θ",
         make: slider,
         max: 180,
-        value: degrees,
-        text: `${degrees}°`,
+        value: chosen.degreesOf(state),
+        text: `${chosen.degreesOf(state)}°`,
         onChange: (value) => this.change({ angle: (value * Math.PI) / 180 }),
       },
-      complex && {
-        name: "Part",
-        make: choice,
-        options: ["magnitude", "real", "imaginary"].map((part) => [part, part]),
-        value: state.part ?? "magnitude",
-        onChange: (part) => this.change({ part, limits: undefined }),
-      },
-      state.window && { name: "Zoom out", make: button, title: "Show the whole mesh", onChange: () => this.reset() },
+      this.#regridBy("Cartesian", "cartesian", "Show the volume, in x, y and z"),
     ];
   }
 
@@ -80,11 +120,24 @@ export class FieldPanel extends Panel {
     };
   }
 
+  #projectionAlong({ label }) {
+    const { projected = [] } = this.state;
+    return {
+      name: `∫ d${label}`,
+      make: button,
+      title: `Integrate along ${label}, in place of a slice`,
+      pressed: projected.includes(label),
+      onChange: (on) =>
+        this.change({ projected: on ? [...projected, label] : projected.filter((each) => each !== label), limits: undefined }),
+    };
+  }
+
+  #subject() {
+    return [this.shown.name, ...chosen.wholeInWords(this.state, this.shown), ...chosen.slicesInWords(this.shown)];
+  }
+
   title() {
-    const slices = this.shown.grid
-      .filter((axis) => axis.index !== undefined)
-      .map((axis) => `${axis.label} = ${formatOnAxis(coordinateOf(axis, axis.index), axis)}`);
-    return [this.shown.name, ...slices, this.app.timeline.describe(this.iteration)].join(", ");
+    return [...this.#subject(), this.app.timeline.describe(this.iteration)].join(", ");
   }
 
   hint() {
@@ -97,12 +150,16 @@ export class FieldPanel extends Panel {
     return shifted && this.shown.axes.length === 2 ? "line" : super.shapeOfDrag();
   }
 
+  /** Returns the axes that are drawn, as they are without a zoom. */
+  #wholeAxes() {
+    return this.shown.axes.map(({ label }) => this.shown.grid.find((axis) => axis.label === label));
+  }
+
   drag(from, to, shifted) {
-    const { axes, grid } = this.shown;
-    const whole = axes.map(({ label }) => grid.find((axis) => axis.label === label));
+    const whole = this.#wholeAxes();
     if (this.shapeOfDrag(shifted) === "line") {
       const indices = (point) => whole.map((axis, side) => indexAt(axis, point[side]));
-      this.app.showBeside({ ...this.#choice(), kind: "profile", from: indices(from), to: indices(to) });
+      this.app.showBeside({ ...chosen.choiceOf(this.state), kind: "profile", from: indices(from), to: indices(to) });
     } else {
       const ends = whole.map((axis, side) => [axis.label, d3.extent([from, to], (end) => sampleAt(axis, end[side]))]);
       this.change({ window: Object.fromEntries(ends) });
@@ -110,57 +167,48 @@ export class FieldPanel extends Panel {
   }
 
   outline() {
-    const profile = this.app.state.panels.find((panel) => panel.kind === "profile" && panel.mesh === this.state.mesh);
-    const { axes, grid } = this.shown;
-    if (!profile || axes.length < 2 || JSON.stringify(profile.axes) !== JSON.stringify(this.state.axes)) {
+    const profile = this.app.state.panels.find((panel) => panel.kind === "profile");
+    const planeOf = (state) => JSON.stringify({ ...chosen.choiceOf(state), window: undefined });
+    if (!profile || this.shown.axes.length < 2 || planeOf(profile) !== planeOf(this.state)) {
       return [];
     }
-    const whole = axes.map(({ label }) => grid.find((axis) => axis.label === label));
+    const whole = this.#wholeAxes();
     return ["line", ...[profile.from, profile.to].map((end) => whole.map((axis, side) => coordinateOf(axis, end[side])))];
   }
 
   click(values) {
-    const { axes, grid } = this.shown;
-    const coordinates = grid.map((axis) => {
-      const side = axes.findIndex(({ label }) => label === axis.label);
-      return [axis, coordinateOf(axis, axis.index ?? sampleAt(axis, values[side]))];
-    });
-    const probe = coordinates.flatMap(([axis, value]) => ["--probe", `${axis.label}=${value}`]);
+    const { state, shown } = this;
+    const coordinates = shown.grid
+      .filter((axis) => !axis.projected)
+      .map((axis) => {
+        const side = shown.axes.findIndex(({ label }) => label === axis.label);
+        return [axis, coordinateOf(axis, axis.index ?? sampleAt(axis, values[side]))];
+      });
+    const place = coordinates.map(([axis, value]) => `${axis.label} = ${formatOnAxis(value, axis)}`);
     this.app.showBeside({
-      ...this.#choice(),
+      ...chosen.choiceOf(state),
       kind: "history",
       point: Object.fromEntries(coordinates.map(([axis, value]) => [axis.label, value])),
-      where: coordinates.map(([axis, value]) => `${axis.label} = ${formatOnAxis(value, axis)}`).join(", "),
-      command: [...this.#componentArguments(), ...probe],
+      where: [...chosen.wholeInWords(state, shown), ...place].join(", "),
+      command: chosen.unslicedArguments(state, shown),
     });
   }
 
-  showHistory(figure) {
-    const command = [...this.#componentArguments(), ...this.#regionArguments(), "--history", figure];
-    this.app.showBeside({ ...this.#choice(), kind: "history", figure, where: fieldName(this.state), command });
+  showHistory({ name: figure, group }) {
+    const { state, shown } = this;
+    const history = { kind: "history", figure, group };
+    if (group === "drawn") {
+      const where = [...this.#subject(), ...(state.window ? ["zoomed"] : [])].join(", ");
+      this.app.showBeside({ ...chosen.choiceOf(state), ...history, where, command: chosen.drawnArguments(state, shown) });
+    } else {
+      const where = [fieldName(state), ...chosen.wholeInWords(state, shown)].join(", ");
+      const command = [...chosen.wholeArguments(state, shown), ...(group === "laser" ? ["--along", shown.laserAxis] : [])];
+      this.app.showBeside({ ...chosen.wholeOf(state), ...history, where, command });
+    }
   }
 
   plotArguments() {
-    return [...this.#componentArguments(), "-i", this.iteration, ...this.#regionArguments()];
-  }
-
-  #componentArguments() {
-    const { angle, mode, part } = this.state;
-    const { modes, complex } = this.shown;
-    return [
-      `meshes/${fieldName(this.state)}`,
-      ...(modes > 0 && angle ? ["--angle", angle] : []),
-      ...(modes > 0 && Number.isInteger(mode) ? ["--mode", mode] : []),
-      ...(complex && part && part !== "magnitude" ? ["--part", part] : []),
-    ];
-  }
-
-  #regionArguments() {
-    const { axes, grid } = this.shown;
-    const isCut = ({ label, length }) => length < grid.find((axis) => axis.label === label).length;
-    return [
-      ...grid.filter((axis) => axis.index !== undefined).flatMap((axis) => ["--index", `${axis.label}=${axis.index}`]),
-      ...axes.filter(isCut).flatMap((axis) => ["--where", `${axis.label}=${edgesOf(axis).join(":")}`]),
-    ];
+    const [path, ...flags] = chosen.drawnArguments(this.state, this.shown);
+    return [path, "-i", this.iteration, ...flags];
   }
 }

@@ -18,15 +18,15 @@ export class FigureList {
     }
     this.#asked?.cancel();
     this.#asked = question && new Question(...question, this.lane);
-    Object.assign(this.element, { ariaBusy: "true", inert: true }).style.opacity = 0.35;
+    Object.assign(this.element, { ariaBusy: String(Boolean(question)), inert: true });
     this.#asked?.done?.then((frame) => frame && this.#show(frame));
   }
 
   #show({ figures = [], notes = [], note, error }) {
-    const row = ({ name, value, unit }) =>
+    const row = ({ name, value, unit, group }) =>
       element(
         "button",
-        { type: "button", title: `${value} ${unit}\nClick for its history`, onclick: () => this.onClick(name) },
+        { type: "button", title: `${value} ${unit}\nClick for its history`, onclick: () => this.onClick({ name, group }) },
         element("span", {}, name),
         element("span", {}, format(value, unit, 5)),
       );
@@ -35,6 +35,6 @@ export class FigureList {
       ...figures.map(row),
       ...remarks.map((text) => element("p", { className: error ? "error" : "muted" }, text)),
     );
-    Object.assign(this.element, { ariaBusy: "false", inert: false }).style.opacity = 1;
+    Object.assign(this.element, { ariaBusy: "false", inert: false });
   }
 }

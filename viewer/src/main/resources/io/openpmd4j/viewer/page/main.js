@@ -32,13 +32,26 @@ function connect(app) {
     ["Escape", () => change({ selections: [] })],
   ]);
   addEventListener("keydown", (event) => {
-    const action = keys.get(event.key);
+    const action = keys.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const ownKey = event.target.matches(event.key === " " ? "button, select, summary, [type=text]" : "main input, select");
     if (action && !ownKey && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       action(event.shiftKey);
     }
   });
+}
+
+/** A button or a list that was used with the pointer gives up the focus, so that Space and the arrows still play and step. */
+function keepKeysFree() {
+  let byPointer = false;
+  addEventListener("pointerdown", () => {
+    byPointer = true;
+  });
+  addEventListener("keydown", () => {
+    byPointer = false;
+  });
+  addEventListener("click", ({ target }) => byPointer && target.closest("button, summary")?.blur());
+  addEventListener("change", ({ target }) => byPointer && target.closest("select")?.blur());
 }
 
 const state = loadState();
@@ -51,6 +64,7 @@ if (series.error) {
   Object.assign(byId("name"), { textContent: document.title, title: series.path });
   const app = new App(state, series);
   connect(app);
+  keepKeysFree();
   app.changed();
   await app.settled();
   app.timeline.readTimes();

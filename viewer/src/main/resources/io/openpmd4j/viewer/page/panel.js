@@ -1,10 +1,11 @@
 import { blockAt, centreOf, edgesOf } from "./axis.js";
-import { button, Controls, choice, number } from "./controls.js";
+import { button, Controls, choice } from "./controls.js";
 import { element } from "./dom.js";
 import { commandLine, csv, download } from "./download.js";
 import { FigureList } from "./figures.js";
 import { Gestures } from "./gestures.js";
-import { COLOUR_MAPS, Plot } from "./plot.js";
+import { limitEntries } from "./limits.js";
+import { Plot } from "./plot.js";
 import { SCALES, Scale } from "./scale.js";
 import { Question } from "./server.js";
 import { format, formatOnAxis } from "./units.js";
@@ -13,13 +14,15 @@ let made = 0;
 
 /**
  * One picture with its controls. What the user has chosen is in `state`, the last answer in `frame`.
- * A kind of panel gives `question`, `choices`, `title`, `hint` and `plotArguments`, and what its gestures do.
+ * A kind of panel gives `question`, `choices`, `title`, `hint` and what its gestures do.
+ * It may give `figuresQuestion` and `plotArguments`.
  */
 export class Panel {
   #lane = `panel ${made++}`;
   #asked;
   #ahead;
   #showsCommand = false;
+  #painted = {};
 
   /** The frame that is drawn; nothing while a note or an error stands in its place. */
   shown;
@@ -32,7 +35,7 @@ export class Panel {
     this.gestures = new Gestures(overlay, this.plot, this);
     this.upper = new Controls("choices");
     this.lower = new Controls();
-    this.figures = new FigureList(`${this.#lane} figures`, (name) => this.showHistory(name));
+    this.figures = new FigureList(`${this.#lane} figures`, (figure) => this.showHistory(figure));
     this.progress = element("div", { className: "progress" });
     this.remark = element("p", { className: "remark", role: "status" });
     this.readout = element("output", { className: "readout" });
@@ -75,6 +78,7 @@ export class Panel {
 
   /** Asks again if the question has changed, and draws. */
   refresh() {
+    this.figures.element.hidden = !this.state.figures;
     this.#showControls();
     const [query, request] = this.#questionAt(this.app.state.iteration);
     const key = Question.keyOf(query, request);
@@ -92,7 +96,10 @@ export class Panel {
   }
 
   #questionAt(iteration) {
-    const [query, request] = this.question(iteration);
+    return this.#sinceRestart(this.question(iteration));
+  }
+
+  #sinceRestart([query, request]) {
     return [query, { ...request, restarts: this.app.series.restarts }];
   }
 
@@ -104,8 +111,10 @@ export class Panel {
       this.frame = frame;
       this.iteration = this.app.state.iteration;
       this.#draw();
+      // What is known now can change the question, as when a series has grown meanwhile.
+      this.refresh();
     }
-    const next = frame?.done && this.app.timeline.next;
+    const next = this.#asked.frame?.done && this.app.timeline.next;
     const question = next && this.#questionAt(next);
     if (question && !this.#ahead && Question.keyOf(...question) !== this.#asked.key) {
       this.#ahead = new Question(...question, this.#lane);
@@ -114,26 +123,43 @@ export class Panel {
 
   #draw() {
     const { frame } = this;
-    this.shown = frame?.arrays?.length ? frame : undefined;
+    this.shown = frame?.arrays?.length ? this.present(frame) : undefined;
     this.remark.hidden = Boolean(this.shown);
     this.remark.textContent = frame?.error ?? frame?.note ?? "Reading…";
     this.remark.classList.toggle("error", Boolean(frame?.error));
     const notes = this.shown ? [...this.allNotes(), ...this.#uniformity()] : [];
     this.notes.replaceChildren(...notes.map((note) => element("p", {}, note)));
-    this.command.hidden = !(this.shown && this.#showsCommand);
+    this.command.hidden = !(this.shown && this.#showsCommand && this.hasCommand());
     if (this.shown) {
-      this.plot.canvas.ariaLabel = this.title();
-      this.drawPicture();
+      this.#paint();
       this.drawOutline();
       this.command.textContent = this.command.hidden ? "" : this.#commandLine();
     }
-    this.figures.element.hidden = !this.state.figures;
     if (this.#asked?.frame?.done) {
-      const [, request] = this.#questionAt(this.app.state.iteration);
-      this.figures.ask(this.shown && this.state.figures && [this.figuresQuery, { ...request, pixels: undefined }]);
+      this.figures.ask(this.shown && this.state.figures && this.#sinceRestart(this.figuresQuestion(this.iteration)));
     }
     this.hover(this.hovered);
     this.#showControls();
+  }
+
+  /** Every change of the page comes here, and most leave this picture as it is. */
+  #paint() {
+    const { theme } = document.documentElement.dataset;
+    const looks = JSON.stringify([this.state, this.title(), this.marked?.(), this.plot.pixels, devicePixelRatio, theme]);
+    if (this.frame !== this.#painted.frame || looks !== this.#painted.looks) {
+      this.#painted = { frame: this.frame, looks };
+      this.plot.canvas.ariaLabel = this.title();
+      this.drawPicture();
+    }
+  }
+
+  /** Returns what is drawn of a frame. */
+  present(frame) {
+    return frame;
+  }
+
+  hasCommand() {
+    return Boolean(this.plotArguments);
   }
 
   allNotes() {
@@ -157,17 +183,25 @@ export class Panel {
     const data = { title: this.title(), across, minima, binned, [binned ? "behind" : "maxima"]: other };
     if (up) {
       const values = this.fitScale(binned ? [minima] : arrays, true);
-      this.plot.drawMap({ ...data, up, axes, values, colours: this.state.colours });
+      const maps = this.app.colourMaps;
+      const colours = maps[this.state.colours] ?? maps[values.diverges ? "diverging" : "viridis"];
+      this.plot.drawMap({ ...data, up, axes, values, colours, equal: this.#hasShape() && this.state.equal });
     } else {
       const places = d3.range(axes[0].blocks).map((block) => centreOf(axes[0], block));
       this.plot.drawLine({ ...data, places, up: this.fitScale(arrays, false) });
     }
   }
 
-  fitScale(arrays, centred) {
+  /** Returns whether the picture is a map whose axes can be equally scaled. */
+  #hasShape() {
+    const [across, up] = this.shown?.axes ?? [];
+    return Boolean(up?.unit) && across.unit === up.unit;
+  }
+
+  fitScale(arrays, isMap) {
     const { name, unit, smallest } = this.shown;
     const { scale: kind, limits } = this.state;
-    this.values = Scale.ofValues({ label: name, unit }, arrays, { kind, limits, smallest, centred });
+    this.values = Scale.ofValues({ label: name, unit }, arrays, { kind, limits, smallest, isMap });
     return this.values;
   }
 
@@ -222,26 +256,18 @@ export class Panel {
   }
 
   #commandLine() {
-    const { scale, limits, colours } = this.state;
-    const series = this.app.series.path;
+    const { scale, limits, colours, equal } = this.state;
     return commandLine([
-      ...["openpmd", "plot", series.startsWith("-") ? `./${series}` : series, ...this.plotArguments()],
+      ...["openpmd", "plot", ...this.app.series.arguments, ...this.plotArguments()],
       ...(scale && scale !== "auto" ? ["--scale", scale] : []),
       ...(limits ? [`--limits=${this.values.low}:${this.values.high}`] : []),
       ...(colours && this.shown.axes?.length === 2 ? ["--colormap", colours] : []),
+      ...(equal && this.#hasShape() ? ["--aspect", "equal"] : []),
     ]);
   }
 
   #showControls() {
-    const { state, shown, values } = this;
-    const limit = (name, end) => ({
-      name: `${name} limit, in SI units`,
-      make: number,
-      value: state.limits?.[end],
-      placeholder: shown && [values?.low, values?.high][end],
-      onChange: (value) =>
-        this.change({ limits: value === undefined ? undefined : [values?.low, values?.high].with(end, value) }),
-    });
+    const { state, values } = this;
     const action = (name, title, onChange, pressed) => ({ name, make: button, title, onChange, pressed });
     const ifShown = (work) => (pressed) => this.shown && work(pressed);
     const file = (suffix) => `${this.shown.name}_${this.iteration}.${suffix}`;
@@ -257,19 +283,19 @@ export class Panel {
       this.frame?.axes?.length === 2 && {
         name: "Colour map",
         make: choice,
-        options: [[null, "colours"], ...[...COLOUR_MAPS.keys()].map((each) => [each, each])],
-        value: state.colours ?? null,
+        options: [[undefined, "colours"], ...Object.keys(this.app.colourMaps).map((each) => [each, each])],
+        value: state.colours,
         onChange: (colours) => this.change({ colours }),
       },
-      limit("Lower", 0),
-      limit("Upper", 1),
+      ...limitEntries(this),
       action(
         "Hold",
         "Keep these limits in every iteration",
         ifShown((hold) => this.change({ limits: hold ? [values.low, values.high] : undefined, ...this.held(hold) })),
-        Boolean(state.limits),
+        Boolean(state.limits?.every(Number.isFinite)),
       ),
-      this.figuresQuery &&
+      this.#hasShape() && action("1:1", "Scale both axes equally", (equal) => this.change({ equal }), Boolean(state.equal)),
+      this.figuresQuestion &&
         action("Stats", "The figures of openpmd stats", (figures) => this.change({ figures }), Boolean(state.figures)),
       action(
         "PNG",
@@ -281,7 +307,7 @@ export class Panel {
         "Save what is drawn, in SI units",
         ifShown(() => download(csv(this.columns()), file("csv"))),
       ),
-      this.plotArguments &&
+      this.hasCommand() &&
         action("Command", "Show and copy the command that draws this", (on) => this.#showCommand(on), this.#showsCommand),
     ]);
   }

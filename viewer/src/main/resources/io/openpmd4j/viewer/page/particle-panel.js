@@ -5,57 +5,93 @@ import { digits } from "./units.js";
 
 const BIN_COUNTS = [32, 64, 128, 256, 512];
 
+const MEASURES = [
+  [{ measure: undefined }, "histogram"],
+  [{ measure: "current" }, "current"],
+  [{ measure: "slices" }, "slices"],
+];
+
 function whereArguments(ranges) {
   return Object.entries(ranges).flatMap(([name, ends]) => ["--where", `${name}=${ends.join(":")}`]);
 }
 
-/** A histogram of a species. A box that is dragged in it selects in all panels of that species. */
+/** A histogram of a species, its current or a figure of its slices. A box that is dragged in it selects in all panels of that species. */
 export class ParticlePanel extends Panel {
-  binned = true;
-  figuresQuery = "particleFigures";
+  #offered = [];
+  #sliceFigures = [];
+
+  get binned() {
+    return !this.shown?.figures;
+  }
 
   get #selection() {
     return this.app.selectionOf(this.state.species);
   }
 
   question(iteration) {
-    const { species, quantities, bins, window } = this.state;
-    return ["particles", { species, quantities, bins, window, iteration, selection: this.#selection }];
+    const { species, quantities, measure, figure, bins, window } = this.state;
+    return ["particles", { species, quantities, measure, figure, bins, window, iteration, selection: this.#selection }];
+  }
+
+  figuresQuestion(iteration) {
+    return ["particleFigures", { species: this.state.species, iteration, selection: this.#selection }];
   }
 
   choices() {
-    const { state } = this;
-    this.offered = this.frame?.offered ?? this.offered ?? [];
-    const [across, up = null] = state.quantities ?? this.frame?.axes?.map((axis) => axis.label) ?? [];
-    const options = [...new Set([...this.offered, across, up].filter(Boolean))].map((name) => [name, name]);
-    const choose = (...names) =>
-      this.change({ quantities: [...new Set(names.filter(Boolean))], window: undefined, limits: undefined });
+    const { state, frame } = this;
+    const { measure } = state;
+    this.#offered = frame?.offered ?? this.#offered;
+    this.#sliceFigures = frame?.figures ?? this.#sliceFigures;
+    const [across, up] = state.quantities ?? frame?.axes?.map((axis) => axis.label) ?? [];
+    const options = [...new Set([...this.#offered, across, up].filter(Boolean))].map((name) => [name, name]);
+    const choose = (names, changes) =>
+      this.change({ quantities: [...new Set(names.filter(Boolean))], window: undefined, limits: undefined, ...changes });
     const selection = this.#selection;
+    if (options.length === 0) {
+      return [recordChoice(this)];
+    }
     return [
       recordChoice(this),
-      { name: "Across", make: choice, options, value: across, onChange: (name) => choose(name, name === up ? across : up) },
+      {
+        name: "Across",
+        make: choice,
+        options,
+        value: across,
+        onChange: (name) => choose([name, name === up ? across : up]),
+      },
       {
         name: "Up",
         make: choice,
-        options: [[null, "none"], ...options],
-        value: up,
-        onChange: (name) => choose(name === across && up ? up : across, name),
+        options: [...MEASURES, ...options],
+        value: up ?? { measure },
+        onChange: (name) =>
+          typeof name === "string"
+            ? choose([name === across && up ? up : across, name], { measure: undefined })
+            : choose([across], name),
+      },
+      measure === "slices" && {
+        name: "Figure",
+        make: choice,
+        options: this.#sliceFigures.map((name) => [name, name]),
+        value: frame?.name,
+        onChange: (figure) => this.change({ figure, limits: undefined }),
       },
       {
         name: "Bins",
         make: choice,
-        options: [[null, "auto bins"], ...BIN_COUNTS.map((count) => [count, `${count} bins`])],
-        value: state.bins ?? null,
+        options: [[undefined, "auto bins"], ...BIN_COUNTS.map((count) => [count, `${count} bins`])],
+        value: state.bins,
         onChange: (bins) => this.change({ bins, limits: undefined }),
       },
       state.window && { name: "Zoom out", make: button, title: "Show all particles", onChange: () => this.reset() },
-      selection && {
-        name: "Track",
-        make: button,
-        title: "Keep these very particles, by their ids, in every iteration",
-        pressed: selection.tracked !== undefined,
-        onChange: (track) => this.#select({ ...selection, tracked: track ? this.app.state.iteration : undefined }),
-      },
+      selection &&
+        (frame?.hasIds || selection.tracked !== undefined) && {
+          name: "Track",
+          make: button,
+          title: "Keep these very particles, by their ids, in every iteration",
+          pressed: selection.tracked !== undefined,
+          onChange: (track) => this.#select({ ...selection, tracked: track ? this.app.state.iteration : undefined }),
+        },
       selection && {
         name: "Clear",
         make: button,
@@ -71,7 +107,7 @@ export class ParticlePanel extends Panel {
 
   title() {
     const partial = this.shown.sampled ? " (partial)" : "";
-    return `${this.state.species}, ${this.app.timeline.describe(this.iteration)}${partial}`;
+    return `${this.#selection ? "selected " : ""}${this.state.species}, ${this.app.timeline.describe(this.iteration)}${partial}`;
   }
 
   allNotes() {
@@ -83,6 +119,9 @@ export class ParticlePanel extends Panel {
 
   hint() {
     const { sampled, binned, count } = this.shown;
+    if (!this.binned) {
+      return "Each slice is equally long. Drag to select. Shift-drag to zoom.";
+    }
     const total = `${count.toLocaleString("en")} macroparticles`;
     if (sampled) {
       return `Partial: estimated from ${digits(100 * sampled, 2)}% of ${total}. Reading all…`;
@@ -123,17 +162,19 @@ export class ParticlePanel extends Panel {
     return Object.fromEntries(this.shown.axes.map((axis) => [axis.label, axis.edges]));
   }
 
-  showHistory(figure) {
+  showHistory({ name: figure }) {
     const { species } = this.state;
-    const command = [`particles/${species}`, ...this.#selectionArguments(), "--history", figure];
-    this.app.showBeside({ kind: "history", species, selection: this.#selection, figure, where: species, command });
+    const where = this.#selection ? `selected ${species}` : species;
+    const command = [`particles/${species}`, ...this.#selectionArguments()];
+    this.app.showBeside({ kind: "history", species, selection: this.#selection, figure, where, command });
   }
 
   plotArguments() {
-    const { axes } = this.shown;
+    const { axes, name } = this.shown;
     return [
       ...[`particles/${this.state.species}`, "-i", this.iteration, "-q", axes.map((axis) => axis.label).join(",")],
       ...["--bins", axes[0].length, ...this.#selectionArguments()],
+      ...({ current: ["--current"], slices: ["--slices", name] }[this.state.measure] ?? []),
       // The last range of a quantity is that of its bins.
       ...(this.#selection || this.state.window ? whereArguments(this.#window()) : []),
     ];
@@ -144,7 +185,7 @@ export class ParticlePanel extends Panel {
     if (tracked === undefined) {
       return whereArguments(ranges);
     }
-    const source = [this.app.series.path, `particles/${this.state.species}`, "-i", tracked, ...whereArguments(ranges)];
+    const source = [...this.app.series.arguments, `particles/${this.state.species}`, "-i", tracked, ...whereArguments(ranges)];
     return ["--ids", [...source, "-q", "id"]];
   }
 }

@@ -5,15 +5,6 @@ import { colour } from "./dom.js";
 
 const MARGIN = { left: 66, top: 26, bottom: 42 };
 const BAR = { gap: 12, width: 12, room: 88 };
-const LEVELS = 256;
-
-export const COLOUR_MAPS = new Map([
-  ["viridis", (share) => d3.interpolateViridis(share)],
-  ["inferno", (share) => d3.interpolateInferno(share)],
-  ["cividis", (share) => d3.interpolateCividis(share)],
-  ["diverging", (share) => d3.interpolateRdBu(1 - share)],
-  ["grey", (share) => d3.interpolateGreys(share)],
-]);
 
 export class Plot {
   constructor(canvas) {
@@ -44,23 +35,26 @@ export class Plot {
 
   /**
    * Where samples share a block, its minimum and its maximum get alternating pixels.
-   * A histogram's empty bins are blank, or grey where particles lie `behind` its selection.
+   * The `colours` are RGB, and the last is that of a missing value. A histogram's empty bins are blank, or grey where
+   * particles lie `behind` its selection.
    */
-  drawMap({ title, across, up, values, colours, axes, minima, maxima, binned, behind }) {
-    this.#start(across, up, this.pixels[0]);
-    const interpolate = COLOUR_MAPS.get(colours) ?? COLOUR_MAPS.get(values.diverges ? "diverging" : "viridis");
-    const palette = d3.range(LEVELS).map((level) => packed(interpolate(level / (LEVELS - 1))));
-    const missing = packed(colour("missing"));
+  drawMap({ title, across, up, values, colours, axes, minima, maxima, binned, behind, equal }) {
+    const [wide, high] = this.pixels;
+    const shape = equal ? (up.high - up.low) / (across.high - across.low) : high / wide;
+    const [width, height] = [Math.min(wide, high / shape), Math.min(high, wide * shape)].map((size) => Math.round(size) || 1);
+    this.#start(across, up, width, height, Math.floor((wide - width) / 2));
+    const palette = colours.map((rgb) => packed(cssOf(rgb)));
+    const levels = palette.length - 1;
+    const unselected = packed(colour("missing"));
     const paint = (value, block) => {
       if (binned && value === 0) {
-        return behind?.[block] ? missing : 0;
+        return behind?.[block] ? unselected : 0;
       }
-      const level = Math.max(0, Math.min(LEVELS - 1, Math.floor(LEVELS * values.share(value))));
-      return Number.isNaN(level) ? missing : palette[level];
+      const level = Math.max(0, Math.min(levels - 1, Math.floor(levels * values.share(value))));
+      return palette[Number.isNaN(level) ? levels : level];
     };
     const layers = (maxima ? [minima, maxima] : [minima]).map((array) => Uint32Array.from(array, paint));
 
-    const { width, height } = this;
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
     const columns = d3.range(width).map((x) => blockAt(axes[0], across.at((x + 0.5) / width)));
@@ -74,13 +68,13 @@ export class Plot {
     layer.getContext("2d").putImageData(image, 0, 0);
     this.pen.imageSmoothingEnabled = false;
     this.pen.drawImage(layer, this.left, this.top);
-    this.#drawBar(values, interpolate);
+    this.#drawBar(values, colours.slice(0, -1));
     this.#drawFrame(title);
   }
 
   /** Where samples share a block, the line runs through its minimum and its maximum. */
   drawLine({ title, across, up, places, minima, maxima, binned, behind, marked }) {
-    this.#start(across, up, this.pixels[0] + BAR.room - 24);
+    this.#start(across, up, this.pixels[0] + BAR.room - 24, this.pixels[1]);
     const { pen } = this;
     pen.save();
     pen.beginPath();
@@ -123,8 +117,8 @@ export class Plot {
     });
   }
 
-  #start(across, up, width) {
-    Object.assign(this, { across, up, width, height: this.pixels[1], left: MARGIN.left, top: MARGIN.top });
+  #start(across, up, width, height, indent = 0) {
+    Object.assign(this, { across, up, width, height, left: MARGIN.left + indent, top: MARGIN.top });
     fit(this.canvas);
     this.pen.fillStyle = colour("card");
     this.pen.fillRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
@@ -137,7 +131,7 @@ export class Plot {
     pen.lineWidth = 1;
     pen.strokeRect(left - 0.5, top - 0.5, width + 1, height + 1);
     pen.fillStyle = colour("text");
-    this.#write(title, left, top - 14, "left");
+    this.#write(title, left, top - 14, "left", this.canvas.clientWidth - left);
 
     const { title: label, ticks } = this.across.marks(Math.max(2, width / 90));
     this.#write(label, left + width / 2, top + height + 32, "center");
@@ -146,18 +140,18 @@ export class Plot {
       pen.fillRect(Math.round(left + share * (width - 1)), top + height, 1, 5);
       this.#write(text, left + share * width, top + height + 14, "center");
     }
-    this.#drawSide(this.up, left, -1, 10);
+    this.#drawSide(this.up, left, -1, left - MARGIN.left + 10);
   }
 
-  #drawBar(values, interpolate) {
+  #drawBar(values, colours) {
     const x = this.left + this.width + BAR.gap;
     const gradient = this.pen.createLinearGradient(0, this.top + this.height, 0, this.top);
-    for (const share of d3.ticks(0, 1, 50)) {
-      gradient.addColorStop(share, interpolate(share));
+    for (const [level, rgb] of colours.entries()) {
+      gradient.addColorStop(level / (colours.length - 1), cssOf(rgb));
     }
     this.pen.fillStyle = gradient;
     this.pen.fillRect(x, this.top, BAR.width, this.height);
-    this.#drawSide(values, x + BAR.width, 1, this.canvas.clientWidth - 9);
+    this.#drawSide(values, x + BAR.width, 1, this.left + this.width + BAR.room - 9);
   }
 
   /** Draws the ticks of an upright axis, which point to the left (-1) or to the right (1), and its title. */
@@ -178,9 +172,9 @@ export class Plot {
     pen.restore();
   }
 
-  #write(text, x, y, align) {
+  #write(text, x, y, align, room) {
     Object.assign(this.pen, { textAlign: align, textBaseline: "middle" });
-    this.pen.fillText(text, x, y);
+    this.pen.fillText(text, x, y, room);
   }
 }
 
@@ -191,6 +185,10 @@ export function fit(canvas) {
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
   return pen;
+}
+
+function cssOf(rgb) {
+  return `#${rgb.toString(16).padStart(6, "0")}`;
 }
 
 function packed(css) {

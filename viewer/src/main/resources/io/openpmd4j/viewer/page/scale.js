@@ -1,7 +1,7 @@
-import { digits, format, powerOfTen, unitFor } from "./units.js";
+import { baseOf, digits, format, powerOfTen, unitFor } from "./units.js";
 
-/** The most decades that a logarithmic scale spans unless it is given limits. */
-const DECADES = 8;
+/** The most decades that a logarithmic scale spans unless it is given a lower limit. */
+const DECADES = { map: 8, line: 16 };
 
 /** The decades of a symlog scale on each side of its linear middle. */
 const SYMLOG_DECADES = 4;
@@ -30,26 +30,27 @@ export class Scale {
     this.at = (share) => unwarp(start + share * span);
   }
 
-  /** Returns the scale of some arrays' finite values. A log scale shows magnitudes. */
-  static ofValues(quantity, arrays, { kind = "auto", limits, smallest, centred }) {
+  /** Returns the scale that `openpmd plot` gives to some arrays' finite values. A log scale shows magnitudes. */
+  static ofValues(quantity, arrays, { kind, limits, smallest, isMap }) {
     const { low, high, least } = extremesOf(arrays);
     const most = Math.max(-low, high);
-    const bothSigns = low < 0 && high > 0;
-    const chosen = SCALES.includes(kind) && kind !== "auto" ? kind : centred && bothSigns ? "symmetric" : "linear";
-    const named = chosen === "log" && low < 0 ? { ...quantity, label: `|${quantity.label}|` } : quantity;
-    if (limits?.[0] < limits?.[1] && (chosen !== "log" || limits[0] > 0)) {
-      return new Scale(named, limits[0], limits[1], chosen);
+    const [lower, upper] = limits ?? [];
+    if (kind === "log") {
+      const top = upper > 0 ? upper : most > (lower ?? 0) ? most : 10 * lower || 1;
+      const floor = top / 10 ** DECADES[isMap ? "map" : "line"];
+      const bottom = lower > 0 ? lower : Math.max(Math.min(least, Number(smallest ?? least), top / 10), floor);
+      return new Scale(low < 0 ? { ...quantity, label: `|${quantity.label}|` } : quantity, bottom, top, kind);
     }
-    if (chosen === "log") {
-      const top = Math.abs(limits?.[1]) || most || 1;
-      const bottom = Math.max(Math.min(least, Number(smallest ?? least), top / 10), top / 10 ** DECADES);
-      return new Scale(named, bottom, top, chosen);
-    }
-    const mirrored = chosen === "symmetric" || (chosen === "symlog" && bothSigns);
-    const [from, to] = mirrored ? [-most, most] : [low, high];
+    const signed = limits ? upper > 0 && lower === -upper : Math.min(-low, high) > most / 10;
+    const chosen = SCALES.includes(kind) && kind !== "auto" ? kind : isMap && signed ? "symmetric" : "linear";
+    const mirrored = chosen === "symmetric" || (chosen === "symlog" && low < 0 && high > 0);
+    const reach = Math.abs(upper ?? lower ?? most);
     // A line keeps clear of the frame, but may rest on zero.
-    const room = centred ? 0 : (to - from) * ROOM;
-    return new Scale(quantity, from === 0 ? 0 : from - room, to === 0 ? 0 : to + room, chosen);
+    const room = isMap || (mirrored && limits) ? 0 : (high - low) * ROOM;
+    const [from, to] = mirrored ? [-reach - room, reach + room] : [low && low - room, high && high + room];
+    const width = to - from || most || 1;
+    const bottom = lower ?? (from < (upper ?? Number.POSITIVE_INFINITY) ? from : upper - width);
+    return new Scale(quantity, bottom, upper ?? (to > (lower ?? Number.NEGATIVE_INFINITY) ? to : lower + width), chosen);
   }
 
   get diverges() {
@@ -67,7 +68,7 @@ export class Scale {
 
   #steps(count) {
     const { low, high } = this;
-    const base = unitFor(Number.NaN, this.unit).factor;
+    const base = baseOf(Math.max(-low, high), this.unit).factor;
     const step = base * 10 ** Math.ceil(Math.log10((high - low) / base));
     const origin = high - low < NARROW * Math.abs(low) ? step * Math.round(low / step) : 0;
     const { symbol, factor } = unitFor(Math.max(Math.abs(low - origin), Math.abs(high - origin)), this.unit);
@@ -80,8 +81,8 @@ export class Scale {
   }
 
   #decades(count) {
-    const { symbol, factor } = unitFor(Number.NaN, this.unit);
     const most = Math.max(-this.low, this.high);
+    const { symbol, factor } = baseOf(most, this.unit);
     const top = Math.floor(Math.log10(most / factor));
     const least = this.kind === "log" ? this.low : (3 * most) / 10 ** SYMLOG_DECADES;
     const bottom = Math.ceil(Math.log10(least / factor));

@@ -1,6 +1,7 @@
 // Asks the server, whose answers are streams of frames; Reply.java describes their bytes.
 
 const page = Math.random().toString(36).slice(2);
+let turn = 0;
 
 /** One question and its frames so far. A later one in the same lane cancels it on the server too. */
 export class Question {
@@ -14,7 +15,7 @@ export class Question {
   constructor(query, request, lane) {
     this.key = Question.keyOf(query, request);
     /** Resolves with the last frame, which may hold an `error`; with nothing if the question was cancelled. */
-    this.done = this.#ask(query, { ...request, lane: `${page} ${lane}` });
+    this.done = this.#ask(query, { ...request, lane: `${page} ${lane}`, turn: ++turn });
   }
 
   static keyOf(query, request) {

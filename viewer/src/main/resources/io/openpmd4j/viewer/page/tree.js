@@ -15,12 +15,13 @@ export class Tree {
     const { state, series } = this.app;
     byId("tree").hidden = !state.tree;
     byId("show-tree").ariaPressed = Boolean(state.tree);
-    const wanted = state.tree && state.iteration !== undefined && `${state.iteration} ${series.restarts}`;
+    const wanted = state.tree && `${state.iteration} ${series.restarts}`;
     if (wanted && wanted !== this.#shown) {
       byId("tree").replaceChildren(
         element("h2", {}, "Tree"),
-        this.#node("This iteration", false, ""),
-        this.#node("The root of its file", true, ""),
+        ...(state.iteration === undefined
+          ? [this.#node("The root", false, "")]
+          : [this.#node("This iteration", false, ""), this.#node("The root of its file", true, "")]),
         element("h2", {}, "Problems"),
         this.problems,
       );
@@ -32,11 +33,14 @@ export class Tree {
     const key = JSON.stringify([root, path]);
     const content = element("div");
     const details = element("details", { open: this.#opened.has(key) }, element("summary", {}, name), content);
+    let asked;
     details.ontoggle = async () => {
       this.#opened[details.open ? "add" : "delete"](key);
       if (details.open && details.isConnected) {
-        const node = await new Question("node", { iteration: this.app.state.iteration, root, path }, key).done;
-        if (details.isConnected) {
+        asked?.cancel();
+        asked = new Question("node", { iteration: this.app.state.iteration, root, path }, key);
+        const node = await asked.done;
+        if (node && details.isConnected) {
           content.replaceChildren(...this.#contentOf(node, root, path));
         }
       }

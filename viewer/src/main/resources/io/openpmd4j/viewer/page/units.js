@@ -4,8 +4,12 @@ const PREFIXES = "afpnµm kMGTPE";
 const ELEMENTARY_CHARGE = 1.602176634e-19;
 const SPEED_OF_LIGHT = 299792458;
 
-function baseOf(si) {
-  if (si === "J") {
+/** About 12 TeV. A larger energy is that of a field or a bunch. */
+const MOST_JOULES_IN_EV = 2e-6;
+
+/** Returns the unit without a prefix, for values of some size. */
+export function baseOf(size, si) {
+  if (si === "J" && size < MOST_JOULES_IN_EV) {
     return { symbol: "eV", factor: ELEMENTARY_CHARGE };
   }
   if (si === "kg m/s") {
@@ -20,13 +24,13 @@ export function powerOfTen(exponent) {
 
 /** Returns the `symbol` of the unit for values of some size, and its `factor` to SI. */
 export function unitFor(size, si) {
-  const base = baseOf(si);
+  const base = baseOf(size, si);
   const decades = Math.log10(size / base.factor) + 1e-9;
   const thousands = !Number.isFinite(decades) || (si === "" && Math.abs(decades) < 3) ? 0 : Math.floor(decades / 3);
   if (thousands === 0) {
     return base;
   }
-  const prefix = /^(eV|rad|[msACVTNJW])(\/.*)?$/.test(base.symbol) && PREFIXES[PREFIXES.indexOf(" ") + thousands];
+  const prefix = /^(eV|rad|[msACVTNJW])([/ ].*)?$/.test(base.symbol) && PREFIXES[PREFIXES.indexOf(" ") + thousands];
   return {
     symbol: prefix ? prefix + base.symbol : `${powerOfTen(3 * thousands)} ${base.symbol}`.trim(),
     factor: base.factor * 1000 ** thousands,
@@ -45,6 +49,12 @@ export function format(number, si, count = 4) {
   }
   const { symbol, factor } = unitFor(Math.abs(value), si);
   return `${digits(value / factor, count)} ${symbol.startsWith("10") ? "× " : ""}${symbol}`.trim();
+}
+
+/** Formats a value so that it can be typed in again. */
+export function formatForTyping(value, si) {
+  const text = format(value, si, 3);
+  return text.includes("×") || text.length > 11 ? d3.format(".3~g")(value).replace("e+", "e") : text;
 }
 
 /** Formats a coordinate with enough digits to tell it from its neighbours. */

@@ -34,7 +34,7 @@ public final class ViewCommand implements Subcommand {
     public int run(Console console) {
         // Otherwise the JDK's server holds back each small answer for 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        try (Viewer viewer = Viewer.start(input.path, input.options(), port)) {
+        try (Viewer viewer = Viewer.start(input.path, input.options, port)) {
             console.println(viewer.uri().toString());
             console.flush();
             int bound = viewer.uri().getPort();

@@ -12,7 +12,7 @@ public final class SeriesArgument {
     public Path path = Path.of("");
 
     @Option(names = "--options", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
-    private String options = "";
+    public String options = "";
 
     public Options options() {
         return Options.parse(options);

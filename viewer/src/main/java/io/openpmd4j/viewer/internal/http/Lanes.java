@@ -29,9 +29,14 @@ final class Lanes {
     }
 
     private synchronized void enter(String lane, Reply reply) {
-        Reply older = newest.put(lane, reply);
-        if (older != null) {
-            older.cancel();
+        Reply other = newest.get(lane);
+        // Requests come over several connections, and can overtake each other.
+        if (other != null && other.turn > reply.turn) {
+            throw new CancellationException();
+        }
+        newest.put(lane, reply);
+        if (other != null) {
+            other.cancel();
             notifyAll();
         }
         while (busy.contains(lane)) {

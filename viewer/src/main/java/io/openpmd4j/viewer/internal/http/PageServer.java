@@ -144,7 +144,7 @@ public final class PageServer implements AutoCloseable {
         }
         exchange.getResponseHeaders().set("Content-Type", "application/octet-stream");
         exchange.sendResponseHeaders(200, 0);
-        Reply reply = new Reply(exchange.getResponseBody());
+        Reply reply = new Reply(exchange.getResponseBody(), request.path("turn").asLong());
         try {
             lanes.run(request.path("lane").asText(), reply, () -> answer(query, request, reply));
         } catch (CancellationException pageMovedOn) {

@@ -21,13 +21,17 @@ public final class Reply {
     static final ObjectMapper JSON = new ObjectMapper();
     private static final long PROGRESS_NANOS = 150_000_000;
 
+    /** Rises with each question that a page asks. */
+    final long turn;
+
     private final OutputStream out;
     private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
     private volatile boolean cancelled;
     private long lastSent = System.nanoTime();
 
-    Reply(OutputStream out) {
+    Reply(OutputStream out, long turn) {
         this.out = out;
+        this.turn = turn;
     }
 
     public static ObjectNode header() {
@@ -82,7 +86,7 @@ public final class Reply {
         cancelled = true;
     }
 
-    void requireWanted() {
+    public void requireWanted() {
         if (cancelled) {
             throw new CancellationException();
         }

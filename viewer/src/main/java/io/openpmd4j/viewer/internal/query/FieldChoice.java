@@ -7,16 +7,17 @@ import io.openpmd4j.Component;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.Axis;
 import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The line or plane of a mesh that a request chooses. Slices and zoomed windows go by index, so that they move with a
- * moving grid.
+ * moving grid. A choice that does not apply to the mesh is ignored, since it may be left from another.
  */
 final class FieldChoice {
     /** All of the chosen component. */
@@ -25,22 +26,48 @@ final class FieldChoice {
     /** The labels of the axes that are drawn: across, and perhaps up. */
     final List<String> drawn;
 
+    /** The whole field or, if a laser's envelope or spectrum is chosen, that. */
+    private final Field source;
+
+    private final List<String> projected;
     private final JsonNode request;
+    private final int levels;
     private final int modes;
     private final boolean complex;
 
+    /** The axis that a laser goes along, which is the one across; empty if the field can be no laser. */
+    private final String along;
+
     FieldChoice(Mesh mesh, JsonNode request) {
         this.request = request;
-        Field field = Field.of(mesh, request.path("component").asText());
+        List<Mesh> meshes = Field.levels(mesh.iteration(), mesh.name());
+        String component = request.path("component").asText();
+        Field field = Field.ofLevels(request.path("levels").asBoolean() ? meshes : List.of(mesh), component);
+        levels = meshes.size();
         modes = modesOf(mesh);
         complex = mesh.components().get(0).type().isComplex();
-        if (modes > 0) {
-            field = field.atAngle(request.path("angle").asDouble());
-            field = request.hasNonNull("mode") ? field.mode(request.path("mode").asInt()) : field;
-        }
         String part = complex ? request.path("part").asText() : "";
-        whole = part.equals("real") ? field.real() : part.equals("imaginary") ? field.imaginary() : field;
-        drawn = chooseAxes();
+        field = part.equals("real") ? field.real() : part.equals("imaginary") ? field.imaginary() : field;
+        if (modes > 0) {
+            field = request.hasNonNull("mode") ? field.mode(request.path("mode").asInt()) : field;
+            field = request.path("cartesian").asBoolean()
+                    ? field.cartesian()
+                    : field.atAngle(request.path("angle").asDouble());
+        }
+        whole = field;
+
+        List<String> axes = chooseAxes();
+        Axis across = whole.axis(axes.get(0));
+        boolean mayBeLaser = (complex || whole.unit().equals(UnitDimension.ELECTRIC_FIELD.toString()))
+                && (!component.isEmpty() || mesh.componentNames().contains(component))
+                && across.length() > 1
+                && List.of("m", "s").contains(across.unit());
+        along = mayBeLaser ? across.label() : "";
+        source = shows("envelope") ? laser().envelope() : shows("spectrum") ? laser().spectrum() : whole;
+        drawn = shows("spectrum") ? labelsOf(source) : axes;
+        projected = Requests.texts(request.path("projected")).stream()
+                .filter(label -> labelsOf(source).contains(label) && !drawn.contains(label))
+                .toList();
     }
 
     /** Returns the components that can be drawn. The name of a scalar's stands for a vector's magnitude. */
@@ -53,49 +80,83 @@ final class FieldChoice {
         return names.stream().distinct().toList();
     }
 
-    /** Returns the slice through the axes that are not drawn. */
-    Field slice() {
-        Field field = whole;
-        for (Axis axis : whole.axes()) {
+    Laser laser() {
+        if (along.isEmpty()) {
+            throw new MisuseException("a laser is one component of an electric field, with a length or a time across");
+        }
+        return Laser.of(whole, along);
+    }
+
+    /** Returns whether the request asks for a laser's {@code envelope} or {@code spectrum}. */
+    boolean shows(String ofLaser) {
+        return !along.isEmpty() && request.path("laser").asText().equals(ofLaser);
+    }
+
+    /** Returns the field with its projections, but with no slice. */
+    Field unsliced() {
+        Field field = source;
+        for (String label : projected) {
+            field = field.project(label);
+        }
+        return field;
+    }
+
+    /** Returns the field with only the axes that are drawn. */
+    Field plane() {
+        Field field = unsliced();
+        for (Axis axis : field.axes()) {
             field = drawn.contains(axis.label()) ? field : field.slice(axis.label(), indexOn(axis));
         }
         return field;
     }
 
-    /** Returns the part of the slice that the page has zoomed into. */
+    /** Returns the part of the plane that the page has zoomed into. */
     Field shown() {
-        Field field = slice();
-        for (String label : drawn) {
-            if (request.path("window").has(label)) {
-                field = part(field, label, firstOn(whole.axis(label)), lastOn(whole.axis(label)));
+        Field field = plane();
+        for (Axis axis : field.axes()) {
+            if (request.path("window").has(axis.label())) {
+                field = field.range(axis.label(), firstOn(axis), lastOn(axis) - firstOn(axis) + 1);
             }
         }
         return field;
     }
 
-    /** Returns the samples between two indices of an axis, both included. */
-    static Field part(Field field, String label, long first, long last) {
-        double one = field.axis(label).coordinate(first);
-        double other = field.axis(label).coordinate(last);
-        return field.between(label, Math.min(one, other), Math.max(one, other));
+    /** Returns how many samples are read for each that is shown. */
+    double depth() {
+        return projected.stream()
+                .mapToDouble(label -> source.axis(label).length())
+                .reduce(1, (one, other) -> one * other);
+    }
+
+    /** Returns what the values and their places rest on. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>(whole.assumptions());
+        notes.addAll(whole.gridAssumptions());
+        if (levels > 1 && !request.path("levels").asBoolean()) {
+            notes.add("this is the coarsest level alone; Levels overlays the finer ones");
+        }
+        // The corners of a revolved field were never meant to be written.
+        if ((modes == 0 || whole.hasModes()) && (shows("spectrum") ? whole : shown()).unwrittenCount() > 0) {
+            notes.add("some cells were never written, and count as missing");
+        }
+        return notes;
     }
 
     /** Adds what the page needs for its controls, and what the answer rests on. */
     void describe(ObjectNode header) {
-        header.put("name", whole.name()).put("unit", whole.unit());
-        header.put("modes", modes).put("complex", complex);
+        Field field = unsliced();
+        header.put("name", field.name()).put("unit", field.unit());
+        header.put("levels", levels).put("modes", modes).put("complex", complex).put("laserAxis", along);
         ArrayNode grid = header.putArray("grid");
-        for (Axis axis : whole.axes()) {
+        for (Axis axis : source.axes()) {
             ObjectNode entry = describe(axis, grid.addObject());
-            if (drawn.contains(axis.label())) {
-                entry.put("offset", firstOn(axis));
-            } else {
+            if (projected.contains(axis.label())) {
+                entry.put("projected", true);
+            } else if (!drawn.contains(axis.label())) {
                 entry.put("index", indexOn(axis));
             }
         }
-        ArrayNode notes = header.putArray("notes");
-        Stream.concat(whole.assumptions().stream(), whole.gridAssumptions().stream())
-                .forEach(notes::add);
+        notes().forEach(header.putArray("notes")::add);
     }
 
     static ObjectNode describe(Axis axis, ObjectNode into) {
@@ -119,30 +180,32 @@ final class FieldChoice {
         return Requests.within(request.path("window").path(axis.label()).path(1), last, firstOn(axis), last);
     }
 
-    /** Unless the request names axes, beams run across along z, and x goes up. */
+    /** Unless the request names axes, they are those of {@code openpmd plot}: y is sliced first, and t, z or x runs across. */
     private List<String> chooseAxes() {
         List<Axis> axes = whole.axes();
         if (axes.isEmpty() || axes.stream().anyMatch(axis -> axis.length() == 0)) {
             throw new MisuseException(whole + " has no line or plane to draw");
         }
-        List<String> labels = axes.stream().map(Axis::label).toList();
+        List<String> labels = labelsOf(whole);
         List<String> named = Requests.texts(request.path("axes"));
         if (!named.isEmpty() && named.size() <= 2 && labels.containsAll(named)) {
             return named;
         }
-        List<String> extended = axes.stream()
-                .filter(axis -> axis.length() > 1)
-                .map(Axis::label)
-                .sorted(Comparator.comparingInt(FieldChoice::preference)
-                        .thenComparingInt(labels::indexOf)
-                        .reversed())
+        Comparator<String> lastFirst = Comparator.comparingInt(label -> -labels.indexOf(label));
+        List<String> extended = labels.stream()
+                .filter(label -> whole.axis(label).length() > 1)
+                .sorted(Comparator.comparing((String label) -> label.equals("y"))
+                        .thenComparing(lastFirst))
                 .limit(2)
+                .sorted(Comparator.comparingInt(
+                                (String label) -> -List.of("x", "z", "t").indexOf(label))
+                        .thenComparing(lastFirst))
                 .toList();
         return extended.isEmpty() ? labels.subList(0, 1) : extended;
     }
 
-    private static int preference(String label) {
-        return label.equals("y") ? -2 : List.of("x", "z").indexOf(label);
+    private static List<String> labelsOf(Field field) {
+        return field.axes().stream().map(Axis::label).toList();
     }
 
     private static int modesOf(Mesh mesh) {

@@ -56,20 +56,14 @@ final class FieldPicture {
     }
 
     static void answer(Mesh mesh, JsonNode request, Reply reply) {
-        String component = request.path("component").asText();
-        if (!FieldChoice.componentsOf(mesh).contains(component)) {
-            reply.finishWithNote("In this iteration, " + mesh.name() + " has no component " + component + ".");
-            return;
-        }
         FieldChoice choice = new FieldChoice(mesh, request);
         FieldPicture picture = new FieldPicture(choice.shown(), choice.drawn, request.path("pixels"));
-        picture.read(reply);
+        // An envelope transforms whole lines, so each strip across them would repeat all the work.
+        boolean inOnePiece = choice.shows("envelope") && picture.positionOf(choice.drawn.get(0)) == 0;
+        picture.read(inOnePiece ? Double.POSITIVE_INFINITY : STRIP / choice.depth(), reply);
 
         ObjectNode header = Reply.header().put("smallest", picture.smallest);
         choice.describe(header);
-        if (picture.field.unwrittenCount() > 0) {
-            header.withArrayProperty("notes").add("some cells were never written, and count as missing");
-        }
         ArrayNode axes = header.putArray("axes");
         for (String label : choice.drawn) {
             FieldChoice.describe(picture.field.axis(label), axes.addObject())
@@ -82,19 +76,17 @@ final class FieldPicture {
         }
     }
 
-    /** Reads strips of whole blocks along the slowest axis. */
-    private void read(Reply reply) {
+    /** Reads strips of whole blocks along the slowest axis, with about so many samples each. */
+    private void read(double samplesInStrip, Reply reply) {
         Axis slowest = axes.get(0);
         double samples =
                 (double) slowest.length() * (axes.size() > 1 ? axes.get(1).length() : 1);
-        int step = (int) Math.max(1, Math.min(blocks[0], blocks[0] * (STRIP / samples)));
+        int step = (int) Math.max(1, Math.min(blocks[0], blocks[0] * (samplesInStrip / samples)));
         for (int first = 0; first < blocks[0]; first += step) {
             reply.progress((double) first / blocks[0]);
             int[] shape = blocks.clone();
             shape[0] = Math.min(step, blocks[0] - first);
-            Field strip = step == blocks[0]
-                    ? field
-                    : FieldChoice.part(field, slowest.label(), startOf(first), startOf(first + shape[0]) - 1);
+            Field strip = field.range(slowest.label(), startOf(first), startOf(first + shape[0]) - startOf(first));
             Extremes extremes = strip.extremes(shape);
             place(extremes.minima(), first, minima);
             if (reduced) {

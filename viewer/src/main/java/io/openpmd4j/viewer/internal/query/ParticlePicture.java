@@ -18,8 +18,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A weighted histogram of one or two quantities, with the one that runs across as the fastest. A large species first
- * gets a coarse one from a sample. With a selection, a second array has all particles, to draw behind it.
+ * A weighted histogram of one or two quantities, with the one that runs across as the fastest, or a current profile.
+ * A large species first gets a coarse one from a sample. With a selection, a second array has all particles, to draw
+ * behind it.
  */
 final class ParticlePicture {
     /** The particles that are read before the page can cancel. A species of more gets a coarse picture first. */
@@ -29,7 +30,7 @@ final class ParticlePicture {
     private static final int RUN = 2048;
     private static final long SAMPLING_NANOS = 120_000_000;
     private static final int COARSE_BINS = 64;
-    private static final int MAX_BINS = 1024;
+    static final int MAX_BINS = 1024;
 
     private final Particles all;
     private final UnaryOperator<Particles> filter;
@@ -56,6 +57,8 @@ final class ParticlePicture {
         } else if (quantities.isEmpty() || !all.quantities().containsAll(quantities)) {
             reply.finish(offering(all)
                     .put("note", "In this iteration, " + species.name() + " does not have " + quantities + "."));
+        } else if (request.path("measure").asText().equals("slices")) {
+            SlicePicture.answer(filter.apply(all), quantities.get(0), request, offering(all), reply);
         } else {
             ParticlePicture picture = new ParticlePicture(all, filter, quantities, request);
             if (picture.count > PIECE) {
@@ -82,7 +85,8 @@ final class ParticlePicture {
     }
 
     private static ObjectNode offering(Particles all) {
-        ObjectNode header = Reply.header();
+        ObjectNode header =
+                Reply.header().put("hasIds", all.species().findRecord("id").isPresent());
         ArrayNode offered = header.putArray("offered");
         all.quantities().forEach(offered::add);
         return header;
@@ -208,7 +212,11 @@ final class ParticlePicture {
         }
 
         private Histogram histogram(Particles particles) {
-            return bins.size() == 1 ? particles.histogram(bins.get(0)) : particles.histogram(bins.get(1), bins.get(0));
+            if (bins.size() == 2) {
+                return particles.histogram(bins.get(1), bins.get(0));
+            }
+            boolean current = request.path("measure").asText().equals("current");
+            return current ? particles.current(bins.get(0)) : particles.histogram(bins.get(0));
         }
 
         private void describe(Histogram histogram) {

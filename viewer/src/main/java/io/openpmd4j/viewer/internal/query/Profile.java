@@ -20,7 +20,7 @@ final class Profile {
     /** The ends, {@code from} and {@code to}, are indices across and up, which need not be whole. */
     static void answer(Mesh mesh, JsonNode request, Reply reply) {
         FieldChoice choice = new FieldChoice(mesh, request);
-        Field plane = choice.slice();
+        Field plane = choice.plane();
         List<Axis> axes = choice.drawn.stream().map(plane::axis).toList();
         double[] start = new double[axes.size()];
         double[] span = new double[axes.size()];

@@ -6,8 +6,10 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
+import io.openpmd4j.analysis.Units;
 import io.openpmd4j.viewer.internal.http.Query;
 import io.openpmd4j.viewer.internal.http.Reply;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,40 +25,45 @@ public final class Queries {
         this.series = series;
     }
 
-    public static Map<String, Query> about(Follower follower) {
+    public static Map<String, Query> about(Follower follower, String options) {
         Series series = follower.series();
         Queries queries = new Queries(series);
-        Contents contents = new Contents(follower);
+        Contents contents = new Contents(follower, options);
         Selections selections = new Selections(series);
-        Figures figures = new Figures(series, selections);
-        return Map.of(
-                "series",
-                contents::series,
-                "times",
-                contents::times,
-                "iteration",
-                contents::iteration,
-                "node",
-                new Tree(series)::node,
-                "field",
-                queries.ofMesh(FieldPicture::answer),
-                "profile",
-                queries.ofMesh(Profile::answer),
-                "fieldFigures",
-                queries.ofMesh(figures::ofMesh),
-                "particles",
-                queries.ofSpecies(selections::histogram),
-                "particleFigures",
-                queries.ofSpecies(figures::ofSpecies),
-                "history",
-                figures::history);
+        Map<String, Query> named = new HashMap<>();
+        named.put("series", contents::series);
+        named.put("times", contents::times);
+        named.put("iteration", contents::iteration);
+        named.put("node", new Tree(series)::node);
+        named.put("field", queries.ofMesh(FieldPicture::answer));
+        named.put("profile", queries.ofMesh(Profile::answer));
+        named.put("fieldFigures", queries.ofMesh(Figures::ofMesh));
+        named.put("particles", queries.ofSpecies(selections::picture));
+        named.put("particleFigures", queries.ofSpecies(selections::figures));
+        named.put("history", new Histories(series, selections)::answer);
+        named.put("value", Queries::value);
+        return Map.copyOf(named);
+    }
+
+    /** Gives the SI value of what the user has typed, such as 5GV/m. */
+    private static void value(JsonNode request, Reply reply) {
+        double value =
+                Units.parse(request.path("text").asText(), request.path("unit").asText());
+        reply.finish(Reply.header().put("value", value));
     }
 
     private Query ofMesh(About<Mesh> about) {
         return (request, reply) -> {
             Iteration iteration = Requests.iteration(series, request.path("iteration"));
             String name = request.path("mesh").asText();
-            answer(about, iteration.findMesh(name), "mesh " + name, request, reply);
+            String component = request.path("component").asText();
+            Optional<Mesh> mesh = iteration.findMesh(name);
+            answer(
+                    about,
+                    mesh.filter(found -> FieldChoice.componentsOf(found).contains(component)),
+                    mesh.isEmpty() ? "mesh " + name : "component " + name + "/" + component,
+                    request,
+                    reply);
         };
     }
 

@@ -24,8 +24,12 @@ final class Selections {
         this.series = series;
     }
 
-    void histogram(ParticleSpecies species, JsonNode request, Reply reply) {
+    void picture(ParticleSpecies species, JsonNode request, Reply reply) {
         ParticlePicture.answer(species, filter(request), request, reply);
+    }
+
+    void figures(ParticleSpecies species, JsonNode request, Reply reply) {
+        Figures.ofSpecies(filter(request).apply(Particles.of(species)), reply);
     }
 
     UnaryOperator<Particles> filter(JsonNode request) {

@@ -26,8 +26,7 @@ final class Tree {
 
     /** The {@code path} starts at the iteration or, with {@code root}, at the root of its file. */
     void node(JsonNode request, Reply reply) {
-        Iteration iteration = Requests.iteration(series, request.path("iteration"));
-        Group top = request.path("root").asBoolean() ? iteration.root() : iteration.group();
+        Group top = topOf(request);
         String path = request.path("path").asText();
         Node node = path.isEmpty() ? top : top.child(path);
 
@@ -50,6 +49,14 @@ final class Tree {
         ArrayNode problems = header.putArray("problems");
         series.problems().stream().limit(MAX_ENTRIES).map(Problem::toString).forEach(problems::add);
         reply.finish(header);
+    }
+
+    private Group topOf(JsonNode request) {
+        if (!request.has("iteration")) {
+            return series.root();
+        }
+        Iteration iteration = Requests.iteration(series, request.path("iteration"));
+        return request.path("root").asBoolean() ? iteration.root() : iteration.group();
     }
 
     private static String shortened(String text) {

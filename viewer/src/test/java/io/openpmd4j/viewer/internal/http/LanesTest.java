@@ -33,6 +33,19 @@ class LanesTest {
         assertThat(ran).containsExactly("first", "beside", "third");
     }
 
+    @Test
+    void aRequestThatWasOvertakenDoesNotCancelTheNewerOne() {
+        Reply newer = new Reply(OutputStream.nullOutputStream(), 2);
+        Reply older = new Reply(OutputStream.nullOutputStream(), 1);
+        lanes.run("lane", newer, () -> {
+            assertThatThrownBy(() -> lanes.run("lane", older, () -> ran.add("older")))
+                    .isInstanceOf(CancellationException.class);
+            newer.requireWanted();
+            ran.add("newer");
+        });
+        assertThat(ran).containsExactly("newer");
+    }
+
     private Thread startAndAwaitBlocking(String name, Reply reply, Runnable work) {
         Thread thread = new Thread(() -> lanes.run("lane", reply, () -> {
             ran.add(name);
@@ -47,6 +60,6 @@ class LanesTest {
     }
 
     private static Reply reply() {
-        return new Reply(OutputStream.nullOutputStream());
+        return new Reply(OutputStream.nullOutputStream(), 0);
     }
 }
