@@ -55,7 +55,7 @@ final class DraftDatasets {
             boolean growable =
                     tree.isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
             if (type == DataType.STRING) {
-                declare(path, DatasetSpec.ofStrings(whole, growable));
+                declare(path, DatasetSpec.ofStrings(whole, growable, hasChecksums(options)));
                 changes.noteNew(path);
                 return path;
             }
@@ -95,7 +95,8 @@ final class DraftDatasets {
     String createStrings(String parent, String name, StringBox values) {
         synchronized (handler) {
             String path = changes.newChild(parent, name);
-            declare(path, DatasetSpec.ofStrings(values.box(), false).withStrings(values));
+            boolean checksums = hasChecksums(series.options.datasetOptions(series.backend.name(), scope.index(), path));
+            declare(path, DatasetSpec.ofStrings(values.box(), false, checksums).withStrings(values));
             changes.noteNew(path);
             return path;
         }

@@ -92,6 +92,17 @@ class Hdf5FeaturesTest {
     }
 
     @Test
+    void anIterationWhoseFileIsMissingIsNamedOnce(@TempDir Path elsewhere) throws IOException {
+        Path master = Files.copy(directory.resolve("linked.h5"), elsewhere.resolve("master.h5"));
+
+        Child result = Cli.run("convert", master, elsewhere.resolve("copy.h5"));
+
+        assertThat(result.status()).isOne();
+        assertThat(result.out()).contains("1 iteration");
+        assertThat(result.err()).containsOnlyOnce("virtual.h5, which does not exist");
+    }
+
+    @Test
     void aConversionSaysThatScalesAreDetached() {
         Child result = Cli.run("convert", directory.resolve("scales.h5"), directory.resolve("detached.h5"));
 

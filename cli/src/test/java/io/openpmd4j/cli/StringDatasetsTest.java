@@ -16,6 +16,7 @@ import io.openpmd4j.data.Values;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
@@ -24,6 +25,7 @@ import io.openpmd4j.testdata.ThreadRanks;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,6 +52,37 @@ class StringDatasetsTest {
 
     static List<String> series() {
         return List.of("s.h5", "s_%T.h5", "s.zarr", "s_%T.zarr", "s.bp5", "s_%T.bp5", "s.json", "s.toml");
+    }
+
+    @ParameterizedTest
+    @MethodSource("series")
+    void stringsTellHowTheyAreStoredAsNumbersDo(String name) {
+        try (Series series = Series.open(write(name, 0))) {
+            Dataset table = series.iteration(1).group().dataset("table");
+            assertThat(table.compression()).isEqualTo(Compression.NONE);
+            assertThat(table.storedBytes()).isPositive();
+            assertThat(table.hasChecksums(table.box())).isEqualTo(name.endsWith(".zarr"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"log, c.0", "data/1/table, c.0.0", "data/1/deck, c"})
+    void zarrNoticesDamagedAndLostStrings(String array, String key) throws IOException {
+        Path store = write("s.zarr", 0);
+        try (Series series = Series.edit(store);
+                Iteration iteration = series.editIteration(1)) {
+            iteration.group().dataset("table").store(column(0), List.of("b", "c"));
+            iteration.commit();
+        }
+        assertThat(Cli.run("check", "--data", store).succeeded()).contains("checksums verify 100%");
+
+        Path chunk = store.resolve(array).resolve(key);
+        byte[] bytes = Files.readAllBytes(chunk);
+        bytes[8] ^= 1;
+        Files.write(chunk, bytes);
+        assertThat(Cli.run("check", "--data", store).out()).contains("the crc32c checksum is");
+        Files.delete(chunk);
+        assertThat(Cli.run("check", "--data", store).out()).contains("its file is missing");
     }
 
     /** The limit is an eighth of the heap, and these strings take about two thirds of that. */
@@ -354,7 +387,7 @@ class StringDatasetsTest {
 
     private Path write(String name, int variant) {
         Path path = directory.resolve(name);
-        try (Series series = Series.create(path.toString())) {
+        try (Series series = Series.create(path.toString(), Options.parse("dataset.checksums = true"))) {
             series.root().setAttribute("date", "2026-01-01 00:00:00 +0000");
             Dataset log = series.root().createDataset("log", DataType.STRING, 0);
             for (int index = 0; index < 2; index++) {

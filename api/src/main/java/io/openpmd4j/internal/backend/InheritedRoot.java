@@ -110,7 +110,7 @@ final class InheritedRoot {
         StoredDataset dataset = stored.dataset(path);
         Box shape = dataset.shape();
         DatasetSpec spec = dataset.type() == DataType.STRING
-                ? DatasetSpec.ofStrings(shape, false)
+                ? DatasetSpec.ofStrings(shape, false, false)
                         .withStrings(shape.count() > 0 ? dataset.readStrings(shape) : new StringBox(shape))
                 : new DatasetSpec(dataset.type(), shape, shape.count() == 0, new long[0], Compression.NONE);
         limits.checkDataset(false, path, spec);

@@ -14,7 +14,6 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.Values;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.conformance.AttributeCheck;
 import io.openpmd4j.internal.conformance.ProblemSink;
@@ -236,7 +235,7 @@ public final class SeriesCheck {
         int capacity = Window.capacity(dataset.type());
         List<Box> boxes = readData ? countedBlocks(dataset) : List.of();
         if (dataset.type() == DataType.STRING) {
-            boxes.forEach(box -> box.split(capacity).forEach(piece -> countText(dataset.load(piece))));
+            boxes.forEach(box -> box.split(capacity).forEach(piece -> countText(dataset, piece)));
             return;
         }
         SmallLoads.forEach(
@@ -267,11 +266,13 @@ public final class SeriesCheck {
         }
     }
 
-    /** Strings have no checksums, and their size shows only once they are loaded. */
-    private void countText(Values strings) {
-        for (byte[] text : strings.textBytes()) {
-            totalBytes = LongMath.saturatedAdd(totalBytes, text.length);
-        }
+    /** The size of strings shows only once they are loaded. */
+    private void countText(Dataset dataset, Box box) {
+        long bytes = dataset.load(box).textBytes().stream()
+                .mapToLong(text -> text.length)
+                .sum();
+        totalBytes = LongMath.saturatedAdd(totalBytes, bytes);
+        verifiedBytes += dataset.hasChecksums(box) ? bytes : 0;
     }
 
     private void noteLoaded(Dataset dataset, Box box) {

@@ -140,7 +140,8 @@ public final class Edit {
         String path = dataset.path();
         requireOverwritable(dataset);
         Box shape = dataset.spec().shape();
-        DatasetSpec spec = dataset.spec()
+        boolean checksums = inspect(path, view -> view.dataset(path).hasChecksums(shape));
+        DatasetSpec spec = DatasetSpec.ofStrings(shape, false, checksums)
                 .withStrings(inspect(path, view -> view.dataset(path).readStrings(shape)))
                 .withStrings(values);
         checkLimits(path, spec);

@@ -49,7 +49,7 @@ final class StoredTree {
             StoredDataset dataset = view.dataset(path);
             node.declare(
                     dataset.type() == DataType.STRING
-                            ? DatasetSpec.ofStrings(dataset.shape(), false)
+                            ? DatasetSpec.ofStrings(dataset.shape(), false, false)
                             : new DatasetSpec(dataset.type(), dataset.shape(), false, new long[0], Compression.NONE));
             return List.of();
         }

@@ -33,6 +33,11 @@ public record StringsInMemory(StringBox values, Map<String, Attribute> attribute
     }
 
     @Override
+    public long storedBytes() {
+        return values.byteCount();
+    }
+
+    @Override
     public long footprint() {
         return values.byteCount() + StringBox.OVERHEAD * shape().count();
     }

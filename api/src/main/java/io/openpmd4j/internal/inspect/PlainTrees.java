@@ -14,8 +14,8 @@ import io.openpmd4j.internal.locate.FilePattern;
 import io.openpmd4j.internal.schema.ConstantLayout;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashSet;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +46,18 @@ public final class PlainTrees {
                 // The older files may still be readable.
             }
         }
-        LongFunction<String> pathOf = index ->
-                !perFile && series.hasIteration(index) ? series.iteration(index).pathInFile() : "";
-        return path -> kept.contains(path)
-                || NodePaths.parseIndex(NodePaths.name(path)).stream()
-                        .mapToObj(pathOf)
-                        .anyMatch(path::equals);
+        return path -> kept.contains(path) || (!perFile && isNumberedIteration(series, path));
+    }
+
+    private static boolean isNumberedIteration(Series series, String path) {
+        OptionalLong index = NodePaths.parseIndex(NodePaths.name(path));
+        try {
+            return index.isPresent()
+                    && series.hasIteration(index.getAsLong())
+                    && series.iteration(index.getAsLong()).pathInFile().equals(path);
+        } catch (DamagedDataException | UnsupportedFeatureException | StorageException reportedWithTheIteration) {
+            return NodePaths.parent(path).equals(NodePaths.DATA);
+        }
     }
 
     /**

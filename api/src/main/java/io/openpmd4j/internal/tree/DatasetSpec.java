@@ -50,8 +50,8 @@ public record DatasetSpec(
                 compression.algorithm() != Compression.Algorithm.NONE);
     }
 
-    /** Declares a dataset of empty strings. Those are never compressed, and a format chooses their chunks. */
-    public static DatasetSpec ofStrings(Box shape, boolean growable) {
+    /** Declares a dataset of empty strings. Those are never compressed, a format chooses their chunks, and only Zarr has checksums for them. */
+    public static DatasetSpec ofStrings(Box shape, boolean growable, boolean checksums) {
         return new DatasetSpec(
                 DataType.STRING,
                 shape,
@@ -59,7 +59,7 @@ public record DatasetSpec(
                 new long[0],
                 new long[0],
                 Compression.NONE,
-                false,
+                checksums,
                 StoredStrings.NONE);
     }
 

@@ -105,7 +105,8 @@ public final class WireInput {
         if (strings.size() != spec.shape().count()) {
             throw damaged(strings.size() + " strings do not fill " + spec.shape());
         }
-        return DatasetSpec.ofStrings(spec.shape(), spec.growable()).withStrings(new StringBox(spec.shape(), strings));
+        return DatasetSpec.ofStrings(spec.shape(), spec.growable(), spec.checksums())
+                .withStrings(new StringBox(spec.shape(), strings));
     }
 
     public Attribute attribute() {

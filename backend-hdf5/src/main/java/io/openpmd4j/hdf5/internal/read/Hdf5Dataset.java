@@ -85,7 +85,7 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public Compression compression() {
-        return storage(0).compression();
+        return fields().compression();
     }
 
     @Override
@@ -100,12 +100,18 @@ final class Hdf5Dataset implements StoredDataset {
 
     @Override
     public long storedBytes() {
-        return storage(0).storedBytes().orElseGet(StoredDataset.super::storedBytes);
+        long each = element().size();
+        return fields().storedBytes()
+                .orElseGet(() -> blocks().stream()
+                        .mapToLong(block -> each * block.box().count())
+                        .sum());
     }
 
     @Override
     public boolean hasChecksums(Box region) {
-        return storage(0).hasChecksums(region);
+        return type() == DataType.STRING
+                ? strings().hasChecksums(region)
+                : storage(0).hasChecksums(region);
     }
 
     @Override
@@ -180,6 +186,10 @@ final class Hdf5Dataset implements StoredDataset {
             throw new UnsupportedFeatureException("virtual HDF5 datasets of strings are not supported");
         }
         return new StringDataset(location, header, space, element(), required(Message.LAYOUT, "data layout"));
+    }
+
+    private Layout fields() {
+        return type() == DataType.STRING ? strings().fields() : storage(0);
     }
 
     private VirtualSources sources(int depth) {

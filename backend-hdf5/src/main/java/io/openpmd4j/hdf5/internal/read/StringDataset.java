@@ -43,6 +43,15 @@ final class StringDataset {
         return new DatasetLayout(inBytes.kind(), chunk, inBytes.shardShape(), inBytes.codecs());
     }
 
+    /** For strings of variable length, this describes only the references to their text. */
+    Layout fields() {
+        return fields;
+    }
+
+    boolean hasChecksums(Box region) {
+        return type instanceof Datatype.FixedText && fields.hasChecksums(Dataspace.inBytes(region, type.size()));
+    }
+
     StringBox read(Box box) {
         StringBox result = new StringBox(box);
         GlobalHeap heap = new GlobalHeap(file);

@@ -121,8 +121,16 @@ public final class ByteCodecs {
                             shuffle
                                     || !Set.of("noshuffle", "0")
                                             .contains(String.valueOf(configuration.find("shuffle"))));
-                case "bytes", "transpose", "shuffle", "delta", "crc32c", "crc32", "adler32", "fletcher32" ->
-                    Compression.NONE;
+                case "bytes",
+                        "transpose",
+                        "shuffle",
+                        "delta",
+                        "crc32c",
+                        "crc32",
+                        "adler32",
+                        "fletcher32",
+                        "vlen-utf8",
+                        "vlen-bytes" -> Compression.NONE;
                 default -> NearestCompression.ofStored(name, number, shuffle);
             };
             if (!found.equals(Compression.NONE)) {

@@ -35,6 +35,9 @@ public final class StringReader {
         for (Box chunk : layout.grid().chunksOf(target.box())) {
             String[] key = layout.key(chunk);
             try (ReadableFile file = files.open(key)) {
+                if (file == null) {
+                    files.requireUnwritten(chunk);
+                }
                 read(file == null ? null : FileRange.whole(file), layout.pipeline(), chunk);
             } catch (OpenPmdException e) {
                 throw e.at("chunk " + String.join("/", key));

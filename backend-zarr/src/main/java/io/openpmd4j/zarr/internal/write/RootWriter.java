@@ -194,6 +194,8 @@ final class RootWriter {
         Map<String, Object> plain =
                 needsTable ? TypeTable.merge(attributes, node.attributes(), holdsChars) : attributes.asMap();
         ArrayWriter array = arrays.get(node);
+        StringArrayWriter strings = stringArrays.get(node);
+        plain = strings != null ? strings.withFileList(plain) : plain;
         document.put("attributes", array != null ? array.withFileList(plain) : plain);
         return document;
     }

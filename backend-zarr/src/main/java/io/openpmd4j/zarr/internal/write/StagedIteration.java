@@ -139,8 +139,8 @@ final class StagedIteration {
         Map<String, Object> document;
         boolean holdsNumbers = node.isDataset() && !node.spec().holdsStrings();
         ArrayWriter array = holdsNumbers ? array(node) : null;
-        if (node.isDataset() && node.spec().holdsStrings()) {
-            StringArrayWriter strings = new StringArrayWriter(node, true);
+        StringArrayWriter strings = node.isDataset() && !holdsNumbers ? new StringArrayWriter(node, true) : null;
+        if (strings != null) {
             jobs.add(() -> strings.writeChanges((name, content) ->
                     WorkArea.writeNew(context.storage(), file.resolveSibling(name), content, context.sync())));
             document = strings.describe();
@@ -157,6 +157,7 @@ final class StagedIteration {
             boolean holdsChars = node.isDataset() && node.spec().type() == DataType.CHAR;
             Map<String, Object> attributes = TypeTable.encode(node.attributes(), holdsChars);
             attributes = coordinates == null ? attributes : coordinates.listedIn(node, attributes);
+            attributes = strings == null ? attributes : strings.withFileList(attributes);
             document.put("attributes", array != null ? array.withFileList(attributes) : attributes);
             WorkArea.writeNew(context.storage(), file, Json.toBytes(document), context.sync());
             if (node == draft.top()) { // Its status is the iteration's identity.

@@ -3,11 +3,15 @@ package io.openpmd4j.zarr.internal.write;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.array.ChunkGrid;
 import io.openpmd4j.internal.array.StringBox;
+import io.openpmd4j.internal.codec.Codec;
 import io.openpmd4j.internal.tree.DatasetSpec;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.zarr.internal.array.ArrayLayout;
+import io.openpmd4j.zarr.internal.array.ByteCodecs;
+import io.openpmd4j.zarr.internal.array.StoredFiles;
 import io.openpmd4j.zarr.internal.array.StringEncoding;
 import io.openpmd4j.zarr.internal.array.Tiling;
+import io.openpmd4j.zarr.internal.document.TypeTable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +44,16 @@ final class StringArrayWriter {
         return ArrayLayout.describe(node.spec(), new Tiling(grid.chunkShape(), grid.chunkShape()));
     }
 
+    /** Returns the array's plain attributes, with the list of its files if it has checksums. Every chunk has a file. */
+    Map<String, Object> withFileList(Map<String, Object> attributes) {
+        Box shape = node.spec().shape();
+        if (!node.spec().checksums() || shape.count() == 0) {
+            return attributes;
+        }
+        List<long[]> cells = grid.chunksOf(shape).stream().map(grid::cellOf).toList();
+        return TypeTable.with(attributes, StoredFiles.MEMBER, StoredFiles.describe(shape, grid.chunkShape(), cells));
+    }
+
     /** Gives the name and the content of each chunk that is new or has changed. */
     void writeChanges(BiConsumer<String, ByteBuffer> file) {
         DatasetSpec spec = node.spec();
@@ -56,8 +70,19 @@ final class StringArrayWriter {
             if (earlier == null
                     || earlier.box().intersection(chunk).count() == 0
                     || !strings.equals(earlier.in(chunk).strings())) {
-                file.accept(ArrayLayout.newKey(grid.cellOf(chunk)), StringEncoding.encode(strings));
+                file.accept(ArrayLayout.newKey(grid.cellOf(chunk)), encode(strings));
             }
         }
+    }
+
+    private ByteBuffer encode(List<byte[]> strings) {
+        ByteBuffer plain = StringEncoding.encode(strings);
+        if (!node.spec().checksums()) {
+            return plain;
+        }
+        Codec codec = ByteCodecs.encoder(node.spec());
+        ByteBuffer checked = ByteBuffer.allocate(codec.maxEncodedSize(plain.remaining()));
+        codec.encode(plain, checked);
+        return checked.flip();
     }
 }
