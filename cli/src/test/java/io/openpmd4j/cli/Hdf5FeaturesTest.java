@@ -109,4 +109,17 @@ class Hdf5FeaturesTest {
         assertThat(result.status()).isZero();
         assertThat(result.err()).contains("warning: ", "fields/n: not kept: which dimension scales");
     }
+
+    @Test
+    void h5pyFindsScalesAndLabelsAfterARoundTrip() {
+        Path zarr = directory.resolve("labels.zarr");
+        Path back = directory.resolve("labels.h5");
+        Cli.run("convert", directory.resolve("scales.h5"), zarr).succeeded();
+        Cli.run("convert", zarr, back).succeeded();
+        String program = "import sys, h5py; i = h5py.File(sys.argv[1])['data/5'];"
+                + "print(i['z'].is_scale, *[axis.label for axis in i['fields/n'].dims])";
+
+        assertThat(Peers.run("hdf5-filters", "python", "-c", program, back).succeeded())
+                .isEqualToIgnoringNewLines("True z x");
+    }
 }

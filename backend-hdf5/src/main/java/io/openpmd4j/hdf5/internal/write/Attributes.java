@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Attributes {
     private static final int NAME_OFFSET = 9;
 
+    /** libhdf5 takes the names of a dataset's axes for strings of variable length, and crashes on any others. */
+    private static final String AXIS_LABELS = "DIMENSION_LABELS";
+
     private static final int MAX_REMEMBERED_BYTES = 256;
 
     /** Most attributes repeat from node to node. Entries are immutable, so threads need no lock. */
@@ -45,11 +48,11 @@ final class Attributes {
         header.storageInfo(Message.ATTRIBUTE_INFO, FileSpace.UNDEFINED, FileSpace.UNDEFINED);
         for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
             int body = header.message(Message.ATTRIBUTE).size();
-            encodeOrRepeat(attribute.getKey(), attribute.getValue(), sink);
+            encodeOrRepeat(attribute.getKey(), attribute.getValue(), header.space(), sink);
             if (sink.size() - body > Header.MAX_MESSAGE_BYTES) {
                 sink.rewind(start);
                 List<byte[]> messages = new ArrayList<>();
-                attributes.forEach((name, value) -> messages.add(encode(name, value)));
+                attributes.forEach((name, value) -> messages.add(encode(name, value, header.space())));
                 DenseAttributes.put(messages, new IdentityHashMap<>(), header);
                 return;
             }
@@ -57,9 +60,9 @@ final class Attributes {
         }
     }
 
-    static byte[] encode(String name, Attribute value) {
+    static byte[] encode(String name, Attribute value, FileSpace space) {
         ByteSink sink = new ByteSink(128);
-        encode(name, value, sink);
+        encode(name, value, space, sink);
         return sink.toArray();
     }
 
@@ -83,7 +86,7 @@ final class Attributes {
         return longest + 1;
     }
 
-    private static void encodeOrRepeat(String name, Attribute value, ByteSink sink) {
+    private static void encodeOrRepeat(String name, Attribute value, FileSpace space, ByteSink sink) {
         int slot = name.hashCode() & (RECENT.length - 2);
         for (int way = slot; way <= slot + 1; way++) {
             Encoded known = RECENT[way];
@@ -93,8 +96,9 @@ final class Attributes {
             }
         }
         int start = sink.size();
-        encode(name, value, sink);
-        if (sink.size() - start <= MAX_REMEMBERED_BYTES) {
+        encode(name, value, space, sink);
+        // A reference means nothing in another file.
+        if (sink.size() - start <= MAX_REMEMBERED_BYTES && !name.equals(AXIS_LABELS)) {
             byte[] message = new byte[sink.size() - start];
             sink.view().get(start, message);
             RECENT[slot + 1] = RECENT[slot];
@@ -102,15 +106,18 @@ final class Attributes {
         }
     }
 
-    private static void encode(String name, Attribute value, ByteSink sink) {
+    private static void encode(String name, Attribute value, FileSpace space, ByteSink sink) {
         byte[] nameBytes = name.getBytes(UTF_8);
         int start = sink.size();
         sink.u16(3).u16(nameBytes.length + 1).u32(0).u8(nameBytes.length == name.length() ? 0 : 1);
         int datatype = sink.bytes(nameBytes).u8(0).size();
         List<byte[]> texts = value.type() == DataType.STRING ? value.textBytes() : null;
+        boolean inHeap = name.equals(AXIS_LABELS);
         int fieldSize = 0;
         if (texts == null) {
             Datatypes.putNumber(value.type(), sink);
+        } else if (inHeap) {
+            Datatypes.putVariableText(VariableStrings.REFERENCE_BYTES, needsUtf8Label(texts), sink);
         } else {
             fieldSize = fieldSize(texts);
             Datatypes.putText(fieldSize, needsUtf8Label(texts), sink);
@@ -121,11 +128,13 @@ final class Attributes {
         sink.setU16(start + 6, sink.size() - dataspace);
         if (texts == null) {
             sink.bytes(value.bytes());
-            return;
-        }
-        for (byte[] text : texts) {
-            int end = sink.size() + fieldSize;
-            sink.bytes(text).padTo(end);
+        } else if (inHeap) {
+            VariableStrings.store(texts, space, sink);
+        } else {
+            for (byte[] text : texts) {
+                int end = sink.size() + fieldSize;
+                sink.bytes(text).padTo(end);
+            }
         }
     }
 

@@ -74,7 +74,7 @@ final class EditedTree {
         for (String name : changes.attributes()) {
             Attribute value = node.attributes().get(name);
             if (value != null) {
-                attributes.put(Attributes.encode(name, value));
+                attributes.put(Attributes.encode(name, value, header.space()));
             }
         }
         attributes.write(header);

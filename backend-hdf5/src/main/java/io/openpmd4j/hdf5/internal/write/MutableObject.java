@@ -107,7 +107,10 @@ final class MutableObject {
     void update(DraftNode node) {
         for (Map.Entry<String, Attribute> attribute : node.attributes().entrySet()) {
             if (!attribute.getValue().equals(adopted.put(attribute.getKey(), attribute.getValue()))) {
-                attributes.put(Attributes.encode(attribute.getKey(), attribute.getValue()));
+                attributes.put(Attributes.encode(
+                        attribute.getKey(),
+                        attribute.getValue(),
+                        shared.header().space()));
                 markChanged();
             }
         }
@@ -144,7 +147,7 @@ final class MutableObject {
         Attribute value = change.value();
         if (value != null) {
             object.adopted.put(name, value);
-            object.attributes.put(Attributes.encode(name, value));
+            object.attributes.put(Attributes.encode(name, value, shared.header().space()));
         }
     }
 

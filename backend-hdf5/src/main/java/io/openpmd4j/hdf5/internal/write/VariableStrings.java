@@ -10,8 +10,9 @@ import java.util.List;
  * {@link GlobalHeap} for the bytes. With a fixed length, one long string would widen every element.
  */
 final class VariableStrings {
+    static final int REFERENCE_BYTES = 16;
+
     private static final int HEADER_BYTES = 16;
-    private static final int REFERENCE_BYTES = 16;
 
     /** libhdf5 reads this much of any collection. */
     private static final int MIN_COLLECTION_BYTES = 4096;
@@ -25,9 +26,7 @@ final class VariableStrings {
     static void describe(StringBox values, FileSpace space, Header header) {
         List<byte[]> strings = values.strings();
         ByteSink references = new ByteSink(REFERENCE_BYTES * Math.max(1, strings.size()));
-        for (int next = 0; next < strings.size(); ) {
-            next += addCollection(strings.subList(next, strings.size()), space, references);
-        }
+        store(strings, space, references);
         long address = strings.isEmpty() ? FileSpace.UNDEFINED : space.append(references);
 
         Dataspaces.put(values.box().extent(), false, header.message(Message.DATASPACE));
@@ -38,6 +37,13 @@ final class VariableStrings {
         header.endMessage();
         header.message(Message.LAYOUT).u8(3).u8(1).u64(address).u64((long) REFERENCE_BYTES * strings.size());
         header.endMessage();
+    }
+
+    /** Stores strings in the heap, and adds a reference to each. */
+    static void store(List<byte[]> strings, FileSpace space, ByteSink references) {
+        for (int next = 0; next < strings.size(); ) {
+            next += addCollection(strings.subList(next, strings.size()), space, references);
+        }
     }
 
     /** Stores a collection with the first of the strings, and returns how many it took. */
