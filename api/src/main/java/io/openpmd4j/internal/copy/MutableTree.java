@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.copy;
 
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Node;
@@ -21,7 +22,7 @@ public final class MutableTree {
     /** What this node was read from, or else what it was made for. */
     public final Node origin;
 
-    public final Map<String, Attribute> attributes = new LinkedHashMap<>();
+    public final Map<String, Attribute> attributes = new NameTable<>();
     public final Map<String, MutableTree> children = new LinkedHashMap<>();
     /** The element type to write; null for a group. */
     @Nullable

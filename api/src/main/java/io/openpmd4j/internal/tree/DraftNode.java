@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A group or a dataset of a {@link Draft}. Compared by identity. Formats only read it. */
 public final class DraftNode {
     private final String path;
-    private final Map<String, Attribute> attributes = new AttributeTable();
+    private final Map<String, Attribute> attributes = new NameTable<>();
     private Map<String, DraftNode> children = Map.of();
     private volatile @Nullable DatasetSpec spec;
     private @Nullable Changes changes;

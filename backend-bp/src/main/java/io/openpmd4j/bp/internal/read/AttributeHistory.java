@@ -2,6 +2,7 @@ package io.openpmd4j.bp.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.data.Attribute;
@@ -53,7 +54,7 @@ final class AttributeHistory {
     }
 
     void define(String name, int step) {
-        Map<String, Track> tracks = byOwner.computeIfAbsent(FlatNames.ownerOf(name), owner -> new LinkedHashMap<>());
+        Map<String, Track> tracks = byOwner.computeIfAbsent(FlatNames.ownerOf(name), owner -> new NameTable<>());
         String key = keyOf(name);
         Track track = tracks.get(key);
         if (track == null) {

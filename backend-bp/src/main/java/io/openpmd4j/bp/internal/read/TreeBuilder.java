@@ -5,7 +5,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.tree.AttributeTable;
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ public final class TreeBuilder {
 
     /** A group, or the makings of a dataset. */
     static final class Node {
-        final Map<String, Attribute> attributes = new AttributeTable();
+        final Map<String, Attribute> attributes = new NameTable<>();
         final Map<String, Node> children = new LinkedHashMap<>();
         String variable = "";
 

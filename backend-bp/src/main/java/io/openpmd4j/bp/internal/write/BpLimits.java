@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.write;
 
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.bp.internal.read.TreeBuilder;
@@ -39,7 +40,7 @@ public final class BpLimits implements Limits {
     }
 
     private static final class Known {
-        final Map<String, DataType> attributes = new HashMap<>();
+        final Map<String, DataType> attributes = new NameTable<>();
         Set<String> inherited = Set.of();
         Set<String> children = Set.of();
 

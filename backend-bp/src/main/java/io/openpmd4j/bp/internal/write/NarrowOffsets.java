@@ -4,7 +4,7 @@ import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.internal.tree.AttributeTable;
+import io.openpmd4j.internal.tree.NameTable;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -57,7 +57,7 @@ final class NarrowOffsets {
         if (!value.equals(marked.put(owner, value))) {
             step.define(FlatNames.WIDE + owner + "/" + NAME, value);
         }
-        Map<String, Attribute> stored = new AttributeTable();
+        Map<String, Attribute> stored = new NameTable<>();
         stored.putAll(attributes);
         stored.put(NAME, Attribute.of((float) value.asDouble()));
         return stored;

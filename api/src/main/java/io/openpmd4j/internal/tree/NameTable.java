@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.tree;
 
-import io.openpmd4j.data.Attribute;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
@@ -12,16 +11,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The attributes of a node, in the order in which they were first set. Most nodes have about ten and an iteration may have
- * a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many.
+ * A value for each attribute of a node, in the order in which they were first set. Most nodes have about ten and an iteration
+ * may have a hundred thousand nodes, so they lie in two arrays, and get an index only when they are many.
  */
-public final class AttributeTable extends AbstractMap<String, Attribute> {
+public final class NameTable<V> extends AbstractMap<String, V> {
     private static final int MAX_SCANNED = 24;
     private static final String[] NO_NAMES = {};
-    private static final Attribute[] NO_VALUES = {};
+    private static final Object[] NO_VALUES = {};
 
     private String[] names = NO_NAMES;
-    private Attribute[] values = NO_VALUES;
+    private Object[] values = NO_VALUES;
     private int size;
     private @Nullable Map<String, Integer> index;
 
@@ -36,16 +35,16 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
     }
 
     @Override
-    public @Nullable Attribute get(Object name) {
+    public @Nullable V get(Object name) {
         int position = positionOf(name);
-        return position < 0 ? null : values[position];
+        return position < 0 ? null : valueAt(position);
     }
 
     @Override
-    public @Nullable Attribute put(String name, Attribute value) {
+    public @Nullable V put(String name, V value) {
         int position = positionOf(name);
         if (position >= 0) {
-            Attribute earlier = values[position];
+            V earlier = valueAt(position);
             values[position] = value;
             return earlier;
         }
@@ -65,12 +64,12 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
     }
 
     @Override
-    public @Nullable Attribute remove(Object name) {
+    public @Nullable V remove(Object name) {
         int position = positionOf(name);
         if (position < 0) {
             return null;
         }
-        Attribute earlier = values[position];
+        V earlier = valueAt(position);
         size--;
         System.arraycopy(names, position + 1, names, position, size - position);
         System.arraycopy(values, position + 1, values, position, size - position);
@@ -80,7 +79,7 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
     }
 
     @Override
-    public Set<Entry<String, Attribute>> entrySet() {
+    public Set<Entry<String, V>> entrySet() {
         return new AbstractSet<>() {
             @Override
             public int size() {
@@ -88,7 +87,7 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
             }
 
             @Override
-            public Iterator<Entry<String, Attribute>> iterator() {
+            public Iterator<Entry<String, V>> iterator() {
                 return new Iterator<>() {
                     private int next;
 
@@ -98,15 +97,33 @@ public final class AttributeTable extends AbstractMap<String, Attribute> {
                     }
 
                     @Override
-                    public Entry<String, Attribute> next() {
+                    public Entry<String, V> next() {
                         if (next == size) {
                             throw new NoSuchElementException();
                         }
-                        return Map.entry(names[next], values[next++]);
+                        return Map.entry(names[next], valueAt(next++));
+                    }
+
+                    @Override
+                    public void remove() {
+                        NameTable.this.remove(names[--next]);
                     }
                 };
             }
         };
+    }
+
+    @Override
+    public void clear() {
+        names = NO_NAMES;
+        values = NO_VALUES;
+        size = 0;
+        index = null;
+    }
+
+    @SuppressWarnings("unchecked") // Only put adds values.
+    private V valueAt(int position) {
+        return (V) values[position];
     }
 
     private int positionOf(Object name) {
