@@ -3,12 +3,9 @@ package io.openpmd4j;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.data.Box;
-import io.openpmd4j.data.EdPic;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.schema.ConstantLayout;
-import io.openpmd4j.internal.schema.EdPicDefaults;
 import io.openpmd4j.internal.schema.RecordFinder;
-import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
@@ -23,7 +20,11 @@ final class CommitChecks {
     private CommitChecks() {}
 
     /** Checks everything before changing anything, so that a refused commit can be fixed and tried again. */
-    static void complete(ScopeHandle iteration, List<Mesh> meshes, Collection<ParticleSpecies> allSpecies) {
+    static void complete(
+            ScopeHandle iteration,
+            List<Mesh> meshes,
+            Collection<ParticleSpecies> allSpecies,
+            List<ParticleRecord> addedToCopies) {
         for (Mesh mesh : meshes) {
             componentsOf(mesh.tree, mesh.tree.writable(mesh.path));
         }
@@ -32,17 +33,21 @@ final class CommitChecks {
             counted.add(new SpeciesCount(
                     species.path, checkedCount(species), species.declaredCount().orElse(0) == 0));
         }
-        EdPic edPic = iteration.series.edPic;
-        if (edPic != null && !meshes.isEmpty()) {
-            addEdPic(edPic, meshes);
+        for (ParticleRecord record : addedToCopies) {
+            requireLength(record);
+        }
+        for (ParticleSpecies species : allSpecies) {
+            addPositionOffset(species);
+        }
+        if (iteration.series.edPic != null) {
+            iteration.series.edPic.apply(requireNonNull(iteration.iteration));
         }
         Iterator<SpeciesCount> counts = counted.iterator();
         for (ParticleSpecies species : allSpecies) {
-            addPositionOffset(species);
-            if (edPic != null) {
-                addEdPic(edPic, species);
-            }
-            sizeConstants(species, counts.next().count());
+            sizeConstants(iteration, allComponents(species), counts.next().count());
+        }
+        for (ParticleRecord record : addedToCopies) {
+            sizeConstants(iteration, componentsOf(iteration, iteration.writable(record.path)), record.species.count());
         }
         Conformance conformance = iteration.series.conformance;
         if (conformance != null) {
@@ -135,36 +140,21 @@ final class CommitChecks {
         }
     }
 
-    private static void addEdPic(EdPic methods, List<Mesh> meshes) {
-        int axes = 0;
-        for (Mesh mesh : meshes) {
-            axes = Math.max(axes, mesh.grid().rank());
-            EdPicDefaults.missing(methods, Rules.PIC_MESH, mesh.attributes(), axes)
-                    .forEach(mesh::set);
-        }
-        Group folder = new Group(meshes.get(0).tree, NodePaths.parent(meshes.get(0).path));
-        EdPicDefaults.missing(methods, Rules.PIC_MESHES, folder.attributes(), axes)
-                .forEach(folder::set);
-    }
-
-    private static void addEdPic(EdPic methods, ParticleSpecies species) {
-        EdPicDefaults.missing(methods, Rules.PIC_SPECIES, species.attributes(), 0)
-                .forEach(species::set);
-        if (species.findRecord("weighting").isEmpty()) {
-            species.createRecord("weighting").setConstant(1);
-        }
-        for (ParticleRecord record : species.records()) {
-            EdPicDefaults.missingInRecord(record.name(), record.attributes()).forEach(record::set);
+    private static void requireLength(ParticleRecord record) {
+        long count = record.species.count();
+        for (DraftNode component : componentsOf(record.tree, record.tree.writable(record.path))) {
+            if (component.isDataset() && !component.spec().shape().equals(Box.whole(count))) {
+                throw record.tree.misuse(
+                        component.path(),
+                        "it has " + component.spec().shape().count() + " particles, but the species has " + count);
+            }
         }
     }
 
-    private static void sizeConstants(ParticleSpecies species, long count) {
-
-        for (DraftNode component : allComponents(species)) {
+    private static void sizeConstants(ScopeHandle iteration, Collection<DraftNode> components, long count) {
+        for (DraftNode component : components) {
             if (!component.isDataset()) {
-                species.tree
-                        .changes()
-                        .setAttribute(component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(count));
+                iteration.changes().setAttribute(component.path(), ConstantLayout.SHAPE, ConstantLayout.shape(count));
             }
         }
     }

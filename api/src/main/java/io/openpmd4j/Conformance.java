@@ -83,6 +83,12 @@ final class Conformance {
         }
     }
 
+    boolean declaresEdPic() {
+        Map<String, Attribute> declared = root.writable("").attributes();
+        return !NO_EXTENSION.equals(declared.get("openPMDextension"))
+                && Rules.declaredBy(declared).edPic();
+    }
+
     /** Notes the errors that an edit starts with. */
     void startEdit(ScopeHandle iteration) {
         Draft draft = iteration.draft("");

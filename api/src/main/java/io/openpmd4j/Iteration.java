@@ -10,6 +10,7 @@ import io.openpmd4j.internal.edit.Edit;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.tree.Draft;
+import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.DraftTree;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Scope;
@@ -35,6 +36,9 @@ public final class Iteration extends Node implements AutoCloseable {
 
     /** The species of an edit that were there before it, by path, once the caller has asked for them. */
     private final Map<String, ParticleSpecies> storedSpecies = new LinkedHashMap<>();
+
+    /** The records that were created in species which a copy has brought. */
+    final List<ParticleRecord> addedToCopies = new ArrayList<>();
 
     Iteration(ScopeHandle tree, ScopeHandle seriesRoot) {
         super(tree, "");
@@ -245,11 +249,12 @@ public final class Iteration extends Node implements AutoCloseable {
             if (draft.hasRemovals()) {
                 newMeshes.removeIf(mesh -> draft.find(mesh.path) == null);
                 newSpecies.values().removeIf(species -> draft.find(species.path) == null);
+                addedToCopies.removeIf(record -> draft.find(record.path) == null);
             }
             for (ParticleSpecies species : storedSpecies.values()) {
                 CommitChecks.completeStored(species);
             }
-            CommitChecks.complete(tree, newMeshes, newSpecies.values());
+            CommitChecks.complete(tree, newMeshes, newSpecies.values(), addedToCopies);
             Edit edit = tree.edit();
             if (edit != null) {
                 edit.completeOverwritten();
@@ -302,8 +307,28 @@ public final class Iteration extends Node implements AutoCloseable {
             return storedSpecies.computeIfAbsent(
                     speciesPath, key -> new ParticleSpecies(tree, key, name, storedCount(key)));
         }
-        ParticleSpecies created = view instanceof DraftTree ? newSpecies.get(name) : null;
-        return created != null ? created : new ParticleSpecies(tree, speciesPath, name, OptionalLong.empty());
+        if (!(view instanceof DraftTree draft)) {
+            return new ParticleSpecies(tree, speciesPath, name, OptionalLong.empty());
+        }
+        ParticleSpecies created = newSpecies.get(name);
+        return created != null ? created : copiedSpecies(draft, speciesPath, name);
+    }
+
+    /** Returns a species that came by way of the plain tree. Its number of particles is settled unless its position can grow. */
+    private ParticleSpecies copiedSpecies(DraftTree draft, String speciesPath, String name) {
+        DraftNode position = draft.node(speciesPath).children().get("position");
+        List<DraftNode> arrays = position == null
+                ? List.of()
+                : position.walk().stream().filter(DraftNode::isDataset).toList();
+        boolean settled = !arrays.isEmpty()
+                && arrays.stream().noneMatch(array -> array.spec().growable());
+        ParticleSpecies species = new ParticleSpecies(
+                tree,
+                speciesPath,
+                name,
+                settled ? OptionalLong.of(RecordFinder.particleCount(draft, speciesPath)) : OptionalLong.empty());
+        species.copied = true;
+        return species;
     }
 
     private OptionalLong storedCount(String speciesPath) {

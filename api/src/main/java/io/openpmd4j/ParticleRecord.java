@@ -12,7 +12,7 @@ import io.openpmd4j.options.DatasetOptions;
 
 /** A quantity that every particle of a species has, such as its position. */
 public final class ParticleRecord extends BaseRecord {
-    private final ParticleSpecies species;
+    final ParticleSpecies species;
 
     ParticleRecord(ParticleSpecies species, String path) {
         super(species.tree, path);

@@ -89,6 +89,11 @@ public final class ParticleSpecies extends Node {
         ParticleRecord record = new ParticleRecord(this, tree.changes().createGroup(path, recordName));
         record.set("unitDimension", USUAL_DIMENSIONS.getOrDefault(recordName, BaseRecord.NO_DIMENSION));
         record.set("timeOffset", BaseRecord.ZERO);
+        if (copied) {
+            synchronized (tree.series.handler) {
+                iteration().addedToCopies.add(record);
+            }
+        }
         return record;
     }
 
@@ -105,7 +110,8 @@ public final class ParticleSpecies extends Node {
 
     /** Records this species' own pusher, shape, deposition, interpolation and smoothing, in place of the {@linkplain Series#setEdPic series'}. */
     public ParticleSpecies setEdPic(EdPic methods) {
-        EdPicDefaults.missing(methods, Rules.PIC_SPECIES, Map.of(), 0).forEach(this::set);
+        EdPicDefaults.missing(methods.attributes(), Rules.PIC_SPECIES, Map.of(), 0)
+                .forEach(this::set);
         return this;
     }
 
@@ -115,4 +121,7 @@ public final class ParticleSpecies extends Node {
 
     /** The end of the last patch that this view has stored; guarded by the handler's monitor. */
     long patchesEnd;
+
+    /** Whether it is new in an open iteration, and was not made by {@code createSpecies}. */
+    boolean copied;
 }

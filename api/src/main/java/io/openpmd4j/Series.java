@@ -6,6 +6,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.OpenSeries;
+import io.openpmd4j.internal.backend.ProcessRecord;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.SeriesSearch;
 import io.openpmd4j.internal.queue.ExitFlush;
@@ -63,6 +64,13 @@ public final class Series implements AutoCloseable {
             hasLayout = true;
             // Creates the file now, so that a path that cannot be written fails here.
             handler.flush();
+        }
+        // Ranks must all add the same, and only one process is sure of what it finds stored.
+        if (state.conformance != null
+                && opened.continued()
+                && options.rank().count() == 1
+                && state.conformance.declaresEdPic()) {
+            state.edPic = new EdPicCompletion(null);
         }
         if (opened.writable() && options.rankTable().isPresent()) {
             writtenHosts = state.backend.hosts(options.rankTable().get());
@@ -284,14 +292,16 @@ public final class Series implements AutoCloseable {
     }
 
     /**
-     * Declares the extension ED-PIC. Each later commit gives the meshes and species that were created in its iteration the
+     * Declares the extension ED-PIC. Each later commit gives the meshes and species that are new in its iteration the
      * extension's attributes that they lack. Records then count as those of one real particle, unless {@link
      * ParticleRecord#setWeighting} says otherwise, and a species without {@code weighting} gets a constant one of 1.
+     *
+     * <p>Without this call, a process that appends to such a series goes on with the methods that were stored last.
      */
     public Series setEdPic(EdPic methods) {
         synchronized (handler) {
             root().setAttribute("openPMDextension", EdPicDefaults.declaredIn(root().attributes()));
-            state.edPic = methods;
+            state.edPic = new EdPicCompletion(methods);
         }
         return this;
     }

@@ -1,6 +1,5 @@
 package io.openpmd4j;
 
-import io.openpmd4j.data.EdPic;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.backend.Backend;
 import io.openpmd4j.internal.backend.OpenSeries;
@@ -27,9 +26,9 @@ final class SeriesState {
     @Nullable
     Conformance conformance;
 
-    /** The methods that commits record; null unless ED-PIC was declared with them. */
+    /** Null unless commits record the methods of ED-PIC. */
     @Nullable
-    EdPic edPic;
+    EdPicCompletion edPic;
 
     /** The series that this is the state of. */
     @Nullable

@@ -11,6 +11,7 @@ import io.openpmd4j.ParticleRecord;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
+import io.openpmd4j.convert.Copy;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.EdPic;
 import io.openpmd4j.data.Grid;
@@ -110,6 +111,73 @@ class EdPicTest {
             shared.commit(2);
         }
         Cli.run("check", "--ed-pic", path).succeeded();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.h5", "s.bp5", "s_%T.zarr", "s.json"})
+    void aRestartGoesOnWithTheStoredMethods(String name) {
+        Path path = write(name, METHODS.withCurrentSmoothing(EdPic.Smoothing.BINOMIAL, "period=1"));
+        try (Series series = Series.append(path)) {
+            series.createIteration(2).commit();
+        }
+        try (Series series = Series.append(path, Options.defaults().withStrict(true))) {
+            fill(series.createIteration(3));
+            series.setEdPic(METHODS.withPush(EdPic.Push.NONE));
+            fill(series.createIteration(4));
+        }
+        Cli.run("check", "--ed-pic", path).succeeded();
+        try (Series series = Series.open(path)) {
+            for (String node : List.of("meshes", "meshes/rho", "particles/plain", "particles/plain/weighting")) {
+                assertThat(series.iteration(3).group().child(node).attributes())
+                        .isEqualTo(series.iteration(1).group().child(node).attributes());
+            }
+            assertThat(series.iteration(4)
+                            .species("plain")
+                            .attribute("particlePush")
+                            .asString())
+                    .isEqualTo("none");
+        }
+    }
+
+    @Test
+    void copiesGetWhatTheyLackAndKeepWhatTheyHave() {
+        Path plain = directory.resolve("plain.h5");
+        try (Series series = Series.create(plain)) {
+            fill(series.createIteration(0));
+        }
+        Path path = directory.resolve("s.h5");
+        try (Series source = Series.open(plain);
+                Series series = Series.create(path).setEdPic(METHODS);
+                Iteration iteration = series.createIteration(0)) {
+            Copy.of(source.iteration(0)).into(iteration);
+            iteration.commit();
+        }
+        Cli.run("check", "--ed-pic", path).succeeded();
+        try (Series series = Series.open(path)) {
+            ParticleSpecies macro = series.iteration(0).species("macro");
+            assertThat(macro.attribute("particlePush").asString()).isEqualTo("Vay");
+            assertThat(macro.record("momentum").attribute("macroWeighted").asLong())
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aCopiedSpeciesTakesFurtherRecordsOfItsLength() {
+        Path path = directory.resolve("more.h5");
+        try (Series source = Series.open(write("s.h5", METHODS));
+                Series series = Series.create(path);
+                Iteration iteration = series.createIteration(0)) {
+            Copy.of(source.iteration(0).species("plain")).into(iteration);
+            ParticleSpecies copy = iteration.species("plain");
+            copy.createRecord("tag").setConstant(3);
+            copy.createRecord("age").createScalar(DataType.FLOAT64).store(new double[] {7, 8});
+            ParticleRecord empty = copy.createRecord("empty");
+            assertThatThrownBy(iteration::commit).hasMessageContaining("empty: the record has no component");
+            empty.setConstant(0);
+            iteration.commit();
+        }
+        Cli.run("check", path).succeeded();
+        assertThat(Cli.run("dump", path, "plain/age").succeeded()).containsSubsequence("7", "8");
     }
 
     @Test

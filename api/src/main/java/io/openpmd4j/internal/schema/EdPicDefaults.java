@@ -2,7 +2,6 @@ package io.openpmd4j.internal.schema;
 
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
-import io.openpmd4j.data.EdPic;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,14 +49,15 @@ public final class EdPicDefaults {
      * @param axes of the grid, for a boundary that holds on all sides
      */
     public static Map<String, Attribute> missing(
-            EdPic methods, List<Rule> rules, Map<String, Attribute> node, int axes) {
+            Map<String, Attribute> methods, List<Rule> rules, Map<String, Attribute> node, int axes) {
         Map<String, Attribute> missing = new LinkedHashMap<>();
         for (Rule rule : rules) {
-            Attribute value = methods.attributes().get(rule.name());
+            Attribute value = methods.get(rule.name());
             if (value != null
                     && !node.containsKey(rule.name())
                     && !node.containsKey(rule.name().replace("Parameters", ""))) {
-                boolean allSides = rule.form() == AttributeForm.TEXTS && value.count() == 1;
+                boolean allSides =
+                        rule.form() == AttributeForm.TEXTS && value.type() == DataType.STRING && value.count() == 1;
                 missing.put(
                         rule.name(), allSides ? Attribute.of(Collections.nCopies(2 * axes, value.asString())) : value);
             }

@@ -1,4 +1,4 @@
-package io.openpmd4j;
+package io.openpmd4j.internal.backend;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -28,7 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The record of I/O and memory that a process leaves for {@code openpmd report}: one JSON object, summed over its series
  * and replaced whenever one of them closes. The page on performance lists the fields.
  */
-final class ProcessRecord {
+public final class ProcessRecord {
     private static final int FORMAT_VERSION = 1;
     private static final Map<Path, ProcessRecord> BY_DIRECTORY = new ConcurrentHashMap<>();
 
@@ -42,13 +42,13 @@ final class ProcessRecord {
     }
 
     /** Creates the directory now, so that a path that cannot be written fails before the run and not after it. */
-    static ProcessRecord in(Path directory) {
+    public static ProcessRecord in(Path directory) {
         Storages.toWrite(directory).createDirectories(directory);
         return BY_DIRECTORY.computeIfAbsent(directory.toAbsolutePath().normalize(), ProcessRecord::new);
     }
 
     /** The JVM keeps no peak of its direct memory, so it is sampled. */
-    synchronized void sample() {
+    public synchronized void sample() {
         for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
             if (pool.getName().equals("direct")) {
                 peakDirectBytes = Math.max(peakDirectBytes, pool.getMemoryUsed());
@@ -57,7 +57,7 @@ final class ProcessRecord {
     }
 
     /** A process is the rank that any of its series says, so the record takes that name and loses its earlier one. */
-    synchronized void add(IoStatistics closed, Rank ofSeries) {
+    public synchronized void add(IoStatistics closed, Rank ofSeries) {
         WritableStorage storage = Storages.toWrite(directory);
         if (rank.count() == 1 && ofSeries.count() > 1) {
             storage.delete(file());
