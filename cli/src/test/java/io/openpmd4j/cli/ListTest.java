@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.options.Options;
@@ -14,11 +15,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** What {@code ls} and the other commands say of a series. */
 class ListTest {
     @TempDir
     Path directory;
@@ -54,13 +57,85 @@ class ListTest {
         List<String> lines = Cli.run("ls", directory).succeeded().lines().toList();
         assertThat(lines).hasSize(4);
         assertThat(lines.get(1)).containsPattern("a.h5 +hdf5 +group +2 +1:2 +1 +0 +none +\\d\\d\\.\\d KiB");
-        assertThat(lines.get(2)).containsPattern("f_%T.bp5 +adios2 +file +3 +0:100 ");
+        assertThat(lines.get(2)).containsPattern("f_%06T.bp5 +adios2 +file +3 +0:100 ");
         assertThat(lines.get(3)).containsPattern("f.zarr +zarr +group +1 +5 +1 +0 +zstd ");
         assertThat(Cli.run("ls", directory, "--json").succeeded())
                 .contains("\"iterations\":[1,2]", "\"storedBytes\":" + Files.size(single));
         assertThat(Cli.run("ls", directory.resolve("scan"), "--json").succeeded())
                 .startsWith("{\"series\":[")
                 .contains("\"lastIteration\":100");
+    }
+
+    @Test
+    void aPatternIsShownWithItsPadding() throws IOException {
+        write("padded/s_%06T.h5", "", 10, 1_000_000);
+        write("plain/s_%T.h5", "", 0, 10);
+        assertThat(Cli.run("ls", directory.resolve("padded")).succeeded()).contains("s_%06T.h5: hdf5");
+        assertThat(Cli.run("ls", directory.resolve("plain")).succeeded()).contains("s_%T.h5: hdf5");
+
+        Files.copy(directory.resolve("plain/s_10.h5"), directory.resolve("padded/s_010.h5"));
+        assertThat(Series.find(directory.resolve("padded")))
+                .map(path -> path.getFileName().toString())
+                .containsExactly("s_%03T.h5", "s_%06T.h5");
+    }
+
+    @Test
+    void manyDeviationsTakeOneLineUnlessTheyAreAskedFor() {
+        Path path = write("s.h5", "", 1, 2, 3, 4);
+        assertThat(Cli.run("edit", path, "--unset", "meshes/rho@unitSI").out()).contains("edited");
+        assertThat(Cli.run("ls", path).err())
+                .isEqualToIgnoringNewLines("note: tolerated 4 deviations from the standard; --warnings lists them");
+        assertThat(Cli.run("ls", path, "--warnings").err()).hasLineCount(4).contains("iteration 3, meshes/rho: unitSI");
+    }
+
+    @Test
+    void checkFoldsWhatIterationsRepeat() {
+        Path path = write("s.h5", "", LongStream.range(0, 25).toArray());
+        assertThat(Cli.run("edit", path, "--unset", "meshes/rho@unitSI", "--iterations", "1:")
+                        .out())
+                .contains("edited");
+        assertThat(Cli.run("edit", path, "--unset", "meshes/rho@position", "--iterations", "3,7")
+                        .out())
+                .contains("edited");
+        Child checked = Cli.run("check", path);
+        assertThat(checked.status()).isEqualTo(1);
+        assertThat(checked.out().replace(path.toString(), "s").lines().filter(line -> line.startsWith("error")))
+                .containsExactly(
+                        "error: s, iteration 1, meshes/rho: the required attribute unitSI is missing",
+                        "error: s, iteration 3, meshes/rho: the required attribute position is missing",
+                        "error: s, iterations 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21"
+                                + " and 3 more up to 24, meshes/rho: the required attribute unitSI is missing",
+                        "error: s, iteration 7, meshes/rho: the required attribute position is missing");
+        assertThat(checked.out()).contains(": 26 errors");
+    }
+
+    @Test
+    void aConversionThatCompressesKnowsTheStoredSize() throws IOException {
+        Path input = write("s.h5", "", 1, 2);
+        Path packed = directory.resolve("packed.h5");
+        Conversion.Result result = Conversion.of(input, packed)
+                .withOutputOptions(Options.parse("dataset.compression = 'deflate'"))
+                .run();
+        assertThat(result.storedBytes()).isEqualTo(Files.size(packed)).isLessThan(result.bytes());
+        assertThat(Conversion.of(input, directory.resolve("plain.h5")).run().storedBytes())
+                .isEqualTo(-1);
+        assertThat(Cli.run("concat", input, packed, "-o", directory.resolve("both.zarr"))
+                        .out())
+                .contains("of arrays, stored in ");
+    }
+
+    @Test
+    void anExportSaysIfItTookOneIterationUnasked() {
+        Path input = write("s.h5", "", 1, 2);
+        assertThat(Cli.run("export", input, "rho", "-o", directory.resolve("a.h5"))
+                        .succeeded())
+                .contains("saved only iteration 2 of the 2 that there are; --iterations 0: saves all");
+        assertThat(Cli.run("export", input, "rho", "-o", directory.resolve("b_%T.h5"))
+                        .succeeded())
+                .hasLineCount(1);
+        assertThat(Cli.run("export", input, "rho", "-i", 1, "-o", directory.resolve("c.h5"))
+                        .succeeded())
+                .hasLineCount(1);
     }
 
     @Test

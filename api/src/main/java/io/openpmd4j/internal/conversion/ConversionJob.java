@@ -235,7 +235,9 @@ public final class ConversionJob {
             // Nothing of it is left to look at.
             return;
         }
-        packing.noteGrowth(input, path, report);
+        if (report.iterations > 0 || staged) {
+            packing.noteSizes(input, path, !settings.append && !ranks && scheduler == null, report);
+        }
         if (settings.standardize && options.rank().number() == 0) {
             noteWhatIsNotStandard(path);
         }

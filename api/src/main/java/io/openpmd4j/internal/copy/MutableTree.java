@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.copy;
 
-import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Group;
 import io.openpmd4j.Node;
@@ -8,6 +7,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Values;
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

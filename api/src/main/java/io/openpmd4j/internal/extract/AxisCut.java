@@ -28,16 +28,20 @@ public record AxisCut(long first, long step, long count, long width, boolean sli
     }
 
     public AxisCut stride(long every) {
-        if (every < 1 || (every > 1 && width > 1)) {
-            throw new MisuseException("a stride must be 1 or more, and cannot follow an average");
+        if (every < 1) {
+            throw new MisuseException("a stride must be 1 or more, not " + every);
+        } else if (every > 1 && width > 1) {
+            throw new MisuseException("a stride cannot follow an average");
         }
         long cells = count == TO_THE_END ? count : (count - 1) / every + 1;
         return new AxisCut(first, LongMath.saturatedMultiply(step, every), cells, width, sliced);
     }
 
     public AxisCut average(long cells) {
-        if (cells < 1 || (cells > 1 && step != width)) {
-            throw new MisuseException("an average takes 1 or more cells, and cannot follow a stride");
+        if (cells < 1) {
+            throw new MisuseException("an average takes 1 or more cells, not " + cells);
+        } else if (cells > 1 && step != width) {
+            throw new MisuseException("an average cannot follow a stride");
         } else if (cells > count) {
             throw new MisuseException("blocks of " + cells + " cells do not fit into " + count);
         }

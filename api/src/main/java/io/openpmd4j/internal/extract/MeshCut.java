@@ -114,7 +114,9 @@ final class MeshCut {
                     && asked.within(longest(whole.rank(), axis)).count() < asked.count();
             if (!asked.equals(AxisCut.ALL) && (cut.count() == 0 || beyond)) {
                 throw new MisuseException("it has " + whole.extent(axis) + " cells along " + labels.get(axis - modeAxes)
-                                + ", which are too few for the cut from the index " + cut.first() + " on")
+                                + ", which are too few for "
+                                + (cut.width() > 1 ? "blocks of " + cut.width() : "the cut") + " from the index "
+                                + cut.first() + " on")
                         .at(component.toString());
             }
             cuts.add(cut);

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.locate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus;
@@ -56,7 +58,9 @@ public final class SeriesSearch {
         }
         above.add(real);
         for (String name : FolderScan.seriesIn(storage, folder)) {
-            if (name.contains("%T") || FolderScan.mayBeSeries(storage, folder.resolve(name))) {
+            if (name.contains("%T")) {
+                found.addAll(withPadding(folder.resolve(name)));
+            } else if (FolderScan.mayBeSeries(storage, folder.resolve(name))) {
                 found.add(folder.resolve(name));
             }
         }
@@ -71,6 +75,34 @@ public final class SeriesSearch {
             }
         }
         above.remove(real);
+    }
+
+    /** Returns a pattern as its writer had it. Files with two paddings are two series, if they have an index in common. */
+    private List<Path> withPadding(Path unpadded) {
+        FilePattern pattern;
+        try {
+            pattern = requireNonNull(FilePattern.parse(unpadded));
+        } catch (MisuseException reportedWhenOpened) {
+            return List.of(unpadded);
+        }
+        List<String> names = IterationFiles.matchingNames(storage, pattern);
+        List<FilePattern> padded = names.stream()
+                .filter(name -> name.charAt(pattern.prefix().length()) == '0')
+                .map(pattern::digitsOf)
+                .filter(digits -> digits > 1 && digits < 100)
+                .distinct()
+                .sorted()
+                .map(pattern::withPadding)
+                .toList();
+        boolean complete = names.stream()
+                .allMatch(name ->
+                        padded.stream().anyMatch(one -> one.indexOf(name).isPresent()));
+        boolean ambiguous = names.stream().map(pattern::indexOf).distinct().count() < names.size();
+        return complete && (padded.size() == 1 || ambiguous)
+                ? padded.stream()
+                        .map(one -> unpadded.resolveSibling(one.name()))
+                        .toList()
+                : List.of(unpadded);
     }
 
     /** Returns the size of all files of a series; nothing if that takes many look-ups in a storage where they are dear. */

@@ -2,11 +2,11 @@ package io.openpmd4j.bp.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.internal.tree.NameTable;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;

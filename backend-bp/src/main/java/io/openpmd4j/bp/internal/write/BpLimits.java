@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.write;
 
-import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.Variable;
 import io.openpmd4j.bp.internal.read.TreeBuilder;
@@ -9,6 +8,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.tree.DatasetSpec;
+import io.openpmd4j.internal.tree.NameTable;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.options.Encoding;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.option.SeriesArgument;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;
+import io.openpmd4j.cli.internal.output.Findings;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.validate.Check;
@@ -32,9 +33,6 @@ public final class CheckCommand implements Subcommand {
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    private long errors;
-    private long warnings;
-
     @Override
     public int run(Console console) {
         try (Series series = input.open()) {
@@ -53,13 +51,14 @@ public final class CheckCommand implements Subcommand {
                 });
                 return ExitStatus.after(problems);
             }
-            Check.Verification verified = run(check, problem -> print(problem, console));
+            Findings findings = new Findings(console);
+            Check.Verification verified = run(check, findings::add);
+            findings.printRepeats();
             if (verified != null) {
                 console.println(describe(verified));
             }
-            console.println(
-                    series + ": " + HumanFormat.count(errors, "error") + ", " + HumanFormat.count(warnings, "warning"));
-            return errors == 0 ? ExitStatus.DONE : ExitStatus.PROBLEMS;
+            console.println(series + ": " + findings.counts());
+            return findings.hasErrors() ? ExitStatus.PROBLEMS : ExitStatus.DONE;
         }
     }
 
@@ -81,14 +80,5 @@ public final class CheckCommand implements Subcommand {
         double tenths = Math.min(part == all ? 1000 : 999, Math.floor(1000.0 * (double) part / (double) all));
         String share = tenths == 0 && part > 0 ? "under 0.1" : HumanFormat.number(tenths / 10);
         return "checksums verify " + share + "% of " + HumanFormat.bytes(all) + " of arrays";
-    }
-
-    private void print(Problem problem, Console console) {
-        if (problem.severity() == Problem.Severity.ERROR) {
-            errors++;
-        } else {
-            warnings++;
-        }
-        console.println(problem.toString());
     }
 }

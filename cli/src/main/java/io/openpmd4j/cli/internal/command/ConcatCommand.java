@@ -76,7 +76,7 @@ public final class ConcatCommand implements Subcommand {
         }
         Conversion.Result result = concatenation.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "
-                + HumanFormat.count(runs.size(), "run") + ", " + HumanFormat.bytes(result.bytes()) + " of arrays");
+                + HumanFormat.count(runs.size(), "run") + ", " + HumanFormat.sizeOf(result));
         return console.report(result.problems());
     }
 }

@@ -1,7 +1,5 @@
 package io.openpmd4j.cli.internal.command;
 
-import io.openpmd4j.Follower;
-import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.option.AttributeOptions;
 import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.option.FollowOptions;
@@ -10,13 +8,11 @@ import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
-import io.openpmd4j.error.StorageException;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.Rank;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -108,22 +104,9 @@ public final class ConvertCommand implements Subcommand {
                 .orElse(conversion)
                 .run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
-                + HumanFormat.bytes(result.bytes()) + " of arrays"
-                + (options.rank().count() > 1 ? " on rank " + options.rank().number() : spaceOf(both.get(1), options)));
+                + HumanFormat.sizeOf(result)
+                + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));
         return console.report(result.problems());
-    }
-
-    /** Who compresses wants to know what that has saved. */
-    private String spaceOf(Path written, Options options) {
-        if (!output.namesCompression() || append || Follower.isStream(written, options)) {
-            return "";
-        }
-        try (Series series = Series.open(written, Options.defaults().withStorage(options.storage()))) {
-            OptionalLong bytes = series.storedBytes();
-            return bytes.isPresent() ? ", stored in " + HumanFormat.bytes(bytes.getAsLong()) : "";
-        } catch (StorageException noFileForAnEmptySeries) {
-            return "";
-        }
     }
 
     private Options withRank(Options options) {

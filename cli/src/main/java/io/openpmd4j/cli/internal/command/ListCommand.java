@@ -7,6 +7,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.option.FollowOptions;
 import io.openpmd4j.cli.internal.option.IndexRanges;
 import io.openpmd4j.cli.internal.option.SeriesArgument;
+import io.openpmd4j.cli.internal.option.WarningsOption;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.cli.internal.output.HumanFormat;
@@ -33,6 +34,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,7 @@ import picocli.CommandLine.Parameters;
         footer = "%nExample:%n  openpmd ls openpmd-demo/two_stream_%%T.h5")
 public final class ListCommand implements Subcommand {
     private static final List<String> SHOWN = List.of("openPMD", "software", "softwareVersion", "author", "date");
+    private static final int FEW_WARNINGS = 2;
 
     @Mixin
     private final SeriesArgument input = new SeriesArgument();
@@ -63,6 +66,9 @@ public final class ListCommand implements Subcommand {
 
     @Mixin
     private final FollowOptions follow = new FollowOptions();
+
+    @Mixin
+    private final WarningsOption warnings = new WarningsOption();
 
     private final Set<Problem> failures = new LinkedHashSet<>();
 
@@ -84,10 +90,11 @@ public final class ListCommand implements Subcommand {
         }
         if (!live) {
             List<Path> found = findOrKeep(input.path);
-            if (!isAboutOne(found)) {
+            Optional<Path> one = theOneIn(found);
+            if (one.isEmpty()) {
                 return listMany(found, console);
             }
-            try (Series series = input.open()) {
+            try (Series series = Series.open(one.get(), input.options())) {
                 storedBytes = iterations.equals(":") ? series.storedBytes() : OptionalLong.empty();
                 withSizes |= storedBytes.isPresent();
                 return list(series, series.iterations(), false, console);
@@ -106,14 +113,17 @@ public final class ListCommand implements Subcommand {
         }
     }
 
-    /** Returns whether the arguments mean one series, which is then shown in full. */
-    private boolean isAboutOne(List<Path> found) {
-        long direct = found.stream()
+    /** Returns the series that is shown in full, if the arguments mean only one. */
+    private Optional<Path> theOneIn(List<Path> found) {
+        List<Path> direct = found.stream()
                 .filter(path ->
                         path.equals(input.path) || path.equals(input.path.resolve(String.valueOf(path.getFileName()))))
-                .count();
+                .toList();
         // A folder stands for its own series in every other command, so it does for the flags that need one.
-        return more.isEmpty() && direct == 1 && (found.size() == 1 || tree || json || !iterations.equals(":"));
+        boolean needsOne = tree || json || !iterations.equals(":");
+        return more.isEmpty() && direct.size() == 1 && (found.size() == 1 || needsOne)
+                ? Optional.of(direct.get(0))
+                : Optional.empty();
     }
 
     private int listMany(List<Path> foundInFirst, Console console) {
@@ -142,7 +152,7 @@ public final class ListCommand implements Subcommand {
 
     private int list(Series series, Iterable<Iteration> available, boolean live, Console console) {
         LongPredicate wanted = IndexRanges.parse(iterations);
-        Iterable<Listing> listings = () -> java.util.stream.StreamSupport.stream(available.spliterator(), false)
+        Iterable<Listing> listings = () -> StreamSupport.stream(available.spliterator(), false)
                 .filter(iteration -> wanted.test(iteration.index()))
                 .map(iteration -> Listing.of(iteration, failures))
                 .filter(Optional::isPresent)
@@ -163,7 +173,12 @@ public final class ListCommand implements Subcommand {
         } else {
             printIterations(listings, live, console);
         }
-        return console.report(problems(series));
+        // A few warnings are as short as the line that would sum them up.
+        List<Problem> all = problems(series);
+        List<Problem> errors = all.stream()
+                .filter(problem -> problem.severity() == Problem.Severity.ERROR)
+                .toList();
+        return warnings.report(series, all.size() - errors.size() <= FEW_WARNINGS ? all : errors, console);
     }
 
     private void printHeader(Series series, boolean live, Console console) {

@@ -35,11 +35,17 @@ public final class Frames {
 
     /** Returns the iterations for a series, which holds several also without {@code %T} in its name. */
     List<Iteration> inSeries(Series series, DataSelection selection, Path name) {
-        List<Iteration> chosen = in(
-                series,
-                selection,
-                wanted != null || String.valueOf(name.getFileName()).matches(".*%\\d*T.*"));
+        List<Iteration> chosen = in(series, selection, wanted != null || isPattern(name));
         return chosen.isEmpty() ? List.of(selection.iterationIn(series)) : chosen;
+    }
+
+    /** Returns whether an option or the output's name says which iterations a series gets. */
+    boolean areChosen(DataSelection selection, Path name) {
+        return wanted != null || selection.choosesIteration() || isPattern(name);
+    }
+
+    private static boolean isPattern(Path name) {
+        return String.valueOf(name.getFileName()).matches(".*%\\d*T.*");
     }
 
     /** Returns the iterations to write: one, or for a name with {@code %T} all unless an option chooses. */

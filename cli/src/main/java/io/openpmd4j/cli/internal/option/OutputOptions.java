@@ -79,7 +79,7 @@ public final class OutputOptions {
         T add(T job, String pattern, ErrorBound bound);
     }
 
-    public boolean namesCompression() {
+    boolean namesCompression() {
         return compression != null && !keepsCompression();
     }
 

@@ -97,7 +97,13 @@ public final class SeriesExport {
             Conversion.Result result =
                     output.withErrorBounds(conversion, Conversion::withMaxError).run();
             console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
-                    + HumanFormat.bytes(result.bytes()) + " of arrays");
+                    + HumanFormat.sizeOf(result));
+            if (!reduction.frames.areChosen(selection, target)
+                    && series.iterations().size() > 1) {
+                console.println("saved only iteration "
+                        + Long.toUnsignedString(wanted.iterator().next()) + " of the "
+                        + series.iterations().size() + " that there are; --iterations 0: saves all");
+            }
             result.problems().forEach(selection.caveats::add);
             return selection.report(series, console);
         }

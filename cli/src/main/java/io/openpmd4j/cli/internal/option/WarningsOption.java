@@ -4,6 +4,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.Problem;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -15,9 +16,18 @@ public final class WarningsOption {
     /** Prints some problems and then the series' other ones, and returns the exit status. */
     public int report(Series series, List<Problem> problems, Console console) {
         int status = console.report(problems);
-        List<Problem> others = series.problems().stream()
-                .filter(problem -> !problems.contains(problem))
-                .toList();
+        List<Problem> others = new ArrayList<>();
+        for (Problem problem : series.problems()) {
+            if (problems.contains(problem)) {
+                continue;
+            }
+            // An option that has no effect is no deviation of the file.
+            if (problem.path().equals("options")) {
+                console.note(problem.toString());
+            } else {
+                others.add(problem);
+            }
+        }
         if (listed) {
             others.forEach(problem -> console.note(problem.toString()));
         } else if (!others.isEmpty()) {
