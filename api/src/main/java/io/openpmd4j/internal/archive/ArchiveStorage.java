@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.archive;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.openpmd4j.error.DamagedDataException;
@@ -27,6 +28,15 @@ import org.jspecify.annotations.Nullable;
 public final class ArchiveStorage implements ReadableStorage {
     /** For a storage that was only used to look at a series, and that nobody releases. */
     private static final Cleaner CLEANER = Cleaner.create();
+
+    /** How other kinds of archives start. */
+    private static final Map<String, String> NOT_READ = Map.of(
+            "\3757zXZ", "with xz",
+            "(\265/\375", "with zstd",
+            "BZh", "with bzip2",
+            "7z\274\257", "with 7-Zip",
+            "Rar!", "with RAR",
+            "PK\7\10", "as a split ZIP");
 
     private final ReadableFile file;
     private final Path root;
@@ -87,6 +97,12 @@ public final class ArchiveStorage implements ReadableStorage {
         } else if (Tar.isHeader(head)) {
             return new Tar(file, options);
         }
+        for (Map.Entry<String, String> other : NOT_READ.entrySet()) {
+            if (start.startsWith(other.getKey())) {
+                throw new UnsupportedFeatureException("it is packed " + other.getValue()
+                        + "; unpack it, since only ZIP, tar and tar.gz are read as they are");
+            }
+        }
         return head[0] == 0x1f && head[1] == (byte) 0x8b ? CompressedTar.open(file, fingerprint, options) : null;
     }
 
@@ -118,6 +134,11 @@ public final class ArchiveStorage implements ReadableStorage {
             throw new StorageException("cannot list: the archive has no such directory").at(directory.toString());
         }
         return node.names();
+    }
+
+    /** The path of the archive itself. */
+    public Path root() {
+        return root;
     }
 
     /** Returns whether a path is a directory. Unlike {@link #kind} it passes over what cannot be read. */

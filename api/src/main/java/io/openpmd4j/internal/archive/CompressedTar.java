@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.archive;
 
+import com.google.common.io.ByteStreams;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.spool.Spool;
 import io.openpmd4j.internal.storage.ByteRange;
@@ -75,13 +76,15 @@ final class CompressedTar implements Archive {
                 throw new UnsupportedFeatureException("this gzip file holds no tar archive; unpack it with gunzip");
             }
             plain.reset();
-            TarArchiveInputStream tar = new TarArchiveInputStream(plain, Tar.RECORD_BYTES, "UTF-8");
+            TarArchiveInputStream tar = Tar.reader(plain);
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 long size = entry.getRealSize();
                 Spool.requireRoom(fresh.size() + size, options);
                 plain.allow(size + Tar.MAX_HEADER_BYTES);
                 Unpacked content = new Unpacked(fresh, fresh.size(), size);
-                if (!entry.isDirectory() && fresh.append(tar, size) < size) {
+                if (entry.isDirectory()) {
+                    ByteStreams.exhaust(ByteStreams.limit(plain, Tar.listBytes(entry)));
+                } else if (fresh.append(tar, size) < size) {
                     throw new IOException("it is truncated");
                 }
                 Tar.add(contents, entry, () -> content);

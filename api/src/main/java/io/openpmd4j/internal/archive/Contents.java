@@ -1,5 +1,9 @@
 package io.openpmd4j.internal.archive;
 
+import java.text.Normalizer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import com.google.common.base.Utf8;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.MemoryBudget;
 import java.util.ArrayList;
@@ -65,9 +69,16 @@ final class Contents {
     Node find(List<String> names) {
         Node node = root;
         for (int i = 0; i < names.size() && node != null && node.fault == null; i++) {
-            node = node.children.get(names.get(i));
+            Node exact = node.children.get(names.get(i));
+            // macOS stores an accent apart from its letter, and no keyboard types it so.
+            node = exact != null ? exact : node.children.get(Normalizer.normalize(names.get(i), Normalizer.Form.NFD));
         }
         return node;
+    }
+
+    /** Decodes a name as UTF-8 if it is that. Replacing what is not would give different entries one name. */
+    static String decode(byte[] name, Charset otherwise) {
+        return new String(name, Utf8.isWellFormed(name) ? StandardCharsets.UTF_8 : otherwise);
     }
 
     /** Splits an entry's name, which counts from the archive's root even if it is absolute. */

@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.archive;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import org.apache.commons.compress.archivers.tar.TarUtils;
 import com.google.common.io.CountingInputStream;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.resource.Cleanup;
@@ -60,7 +62,7 @@ final class Tar implements Archive {
         }
         CountingInputStream in = new CountingInputStream(
                 EntryFile.inPlace(file.path(), file, header, Math.min(rest, MAX_HEADER_BYTES)).stream());
-        TarArchiveEntry entry = new TarArchiveInputStream(in, RECORD_BYTES, "UTF-8").getNextEntry();
+        TarArchiveEntry entry = reader(in).getNextEntry();
         if (entry == null) {
             return -1;
         }
@@ -69,7 +71,7 @@ final class Tar implements Archive {
                 ? entry.getOrderedSparseHeaders().stream()
                         .mapToLong(TarArchiveStructSparse::getNumbytes)
                         .sum()
-                : entry.isDirectory() || entry.isLink() ? 0 : entry.getSize();
+                : entry.isDirectory() ? listBytes(entry) : entry.isLink() ? 0 : entry.getSize();
         if (stored < 0 || stored > file.size() - start) {
             throw new IOException("it is truncated");
         }
@@ -79,16 +81,41 @@ final class Tar implements Archive {
                 () -> entry.isSparse()
                         ? new Sparse(file, header, entry.getRealSize())
                         : new Plain(file, start, stored));
-        return (start + stored + RECORD_BYTES - 1) / RECORD_BYTES * RECORD_BYTES;
+        return padded(start + stored);
     }
 
+    /** The oldest headers and volume labels have no signature. Their tar would pass for the first HDF5 file in it. */
     static boolean isHeader(byte[] start) {
-        return TarArchiveInputStream.matches(start, start.length);
+        try {
+            return TarArchiveInputStream.matches(start, start.length)
+                    || (start.length == RECORD_BYTES && start[0] != 0 && TarUtils.verifyCheckSum(start));
+        } catch (IllegalArgumentException noNumber) {
+            return false;
+        }
+    }
+
+    /** Leaves names as their bytes, for {@link #decode}. */
+    static TarArchiveInputStream reader(InputStream from) {
+        return new TarArchiveInputStream(from, RECORD_BYTES, ISO_8859_1.name());
+    }
+
+    /** A name in a pax header has been decoded already. */
+    private static String decode(String name) {
+        return ISO_8859_1.newEncoder().canEncode(name) ? Contents.decode(name.getBytes(ISO_8859_1), ISO_8859_1) : name;
+    }
+
+    /** Returns the bytes that follow a directory's header: in an incremental backup of GNU tar, a list of its files. */
+    static long listBytes(TarArchiveEntry directory) {
+        return directory.getLinkFlag() == 'D' ? padded(directory.getSize()) : 0;
+    }
+
+    private static long padded(long bytes) {
+        return (bytes + RECORD_BYTES - 1) / RECORD_BYTES * RECORD_BYTES;
     }
 
     /** Adds what a header describes; {@code content} is asked only for a regular file. */
     static void add(Contents contents, TarArchiveEntry entry, Supplier<Entry> content) throws IOException {
-        String name = entry.getName();
+        String name = decode(entry.getName());
         if (!entry.isCheckSumOK()) {
             throw new IOException("a header does not match its checksum");
         } else if (entry.isDirectory()) {
@@ -96,7 +123,7 @@ final class Tar implements Archive {
         } else if (entry.isSymbolicLink()) {
             contents.addSymbolicLink(name);
         } else if (entry.isLink()) {
-            Contents.Node first = contents.find(Contents.split(entry.getLinkName()));
+            Contents.Node first = contents.find(Contents.split(decode(entry.getLinkName())));
             if (first != null && first.entry != null) {
                 contents.addFile(name, first.entry);
             } else {
@@ -149,7 +176,7 @@ final class Tar implements Archive {
         private Spool expand(Path path) {
             Spool spool = new Spool(options);
             InputStream rest = EntryFile.inPlace(path, archive, header, archive.size() - header).stream();
-            try (TarArchiveInputStream tar = new TarArchiveInputStream(rest, RECORD_BYTES, "UTF-8")) {
+            try (TarArchiveInputStream tar = reader(rest)) {
                 if (tar.getNextEntry() == null || spool.append(tar, size) < size) {
                     throw new IOException("it is truncated");
                 }

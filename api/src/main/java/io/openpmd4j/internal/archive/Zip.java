@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.archive;
 
+import java.nio.charset.Charset;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.LruCache;
@@ -44,6 +45,7 @@ final class Zip implements Archive {
     /** Covers the name and the extra fields of nearly any local header. */
     private static final int USUAL_HEADER_BYTES = 1024;
 
+    private static final Charset DOS = Charset.forName("IBM437");
     private static final int BUFFER_BYTES = 64 << 10;
     private static final long MAX_IN_MEMORY = Math.min(4 << 20, MemoryBudget.heapShare(64));
 
@@ -69,7 +71,7 @@ final class Zip implements Archive {
     }
 
     private void add(ZipArchiveEntry entry) {
-        String name = entry.getName().replace('\\', '/');
+        String name = Contents.decode(entry.getRawName(), DOS).replace('\\', '/');
         if (name.endsWith("/")) {
             contents.addDirectory(name);
         } else if (entry.isUnixSymlink()) {

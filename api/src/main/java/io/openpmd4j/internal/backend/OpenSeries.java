@@ -61,7 +61,7 @@ public record OpenSeries(
         }
         Backend backend = new FilePerIterationBackend(location, context, true);
         if (!storage.isRemote() && backend.iterations().size() == 0) {
-            throw Locator.noMatch(storage, location.pattern());
+            throw Locator.noMatch(found.storage(), location.pattern());
         }
         return new OpenSeries(backend, storage, problems, null, false);
     }

@@ -110,7 +110,7 @@ public final class Locator {
             }
         }
         if (kind == Kind.ABSENT) {
-            throw new StorageException("no such file or directory").at(path.toString());
+            throw new StorageException("no such file or directory" + (isPlain(path) ? "" : Places.hint(storage))).at(path.toString());
         }
         if (kind == Kind.DIRECTORY && unknown) {
             List<String> candidates = isPlain(path) && storage.changesInPlace()
@@ -199,6 +199,7 @@ public final class Locator {
             List<String> present = FolderScan.seriesIn(storage, pattern.directory());
             hint = present.isEmpty() ? "" : "; the directory has " + Messages.list(present);
         }
+        hint = hint.isEmpty() && !isPlain(pattern.directory()) ? Places.hint(storage) : hint;
         return new StorageException("no file matches" + hint)
                 .at(pattern.directory().resolve(pattern.name()).toString());
     }

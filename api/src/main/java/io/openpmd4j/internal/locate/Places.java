@@ -1,5 +1,8 @@
 package io.openpmd4j.internal.locate;
 
+import io.openpmd4j.internal.text.Messages;
+import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -31,14 +34,35 @@ final class Places {
         ReadableStorage storage = path instanceof UrlPath ? server(path, options) : Storages.of(path);
         try {
             for (Path step : stepsTo(path)) {
-                ReadableStorage inner = Locator.hasArchiveName(String.valueOf(step.getFileName()))
-                        ? ArchiveStorage.open(storage, step, options.storage())
-                        : null;
-                storage = inner != null ? inner : storage;
+                if (Locator.hasArchiveName(String.valueOf(step.getFileName()))) {
+                    storage = enter(storage, step, options);
+                }
             }
             return storage;
         } catch (RuntimeException e) {
             throw Cleanup.after(e, storage::release);
+        }
+    }
+
+    /** Returns the same storage if what has an archive's name is a directory or a series. */
+    private static ReadableStorage enter(ReadableStorage storage, Path named, Options options) {
+        ReadableStorage inner = ArchiveStorage.open(storage, named, options.storage());
+        if (inner == null && storage.fileStatus(named).kind() == Kind.FILE && Formats.byContent(storage, named) == null) {
+            throw new DamagedDataException("it has the name of an archive, but does not start like one; it may be a"
+                            + " failed download, or a later part of a split archive")
+                    .at(named.toString());
+        }
+        return inner != null ? inner : storage;
+    }
+
+    /** Returns what to add to the error for a name that an archive lacks. Its top folder is easily forgotten. */
+    static String hint(ReadableStorage storage) {
+        try {
+            List<String> found =
+                    storage instanceof ArchiveStorage archive ? seriesBelow(archive, archive.root()) : List.of();
+            return found.isEmpty() ? "" : "; the archive has " + Messages.list(found);
+        } catch (OpenPmdException unreadable) {
+            return "";
         }
     }
 

@@ -1,5 +1,7 @@
 package io.openpmd4j.cli.remote;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,19 +36,23 @@ final class Archives {
     }
 
     static Path pack(Map<String, byte[]> files, Path archive) throws IOException {
+        return pack(files, archive, StandardCharsets.UTF_8);
+    }
+
+    static Path pack(Map<String, byte[]> files, Path archive, Charset names) throws IOException {
         String name = archive.getFileName().toString();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(archive))) {
             if (name.contains(".tar")) {
-                tar(files, name.endsWith(".gz") ? new GZIPOutputStream(out) : out);
+                tar(files, name.endsWith(".gz") ? new GZIPOutputStream(out) : out, names);
             } else {
-                zip(files, out, name.startsWith("stored"));
+                zip(files, out, name.startsWith("stored"), names);
             }
         }
         return archive;
     }
 
-    private static void zip(Map<String, byte[]> files, OutputStream out, boolean stored) throws IOException {
-        try (ZipOutputStream zip = new ZipOutputStream(out)) {
+    private static void zip(Map<String, byte[]> files, OutputStream out, boolean stored, Charset names) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(out, names)) {
             zip.setLevel(1);
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
                 ZipEntry entry = new ZipEntry(file.getKey());
@@ -63,8 +69,8 @@ final class Archives {
         }
     }
 
-    private static void tar(Map<String, byte[]> files, OutputStream out) throws IOException {
-        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(out, "UTF-8")) {
+    private static void tar(Map<String, byte[]> files, OutputStream out, Charset names) throws IOException {
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(out, names.name())) {
             tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
                 TarArchiveEntry entry = new TarArchiveEntry(file.getKey(), true);

@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.remote;
 
+import java.nio.charset.Charset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -59,6 +60,31 @@ class ArchivesTest {
         assertThat(Sample.wholeIterations(archive)).containsExactly(1L, 2L);
         assertThat(Sample.wholeIterations(archive.resolve("paper/diags/run_2.bp5")))
                 .containsExactly(2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"runs.zip", "runs.tar", "runs.tar.gz"})
+    void namesFromOtherSystemsStayApartAndAreFoundAsTheyAreTyped(String name) throws IOException {
+        byte[] bytes = Files.readAllBytes(write("run.h5").resolve("run.h5"));
+        Charset old = Charset.forName(name.endsWith(".zip") ? "IBM437" : "ISO-8859-1");
+        Path legacy = Archives.pack(
+                Map.of("M\u00fcller/run.h5", bytes, "M\u00f6ller/run.h5", new byte[1]), directory.resolve(name), old);
+        assertThat(Sample.wholeIterations(legacy.resolve("M\u00fcller/run.h5"))).containsExactly(1L, 2L);
+        Path mac = Archives.pack(Map.of("Mu\u0308ller/run.h5", bytes), directory.resolve("mac_" + name));
+        assertThat(Sample.wholeIterations(mac.resolve("M\u00fcller/run.h5"))).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void anErrorSaysWhatTheFileIsOrWhereTheSeriesLies() throws IOException {
+        Path archive = Archives.pack(Archives.filesOf(write("run_%T.h5"), "top/"), directory.resolve("runs.zip"));
+        for (String name : List.of("run_1.h5", "run_%T.h5")) {
+            assertThatThrownBy(() -> Series.open(archive.resolve(name)))
+                    .hasMessageContaining("the archive has top/run_%T.h5");
+        }
+        Path page = Files.writeString(directory.resolve("page.zip"), "<html>Please log in");
+        assertThatThrownBy(() -> Series.open(page.resolve("run.h5"))).hasMessageContaining("failed download");
+        Path xz = Files.write(directory.resolve("runs.tar.xz"), new byte[] {(byte) 0xfd, '7', 'z', 'X', 'Z', 0});
+        assertThatThrownBy(() -> Series.open(xz.resolve("run.h5"))).hasMessageContaining("packed with xz");
     }
 
     @Test
@@ -197,6 +223,16 @@ class ArchivesTest {
                 .succeeded();
         for (String name : List.of("bzip2.zip", "zip64.zip", "gnu.tar", "pax.tar.gz")) {
             assertThat(Sample.wholeIterations(directory.resolve(name))).as(name).containsExactly(1L, 2L);
+        }
+        Path files = directory.resolve("files");
+        try (Series series = Series.create(files.resolve("run_%T.h5"))) {
+            Sample.write(series, 1, 2);
+        }
+        for (String flag : List.of("--format=v7", "--label=tape", "--incremental")) {
+            for (String name : List.of("old.tar", "old.tar.gz")) {
+                Child.runIn(directory, List.of("tar", flag, "-caf", name, "files")).succeeded();
+                assertThat(Sample.wholeIterations(directory.resolve(name))).as(flag).containsExactly(1L, 2L);
+            }
         }
         Path holes = directory.resolve("holes");
         try (Series series = Series.create(holes.resolve("run.h5"))) {
