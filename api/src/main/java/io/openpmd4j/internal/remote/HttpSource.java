@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.remote;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,10 +28,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpSource implements ObjectSource {
     private static final int MAX_REDIRECTS = 10;
+    private static final int MAX_REMEMBERED = 256;
     private static final int PEEK_BYTES = 256;
+    private static final List<String> COMPRESSIONS = List.of("gzip", "x-gzip", "deflate", "br", "zstd");
     private static final int MAX_PAGE_BYTES = (int) Math.min(1 << 28, MemoryBudget.heapShare(16));
 
     private final int timeoutMillis;
+
+    /** Where redirects have led. Repositories redirect every request, and count each against a quota. */
+    private final Map<UrlPath, URI> redirected = new ConcurrentHashMap<>();
 
     /** The last answer to a request; a redirect only if it adds a slash. */
     private record Answer(URI url, int status, HttpURLConnection connection) {
@@ -62,10 +69,10 @@ public final class HttpSource implements ObjectSource {
         if (file.getNameCount() == 0) {
             return Reply.noFile(Kind.DIRECTORY);
         }
-        Answer answer = send(file, "bytes=" + position + "-" + (position + length - 1));
+        Answer answer = askForRange(file, position, length);
         String tag = Objects.requireNonNullElse(answer.header("ETag"), String.valueOf(answer.header("Last-Modified")));
         if (answer.status == 200 || answer.status == 206) {
-            return read(answer, tag);
+            return read(file, answer, tag);
         }
         answer.discard();
         return switch (answer.status) {
@@ -76,7 +83,46 @@ public final class HttpSource implements ObjectSource {
         };
     }
 
-    private static Reply read(Answer answer, String tag) throws IOException {
+    /** The start of a file is its look-up, and always goes by its name. A signed address may have expired. */
+    private Answer askForRange(UrlPath file, long position, long length) throws IOException {
+        String range = "bytes=" + position + "-" + (position + length - 1);
+        URI known = position == 0 ? null : redirected.get(file);
+        if (known != null) {
+            boolean served = false;
+            try {
+                Answer answer = send(file, known, range);
+                served = answer.status == 206;
+                if (served || Retries.isPassing(answer.status)) {
+                    return answer;
+                }
+                answer.discard();
+            } finally {
+                if (!served) {
+                    redirected.remove(file);
+                }
+            }
+        }
+        URI named = file.toRequest(false);
+        Answer answer = send(file, named, range);
+        if (answer.status == 206 && !answer.url.equals(named)) {
+            if (redirected.size() >= MAX_REMEMBERED) {
+                redirected.clear();
+            }
+            redirected.put(file, answer.url);
+        } else {
+            redirected.remove(file);
+        }
+        return answer;
+    }
+
+    private static Reply read(UrlPath file, Answer answer, String tag) throws IOException {
+        String encoding = String.valueOf(answer.header("Content-Encoding")).toLowerCase(Locale.ROOT);
+        // Some servers announce a .gz that way, and send it as it is.
+        if (COMPRESSIONS.contains(encoding) && !answer.isHtml() && !file.key().toLowerCase(Locale.ROOT).endsWith("gz")) {
+            answer.discard();
+            throw new StorageException("cannot read: the server sends it only with the Content-Encoding " + encoding
+                    + ", of which no part can be read; download it");
+        }
         String range = answer.header("Content-Range");
         if (answer.status == 206 && range == null) {
             answer.discard();
@@ -116,7 +162,7 @@ public final class HttpSource implements ObjectSource {
     }
 
     private @Nullable List<String> index(UrlPath directory) throws IOException {
-        Answer answer = send(directory, null);
+        Answer answer = send(directory, directory.toRequest(true), null);
         if (answer.status != 200 || !answer.isHtml()) {
             answer.discard();
             // Servers forbid the index of a directory whose files they serve.
@@ -139,9 +185,8 @@ public final class HttpSource implements ObjectSource {
     }
 
     /** Without a range it asks for a directory. Redirects are followed here, since the JDK would pass the password on. */
-    private Answer send(UrlPath path, @Nullable String range) throws IOException {
-        URI first = path.toRequest(range == null);
-        URI url = first;
+    private Answer send(UrlPath path, URI start, @Nullable String range) throws IOException {
+        URI url = start;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection();
             connection.setInstanceFollowRedirects(false);
@@ -153,7 +198,7 @@ public final class HttpSource implements ObjectSource {
             if (range != null) {
                 connection.setRequestProperty("Range", range);
             }
-            if (!path.userInfo().isEmpty() && isSameServer(first, url)) {
+            if (!path.userInfo().isEmpty() && isSameServer(path.toRequest(false), url)) {
                 String pair = path.userInfo() + (path.userInfo().contains(":") ? "" : ":");
                 connection.setRequestProperty(
                         "Authorization", "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));

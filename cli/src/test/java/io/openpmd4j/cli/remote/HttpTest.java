@@ -1,5 +1,8 @@
 package io.openpmd4j.cli.remote;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import com.sun.net.httpserver.HttpExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -144,12 +147,13 @@ class HttpTest {
     void aChunkThatIsForbiddenOrNeverComesIsNotZero() {
         writeLarge("s.zarr", 1);
         CountDownLatch done = new CountDownLatch(1);
-        try (Series series = open("s.zarr", ONCE.withTimeout(Duration.ofSeconds(1)))) {
-            Dataset dataset = series.iteration(1).group().dataset("d");
-            server.inject((number, exchange) -> TestServer.answer(exchange, 403));
-            assertThatThrownBy(dataset::load).hasMessageContaining("403");
-            server.inject((number, exchange) -> Uninterruptibles.awaitUninterruptibly(done, 1, TimeUnit.MINUTES));
-            assertThatThrownBy(dataset::load).hasMessageContaining("timed out");
+        Predicate<HttpExchange> isChunk = exchange -> exchange.getRequestURI().getPath().contains("/c.");
+        try {
+            server.inject((number, exchange) -> isChunk.test(exchange) && TestServer.answer(exchange, 403));
+            assertThatThrownBy(() -> readLarge("s.zarr", ONCE)).hasMessageContaining("403");
+            // On a very slow machine an earlier request may time out, with the same error.
+            server.inject((number, exchange) -> isChunk.test(exchange) && Uninterruptibles.awaitUninterruptibly(done, 1, TimeUnit.MINUTES));
+            assertThatThrownBy(() -> readLarge("s.zarr", ONCE.withTimeout(Duration.ofSeconds(1)))).hasMessageContaining("timed out");
         } finally {
             done.countDown();
         }
@@ -259,6 +263,38 @@ class HttpTest {
                 assertThat(failed.err()).contains("s.h5").doesNotContain("cret");
             }
         }
+    }
+
+    @Test
+    void aRedirectIsFollowedAgainOnlyWhenItsAddressHasExpired() {
+        writeLarge("s.h5", 1);
+        AtomicInteger valid = new AtomicInteger();
+        server.inject((number, exchange) -> {
+            String signature = exchange.getRequestURI().getQuery();
+            if (signature == null) {
+                exchange.getResponseHeaders().set("Location", "/s.h5?" + valid);
+                return TestServer.answer(exchange, 302);
+            }
+            return !signature.equals(valid.toString()) && TestServer.answer(exchange, 403);
+        });
+        try (Series series = open("download", ONCE)) {
+            Dataset dataset = series.iteration(1).group().dataset("d");
+            for (int at = 100_000; at < 600_000; at += 100_000) {
+                assertThat(dataset.load(Box.of(at, 1)).toDoubles()).containsExactly(Sample.values(1, LARGE)[at]);
+                valid.set(at / 300_000);
+            }
+        }
+        assertThat(server.requests()).filteredOn(request -> request.startsWith("GET /download") && !request.contains("=0-")).hasSize(1);
+    }
+
+    @Test
+    void aFileThatIsSentOnlyCompressedIsRefused() {
+        write("s.h5", Options.defaults());
+        server.inject((number, exchange) -> {
+            exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+            return false;
+        });
+        assertThatThrownBy(() -> open("s.h5", ONCE)).hasMessageContaining("Content-Encoding gzip");
     }
 
     @Test

@@ -43,13 +43,23 @@ public final class BTreeV1 {
     /** Visits the entries of all leaves in order, each as a cursor over its left key and its child's address. */
     public void forEach(Consumer<Cursor> visitor) {
         if (file.storage().isRemote()) {
-            prefetchBelow(List.of(node(root, ANY_LEVEL)));
+            prefetch(List.of());
         }
+        forEachFetched(visitor);
+    }
+
+    /** The same, for a caller that has seen to the {@link #prefetch}. */
+    void forEachFetched(Consumer<Cursor> visitor) {
         visit(root, ANY_LEVEL, new HashSet<>(), visitor);
     }
 
+    /** Fetches the nodes of a remote tree, and some other ranges with the first of them. */
+    void prefetch(List<ByteRange> others) {
+        prefetchBelow(List.of(node(root, ANY_LEVEL)), others);
+    }
+
     /** Fetches the tree a level at a time. The leaves of a group point to symbol nodes, and those of a dataset to its values. */
-    private void prefetchBelow(List<Node> parents) {
+    private void prefetchBelow(List<Node> parents, List<ByteRange> others) {
         int level = parents.get(0).level();
         List<Long> addresses = new ArrayList<>();
         for (Node parent : level > 0 || type == GROUP ? parents : List.<Node>of()) {
@@ -57,7 +67,7 @@ public final class BTreeV1 {
                 addresses.add(entry(parent, i).seek(keyBytes).address());
             }
         }
-        List<ByteRange> ranges = new ArrayList<>();
+        List<ByteRange> ranges = new ArrayList<>(others);
         for (long address : addresses) {
             ranges.add(file.rangeOf(address, USUAL_NODE_BYTES));
         }
@@ -67,7 +77,7 @@ public final class BTreeV1 {
             for (long address : addresses) {
                 children.add(node(address, level - 1));
             }
-            prefetchBelow(children);
+            prefetchBelow(children, List.of());
         }
     }
 

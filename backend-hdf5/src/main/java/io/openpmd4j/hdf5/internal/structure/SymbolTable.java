@@ -43,11 +43,14 @@ final class SymbolTable implements Links {
 
     @Override
     public List<Link> list() {
+        if (file.storage().isRemote()) {
+            tree.prefetch(List.of(file.rangeOf(heapData, heapSize)));
+        }
         Cursor heap = file.read(heapData, heapSize, HEAP);
         LongFunction<byte[]> texts = offset -> heap.seek(offset).terminated();
         List<Link> links = new ArrayList<>();
         long[] unclaimed = {heapSize};
-        tree.forEach(child -> {
+        tree.forEachFetched(child -> {
             for (Cursor entries = entries(child); entries.remaining() > 0; ) {
                 Link link = link(entries.part(entryBytes, NODE), texts);
                 // Out of order, a name could be listed and yet not be found.
