@@ -83,13 +83,17 @@ public final class Repair {
         }
         Location location = Locator.toWrite(path, options);
         try {
-            List<Path> cleared = location.clearUploads();
-            if (cleared.isEmpty() && location.containers().isEmpty()) {
+            List<Problem> report = new ArrayList<>();
+            if (new StagedReplacement(location).recover() > 0) {
+                report.add(Problem.warning(path.toString(), "put in place what a killed conversion had written"));
+            }
+            for (Path place : location.clearUploads()) {
+                report.add(Problem.warning(place.toString(), "removed what a killed writer had not finished"));
+            }
+            if (report.isEmpty() && location.containers().isEmpty()) {
                 throw new StorageException("no such file or directory").at(path.toString());
             }
-            return cleared.stream()
-                    .map(place -> Problem.warning(place.toString(), "removed what a killed writer had not finished"))
-                    .toList();
+            return report;
         } finally {
             location.storage().release();
         }

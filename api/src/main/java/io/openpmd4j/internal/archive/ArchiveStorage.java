@@ -1,6 +1,5 @@
 package io.openpmd4j.internal.archive;
 
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.openpmd4j.error.DamagedDataException;
@@ -22,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an archive as a directory at the archive's own path. Nothing outside it exists here. */

@@ -1,11 +1,11 @@
 package io.openpmd4j.internal.archive;
 
-import java.text.Normalizer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import com.google.common.base.Utf8;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.MemoryBudget;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

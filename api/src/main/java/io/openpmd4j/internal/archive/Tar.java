@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.apache.commons.compress.archivers.tar.TarUtils;
+
 import com.google.common.io.CountingInputStream;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.internal.resource.Cleanup;
@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveStructSparse;
+import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A plain tar file. It has no directory, so opening reads every header. Entries are read in place, unless they are sparse. */

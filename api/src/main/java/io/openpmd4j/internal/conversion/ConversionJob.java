@@ -118,8 +118,7 @@ public final class ConversionJob {
                         : receives ? Follower.open(input, settings.inputOptions) : null;
                 Series source = follower == null ? Series.open(input, settings.inputOptions) : follower.series()) {
             PathOverlap.requireApart(settings, target);
-            boolean removesFirst = ranks || (target.storage().isRemote() && options.overwrite() && follower == null);
-            if (removesFirst && !settings.append) {
+            if (ranks && !settings.append) {
                 // The old output goes at the start, so it must be known by then that there is something to copy.
                 settings.newSelection().requireAnyIteration(source);
             }

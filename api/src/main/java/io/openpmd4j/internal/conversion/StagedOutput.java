@@ -34,37 +34,52 @@ public final class StagedOutput implements AutoCloseable {
     /** Has {@code writer} write a series at the path that it gets, and then puts that in the place of the target. */
     public static void build(Location target, JobSettings settings, ConversionReport report, Consumer<Path> writer) {
         boolean overwrite = settings.outputOptions.overwrite();
-        target.containersToReplace(overwrite);
         if (target.storage().isRemote()) {
-            // An object store cannot swap, so the output is written in place, one whole iteration at a time.
             try {
-                writer.accept(target.path());
-            } catch (TreeCopy.Unreadable e) {
-                throw e.reason();
+                new StagedOutput(target, settings.output).buildRemotely(overwrite, report, writer);
             } finally {
                 target.storage().release();
             }
             return;
         }
+        target.containersToReplace(overwrite);
         try (StagedOutput stage = new StagedOutput(target, settings.output)) {
             // Clearing may bring back an output that a killed job had moved aside.
             stage.clear();
             target.containersToReplace(overwrite);
             target.output().createDirectories(stage.swap.building());
-            report.showPlaces(stage::placeInOutput);
-            try {
-                writer.accept(stage.staged);
-            } catch (TreeCopy.Unreadable e) {
-                throw e.reason();
-            } catch (OpenPmdException e) {
-                throw stage.unstaged(e);
-            }
+            stage.fill(report, writer);
             // A writer that has outlived its publisher would take the new output for the old one.
             target.output().deleteTree(target.parts());
             stage.swap.replace(target.containersToReplace(overwrite));
             if (settings.outputOptions.durability() == Durability.SYNC) {
                 target.output().syncDirectory(target.directory());
             }
+        }
+    }
+
+    /** An object store swaps by copying, so a series that replaces none is written in place, one whole iteration at a time. */
+    private void buildRemotely(boolean overwrite, ConversionReport report, Consumer<Path> writer) {
+        swap.recover();
+        if (!target.containersToReplace(overwrite).isEmpty()) {
+            swap.buildAndReplace(() -> fill(report, writer));
+            return;
+        }
+        try {
+            writer.accept(target.path());
+        } catch (TreeCopy.Unreadable e) {
+            throw e.reason();
+        }
+    }
+
+    private void fill(ConversionReport report, Consumer<Path> writer) {
+        report.showPlaces(this::placeInOutput);
+        try {
+            writer.accept(staged);
+        } catch (TreeCopy.Unreadable e) {
+            throw e.reason();
+        } catch (OpenPmdException e) {
+            throw unstaged(e);
         }
     }
 

@@ -133,6 +133,10 @@ public record Location(
     public List<Path> clearUploads() {
         String start = pattern == null ? nameForAnyPadding() : pattern.prefix();
         List<Path> cleared = new ArrayList<>(output().clearUploads(start, this::isContainerName));
+        String stage = String.valueOf(stage().getFileName());
+        if (!output().clearUploads(stage, stage::equals).isEmpty()) {
+            cleared.add(stage());
+        }
         String parts = String.valueOf(parts().getFileName());
         output().clearUploads(parts, parts::equals);
         if (storage.kind(parts()) != Kind.ABSENT) {

@@ -110,7 +110,8 @@ public final class Locator {
             }
         }
         if (kind == Kind.ABSENT) {
-            throw new StorageException("no such file or directory" + (isPlain(path) ? "" : Places.hint(storage))).at(path.toString());
+            throw new StorageException("no such file or directory" + (isPlain(path) ? "" : Places.hint(storage)))
+                    .at(path.toString());
         }
         if (kind == Kind.DIRECTORY && unknown) {
             List<String> candidates = isPlain(path) && storage.changesInPlace()

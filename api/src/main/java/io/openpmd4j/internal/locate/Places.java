@@ -1,9 +1,8 @@
 package io.openpmd4j.internal.locate;
 
-import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.error.DamagedDataException;
-import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.archive.ArchiveStorage;
@@ -16,6 +15,7 @@ import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.storage.Storages;
 import io.openpmd4j.internal.storage.UrlPath;
+import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +47,9 @@ final class Places {
     /** Returns the same storage if what has an archive's name is a directory or a series. */
     private static ReadableStorage enter(ReadableStorage storage, Path named, Options options) {
         ReadableStorage inner = ArchiveStorage.open(storage, named, options.storage());
-        if (inner == null && storage.fileStatus(named).kind() == Kind.FILE && Formats.byContent(storage, named) == null) {
+        if (inner == null
+                && storage.fileStatus(named).kind() == Kind.FILE
+                && Formats.byContent(storage, named) == null) {
             throw new DamagedDataException("it has the name of an archive, but does not start like one; it may be a"
                             + " failed download, or a later part of a split archive")
                     .at(named.toString());

@@ -3,6 +3,7 @@ package io.openpmd4j.internal.locate;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
+import io.openpmd4j.internal.storage.Staging;
 import io.openpmd4j.internal.storage.WritableStorage;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -26,7 +27,7 @@ public final class StagedReplacement {
     public StagedReplacement(Location target) {
         this.target = target;
         storage = target.output();
-        building = target.stage().resolve("new");
+        building = target.stage().resolve(Staging.NEW);
         old = target.stage().resolve("old");
         ready = target.stage().resolve("ready");
     }
@@ -34,6 +35,11 @@ public final class StagedReplacement {
     /** Returns the directory in which the new series is built. */
     public Path building() {
         return building;
+    }
+
+    /** Builds the new series and swaps it in, both under the protection of a remote storage, which has no lock. */
+    public void buildAndReplace(Runnable build) {
+        storage.replace(target.stage(), target::isContainerName, build);
     }
 
     /** Swaps the new series in for these containers, and puts them back if that fails. */
@@ -63,6 +69,9 @@ public final class StagedReplacement {
      * @return the number of containers that were moved into place
      */
     public int recover() {
+        if (storage.isRemote()) {
+            return storage.finishReplacing(target.stage(), target::isContainerName);
+        }
         if (!isOwnDirectory(target.stage())) {
             return 0;
         }

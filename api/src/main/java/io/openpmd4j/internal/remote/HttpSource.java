@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.remote;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +17,9 @@ import java.net.URISyntaxException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +118,9 @@ public final class HttpSource implements ObjectSource {
     private static Reply read(UrlPath file, Answer answer, String tag) throws IOException {
         String encoding = String.valueOf(answer.header("Content-Encoding")).toLowerCase(Locale.ROOT);
         // Some servers announce a .gz that way, and send it as it is.
-        if (COMPRESSIONS.contains(encoding) && !answer.isHtml() && !file.key().toLowerCase(Locale.ROOT).endsWith("gz")) {
+        if (COMPRESSIONS.contains(encoding)
+                && !answer.isHtml()
+                && !file.key().toLowerCase(Locale.ROOT).endsWith("gz")) {
             answer.discard();
             throw new StorageException("cannot read: the server sends it only with the Content-Encoding " + encoding
                     + ", of which no part can be read; download it");

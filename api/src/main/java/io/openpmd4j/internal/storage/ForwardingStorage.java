@@ -85,6 +85,16 @@ public abstract class ForwardingStorage implements WritableStorage {
     }
 
     @Override
+    public void replace(Path stage, Predicate<String> isContainer, Runnable build) {
+        target.writable().replace(stage, isContainer, build);
+    }
+
+    @Override
+    public int finishReplacing(Path stage, Predicate<String> isContainer) {
+        return target.writable().finishReplacing(stage, isContainer);
+    }
+
+    @Override
     public void rename(Path from, Path to) {
         target.writable().rename(from, to);
     }

@@ -11,6 +11,9 @@ public final class Staging {
     /** Ends the name of the directory in which a series is built to replace another. */
     public static final String STAGED = ".staged";
 
+    /** The directory in a stage that holds the series while it is built. */
+    public static final String NEW = "new";
+
     private static final String SUFFIX = ".partial";
     private static final String SPILL = ".spill";
 

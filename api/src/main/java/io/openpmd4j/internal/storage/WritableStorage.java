@@ -67,6 +67,19 @@ public interface WritableStorage extends ReadableStorage {
         return List.of();
     }
 
+    /**
+     * For a remote storage, which cannot rename: runs {@code build}, which writes a series to {@link Staging#NEW} in the stage,
+     * and puts its containers in the place of those beside the stage.
+     */
+    default void replace(Path stage, Predicate<String> isContainer, Runnable build) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Finishes a {@link #replace} that was cut short after the building. Returns the number of containers put in place. */
+    default int finishReplacing(Path stage, Predicate<String> isContainer) {
+        return 0;
+    }
+
     /** Creates a directory and its missing parents. Returns the directories that gained an entry. */
     default List<Path> createDirectories(Path directory) {
         Path parent = directory.toAbsolutePath().getParent();

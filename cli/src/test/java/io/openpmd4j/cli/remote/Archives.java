@@ -1,10 +1,10 @@
 package io.openpmd4j.cli.remote;
 
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -51,7 +51,8 @@ final class Archives {
         return archive;
     }
 
-    private static void zip(Map<String, byte[]> files, OutputStream out, boolean stored, Charset names) throws IOException {
+    private static void zip(Map<String, byte[]> files, OutputStream out, boolean stored, Charset names)
+            throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out, names)) {
             zip.setLevel(1);
             for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.remote;
 
-import java.nio.charset.Charset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +19,7 @@ import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -230,8 +230,11 @@ class ArchivesTest {
         }
         for (String flag : List.of("--format=v7", "--label=tape", "--incremental")) {
             for (String name : List.of("old.tar", "old.tar.gz")) {
-                Child.runIn(directory, List.of("tar", flag, "-caf", name, "files")).succeeded();
-                assertThat(Sample.wholeIterations(directory.resolve(name))).as(flag).containsExactly(1L, 2L);
+                Child.runIn(directory, List.of("tar", flag, "-caf", name, "files"))
+                        .succeeded();
+                assertThat(Sample.wholeIterations(directory.resolve(name)))
+                        .as(flag)
+                        .containsExactly(1L, 2L);
             }
         }
         Path holes = directory.resolve("holes");

@@ -1,14 +1,12 @@
 package io.openpmd4j.cli.remote;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
-import com.sun.net.httpserver.HttpExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.net.httpserver.HttpExchange;
 import io.openpmd4j.Dataset;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
@@ -37,6 +35,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -147,13 +147,16 @@ class HttpTest {
     void aChunkThatIsForbiddenOrNeverComesIsNotZero() {
         writeLarge("s.zarr", 1);
         CountDownLatch done = new CountDownLatch(1);
-        Predicate<HttpExchange> isChunk = exchange -> exchange.getRequestURI().getPath().contains("/c.");
+        Predicate<HttpExchange> isChunk =
+                exchange -> exchange.getRequestURI().getPath().contains("/c.");
         try {
             server.inject((number, exchange) -> isChunk.test(exchange) && TestServer.answer(exchange, 403));
             assertThatThrownBy(() -> readLarge("s.zarr", ONCE)).hasMessageContaining("403");
             // On a very slow machine an earlier request may time out, with the same error.
-            server.inject((number, exchange) -> isChunk.test(exchange) && Uninterruptibles.awaitUninterruptibly(done, 1, TimeUnit.MINUTES));
-            assertThatThrownBy(() -> readLarge("s.zarr", ONCE.withTimeout(Duration.ofSeconds(1)))).hasMessageContaining("timed out");
+            server.inject((number, exchange) ->
+                    isChunk.test(exchange) && Uninterruptibles.awaitUninterruptibly(done, 1, TimeUnit.MINUTES));
+            assertThatThrownBy(() -> readLarge("s.zarr", ONCE.withTimeout(Duration.ofSeconds(1))))
+                    .hasMessageContaining("timed out");
         } finally {
             done.countDown();
         }
@@ -284,7 +287,9 @@ class HttpTest {
                 valid.set(at / 300_000);
             }
         }
-        assertThat(server.requests()).filteredOn(request -> request.startsWith("GET /download") && !request.contains("=0-")).hasSize(1);
+        assertThat(server.requests())
+                .filteredOn(request -> request.startsWith("GET /download") && !request.contains("=0-"))
+                .hasSize(1);
     }
 
     @Test

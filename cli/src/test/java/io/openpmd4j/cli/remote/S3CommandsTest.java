@@ -41,8 +41,9 @@ class S3CommandsTest {
             String output = "s3://bucket/runs/out_%T.h5";
             String options = "--options=" + s3.optionText();
             String outconfig = "--outconfig=" + s3.optionText();
-            web.inject((number, exchange) ->
-                    exchange.getRequestURI().getPath().contains("/2/meshes/E/x/c") && TestServer.answer(exchange, 403));
+            TestServer.Fault atIteration2 = (number, exchange) ->
+                    exchange.getRequestURI().getPath().contains("/2/meshes/E/x/c") && TestServer.answer(exchange, 403);
+            web.inject(atIteration2);
             Child failed = Cli.run("convert", input, output, outconfig);
             assertThat(failed.status()).isEqualTo(3);
             assertThat(failed.err()).contains("403");
@@ -51,6 +52,13 @@ class S3CommandsTest {
             web.reset();
             Cli.run("convert", input, output, outconfig, "--append", "--iterations=2")
                     .succeeded();
+            List<String> keys = s3.keys();
+            web.inject(atIteration2);
+            assertThat(Cli.run("convert", input, output, outconfig, "--overwrite")
+                            .err())
+                    .contains("403");
+            assertThat(s3.keys()).isEqualTo(keys);
+            web.reset();
             Cli.run("diff", input, output, options).succeeded();
             assertThat(Cli.run("ls", "s3://bucket/runs", options).succeeded()).contains(output);
             assertThat(Cli.run("repair", "s3://bucket/runs", options).succeeded())

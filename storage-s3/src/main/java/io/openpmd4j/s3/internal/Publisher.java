@@ -148,7 +148,7 @@ final class Publisher {
         return cleared;
     }
 
-    private Claim claim(UrlPath target, String ownMarker, List<Item> items) {
+    Claim claim(UrlPath target, String ownMarker, List<Item> items) {
         List<String> large = items.stream()
                 .filter(Item::isLarge)
                 .map(item -> item.target().key())
@@ -181,7 +181,7 @@ final class Publisher {
         }
     }
 
-    private RuntimeException giveUp(Claim claim, UrlPath target, RuntimeException failure) {
+    RuntimeException giveUp(Claim claim, UrlPath target, RuntimeException failure) {
         try {
             clearUp(claim, target);
             claim.release();
@@ -192,7 +192,7 @@ final class Publisher {
         return failure;
     }
 
-    private static void finish(Claim claim) {
+    static void finish(Claim claim) {
         try {
             claim.release();
         } catch (StorageException leftToExpire) {
@@ -206,11 +206,19 @@ final class Publisher {
         }
     }
 
-    private boolean exists(UrlPath file) {
+    boolean exists(UrlPath file) {
         return requests.repeat("look up", file, () -> source.head(file)).isPresent();
     }
 
+    List<String> namesIn(UrlPath directory) {
+        return requests.repeat("list", directory, () -> source.list(directory));
+    }
+
     private List<String> keysFrom(UrlPath directory, String prefix, Predicate<String> wanted) {
+        return Lists.transform(objectsFrom(directory, prefix, wanted), S3Object::key);
+    }
+
+    List<S3Object> objectsFrom(UrlPath directory, String prefix, Predicate<String> wanted) {
         return requests.send(
                         "list",
                         directory,
@@ -219,8 +227,12 @@ final class Publisher {
                                         list -> list.bucket(directory.host()).prefix(prefix))
                                 .contents()
                                 .stream()
-                                .map(S3Object::key)
-                                .filter(wanted)
+                                .filter(object -> wanted.test(object.key()))
+                                // Without its other fields, since a store may have very many.
+                                .map(object -> S3Object.builder()
+                                        .key(object.key())
+                                        .size(object.size())
+                                        .build())
                                 .toList())
                 .orElseThrow();
     }

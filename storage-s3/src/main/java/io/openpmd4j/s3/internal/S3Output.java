@@ -191,7 +191,7 @@ final class S3Output implements WritableStorage {
             if (item.isLarge()) {
                 publisher.createFile(item);
             } else {
-                replace(item);
+                uploadOver(item);
             }
         });
         names.forEach(name -> LOCAL.deleteTree(local(directory).resolve(name)));
@@ -199,7 +199,7 @@ final class S3Output implements WritableStorage {
     }
 
     /** Of several attempts at a part, the last counts. */
-    private void replace(Item item) {
+    private void uploadOver(Item item) {
         if (!publisher.uploads().upload(item, null)) {
             remote.refresh();
             // If this fails too, a still later attempt has got there, and counts.
@@ -231,6 +231,20 @@ final class S3Output implements WritableStorage {
         scratch.clearAbandoned();
         try {
             return List.copyOf(publisher.clearClaims(home, start, isName));
+        } finally {
+            remote.refresh();
+        }
+    }
+
+    @Override
+    public void replace(Path stage, Predicate<String> isContainer, Runnable build) {
+        new Replacement(publisher, (UrlPath) stage, isContainer).run(build);
+    }
+
+    @Override
+    public int finishReplacing(Path stage, Predicate<String> isContainer) {
+        try {
+            return new Replacement(publisher, (UrlPath) stage, isContainer).recover();
         } finally {
             remote.refresh();
         }

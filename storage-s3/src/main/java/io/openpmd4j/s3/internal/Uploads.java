@@ -32,7 +32,6 @@ import software.amazon.awssdk.utils.Md5Utils;
 /** Puts single objects, each whole or not at all. Bodies are streamed from the disk. Thread-safe. */
 final class Uploads {
     private static final long PART_BYTES = 16 << 20;
-    private static final long COPIED_PART_BYTES = 256 << 20;
     private static final int MAX_PARTS = 10_000;
     private static final int PARALLEL_REQUESTS = 8;
 
@@ -55,7 +54,7 @@ final class Uploads {
         }
 
         private long partBytes() {
-            return Math.max(source instanceof UrlPath ? COPIED_PART_BYTES : PART_BYTES, (size - 1) / MAX_PARTS + 1);
+            return Math.max(PART_BYTES, (size - 1) / MAX_PARTS + 1);
         }
     }
 

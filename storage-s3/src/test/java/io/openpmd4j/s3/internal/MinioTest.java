@@ -10,7 +10,6 @@ import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.internal.concurrent.Backoff;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.StorageOptions;
 import io.openpmd4j.testdata.Child;
@@ -22,13 +21,16 @@ import io.openpmd4j.testdata.server.TestServer;
 import io.openpmd4j.testdata.server.WebServer;
 import io.openpmd4j.validate.Diff;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -38,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
 /** The contracts on a real server, and beside zarr-python. */
 @Tag(Peers.TAG)
@@ -47,6 +49,8 @@ class MinioTest extends S3Contract {
 
     /** The size of the series that is converted with a small heap. */
     private static final long MEBIBYTES = Long.getLong("s3.mebibytes", 72);
+
+    private static final long PATIENCE_SECONDS = 300 + MEBIBYTES;
 
     private static Minio minio;
     private static TestServer front;
@@ -122,30 +126,29 @@ class MinioTest extends S3Contract {
     void aConversionFromHttpIsKilledRepairedAndFinishedWithASmallHeap(String name) throws Exception {
         Path input = writeLargeSeries();
         Path output = home().resolve(name);
-        List<String> flags = new ArrayList<>(ObjectServer.JVM_FLAGS);
-        flags.addAll(List.of("-Xmx128m", "-Djava.io.tmpdir=" + directory));
         try (WebServer web = new WebServer(input.getParent(), false)) {
-            List<Object> command = Child.java(flags, Convert.class, web.url() + "/in.h5", output, minio.url());
-            Process killed = new ProcessBuilder(
-                            command.stream().map(String::valueOf).toList())
-                    .inheritIO()
-                    .start();
-            try {
-                await(() -> !killed.isAlive()
-                        || keys().stream().anyMatch(key -> key.matches(".*[/_][12](\\.\\w+)?~upload")));
-            } finally {
-                killed.destroyForcibly().waitFor();
-            }
+            String url = web.url() + "/in.h5";
+            killInIteration2(url, output);
             try (Series series = Series.open(output, options())) {
-                assertThat(series.iterations()).isNotEmpty().allMatch(Iteration::isWhole);
+                assertThat(series.iterations())
+                        .allMatch(Iteration::isWhole)
+                        .extracting(Iteration::index)
+                        .containsExactly(0L, 1L);
             }
-            Repair.run(output, options());
-            assertThat(keys()).noneMatch(key -> key.endsWith(Claim.SUFFIX));
-            assertThat(Clients.of(server())
-                            .listMultipartUploads(list -> list.bucket(ObjectServer.BUCKET))
-                            .uploads())
-                    .isEmpty();
-            Child.run(command).succeeded();
+            assertThat(unfinishedUploads()).hasSize(name.endsWith(".h5") ? 1 : 0);
+            expireClaims();
+            assertThat(Repair.run(output, options())).hasSize(1);
+            assertThat(keys()).noneMatch(key -> key.matches(".*(/2|_2\\.h5)[/~].*"));
+            assertThat(unfinishedUploads()).isEmpty();
+            Process rest = convert(url, output, minio.url());
+            try {
+                assertThat(rest.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)).isTrue();
+                assertThat(rest.exitValue())
+                        .as(Files.readString(directory.resolve("log")))
+                        .isZero();
+            } finally {
+                rest.destroyForcibly().waitFor();
+            }
         }
         try (Series original = Series.open(input);
                 Series copy = Series.open(output, options())) {
@@ -175,28 +178,64 @@ class MinioTest extends S3Contract {
         return input;
     }
 
-    private List<String> keys() {
-        return Clients.of(server())
-                .listObjectsV2Paginator(list -> list.bucket(ObjectServer.BUCKET).prefix(directory.getFileName() + "/"))
-                .contents()
-                .stream()
-                .map(S3Object::key)
-                .toList();
-    }
-
-    private static void await(BooleanSupplier condition) {
-        for (Backoff wait = new Backoff(Duration.ofMillis(5)); !condition.getAsBoolean(); ) {
-            assertThat(wait.pause(Duration.ofMinutes(5))).isTrue();
+    /** Kills a conversion in the middle of an upload, and returns once MinIO has ended the requests that it had. */
+    private void killInIteration2(String input, Path output) throws Exception {
+        CountDownLatch uploads = new CountDownLatch(2);
+        ReadWriteLock passing = new ReentrantReadWriteLock();
+        try (TestServer gate = minio.front()) {
+            gate.inject((number, exchange) -> {
+                passing.readLock().lock();
+                try {
+                    if (exchange.getRequestURI().toString().matches(".*(/2/d/|_2\\.h5\\?).*")) {
+                        uploads.countDown();
+                    }
+                    if (uploads.getCount() > 0) {
+                        gate.serve(exchange);
+                    }
+                    return true;
+                } finally {
+                    passing.readLock().unlock();
+                }
+            });
+            Process process = convert(input, output, gate.url());
+            try {
+                for (long waited = 0; !uploads.await(1, TimeUnit.SECONDS); waited++) {
+                    assertThat(process.isAlive() && waited < PATIENCE_SECONDS)
+                            .as(Files.readString(directory.resolve("log")))
+                            .isTrue();
+                }
+            } finally {
+                process.destroyForcibly().waitFor();
+            }
+            passing.writeLock().lock();
+            passing.writeLock().unlock();
         }
     }
 
-    /** Converts what the output lacks. A short timeout makes its claims expire soon. */
+    private Process convert(String input, Path output, String endpoint) throws IOException {
+        List<String> flags = new ArrayList<>(ObjectServer.JVM_FLAGS);
+        flags.addAll(List.of("-Xmx128m", "-Djava.io.tmpdir=" + directory));
+        return new ProcessBuilder(Child.java(flags, Convert.class, input, output, endpoint).stream()
+                        .map(String::valueOf)
+                        .toList())
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve("log").toFile())
+                .start();
+    }
+
+    /** MinIO lists them only by their exact key. */
+    private List<MultipartUpload> unfinishedUploads() {
+        return Clients.of(server())
+                .listMultipartUploads(
+                        list -> list.bucket(ObjectServer.BUCKET).prefix(directory.getFileName() + "/s_2.h5"))
+                .uploads();
+    }
+
+    /** Converts what the output lacks. */
     static final class Convert {
         public static void main(String[] arguments) {
-            StorageOptions storage = StorageOptions.defaults()
-                    .withS3Endpoint(arguments[2])
-                    .withS3Region("us-east-1")
-                    .withTimeout(Duration.ofSeconds(6));
+            StorageOptions storage =
+                    StorageOptions.defaults().withS3Endpoint(arguments[2]).withS3Region("us-east-1");
             Conversion.of(Series.pathOf(arguments[0]), Series.pathOf(arguments[1]))
                     .withOutputOptions(Options.defaults().withStorage(storage))
                     .withAppend(true)

@@ -36,6 +36,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** What S3 offers beyond the contract of all storages, on any server. */
 abstract class S3Contract {
@@ -58,6 +61,30 @@ abstract class S3Contract {
     List<Long> whole(Path path) {
         try (Series series = Series.open(path, options())) {
             return Sample.wholeIterations(series);
+        }
+    }
+
+    List<String> keys() {
+        return Clients.of(server())
+                .listObjectsV2Paginator(list -> list.bucket(ObjectServer.BUCKET).prefix(directory.getFileName() + "/"))
+                .contents()
+                .stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    /** Rewrites each claim as one that lasts for a millisecond, so that no test waits for a dead writer. */
+    void expireClaims() {
+        S3Client s3 = Clients.of(server());
+        for (String key : keys()) {
+            if (key.endsWith(Claim.SUFFIX)) {
+                String note = s3.getObjectAsBytes(
+                                get -> get.bucket(ObjectServer.BUCKET).key(key))
+                        .asUtf8String();
+                s3.putObject(
+                        put -> put.bucket(ObjectServer.BUCKET).key(key),
+                        RequestBody.fromString(note.replaceFirst("\\d+", "1")));
+            }
         }
     }
 
@@ -192,9 +219,14 @@ abstract class S3Contract {
         assertThatThrownBy(there.withIterations(index -> false)
                         .withOutputOptions(options().withOverwrite(true))::run)
                 .isInstanceOf(MisuseException.class);
+        assertThat(whole(path)).containsExactly(1L, 2L, 3L);
+        there.withIterations(index -> index > 1)
+                .withOutputOptions(options().withOverwrite(true))
+                .run();
+        assertThat(Repair.run(path, options())).isEmpty();
         Path back = directory.resolve("back.h5");
         Conversion.of(path, back).withInputOptions(options()).run();
-        assertThat(Sample.wholeIterations(back)).containsExactly(1L, 2L, 3L);
+        assertThat(Sample.wholeIterations(back)).containsExactly(2L, 3L);
         try (Series series = Series.open(back)) {
             assertThat(series.root().dataset("extra/d").load().toInts()).containsExactly(4, 5);
         }
@@ -222,10 +254,14 @@ abstract class S3Contract {
     }
 
     @Test
-    void aLargeFileGoesInParts() {
+    void aLargeFileIsUploadedAndCopiedInParts() {
         Path path = home().resolve("s_%T.h5");
+        try (Series series = Series.create(path, options())) {
+            Sample.write(series, 1, 2);
+        }
+        Path local = directory.resolve("local.h5");
         double[] values = Sample.values(1, 2_200_000);
-        try (Series series = Series.create(path, options());
+        try (Series series = Series.create(local);
                 Iteration iteration = series.createIteration(1)) {
             iteration
                     .group()
@@ -233,7 +269,11 @@ abstract class S3Contract {
                     .store(values);
             iteration.commit();
         }
+        Conversion.of(local, path)
+                .withOutputOptions(options().withOverwrite(true))
+                .run();
         try (Series series = Series.open(path, options())) {
+            assertThat(series.iterations()).hasSize(1);
             assertThat(series.iteration(1).group().dataset("d").load().toDoubles())
                     .isEqualTo(values);
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Repair;
 import io.openpmd4j.Series;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -71,19 +73,6 @@ class S3Test extends S3Contract {
 
     private Options once() {
         return options().withStorage(options().storage().withRetries(0));
-    }
-
-    /** Rewrites each claim as one that lasts for a millisecond, so that no test waits for a dead writer. */
-    private void expireClaims(Path path) throws IOException {
-        Requests requests = new Requests(server());
-        for (String key : SERVER.keys()) {
-            if (key.endsWith(Claim.SUFFIX)) {
-                Path target = path.resolve("/" + key.replace(Claim.SUFFIX, ""));
-                Claim.Note note = Claim.read(requests, (UrlPath) target).orElseThrow();
-                String large = note.largeKeys().isEmpty() ? "" : "\n" + String.join("\n", note.largeKeys());
-                SERVER.put(key, ("1\nold\n" + note.marker() + large).getBytes(StandardCharsets.UTF_8));
-            }
-        }
     }
 
     private static void commit(Path path, Options options, long index) {
@@ -142,7 +131,7 @@ class S3Test extends S3Contract {
                     assertThat(failure == null ? found.size() == 2 : failure instanceof StorageException)
                             .isTrue();
                     if (SERVER.keys().stream().anyMatch(key -> key.endsWith(Claim.SUFFIX)) && found.size() == 1) {
-                        expireClaims(path);
+                        expireClaims();
                         Runnable killed = SERVER.snapshot();
                         assertThat(Repair.run(path, options())).hasSize(1);
                         assertThat(SERVER.keys()).noneMatch(key -> key.matches(".*(/2|_2\\.bp5)[/~].*"));
@@ -176,13 +165,53 @@ class S3Test extends S3Contract {
         for (int i = 0; i < wrecks.size(); i += STEP == 1 ? 1 : 1 + wrecks.size() / 6) {
             Wreck wreck = wrecks.get(i);
             wreck.restore().run();
-            expireClaims(path);
+            expireClaims();
             try {
                 CrashRun.assertRecovers(path, options(), wreck.promised(), wreck.allowed());
             } catch (RuntimeException | AssertionError e) {
                 throw new AssertionError(wreck.when() + ": " + e.getMessage(), e);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s.zarr", "s_%T.h5"})
+    void killAtAnyRequestOfAnOverwritingConversionLeavesTheOldSeriesOrTheNew(String name) throws IOException {
+        Path path = home().resolve(name);
+        Path input = directory.resolve("in.h5");
+        commit(path, options(), 1);
+        commit(path, options(), 2);
+        commit(input, options(), 2);
+        commit(input, options(), 3);
+        List<Runnable> states = new CopyOnWriteArrayList<>();
+        SERVER.inject((number, exchange) -> {
+            if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+                states.add(SERVER.snapshot());
+            }
+            return false;
+        });
+        Conversion conversion =
+                Conversion.of(input, path).withOutputOptions(options().withOverwrite(true));
+        conversion.run();
+        SERVER.reset();
+        Set<List<Long>> outcomes = new HashSet<>();
+        for (int i = 0; i < states.size(); i += STEP) {
+            states.get(i).run();
+            expireClaims();
+            boolean ready = SERVER.keys().stream().anyMatch(key -> key.endsWith("/ready"));
+            if (i % 3 == 2) {
+                conversion.run();
+            } else if (i % 3 == 1) {
+                Series.append(path, options()).close();
+                assertThat(stored(path)).isIn(List.of(2L, 3L), ready ? List.of(2L, 3L) : List.of(1L, 2L));
+            }
+            Repair.run(path, options());
+            List<Long> found = stored(path);
+            assertThat(found).isIn(List.of(2L, 3L), ready || i % 3 == 2 ? List.of(2L, 3L) : List.of(1L, 2L));
+            assertThat(SERVER.keys()).noneMatch(key -> key.contains(".staged") || key.endsWith(Claim.SUFFIX));
+            outcomes.add(found);
+        }
+        assertThat(outcomes).hasSize(2);
     }
 
     @ParameterizedTest
@@ -235,7 +264,7 @@ class S3Test extends S3Contract {
                 .isInstanceOf(StorageException.class);
         SERVER.reset();
         assertThat(SERVER.unfinishedUploads()).isOne();
-        expireClaims(path);
+        expireClaims();
         assertThat(Repair.run(path, options())).hasSize(1);
         assertThat(SERVER.unfinishedUploads()).isZero();
         assertThat(SERVER.keys()).isEmpty();

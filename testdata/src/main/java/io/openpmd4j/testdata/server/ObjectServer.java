@@ -169,7 +169,10 @@ public final class ObjectServer extends TestServer {
             page.forEach(name -> xml.append(
                     name.endsWith("/")
                             ? tag("CommonPrefixes", tag("Prefix", name))
-                            : tag("Contents", tag("Key", name))));
+                            : tag(
+                                    "Contents",
+                                    tag("Key", name)
+                                            + tag("Size", "" + requireNonNull(objects.get(name)).bytes.length))));
             if (!page.isEmpty() && !page.get(page.size() - 1).equals(names.last())) {
                 xml.append(tag("IsTruncated", "true")).append(tag("NextContinuationToken", page.get(page.size() - 1)));
             }
@@ -180,7 +183,6 @@ public final class ObjectServer extends TestServer {
     private synchronized Answer change(HttpExchange exchange, String key, Map<String, String> query, byte[] body) {
         String id = query.get("uploadId");
         String token = Objects.toString(exchange.getRequestHeaders().getFirst(TOKEN), "");
-        String source = exchange.getRequestHeaders().getFirst("x-amz-copy-source");
         if (exchange.getRequestMethod().equals("DELETE")) {
             if (id != null) {
                 uploads.remove(id);
@@ -192,20 +194,15 @@ public final class ObjectServer extends TestServer {
             uploads.put(Long.toString(serial), new Upload(key, token, new TreeMap<>()));
             return new Answer(200, tag("Result", tag("UploadId", Long.toString(serial++))));
         } else if (id == null) {
-            byte[] bytes = source == null
-                    ? body
-                    : requireNonNull(
-                                    objects.get(URLDecoder.decode(source, UTF_8).replaceFirst("/?" + BUCKET + "/", "")))
-                            .bytes;
-            return store(exchange, key, bytes, token);
+            return store(exchange, key, contentOf(exchange, body), token);
         }
         Upload upload = uploads.get(id);
         if (upload == null) {
             return error(404, "NoSuchUpload");
         } else if (query.containsKey("partNumber")) {
-            upload.parts.put(Integer.valueOf(query.get("partNumber")), body);
+            upload.parts.put(Integer.valueOf(query.get("partNumber")), contentOf(exchange, body));
             exchange.getResponseHeaders().set("ETag", "\"part\"");
-            return new Answer(200, "");
+            return new Answer(200, tag("Result", tag("ETag", "part")));
         }
         ByteArrayOutputStream whole = new ByteArrayOutputStream();
         upload.parts.values().forEach(whole::writeBytes);
@@ -214,6 +211,22 @@ public final class ObjectServer extends TestServer {
             uploads.remove(id);
         }
         return answer;
+    }
+
+    /** Returns the body, or what a copy names in its place. */
+    private byte[] contentOf(HttpExchange exchange, byte[] body) {
+        String source = exchange.getRequestHeaders().getFirst("x-amz-copy-source");
+        if (source == null) {
+            return body;
+        }
+        String key = URLDecoder.decode(source, UTF_8).replaceFirst("/?" + BUCKET + "/", "");
+        byte[] bytes = requireNonNull(objects.get(key)).bytes;
+        String range = exchange.getRequestHeaders().getFirst("x-amz-copy-source-range");
+        if (range == null) {
+            return bytes;
+        }
+        String[] ends = range.split("[=-]", -1);
+        return Arrays.copyOfRange(bytes, Integer.parseInt(ends[1]), Integer.parseInt(ends[2]) + 1);
     }
 
     private Answer store(HttpExchange exchange, String key, byte[] bytes, String token) {
