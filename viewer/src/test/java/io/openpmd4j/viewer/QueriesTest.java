@@ -12,6 +12,8 @@ import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.viewer.Client.Frame;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -182,6 +184,40 @@ class QueriesTest {
         }
     }
 
+    @Test
+    void aFileThatIsStillWrittenIsListedOnceItIsWholeAndIsNoRestart() throws IOException {
+        try (Series series = Series.create(directory.resolve("s_%T.h5"))) {
+            for (int index = 0; index < 3; index++) {
+                Iteration iteration = series.createIteration(index);
+                counting(iteration);
+                iteration.commit();
+            }
+        }
+        Path live = Files.createDirectory(directory.resolve("live"));
+        Files.copy(directory.resolve("s_0.h5"), live.resolve("s_0.h5"));
+        try (Client client = new Client(Viewer.start(live.resolve("s_%T.h5")))) {
+            client.ask("series", "{}");
+            byte[] bytes = Files.readAllBytes(directory.resolve("s_1.h5"));
+            Files.write(live.resolve("s_1.h5"), Arrays.copyOf(bytes, 100));
+            assertThat(client.ask("series", "{'follow':true}").header().get("iterations"))
+                    .hasToString("[\"0\"]");
+            assertThat(client.ask("history", "{'mesh':'rho'}")
+                            .header()
+                            .get("notes")
+                            .toString())
+                    .doesNotContain("s_1");
+
+            Files.write(live.resolve("s_1.h5"), bytes);
+            Frame whole = client.ask("series", "{'follow':true}");
+            assertThat(List.of(whole.text("/start"), whole.text("/restarts"))).containsExactly("1", "0");
+
+            Files.copy(directory.resolve("s_2.h5"), live.resolve("s_2.h5"));
+            assertThat(client.ask("series", "{}").text("/start"))
+                    .as("after a reload")
+                    .isEqualTo("2");
+        }
+    }
+
     private static void counting(Iteration iteration) {
         iteration
                 .createMesh("rho", Grid.cartesian("z", "y", "x"))
@@ -210,6 +246,8 @@ class QueriesTest {
                 iteration.commit();
             }
         }
-        return new Client(Viewer.start(directory.resolve("s.h5")));
+        Client client = new Client(Viewer.start(directory.resolve("s.h5")));
+        client.ask("series", "{}");
+        return client;
     }
 }

@@ -42,7 +42,7 @@ export class Question {
     } catch {
       return this.#abort.signal.aborted
         ? undefined
-        : this.#take({ error: "The viewer does not answer. Is openpmd view still running?", done: true });
+        : this.#take({ error: "The viewer does not answer. Is openpmd view still running?", lost: true, done: true });
     }
   }
 

@@ -117,7 +117,10 @@ export class Timeline {
     while (this.app.state.follow) {
       const series = await new Question("series", { follow: true }, "follow").done;
       this.app.report("follow", series.error);
-      if (!series.error && this.app.state.follow) {
+      if (series.lost) {
+        this.app.state.follow = false;
+        this.refresh();
+      } else if (!series.error && this.app.state.follow) {
         this.#adopt(series);
       }
       await Promise.all([pause(FOLLOW_MILLISECONDS), this.app.settled()]);
@@ -125,20 +128,20 @@ export class Timeline {
     this.#following = false;
   }
 
-  /** Who looks at the last iteration, or at one that a restart has dropped, is taken to the new last. */
+  /** Who looks at the last whole iteration, or at one that a restart has dropped, is taken to the new last. */
   #adopt(series) {
     const { app } = this;
     const before = app.series;
     const restarted = series.restarts !== before.restarts;
-    if (restarted || series.iterations.join() !== before.iterations.join()) {
-      const wasLast = this.#position === this.#order.length - 1;
+    if (restarted || series.start !== before.start || series.iterations.join() !== before.iterations.join()) {
+      const wasLast = app.state.iteration === before.start || this.#position === this.#order.length - 1;
       app.series = series;
       if (restarted) {
         this.#times.clear();
       }
       this.#sort();
       if (wasLast || this.#position < 0) {
-        app.state.iteration = this.#order.at(-1);
+        app.state.iteration = series.start;
       }
       app.changed();
       this.readTimes(restarted ? 0 : before.iterations.length);

@@ -3,67 +3,22 @@ package io.openpmd4j.viewer.internal.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Timeline;
-import io.openpmd4j.analysis.plot.ColorMap;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.viewer.internal.http.Reply;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 
-/** Says which iterations there are, when they are, and what one holds. */
+/** Says when the iterations are, and what one holds. */
 final class Contents {
     private static final int TIMES_AT_ONCE = 128;
-    private static final int COLOUR_LEVELS = 256;
 
-    private final Follower follower;
     private final Series series;
-    private final String options;
-    private volatile int restarts;
 
-    Contents(Follower follower, String options) {
-        this.options = options;
-        this.follower = follower;
-        series = follower.series();
-        follower.onRollback(first -> countRestart());
-    }
-
-    /** With {@code follow} it first looks for new iterations. Otherwise it also gives what the page needs to start. */
-    void series(JsonNode request, Reply reply) {
-        ObjectNode header = Reply.header();
-        if (request.path("follow").asBoolean()) {
-            catchUp();
-        } else {
-            (series.iterations().size() > 1 ? series.lastWholeIteration() : Optional.<Iteration>empty())
-                    .or(series::lastIteration)
-                    .ifPresent(last -> header.put("start", indexOf(last)));
-            addColourMaps(header.putObject("colourMaps"));
-        }
-        boolean local = series.path().getFileSystem().equals(FileSystems.getDefault());
-        // The page's commands are pasted into another terminal, since the viewer occupies its own.
-        String path = (local ? series.path().toAbsolutePath() : series.path()).toString();
-        ArrayNode arguments = header.putArray("arguments").add(path);
-        if (!options.isBlank()) {
-            arguments
-                    .add("--options")
-                    .add(
-                            options.startsWith("@")
-                                    ? "@" + Path.of(options.substring(1)).toAbsolutePath()
-                                    : options);
-        }
-        header.put("path", path)
-                .put("local", local)
-                .put("backend", series.backend())
-                .put("restarts", restarts);
-        ArrayNode indices = header.putArray("iterations");
-        series.iterations().forEach(iteration -> indices.add(indexOf(iteration)));
-        reply.finish(header);
+    Contents(Series series) {
+        this.series = series;
     }
 
     /** Streams the times of the iterations from the position {@code from} on. */
@@ -108,32 +63,13 @@ final class Contents {
         reply.finish(header);
     }
 
-    /** Those of {@code openpmd plot}, as RGB: evenly spaced levels, and last the colour of a missing value. */
-    private static void addColourMaps(ObjectNode maps) {
-        for (ColorMap map : ColorMap.values()) {
-            ArrayNode colours = maps.putArray(map.name().toLowerCase(Locale.ROOT));
-            for (int level = 0; level < COLOUR_LEVELS; level++) {
-                colours.add(map.at((level + 0.5) / COLOUR_LEVELS));
-            }
-            colours.add(map.at(Double.NaN));
-        }
-    }
-
-    private synchronized void catchUp() {
-        follower.resume().forEach(iteration -> {});
-    }
-
-    private synchronized void countRestart() {
-        restarts++;
-    }
-
     private static ObjectNode when(Iteration iteration) {
         ObjectNode when = Reply.header().put("index", indexOf(iteration)).put("seconds", Timeline.seconds(iteration));
         Timeline.nameOf(iteration).ifPresent(name -> when.put("name", name));
         return when;
     }
 
-    private static String indexOf(Iteration iteration) {
+    static String indexOf(Iteration iteration) {
         return Long.toUnsignedString(iteration.index());
     }
 }

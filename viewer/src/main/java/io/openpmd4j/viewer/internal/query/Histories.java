@@ -33,10 +33,12 @@ final class Histories {
     private static final int MAX_NOTES = 20;
 
     private final Series series;
+    private final Listing listing;
     private final Selections selections;
     private Measured last = new Measured(Reply.header());
 
-    Histories(Series series, Selections selections) {
+    Histories(Series series, Listing listing, Selections selections) {
+        this.listing = listing;
         this.series = series;
         this.selections = selections;
     }
@@ -66,7 +68,7 @@ final class Histories {
 
     void answer(JsonNode request, Reply reply) {
         Measured measured = measuredFor(request);
-        Timeline timeline = Timeline.of(series).inParallel();
+        Timeline timeline = Timeline.of(series).only(listing::reaches).inParallel();
         double iterations = timeline.iterations().size();
         AtomicInteger done = new AtomicInteger();
         History history;

@@ -28,10 +28,11 @@ public final class Queries {
     public static Map<String, Query> about(Follower follower, String options) {
         Series series = follower.series();
         Queries queries = new Queries(series);
-        Contents contents = new Contents(follower, options);
+        Listing listing = new Listing(follower, options);
+        Contents contents = new Contents(series);
         Selections selections = new Selections(series);
         Map<String, Query> named = new HashMap<>();
-        named.put("series", contents::series);
+        named.put("series", listing::answer);
         named.put("times", contents::times);
         named.put("iteration", contents::iteration);
         named.put("node", new Tree(series)::node);
@@ -40,7 +41,7 @@ public final class Queries {
         named.put("fieldFigures", queries.ofMesh(Figures::ofMesh));
         named.put("particles", queries.ofSpecies(selections::picture));
         named.put("particleFigures", queries.ofSpecies(selections::figures));
-        named.put("history", new Histories(series, selections)::answer);
+        named.put("history", new Histories(series, listing, selections)::answer);
         named.put("value", Queries::value);
         return Map.copyOf(named);
     }
