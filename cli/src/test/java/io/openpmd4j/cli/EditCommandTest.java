@@ -18,6 +18,8 @@ import io.openpmd4j.data.DatasetLayout;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.Encoding;
+import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
@@ -29,11 +31,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EditCommandTest {
@@ -324,6 +328,42 @@ class EditCommandTest {
             Group top = series.iteration(0).group();
             assertThat(top.childNames()).containsExactlyInAnyOrder("meshes", "particles");
             assertThat(top.group("meshes").childNames()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"VARIABLE", "GROUP"})
+    void editingOneStepAfterAnotherGrowsTheMetadataInProportion(Encoding encoding) throws IOException {
+        Path path = directory.resolve("run.bp5");
+        long before = editOneAfterAnother(path, encoding);
+        // Moving all later steps for each edit would give 20 times as much.
+        assertThat(Files.size(path.resolve("md.0"))).isLessThan(7 * before);
+        try (Series series = Series.open(path)) {
+            assertThat(Sample.wholeIterations(series)).hasSize(41);
+            for (Iteration iteration : series.iterations().subList(0, 40)) {
+                long index = iteration.index();
+                assertThat(iteration.dt()).isEqualTo(index < 38 ? index + 2 : 1);
+                assertThat(iteration.attribute("log").asString()).startsWith(index + " ");
+            }
+            assertThat(series.problems()).isEmpty();
+        }
+    }
+
+    /** Sets dt to the index plus 2 in the first 38 of 41 iterations. Returns the size that the metadata had before. */
+    static long editOneAfterAnother(Path path, Encoding encoding) throws IOException {
+        try (Series series = Series.create(path, Options.defaults().withEncoding(encoding))) {
+            for (long index = 0; index < 40; index++) {
+                Iteration iteration = Sample.fill(series.createIteration(index));
+                iteration.setAttribute("log", (index + " ").repeat(2000));
+                iteration.commit();
+            }
+            long before = Files.size(path.resolve("md.0"));
+            // The last ones come out of order.
+            for (long index : LongStream.concat(LongStream.range(0, 34), LongStream.of(37, 35, 36, 34)).toArray()) {
+                series.editIteration(index).setDt(index + 2.0).commit();
+            }
+            Sample.write(series, 40);
+            return before;
         }
     }
 

@@ -16,9 +16,11 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -117,6 +119,23 @@ class EditPeerTest {
             }
         }
         assertSameViews(Peers.CURRENT, expected, edited);
+    }
+
+    @Test
+    void adios2ReadsStepsThatEditsHavePutIntoAHole() throws IOException {
+        List<Object> arguments = new ArrayList<>();
+        for (Encoding encoding : List.of(Encoding.VARIABLE, Encoding.GROUP)) {
+            Path path = directory.resolve(encoding + ".bp5");
+            EditCommandTest.editOneAfterAnother(path, encoding);
+            arguments.addAll(List.of("random", path, "linear", path));
+        }
+        List<String> lines = Peers.python("testdata/peers/bp/view.py", arguments.toArray()).lines().toList();
+        for (int index = 0; index <= 40; index++) {
+            long dt = Double.doubleToLongBits(index < 38 ? index + 2 : 1);
+            assertThat(Collections.frequency(lines, "/data/" + index + "@dt " + Long.toHexString(dt)))
+                    .as("iteration %d", index)
+                    .isEqualTo(4);
+        }
     }
 
     @Test

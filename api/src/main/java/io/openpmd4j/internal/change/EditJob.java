@@ -4,6 +4,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.options.Encoding;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One edit of a whole series. A dry run comes first, so that whatever is refused stops it before anything changes. */
 public final class EditJob implements Cloneable {
-    /** One file is rewritten once for a batch of edits. The write buffer bounds their memory. */
-    private static final int BATCH = 1 << 20;
-
     public final Path path;
     public Options options = Options.defaults();
     public List<ChangeRule> rules = List.of();
@@ -65,8 +63,16 @@ public final class EditJob implements Cloneable {
         if (dryRun) {
             return planned;
         }
-        int batch = tried.encoding() == Encoding.FILE ? 1 : BATCH;
-        return run(Series.edit(path, options.withBatch(batch).withFlushOnExit(false)), planned, listener);
+        return run(Series.edit(path, tried.encoding() == Encoding.FILE ? options : batched()), planned, listener);
+    }
+
+    /** BP and JSON rewrite their metadata for each batch of edits, so only the write buffer bounds one. */
+    private Options batched() {
+        long usual = Options.defaults().bufferBytes();
+        long buffer = options.bufferBytes() != usual
+                ? options.bufferBytes()
+                : Math.max(usual, Math.min(MemoryBudget.heapShare(8), 256 << 20));
+        return options.withBatch(Integer.MAX_VALUE).withBufferBytes(buffer).withFlushOnExit(false);
     }
 
     /**

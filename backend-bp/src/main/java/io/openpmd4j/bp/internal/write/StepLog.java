@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.openpmd4j.bp.internal.bp5.AttributeRecord;
 import io.openpmd4j.bp.internal.bp5.Bp5Step;
 import io.openpmd4j.bp.internal.bp5.Bp5Steps;
@@ -24,14 +26,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes steps: the one party that writes {@code mmd.0}, {@code md.0} and {@code md.idx}, in that order. The data
  * that a step points to must have been flushed before.
  *
  * <p>{@code md.0} only grows. Steps are changed or removed by writing them anew at its end and renaming a new index
- * into place. ADIOS2 takes the steps to follow each other without gaps, so the entry before a gap is stretched over it.
+ * into place; but see {@link StepPlaces}. ADIOS2 takes the steps to follow each other without gaps, so the entry before a gap is stretched over it.
  */
 public final class StepLog implements AutoCloseable {
     private static final int SPILL_BYTES = 1 << 20;
@@ -54,6 +56,10 @@ public final class StepLog implements AutoCloseable {
     private int[] writerMap = {};
     private boolean replacing;
     private boolean rootIsPending;
+    /** The latest step, which joins the index once it is known where the next one starts. */
+    private @Nullable IndexEntry latest;
+
+    private @Nullable StepPlaces places;
 
     private StepLog(
             FormatContext context,
@@ -150,13 +156,12 @@ public final class StepLog implements AutoCloseable {
     }
 
     /** Makes the next commit replace all steps from {@code first} on with those that are added until then. */
-    void replaceFrom(int first, IntFunction<IndexEntry> stored) {
+    void replaceFrom(int first, Bp5Steps stored) {
         replaceAll();
-        count = first;
+        places = places != null ? places : new StepPlaces();
+        places.start(first);
         for (int i = 0; i < first; i++) {
-            IndexEntry entry = stored.apply(i);
-            long size = i == first - 1 ? metadataEnd - entry.position() : entry.size();
-            writerMap = new IndexEntry(entry.position(), size, entry.writers()).write(index, writerMap);
+            list(stored.entry(i));
         }
     }
 
@@ -168,17 +173,55 @@ public final class StepLog implements AutoCloseable {
         index.bytes(header.with(true, live));
     }
 
+    /** Adds a step at the end of the file, where the last one must be. */
     public void add(StepContent step) {
-        long start = metadataEnd + metadata.size();
         List<Placement> writers = new ArrayList<>(1);
-        for (ByteBuffer part : encode(step, writers)) {
+        append(encode(step, writers), writers);
+    }
+
+    /** Adds a step after {@link #replaceFrom}, at the end of the file only if it must be. */
+    void addAnywhere(StepContent step, Bp5Steps stored) {
+        StepPlaces inside = requireNonNull(places);
+        List<Placement> writers = new ArrayList<>(1);
+        List<ByteBuffer> parts = encode(step, writers);
+        long length = parts.stream().mapToLong(ByteBuffer::remaining).sum();
+        long predecessor = latest == null ? -1 : latest.position();
+        IndexEntry old = stored.entry(count);
+        boolean unchanged = inside.isUnchanged(metadataFile, old, parts, length);
+        long position = unchanged && old.position() > predecessor
+                ? old.position()
+                : inside.writeInHole(metadataFile, predecessor, parts, length);
+        if (position >= 0) {
+            list(new IndexEntry(position, length, writers));
+            return;
+        }
+        long hole = unchanged ? inside.holeBefore(metadataEnd + metadata.size(), length * (stored.count() - count)) : 0;
+        if (hole > 0) {
+            writeMetadata();
+            metadataEnd += hole;
+        }
+        append(parts, writers);
+    }
+
+    private void append(List<ByteBuffer> parts, List<Placement> writers) {
+        long start = metadataEnd + metadata.size();
+        for (ByteBuffer part : parts) {
             metadata.bytes(part);
             if (metadata.size() > SPILL_BYTES) {
                 writeMetadata();
             }
         }
-        writerMap = new IndexEntry(start, metadataEnd + metadata.size() - start, writers).write(index, writerMap);
-        count++;
+        list(new IndexEntry(start, metadataEnd + metadata.size() - start, writers));
+    }
+
+    /** @param next null after the last step */
+    private void list(@Nullable IndexEntry next) {
+        if (latest != null) {
+            long size = next == null ? latest.size() : next.position() - latest.position();
+            writerMap = new IndexEntry(latest.position(), size, latest.writers()).write(index, writerMap);
+        }
+        latest = next;
+        count += next == null ? 0 : 1;
     }
 
     /** Returns the parts of a step, and adds where its writers have their data to a list. */
@@ -205,6 +248,7 @@ public final class StepLog implements AutoCloseable {
 
     /** Publishes the steps that were added. They must carry any pending root. */
     public void commit() {
+        list(null);
         writeMetadata();
         if (sync) {
             formatFile.sync();

@@ -52,7 +52,7 @@ final class StepRewriter {
                 && survivors(first).length == catalog.iterations().iterationsAt(first).length) {
             first++;
         }
-        log.replaceFrom(first, steps::entry);
+        log.replaceFrom(first, steps);
         if (change != null) {
             change.start(first);
         }
@@ -61,7 +61,7 @@ final class StepRewriter {
             if (survivors(number).length == 0) {
                 carried.takeLater(StepContent.of(steps.step(number), this::outlivesStep));
             } else {
-                log.add(changed(number, kept(number, carried)));
+                log.addAnywhere(changed(number, kept(number, carried)), steps);
                 carried = new StepContent();
             }
         }
