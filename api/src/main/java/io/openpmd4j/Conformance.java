@@ -67,6 +67,14 @@ final class Conformance {
         check = inRoot ? null : check;
     }
 
+    /** Checks that the root can do without an attribute. */
+    void checkRemovalFromRoot(String name) {
+        Rule rule = check().ruleForRoot(name);
+        if (rule != null) {
+            reportOrRefuse(check().errorsOf(rule, null, root.place("")));
+        }
+    }
+
     /** Checks an iteration that is complete. A part is not, since other writers may add what it lacks. */
     void checkCommit(ScopeHandle iteration) {
         Map<String, Attribute> declared = root.writable("").attributes();

@@ -126,6 +126,9 @@ final class DraftChanges {
             if (open != null) {
                 open.checkAttribute(node, name, null);
             }
+            if (scope.isRoot() && path.isEmpty() && series.conformance != null) {
+                series.conformance.checkRemovalFromRoot(name);
+            }
             attributes.remove(name);
             tree.draft(path).noteAttribute(node, name);
             tree.unchecked = true;
@@ -140,11 +143,7 @@ final class DraftChanges {
                 return;
             }
             Draft draft = tree.draft(path);
-            if (scope.isRoot()
-                    && (path.equals(NodePaths.DATA)
-                            || (NodePaths.parent(path).equals(NodePaths.DATA)
-                                    && NodePaths.parseIndex(NodePaths.name(path))
-                                            .isPresent()))) {
+            if (scope.isRoot() && (path.equals(NodePaths.DATA) || NodePaths.isIteration(path))) {
                 throw tree.misuse(path, "it holds iterations; use removeIteration");
             }
             DraftNode node = draft.find(path);
@@ -225,9 +224,7 @@ final class DraftChanges {
             throw tree.misuse(
                     path, open == null ? "it exists already" : "it exists already; to replace it, remove it first");
         }
-        if (scope.isRoot()
-                && parent.equals(NodePaths.DATA)
-                && NodePaths.parseIndex(name).isPresent()) {
+        if (scope.isRoot() && NodePaths.isIteration(path)) {
             throw tree.misuse(path, "this name belongs to an iteration; use createIteration");
         }
         return path;

@@ -281,6 +281,7 @@ class EditCommandTest {
         Child breach = Cli.run("edit", path, "--unset", "meshes/E/x@unitSI");
         assertThat(breach.status()).isEqualTo(1);
         assertThat(breach.err()).contains("unitSI");
+        assertThat(edit(path, "--unset /@openPMDextension --dry-run").err()).contains("openPMDextension is missing");
         Cli.run("edit", path, "--unset", "meshes/E@comment", "--options", "{\"strict\": true}")
                 .succeeded();
     }
@@ -359,12 +360,33 @@ class EditCommandTest {
             }
             long before = Files.size(path.resolve("md.0"));
             // The last ones come out of order.
-            for (long index : LongStream.concat(LongStream.range(0, 34), LongStream.of(37, 35, 36, 34)).toArray()) {
+            for (long index : LongStream.concat(LongStream.range(0, 34), LongStream.of(37, 35, 36, 34))
+                    .toArray()) {
                 series.editIteration(index).setDt(index + 2.0).commit();
             }
             Sample.write(series, 40);
             return before;
         }
+    }
+
+    @Test
+    void zarrsNamesOfAxesFollowTheLabels() {
+        Path path = sample("run.zarr");
+        edit(path, "--set meshes/E@axisLabels=[r,z] --iterations 10").succeeded();
+        assertThat(path.resolve("data/10/meshes/E/x/zarr.json")).content().containsSubsequence("r_2", "z_3");
+        assertThat(path.resolve("data/20/meshes/E/x/zarr.json")).content().doesNotContain("r_2");
+        try (Series series = Series.open(path)) {
+            assertThat(series.iteration(10).mesh("E").component("x").load().toDoubles())
+                    .startsWith(10000.5);
+        }
+    }
+
+    @Test
+    void aRenamedFileIsEditedByItsOwnName() throws IOException {
+        Path pattern = sample("run_%T.bp5");
+        Path renamed = Files.move(directory.resolve("run_20.bp5"), directory.resolve("run_30.bp5"));
+        assertRefused(pattern, "--set @dt=7", "by its own name");
+        assertThat(edit(renamed, "--set @dt=7").succeeded()).contains("1 iteration edited");
     }
 
     @Test

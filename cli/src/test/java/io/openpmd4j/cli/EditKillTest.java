@@ -125,9 +125,12 @@ class EditKillTest {
             process.onExit()
                     .orTimeout(3, TimeUnit.MINUTES)
                     .whenComplete((ended, late) -> process.toHandle().destroyForcibly());
-            assertThat(process.inputReader().readLine()).isEqualTo("editing");
+            List<String> printed = process.inputReader()
+                    .lines()
+                    .takeWhile(line -> !line.equals("editing"))
+                    .toList();
             assertThat(process.waitFor(afterMillis, TimeUnit.MILLISECONDS))
-                    .as("ended by itself")
+                    .as("ended by itself: %s", printed)
                     .isFalse();
         } finally {
             process.destroyForcibly().waitFor();

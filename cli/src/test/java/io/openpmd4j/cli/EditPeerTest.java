@@ -129,7 +129,9 @@ class EditPeerTest {
             EditCommandTest.editOneAfterAnother(path, encoding);
             arguments.addAll(List.of("random", path, "linear", path));
         }
-        List<String> lines = Peers.python("testdata/peers/bp/view.py", arguments.toArray()).lines().toList();
+        List<String> lines = Peers.python("testdata/peers/bp/view.py", arguments.toArray())
+                .lines()
+                .toList();
         for (int index = 0; index <= 40; index++) {
             long dt = Double.doubleToLongBits(index < 38 ? index + 2 : 1);
             assertThat(Collections.frequency(lines, "/data/" + index + "@dt " + Long.toHexString(dt)))

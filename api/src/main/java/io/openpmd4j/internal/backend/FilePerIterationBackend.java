@@ -316,9 +316,17 @@ final class FilePerIterationBackend extends AbstractBackend {
     @Override
     public void requireEditable(Scope scope) {
         super.requireEditable(scope);
-        if (!scope.isRoot()) {
-            reopen(scope.index()).close();
+        if (scope.isRoot()) {
+            return;
         }
+        try (var lease = readers.borrow(scope.index())) {
+            if (storedIndex(lease.get(), scope.index()) != scope.index()) {
+                throw new UnsupportedFeatureException(
+                                "it holds another iteration than its name says; edit it by its own name")
+                        .at(fileOf(scope.index()).toString());
+            }
+        }
+        reopen(scope.index()).close();
     }
 
     /** The newest file comes last. It is the one that readers show, so after a kill the same edit can be made again. */

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,12 +101,13 @@ public final class ChangeSet {
         DraftCheck standard = standardOf(series);
         Plan plan =
                 new Plan(nodes, series.toString(), (path, name) -> path.isEmpty() ? standard.ruleForRoot(name) : null);
-        Predicate<String> isIteration = path -> NodePaths.parent(path).equals(NodePaths.DATA)
-                && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
         for (ChangeRule rule : rules) {
             if (rule.isOfRoot()) {
                 requireNotMeantForIterations(rule, nodes, series);
-                add(rule, nodes.matching(rule.path(), isIteration.or(plan::isRemoved)), plan);
+                add(
+                        rule,
+                        nodes.matching(rule.path(), path -> NodePaths.isIteration(path) || plan.isRemoved(path)),
+                        plan);
             }
         }
         return List.copyOf(plan.changes.values());

@@ -17,9 +17,8 @@ final class NewAttributes {
     static void requireMeant(
             Nodes nodes, String path, String name, BiFunction<String, String, @Nullable Rule> standard) {
         for (String present : nodes.attributes(path).keySet()) {
-            if (standard.apply(path, name) == null
-                    && !present.equals(name)
-                    && present.replace("_", "").equalsIgnoreCase(name.replace("_", ""))) {
+            if (present.replace("_", "").equalsIgnoreCase(name.replace("_", ""))
+                    && standard.apply(path, name) == null) {
                 throw misplaced(name, "the attribute is spelled " + present);
             }
         }

@@ -59,10 +59,12 @@ public record DraftCheck(
         return named(List.of(Rules.ROOT, rules.draft() ? List.of() : Rules.EXTENSION_MASK), name);
     }
 
-    /** Returns the errors of an attribute that is about to be set on the root. */
-    public List<Problem> errorsOf(Rule rule, Attribute value, String place) {
+    /** Returns the errors of an attribute that is about to be set on the root, or with a null value to be removed. */
+    public List<Problem> errorsOf(Rule rule, @Nullable Attribute value, String place) {
         Draft alone = Draft.ofRoot();
-        alone.top().attributes().put(rule.name(), value);
+        if (value != null) {
+            alone.top().attributes().put(rule.name(), value);
+        }
         List<Problem> found = new ArrayList<>();
         new AttributeCheck(errorsInto(found), exactTypes).apply(new Drafted(alone.top(), path -> place), List.of(rule));
         return found;

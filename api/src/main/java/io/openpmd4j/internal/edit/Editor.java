@@ -37,13 +37,11 @@ public final class Editor {
         forgetRemovals(scope);
         backend.requireEditable(scope);
         return backend.inspect(scope, "", view -> {
-            String name = NodePaths.name(view.prefix());
-            if (!NodePaths.parent(view.prefix()).equals(NodePaths.DATA)
-                    || NodePaths.parseIndex(name).isEmpty()) {
+            if (!NodePaths.isIteration(view.prefix())) {
                 throw new UnsupportedFeatureException(
                         "it is not at /data/<number>, so it cannot be edited; convert the series first");
             }
-            Draft draft = Draft.ofEdit(index, name);
+            Draft draft = Draft.ofEdit(index, NodePaths.name(view.prefix()));
             StoredTree.read(view, draft, path -> false);
             return new Edit(this, scope, draft, view.layout());
         });
@@ -59,7 +57,7 @@ public final class Editor {
         Draft draft = Draft.ofRoot();
         if (backend.encoding() != Encoding.FILE || backend.iterations().size() > 0) {
             backend.inspect(Scope.ROOT, "", view -> {
-                StoredTree.read(view, draft, Editor::isIteration);
+                StoredTree.read(view, draft, NodePaths::isIteration);
                 return draft;
             });
         }
@@ -103,10 +101,5 @@ public final class Editor {
     /** Forgets which attributes were removed from an iteration. Later edits then look at what it has stored. */
     void forgetRemovals(Scope scope) {
         removals.values().forEach(removed -> removed.remove(scope.index(), scope.index()));
-    }
-
-    private static boolean isIteration(String path) {
-        return NodePaths.parent(path).equals(NodePaths.DATA)
-                && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
     }
 }

@@ -51,4 +51,9 @@ public final class NodePaths {
             return OptionalLong.empty();
         }
     }
+
+    /** Returns whether a path below the root is {@code data/<index>}. */
+    public static boolean isIteration(String path) {
+        return parent(path).equals(DATA) && parseIndex(name(path)).isPresent();
+    }
 }

@@ -12,6 +12,7 @@ import io.openpmd4j.zarr.internal.array.ArrayLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * called like an axis for its coordinates, and refuses one name with two extents anywhere along a branch of the tree.
  */
 final class DimensionNames {
+    /** The attributes that the names follow from. */
+    static final Set<String> SOURCES = Set.of("axisLabels", "dataOrder", "geometry");
+
     private DimensionNames() {}
 
     static List<String> of(Draft draft, DraftNode array) {

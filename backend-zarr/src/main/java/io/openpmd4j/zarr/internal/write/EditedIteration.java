@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Puts an edit in the place of a stored iteration. An edit of one document, or one that adds or removes one node, is one
@@ -83,6 +84,7 @@ final class EditedIteration {
 
     void publish() {
         List<Runnable> renames = new ArrayList<>();
+        draft.top().walk().stream().filter(this::isRelabelled).forEach(array -> draft.noteChange(array.path()));
         outdatesCoordinates = outdatesCoordinates(draft.top(), stored);
         if (!outdatesCoordinates && addRenames(draft.top(), stored, renames) && renames.size() == 1) {
             // The status of this document is the iteration's identity.
@@ -94,6 +96,15 @@ final class EditedIteration {
         } else {
             swap();
         }
+    }
+
+    /** Returns whether a node is a stored array whose axes the edit gives other names. */
+    private boolean isRelabelled(DraftNode node) {
+        return node.isDataset()
+                && node.changes() != null
+                && Stream.of(node, draft.obtain(NodePaths.parent(node.path())))
+                        .flatMap(labelled -> requireNonNull(labelled.changes()).attributes().stream())
+                        .anyMatch(DimensionNames.SOURCES::contains);
     }
 
     /** Returns whether there are coordinates on the way to a changed grid, or in the place of a new node. */
@@ -119,7 +130,7 @@ final class EditedIteration {
     private boolean addRenames(DraftNode node, Path place, List<Runnable> renames) {
         Changes changes = requireNonNull(node.changes());
         NodeDocument document = read(place);
-        if (!changes.attributes().isEmpty() || document.isConsolidated()) {
+        if (!changes.attributes().isEmpty() || document.isConsolidated() || isRelabelled(node)) {
             renames.add(() -> {
                 work.replace(document.file(), edited(node, document));
                 work.syncDirectory(place);
@@ -202,6 +213,9 @@ final class EditedIteration {
         if (outdatesCoordinates
                 && !TypeTable.coordinatesIn(document.attributes()).isEmpty()) {
             attributes = TypeTable.with(attributes, TypeTable.COORDINATES, List.of());
+        }
+        if (isRelabelled(node) && members.get("dimension_names") != null) {
+            members.put("dimension_names", DimensionNames.of(draft, node));
         }
         members.put("attributes", attributes);
         return Json.toBytes(members);
