@@ -16,8 +16,8 @@ import java.util.Arrays;
  */
 final class Fletcher32 extends TrailingChecksum {
     private static final int MODULUS = 65535;
-    /** With this many pairs of words in a row, all arrays stay in the first-level cache. */
-    private static final int MAX_WIDTH = 512;
+    /** With this many pairs of words in a row, all arrays stay in the first-level cache. A power of two is slower. */
+    private static final int MAX_WIDTH = 600;
     /** The second sum of a column still fits 32 bits after this many rows. */
     private static final int MAX_ROWS = 256;
 

@@ -26,11 +26,7 @@ final class PackedBits {
             return read(count - Integer.SIZE) << Integer.SIZE | read(Integer.SIZE);
         }
         while (held < count) {
-            if (!bytes.hasRemaining()) {
-                throw new DamagedDataException(filter + " data is cut short");
-            }
-            window = window << 8 | (bytes.get() & 0xff);
-            held += 8;
+            takeByte();
         }
         held -= count;
         return window >>> held & ((1L << count) - 1);
@@ -39,10 +35,27 @@ final class PackedBits {
     /** Reads zeros and the one that ends them, and returns the number of zeros. */
     long readUnary() {
         long zeros = 0;
-        while (read(1) == 0) {
-            zeros++;
+        while (unread() == 0) {
+            zeros += held;
+            held = 0;
+            takeByte();
         }
+        int afterOne = Long.SIZE - 1 - Long.numberOfLeadingZeros(unread());
+        zeros += held - 1 - afterOne;
+        held = afterOne;
         return zeros;
+    }
+
+    private long unread() {
+        return window & ((1L << held) - 1);
+    }
+
+    private void takeByte() {
+        if (!bytes.hasRemaining()) {
+            throw new DamagedDataException(filter + " data is cut short");
+        }
+        window = window << 8 | (bytes.get() & 0xff);
+        held += 8;
     }
 
     /** Stores the lowest bytes of a number. */
