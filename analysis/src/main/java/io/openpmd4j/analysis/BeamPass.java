@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class BeamPass {
     private static final List<String> SUMMARISED =
             List.of("x", "y", "z", "t", "px", "py", "pz", "ux", "uy", "uz", "gamma", "kineticEnergy");
+
+    /** The sums of more bins outgrow the processor's cache, and are visited in their order. That changes no bit. */
+    private static final int CACHED_BINS = 2048;
 
     final Quantities quantities;
     final Direction direction;
@@ -172,10 +176,7 @@ final class BeamPass {
             first[i] = batch.values(pairs.get(i).a());
             second[i] = b == null ? zeros : batch.values(b);
         }
-        for (int row = 0; row < binOf.length; row++) {
-            if (binOf[row] < 0) {
-                continue;
-            }
+        for (int row : binnedRows(binOf, parts.length)) {
             Sums sums = parts[binOf[row]];
             if (sums == null) {
                 sums = new Sums(pairs.size());
@@ -192,6 +193,29 @@ final class BeamPass {
                 sums.moments[i].add(first[i][row], second[i][row], weights[row]);
             }
         }
+    }
+
+    /** Returns the rows that lie in a bin. */
+    private static int[] binnedRows(int[] binOf, int bins) {
+        if (bins <= CACHED_BINS) {
+            return IntStream.range(0, binOf.length)
+                    .filter(row -> binOf[row] >= 0)
+                    .toArray();
+        }
+        int[] starts = new int[bins + 1];
+        for (int bin : binOf) {
+            starts[bin + 1] += bin < 0 ? 0 : 1;
+        }
+        for (int bin = 0; bin < bins; bin++) {
+            starts[bin + 1] += starts[bin];
+        }
+        int[] rows = new int[starts[bins]];
+        for (int row = 0; row < binOf.length; row++) {
+            if (binOf[row] >= 0) {
+                rows[starts[binOf[row]]++] = row;
+            }
+        }
+        return rows;
     }
 
     private static boolean areFinite(double[][] columns, int row) {

@@ -1,5 +1,6 @@
 package io.openpmd4j.analysis;
 
+import com.google.common.base.Suppliers;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.analysis.internal.Column;
 import io.openpmd4j.analysis.internal.RangeFilter;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /**
  * A selection of the particles of one species, and their physical quantities in SI units.
@@ -49,9 +51,13 @@ public final class Particles {
     private final Selection selection;
     private final Quantities quantities;
 
+    /** Slices need these too, for their direction. */
+    private final Supplier<BeamStatistics> statistics;
+
     private Particles(Selection selection) {
         this.selection = selection;
         quantities = selection.quantities();
+        statistics = Suppliers.memoize(() -> BeamStatistics.of(selection));
     }
 
     /** Returns all particles of a species. */
@@ -210,7 +216,7 @@ public final class Particles {
      * not to go along z.
      */
     public BeamStatistics statistics() {
-        return BeamStatistics.of(selection);
+        return statistics.get();
     }
 
     /** Returns the {@link #statistics()} of each bin of a quantity, of which there may be 10,000. */

@@ -36,16 +36,16 @@ class SlicesTest extends Fixtures {
         assertThatThrownBy(() -> beam.slices(Bins.of("z", 1_000_000))).hasMessageContaining("10000 slices");
     }
 
-    /** Each of the 1,000 slices starts with a light stray, and then has x = 10⁹ ± 1. */
+    /** Each of the 3,000 slices starts with a light stray, and then has x = 10⁹ ± 1. */
     @Test
     void thinSlicesKeepTheirDigitsFarFromTheOrigin() {
-        int count = 9000;
+        int count = 27_000;
         Slices slices = particles(count, species -> {
-                    store(species, "position/z", values(count, i -> i % 1000 + 0.5));
-                    store(species, "position/x", values(count, i -> i < 1000 ? -1e15 : 1e9 + i / 1000 % 2 * 2 - 1));
-                    store(species, "weighting", values(count, i -> i < 1000 ? 1e-60 : 3));
+                    store(species, "position/z", values(count, i -> i * 7 % 3000 + 0.5));
+                    store(species, "position/x", values(count, i -> i < 3000 ? -1e15 : 1e9 + i / 3000 % 2 * 2 - 1));
+                    store(species, "weighting", values(count, i -> i < 3000 ? 1e-60 : 3));
                 })
-                .slices(Bins.of("z", 1000).between(0, 1000));
+                .slices(Bins.of("z", 3000).between(0, 3000));
         assertThat(slices.asField("x.mean").load()).containsOnly(new double[] {1e9}, within(1e-6));
         assertThat(slices.asField("x.spread").load()).containsOnly(new double[] {1}, within(1e-12));
     }
