@@ -151,17 +151,15 @@ public final class Field {
                                 + " is outside the grid, with " + axis.span())));
     }
 
-    /** Returns the samples whose coordinate on an axis lies between two positions, both included. */
+    /** Returns the samples whose coordinate on an axis lies between two positions, both included however they were rounded. */
     public Field between(String label, double from, double to) {
         Axis axis = axis(label);
-        long first = axis.samples.below(axis.spacing() < 0 ? to : from);
-        long last = axis.samples.below(axis.spacing() < 0 ? from : to);
-        while (first <= last
-                && first < axis.length()
-                && !(axis.coordinate(first) >= from && axis.coordinate(first) <= to)) {
-            first++;
-        }
-        if (first > last || axis.length() == 0) {
+        double low = from - axis.samples.slack(from);
+        double high = to + axis.samples.slack(to);
+        boolean falls = axis.spacing() < 0;
+        long first = axis.samples.firstWhere(i -> falls ? axis.coordinate(i) <= high : axis.coordinate(i) >= low);
+        long last = axis.samples.firstWhere(i -> !(falls ? axis.coordinate(i) >= low : axis.coordinate(i) <= high)) - 1;
+        if (first > last) {
             throw misuse("no sample lies between " + Units.format(from, axis.unit()) + " and "
                     + Units.format(to, axis.unit()) + "; the grid has " + axis.span());
         }

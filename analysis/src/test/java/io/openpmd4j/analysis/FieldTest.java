@@ -34,6 +34,26 @@ class FieldTest extends Fixtures {
     }
 
     @Test
+    void aRangeIncludesTheSamplesThatItsEndsMean() {
+        for (int sign : new int[] {1, -1}) {
+            Field line = Field.of(iteration(iteration -> iteration
+                            .createMesh(
+                                    "f",
+                                    Grid.cartesian("z").withSpacing(sign * 1e-7).withOffset(sign * -2e-6))
+                            .createScalar(DataType.FLOAT64, 100))
+                    .mesh("f"));
+            for (int tenths = -20; tenths < 79; tenths++) {
+                double one = sign * Units.parse(tenths + "e-1um", "m");
+                double other = sign * Units.parse((tenths + 1) + "e-1um", "m");
+                assertThat(line.between("z", Math.min(one, other), Math.max(one, other))
+                                .shape())
+                        .containsExactly(2);
+            }
+            assertThatThrownBy(() -> line.between("z", 1.1e-7, 1.9e-7)).hasMessageContaining("no sample lies");
+        }
+    }
+
+    @Test
     void valuesAndStaggeredCoordinatesAreInSi() {
         Field field = ramp(2, 3, 4);
         assertThat(field.name()).isEqualTo("E/x");

@@ -34,6 +34,11 @@ public record Coordinates(
         return Math.abs(at(index) - place) <= reach ? OptionalLong.of(index) : OptionalLong.empty();
     }
 
+    /** Returns by how much rounding may part a sample from a place that means it: 3 × 0.1 is not 0.3. */
+    public double slack(double place) {
+        return Double.isFinite(place) && Double.isFinite(spacing) ? 1e-9 * Math.abs(spacing) + 4 * Math.ulp(place) : 0;
+    }
+
     /** Returns the last sample that does not lie beyond a place, or the first if all do. */
     public long below(double place) {
         double direction = Math.signum(spacing);
