@@ -66,6 +66,9 @@ public final class DemoCommand implements Subcommand {
                     + directory.resolve(name));
             problems.addAll(result.problems());
         }
+        Path focus = directory.resolve("focus.h5");
+        Focus.write(focus, replacing);
+        console.println("Wrote a laser pulse and an electron bunch in three dimensions to " + focus);
         try (Series series = Series.open(written, Options.defaults())) {
             showPhaseSpace(series.iteration(TRAPPED), console, problems);
         }
