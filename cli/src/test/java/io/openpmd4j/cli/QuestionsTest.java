@@ -153,6 +153,9 @@ class QuestionsTest {
             stats  | electrons --where z=-5:10um                           | the bare number -5 is in SI units
             stats  | rho --time 2                                          | no iteration is near 2 s; the nearest is at 2 ps
             stats  | rho --time 5ps                                        | no iteration is near 5 ps; the nearest is at 2 ps
+            export | E/x --probe x=0,z=10                                  | no iteration has a value at the point; x runs from 0 m to 1 m
+            export | --history energy                                      | there is no mesh B
+            stats  | E/x --integral --along z                              | --project integrates along an axis
             stats  | laser --laser                                         | so the duration and the centre are NaN
             export | laser --history duration                              | in some iterations, no Gaussian fits
             stats  | rho                                                   | --levels overlays the finer ones

@@ -300,13 +300,24 @@ public final class DataSelection {
         for (Field field : FieldEnergy.fields(at)) {
             caveats.watch("meshes/" + field.name().replace("|", ""), field);
         }
-        return FieldEnergy.of(at);
+        List<Figure> energies = FieldEnergy.of(at);
+        List<String> parts = energies.stream().map(Figure::name).toList();
+        if (parts.contains("energy.electric") != parts.contains("energy.magnetic")) {
+            caveats.note(
+                    "meshes",
+                    "there is no mesh " + (parts.contains("energy.electric") ? "B" : "E")
+                            + ", so the energy lacks its part");
+        }
+        return energies;
     }
 
     /** Returns what is damaged, and what must be said beside the answer. */
     public List<Problem> problems(Series series) {
         ranges().forEach(range ->
                 range.doubt().ifPresent(text -> caveats.add(Problem.warning(range.toString(), text))));
+        if (fieldOptions.ignoresAlong()) {
+            caveats.note("--along", "it is for lasers, and was ignored; --project integrates along an axis");
+        }
         return caveats.after(errorsOf(series));
     }
 

@@ -67,6 +67,7 @@ public final class FieldOptions {
     private @Nullable String along;
 
     private boolean volumeIfModes;
+    private volatile boolean hasLaser;
 
     boolean isGiven() {
         return computes() || !positions.isEmpty() || !indices.isEmpty() || !strides.isEmpty();
@@ -134,7 +135,13 @@ public final class FieldOptions {
         return field;
     }
 
+    /** Returns whether {@code --along} was given, and nothing has needed it so far. */
+    boolean ignoresAlong() {
+        return along != null && !hasLaser;
+    }
+
     Laser laser(Field field) {
+        hasLaser = true;
         return along == null ? Laser.of(field) : Laser.of(field, along);
     }
 

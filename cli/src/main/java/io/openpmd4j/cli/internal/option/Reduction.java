@@ -11,6 +11,7 @@ import io.openpmd4j.analysis.History;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Slices;
 import io.openpmd4j.analysis.Timeline;
+import io.openpmd4j.analysis.Units;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -135,12 +137,30 @@ public final class Reduction {
             return selection.caveats.watch(history);
         }
         if (selection.isAboutField()) {
-            return selection.ofField(timeline, field -> measure(field, selection));
+            History history = selection.ofField(timeline, field -> measure(field, selection));
+            if (!point.isEmpty()) {
+                explainIfNowhere(history, series, selection);
+            }
+            return history;
         }
         if (!point.isEmpty()) {
             throw new MisuseException(selection.path() + " is a species; --probe is for fields");
         }
         return selection.ofSpecies(series, timeline, wantedFigures());
+    }
+
+    /** Says where the grid is, if a probe has no value in any iteration. */
+    private static void explainIfNowhere(History probe, Series series, DataSelection selection) {
+        if (probe.problems().stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR)
+                && Arrays.stream(probe.values(probe.names().get(0))).allMatch(Double::isNaN)) {
+            Iteration some = selection.firstWithData(series);
+            String grid = selection.field(some).axes().stream()
+                    .filter(axis -> axis.length() > 0)
+                    .map(axis -> "; " + axis.label() + " runs from "
+                            + Units.format(axis.coordinate(0), axis.coordinate(axis.length() - 1), axis.unit()))
+                    .collect(Collectors.joining());
+            selection.caveats.add(Problem.warning(some.toString(), "no iteration has a value at the point" + grid));
+        }
     }
 
     private boolean isOfAllFields(DataSelection selection) {
