@@ -8,6 +8,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.text.Messages;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,14 +24,13 @@ final class RunSequence {
     /** Returns for each run the test of its iterations that no later run replaces, and notes the others. */
     static List<Predicate<Iteration>> remaining(List<Series> runs, JobSettings settings, ConversionReport report) {
         List<Predicate<Iteration>> remaining = new ArrayList<>();
+        List<@Nullable Iteration> restarts = restartsOf(runs, settings.overlap);
         for (int number = 0; number < runs.size(); number++) {
             Series run = runs.get(number);
             if (run.lastIteration().isEmpty()) {
                 report.changed(run, "it has no iteration, and adds nothing");
             }
-            Iteration restart = settings.overlap == JobSettings.Overlap.NONE
-                    ? null
-                    : earliestStart(runs.subList(number + 1, runs.size()), settings.overlap);
+            Iteration restart = restarts.get(number);
             Predicate<Iteration> stays = restart == null ? iteration -> true : before(run, restart, settings.overlap);
             List<Long> dropped = run.iterations().stream()
                     .filter(stays.negate())
@@ -56,14 +56,25 @@ final class RunSequence {
         return remaining;
     }
 
-    private static @Nullable Iteration earliestStart(List<Series> runs, JobSettings.Overlap overlap) {
+    /** Returns for each run the earliest start of a later one, or null. A shell's wildcard may give thousands of runs. */
+    private static List<@Nullable Iteration> restartsOf(List<Series> runs, JobSettings.Overlap overlap) {
         Comparator<Iteration> order = overlap == JobSettings.Overlap.TIME
                 ? Comparator.comparingDouble(RunSequence::seconds)
                 : Comparator.comparing(Iteration::index, Long::compareUnsigned);
-        return runs.stream()
-                .flatMap(run -> run.iterations().stream().limit(1))
-                .min(order)
-                .orElse(null);
+        List<@Nullable Iteration> restarts = new ArrayList<>();
+        Iteration earliest = null;
+        for (int number = runs.size() - 1; number >= 0; number--) {
+            restarts.add(earliest);
+            List<Iteration> own = runs.get(number).iterations();
+            if (number > 0
+                    && overlap != JobSettings.Overlap.NONE
+                    && !own.isEmpty()
+                    && (earliest == null || order.compare(own.get(0), earliest) <= 0)) {
+                earliest = own.get(0);
+            }
+        }
+        Collections.reverse(restarts);
+        return restarts;
     }
 
     private static Predicate<Iteration> before(Series run, Iteration restart, JobSettings.Overlap overlap) {
