@@ -7,6 +7,7 @@ import signal
 import time
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import isolation
@@ -61,6 +62,12 @@ def fill(random: np.random.Generator, iteration: Any, edge: int) -> None:
     offset.make_constant(random.normal())
 
 
+def pause(file: Path) -> None:
+    file.touch()
+    while file.exists():
+        time.sleep(0.01)
+
+
 def write(series: Any, arguments: argparse.Namespace) -> None:
     random = np.random.default_rng(arguments.seed)
     series.author = "a peer"
@@ -69,8 +76,7 @@ def write(series: Any, arguments: argparse.Namespace) -> None:
         fill(random, iteration, arguments.edge)
         if step == arguments.pause_in:
             series.flush()
-            while not os.path.exists(arguments.until):
-                time.sleep(0.01)
+            pause(arguments.pause_file)
         iteration.close()
         if step + 1 == arguments.die_after:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -107,6 +113,8 @@ def list_all(series: Any, arguments: argparse.Namespace) -> None:
                 series.flush()
                 print(f"{index} {path} {whole.dtype}{whole.shape} {zlib.crc32(whole):08x} {zlib.crc32(corner):08x}")
         time.sleep(arguments.delay)
+        if count - 1 == arguments.pause_in:
+            pause(arguments.pause_file)
         if count == arguments.die_after:
             os.kill(os.getpid(), signal.SIGKILL)
         iteration.close()
@@ -125,8 +133,8 @@ def main() -> None:
     parser.add_argument("--encoding", choices=["variable_based", "group_based"])
     parser.add_argument("--delay", type=float, default=0, help="seconds for which each step is held")
     parser.add_argument("--die-after", type=int, metavar="STEPS")
-    parser.add_argument("--pause-in", type=int, metavar="STEP", help="keeps this step open until a file exists")
-    parser.add_argument("--until", metavar="FILE")
+    parser.add_argument("--pause-in", type=int, metavar="STEP", help="keeps this step open for as long as a file exists")
+    parser.add_argument("--pause-file", type=Path, help="is created when the pause begins")
     arguments = parser.parse_args()
     isolation.require()
     options: dict[str, object] = {"iteration_encoding": arguments.encoding} if arguments.encoding else {}

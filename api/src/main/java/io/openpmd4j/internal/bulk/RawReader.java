@@ -62,6 +62,16 @@ public record RawReader(Workers workers, boolean mapping) {
                     window -> window.forEach(span -> fetch(file, span.cuts, target)));
             return;
         }
+        ReadableFile.Pipeline pipeline = file.pipeline();
+        if (pipeline != null) {
+            List<Span> spans = spans(wanted, target.type(), PooledBuffer.TRANSFER_BYTES, file.requestCost());
+            List<ByteRange> ranges = new ArrayList<>(spans.size());
+            for (Span span : spans) {
+                ranges.add(new ByteRange(file.path(), span.start, span.length()));
+            }
+            pipeline.read(ranges, (values, number) -> scatter(spans.get(number), values, target));
+            return;
+        }
         if (bytes < MIN_MAPPING_BYTES) {
             fetch(file, wanted, target);
             return;

@@ -30,14 +30,17 @@ public final class Connection implements AutoCloseable {
 
     private final SocketChannel channel;
     private final Selector readable;
+    private final SelectionKey interest;
     private final ByteBuffer input = ByteBuffer.allocateDirect(INPUT_BYTES).limit(0);
+    private final String peer;
     private volatile boolean quickAck;
     private @Nullable Selector writable;
-    private String peer = "";
 
-    private Connection(SocketChannel channel, Selector readable) {
+    private Connection(SocketChannel channel, Selector readable) throws IOException {
         this.channel = channel;
         this.readable = readable;
+        interest = channel.register(readable, SelectionKey.OP_READ);
+        peer = describe((InetSocketAddress) channel.getRemoteAddress());
         quickAck = channel.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK);
     }
 
@@ -59,11 +62,8 @@ public final class Connection implements AutoCloseable {
             selector = Selector.open();
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true)
                     .setOption(StandardSocketOptions.SO_KEEPALIVE, true)
-                    .configureBlocking(false)
-                    .register(selector, SelectionKey.OP_READ);
-            Connection connection = new Connection(channel, selector);
-            connection.peer = describe((InetSocketAddress) channel.getRemoteAddress());
-            return connection;
+                    .configureBlocking(false);
+            return new Connection(channel, selector);
         } catch (IOException e) {
             Selector opened = selector;
             try (channel;
@@ -73,7 +73,7 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    public static String describe(InetSocketAddress address) {
+    private static String describe(InetSocketAddress address) {
         return address.getHostString() + ":" + address.getPort();
     }
 
@@ -96,6 +96,18 @@ public final class Connection implements AutoCloseable {
         return (timeout.isNegative() || select(readable, timeout)) && fill();
     }
 
+    /** As {@link #awaitInput}, and also returns false once there is room to write. */
+    public boolean awaitInputOrRoom(Duration timeout) throws IOException {
+        try {
+            interest.interestOps(SelectionKey.OP_READ | SelectionKey.OP_WRITE);
+            boolean arrived = awaitInput(timeout);
+            interest.interestOps(SelectionKey.OP_READ);
+            return arrived;
+        } catch (CancelledKeyException closedByAnotherThread) {
+            throw new ClosedChannelException();
+        }
+    }
+
     /** Ends the current or the next {@link #awaitInput}, unless a read comes first. */
     public void wake() {
         readable.wakeup();
@@ -106,7 +118,7 @@ public final class Connection implements AutoCloseable {
         while (into.hasRemaining()) {
             if (input.hasRemaining()) {
                 int count = Math.min(input.remaining(), into.remaining());
-                into.put(input.slice(input.position(), count));
+                into.put(into.position(), input, input.position(), count).position(into.position() + count);
                 input.position(input.position() + count);
             } else if (!(into.remaining() < INPUT_BYTES ? fill() : readDirectly(into))) {
                 acknowledge();
@@ -121,10 +133,19 @@ public final class Connection implements AutoCloseable {
         while (first < parts.length) {
             if (!parts[first].hasRemaining()) {
                 first++;
-            } else if (writeSome(parts, first) == 0) {
+            } else if (first == parts.length - 1 ? !offer(parts[first]) : writeSome(parts, first) == 0) {
                 await(writable(), patience);
             }
         }
+    }
+
+    /** Sends as much as can go without waiting, and returns whether that was all. */
+    public boolean offer(ByteBuffer bytes) throws IOException {
+        int limit = bytes.limit();
+        for (int count = 1; count > 0 && bytes.hasRemaining(); bytes.limit(limit)) {
+            count = channel.write(limited(bytes));
+        }
+        return !bytes.hasRemaining();
     }
 
     /**

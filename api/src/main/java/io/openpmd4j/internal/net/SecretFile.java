@@ -12,6 +12,23 @@ import java.nio.file.attribute.PosixFilePermissions;
 public final class SecretFile {
     private SecretFile() {}
 
+    /** Creates a directory that only its owner can enter, for more of what a server gives to those that it admits. */
+    public static void createDirectory(Path directory) {
+        try {
+            if (hasPermissions(directory)) {
+                Files.createDirectory(directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } else {
+                Files.createDirectory(directory);
+            }
+        } catch (IOException e) {
+            throw new StorageException("cannot create it: " + e, e).at(directory.toString());
+        }
+    }
+
+    private static boolean hasPermissions(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
     /**
      * Writes the file in one step, replacing any that has its name.
      *
@@ -21,7 +38,7 @@ public final class SecretFile {
         Path staged = Staging.beside(file);
         try {
             Files.deleteIfExists(staged);
-            if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            if (hasPermissions(file)) {
                 var wanted = PosixFilePermissions.fromString(permissions);
                 Files.createFile(staged, PosixFilePermissions.asFileAttribute(wanted));
                 // The umask may have taken some away.

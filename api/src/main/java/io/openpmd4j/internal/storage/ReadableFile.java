@@ -1,5 +1,7 @@
 package io.openpmd4j.internal.storage;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.ObjIntConsumer;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
@@ -29,6 +31,17 @@ public interface ReadableFile extends AutoCloseable {
 
     /** Fetches ranges of this file side by side, for reads that follow. They should fit in a {@link ByteRange#window}. */
     default void prefetch(List<ByteRange> ranges) {}
+
+    /** Returns a way to read many ranges without a round trip for each; null where reads have none. */
+    default @Nullable Pipeline pipeline() {
+        return null;
+    }
+
+    /** Sends requests ahead of their replies. */
+    interface Pipeline {
+        /** Shows each range, of at most one transfer buffer, to {@code reader} with its place in the list, on any thread. */
+        void read(List<ByteRange> ranges, ObjIntConsumer<ByteBuffer> reader);
+    }
 
     /**
      * Shows a range to {@code reader} in place, for the length of the call, if that is faster than reading it. Returns whether

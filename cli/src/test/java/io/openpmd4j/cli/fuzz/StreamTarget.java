@@ -1,5 +1,8 @@
 package io.openpmd4j.cli.fuzz;
 
+import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.bp.internal.sst.receive.Request;
+import java.io.UncheckedIOException;
 import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.ContactFile;
 import io.openpmd4j.bp.internal.sst.FrameReader;
@@ -43,9 +46,17 @@ public final class StreamTarget {
 
     private static final ReceivedStep.Writer ZEROS = new ReceivedStep.Writer() {
         @Override
-        public void fetch(int rank, long step, long offset, ByteBuffer into) {
-            Slab.zero(into.slice());
-            into.position(into.limit());
+        public void fetch(int rank, long step, List<Request> requests) {
+            try {
+                for (Request request : requests) {
+                    request.sink().take(into -> {
+                        Slab.zero(into.slice());
+                        into.position(into.limit());
+                    });
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         @Override
@@ -84,11 +95,13 @@ public final class StreamTarget {
             rest.position(rest.position() + count);
         });
         StepDecoder decoder = new StepDecoder(1, false, warning -> {});
+        Bytes preloaded = null;
         while (rest.hasRemaining()) {
             Incoming message = frames.next(MAX_MESSAGE_BYTES);
             switch (message == null ? Message.OTHER : message.message()) {
-                case STEP -> walk(decoder.decode(message), datasets);
-                case REPLY -> frames.readValues(message, ByteBuffer.allocate(8));
+                case STEP -> walk(decoder.decode(message), preloaded, datasets);
+                case REPLY -> frames.readValues(message, 8, values -> values.read(ByteBuffer.allocate(8)));
+                case PRELOAD -> preloaded = message.bytes("Data");
                 case REGISTER -> message.children("CP_ReaderInfo").forEach(rank -> rank.number("reader_ID"));
                 case RESPONSE -> {
                     message.children("cp_WriterInfo").forEach(rank -> Contact.parse(rank.text("ContactInfo")));
@@ -100,11 +113,11 @@ public final class StreamTarget {
         }
     }
 
-    private static void walk(DecodedStep decoded, List<String> datasets) {
+    private static void walk(DecodedStep decoded, Bytes preloaded, List<String> datasets) {
         if (decoded != null) {
             FormatContext context =
                     new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
-            try (ReceivedStep step = new ReceivedStep(context, Path.of("fuzz.sst"), decoded, ZEROS)) {
+            try (ReceivedStep step = new ReceivedStep(context, Path.of("fuzz.sst"), decoded, ZEROS, preloaded, bytes -> {})) {
                 walk(step.root(), "", 0, datasets);
             }
         }
@@ -123,7 +136,7 @@ public final class StreamTarget {
         }
     }
 
-    /** Returns what real writers have sent, a registration with a reply, and a contact file. */
+    /** Returns what real writers have sent, a registration with a reply and a preload, and a contact file. */
     static List<byte[]> seeds() throws IOException {
         List<byte[]> seeds = new ArrayList<>(recordings());
         Outgoing register = new Outgoing(Message.REGISTER).number("ReaderCohortSize", 1);
@@ -134,6 +147,7 @@ public final class StreamTarget {
                 .bytes(FrameWriter.answer())
                 .bytes(frames.frameOf(register))
                 .bytes(frames.frameOf(reply))
+                .bytes(frames.frameOf(new Outgoing(Message.PRELOAD).bytes("Data", List.of(ByteBuffer.allocate(8)))))
                 .toArray());
         seeds.add(ContactFile.textOf(1, new InetSocketAddress("127.0.0.1", 1)).getBytes(StandardCharsets.UTF_8));
         return seeds;

@@ -31,8 +31,8 @@ public final class FrameReader {
     static final int LONG_MESSAGE = 0x434d4200;
     static final int FORMAT_HEADER = 16 + FfsStruct.ID_BYTES;
 
-    /** The high half of the process ID in this library's handshake. */
-    static final int OUR_MARK = 0x4a34;
+    /** The process ID in this library's handshake. ADIOS2 draws 31 random bits for its own, and had a fixed one up to 2.10. */
+    static final int OUR_PROCESS_ID = 0x4a344a34;
 
     private static final int OLD_PROCESS_ID = 5;
     private static final int MAX_FORMATS = 64;
@@ -54,6 +54,12 @@ public final class FrameReader {
         void read(ByteBuffer into) throws IOException;
     }
 
+    /** Where the values of a reply go. */
+    public interface Sink {
+        /** Reads all of them, and no more. */
+        void take(Source values) throws IOException;
+    }
+
     private record Format(Message message, List<FfsStruct> structs, int headerBytes) {}
 
     public FrameReader(Source source) {
@@ -69,9 +75,9 @@ public final class FrameReader {
         return process >= 0;
     }
 
-    /** Whether the peer is most likely this library. One process of ADIOS2 in 32,768 looks the same. */
+    /** Whether the peer is this library. */
     public boolean isOurPeer() {
-        return process >> 16 == OUR_MARK;
+        return process == OUR_PROCESS_ID;
     }
 
     /** Whether the peer is ADIOS2 2.10 or older. */
@@ -112,16 +118,15 @@ public final class FrameReader {
         }
     }
 
-    /** Reads the values of the reply that {@link #next} has just returned, which must fill the buffer exactly. */
-    public void readValues(Incoming reply, ByteBuffer into) throws IOException {
+    /** Hands on the values of the reply that {@link #next} has just returned, which must have so many bytes. */
+    public void readValues(Incoming reply, long count, Sink sink) throws IOException {
         long gap = reply.pointer("Data") - taken;
-        int count = into.remaining();
         if (reply.number("DataLength") != count || gap < 0 || gap > left - count) {
             throw new DamagedDataException(
                     "the writer's reply does not hold the " + count + " bytes that were asked for");
         }
         skip(gap);
-        source.read(into);
+        sink.take(source);
         left -= count;
         skip(left);
     }
@@ -151,15 +156,8 @@ public final class FrameReader {
         }
         read(format.headerBytes - FfsStruct.ID_BYTES);
         long body = length - format.headerBytes;
-        long wanted = format.message == Message.REPLY
-                ? Math.min(
-                        body,
-                        Math.max(
-                                0,
-                                Math.min(
-                                        MAX_REPLY_STRUCT_BYTES,
-                                        format.structs.get(0).size())))
-                : body;
+        int structBytes = Math.max(0, Math.min(MAX_REPLY_STRUCT_BYTES, format.structs.get(0).size()));
+        long wanted = format.message == Message.REPLY ? Math.min(body, structBytes) : body;
         if (wanted > maxBytes) {
             throw new UnsupportedFeatureException("a message of " + length + " bytes is over the limit of " + maxBytes);
         }

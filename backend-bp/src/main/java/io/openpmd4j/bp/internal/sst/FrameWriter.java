@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst;
 
+import java.util.List;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
@@ -10,19 +11,17 @@ import java.util.SplittableRandom;
 /** Makes the frames for one connection, whose layout {@link FrameReader} gives. Not thread-safe. */
 public final class FrameWriter {
     private static final int HANDSHAKE_VERSION_AND_SIZE = 0x01000014;
-
-    /** To ADIOS2 it is a random number. */
-    private static final int PROCESS_ID = FrameReader.OUR_MARK << 16 | new SplittableRandom().nextInt(1 << 16);
+    private static final int MAX_HEADER_BYTES = 16 + FfsStruct.RECORD_HEADER;
 
     private final Set<Message> described = EnumSet.noneOf(Message.class);
 
     /** Returns what the side that connects sends first: that it has no port of its own, and its handshake. */
     public static ByteBuffer greeting() {
-        return handshake(new ByteSink(24).u32(0), PROCESS_ID);
+        return handshake(new ByteSink(24).u32(0), FrameReader.OUR_PROCESS_ID);
     }
 
     public static ByteBuffer answer() {
-        return handshake(new ByteSink(20), PROCESS_ID | 1 << 31);
+        return handshake(new ByteSink(20), FrameReader.OUR_PROCESS_ID | 1 << 31);
     }
 
     private static ByteBuffer handshake(ByteSink out, int process) {
@@ -34,22 +33,39 @@ public final class FrameWriter {
                 .view();
     }
 
-    public ByteBuffer frameOf(Outgoing message) {
-        message.body().align(8);
-        return frameOf(message, 0);
+    /** Returns the frames of messages, each after its description if this is its first use. */
+    public ByteBuffer framesOf(List<Outgoing> messages) {
+        int bytes = 0;
+        for (Outgoing message : messages) {
+            bytes += MAX_HEADER_BYTES + message.body().align(8);
+        }
+        ByteSink out = new ByteSink(bytes);
+        for (Outgoing message : messages) {
+            add(message, 0, out);
+        }
+        return out.view();
     }
 
-    /** Returns a message's frame, after its description if this is its first use. So many bytes of it are still to follow. */
+    public ByteBuffer frameOf(Outgoing message) {
+        return framesOf(List.of(message));
+    }
+
+    /** Returns the start of a frame, of which so many bytes are still to follow. */
     public ByteBuffer frameOf(Outgoing message, long following) {
+        ByteSink out = new ByteSink(MAX_HEADER_BYTES + message.body().size());
+        add(message, following, out);
+        return out.view();
+    }
+
+    private void add(Outgoing message, long following, ByteSink out) {
         Message.Layout layout = message.message().layout;
         FfsStruct.Description description = layout.description();
-        ByteSink out = new ByteSink(64 + message.body().size());
         if (described.add(message.message())) {
             out.u32(FrameReader.FORMAT).u32(FrameReader.FORMAT_HEADER + description.bytes().length);
             out.u32(2).u32(0).u32(FfsStruct.ID_BYTES).u32(description.bytes().length);
             out.bytes(description.id()).bytes(description.bytes());
         }
-        int header = Structs.headerBytes(layout.structs().get(0));
+        int header = layout.headerBytes();
         long length = header + message.body().size() + following;
         if (length < Integer.MAX_VALUE - 1024) {
             out.u32(FrameReader.MESSAGE).u32((int) length);
@@ -63,6 +79,6 @@ public final class FrameWriter {
         if (header == FfsStruct.RECORD_HEADER) {
             out.u64(length - header);
         }
-        return out.u32(0).bytes(message.body().view()).view();
+        out.u32(0).bytes(message.body().view());
     }
 }

@@ -69,6 +69,15 @@ public enum Message {
             u64("DataLength", 8),
             new Field("Data", "char[DataLength]", 1, 24),
             u32("NotifyCondition", 32))),
+    /** All values of a rank, ahead of their step. */
+    PRELOAD(struct(
+            "EvpathPreload",
+            40,
+            u64("Timestep", 0),
+            u64("RS_Stream", 24),
+            u64("WriterRank", 16),
+            u64("DataLength", 8),
+            new Field("Data", "char[DataLength]", 1, 32))),
     RELEASE(struct("ReleaseTimestep", 16, u64("WSR_Stream", 0), u64("Timestep", 8))),
     READER_CLOSE(struct("ReaderClose", 8, u64("WSR_Stream", 0))),
     WRITER_CLOSE(struct("WriterClose", 16, u64("RS_Stream", 0), u64("FinalTimestep", 8))),
@@ -80,11 +89,11 @@ public enum Message {
     final Layout layout;
 
     /** A message's struct, followed by those that it points to. */
-    record Layout(List<FfsStruct> structs, FfsStruct.Description description) {}
+    record Layout(List<FfsStruct> structs, FfsStruct.Description description, int headerBytes) {}
 
     Message(FfsStruct... structs) {
         List<FfsStruct> all = List.of(structs);
-        layout = new Layout(all, structs[0].describe(all.subList(1, all.size())));
+        layout = new Layout(all, structs[0].describe(all.subList(1, all.size())), Structs.headerBytes(structs[0]));
     }
 
     static Message named(String struct) {

@@ -44,8 +44,14 @@ public final class Outgoing {
 
     /** Adds an array of bytes, and sets its length. */
     public Outgoing bytes(String name, List<ByteBuffer> parts) {
-        announce(name, parts.stream().mapToLong(ByteBuffer::remaining).sum());
-        parts.forEach(body::bytes);
+        long length = 0;
+        for (ByteBuffer part : parts) {
+            length += part.remaining();
+        }
+        announce(name, length);
+        for (ByteBuffer part : parts) {
+            body.bytes(part);
+        }
         return this;
     }
 

@@ -52,10 +52,10 @@ final class Structs {
     /** Returns the struct that a field leads to. */
     static FfsStruct targetOf(FfsStruct.Field field, List<FfsStruct> structs) {
         String type = field.type();
-        String element = isArray(field) ? type.substring(0, type.indexOf('[')) : type;
-        String name = element.replace("(", "").replace(")", "").replace("*", "");
+        int start = holdsPointers(field) ? 2 : type.startsWith("*") ? 1 : 0;
+        int end = isArray(field) ? type.indexOf('[') - (holdsPointers(field) ? 1 : 0) : type.length();
         for (FfsStruct struct : structs) {
-            if (struct.name().equals(name)) {
+            if (struct.name().length() == end - start && type.startsWith(struct.name(), start)) {
                 return struct;
             }
         }

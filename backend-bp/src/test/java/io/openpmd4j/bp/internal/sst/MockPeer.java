@@ -16,6 +16,8 @@ import java.nio.file.Path;
 
 /** One end of a connection on loopback, which sends what a test tells it to. */
 final class MockPeer implements AutoCloseable {
+    private static final int FOREIGN_PROCESS_ID = 0x12345612;
+
     final Connection connection;
     /** All that the other side has sent. */
     final ByteSink received = new ByteSink(1024);
@@ -43,9 +45,10 @@ final class MockPeer implements AutoCloseable {
         return new MockPeer(Connection.to(new InetSocketAddress(writer.host(), writer.port()), Streams.PATIENCE));
     }
 
+    /** Takes the part of a reader of ADIOS2, up to the handshake. */
     static MockPeer greet(Path stream) throws IOException {
         MockPeer reader = connect(stream);
-        reader.write(FrameWriter.greeting());
+        reader.write(FrameWriter.greeting().putInt(16, FOREIGN_PROCESS_ID));
         return reader;
     }
 
@@ -57,7 +60,7 @@ final class MockPeer implements AutoCloseable {
     static MockPeer accept(Listener listener) throws IOException {
         MockPeer peer = new MockPeer(requireNonNull(listener.accept()));
         peer.frames.skipPort();
-        peer.write(FrameWriter.answer().putInt(12, 0x12345612));
+        peer.write(FrameWriter.answer().putInt(12, FOREIGN_PROCESS_ID));
         return peer;
     }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,10 +97,15 @@ final class PeerScenarios {
                 .containsSubsequence(received.lines().toList());
     }
 
+    /** openPMD-api's reader fails if it gets no step at all, so each holds its first until the other has one. */
     void sendToTwoInTurn() {
         Path reference = reference();
-        var readers = List.of(start("list", stream, List.of()), start("list", stream, List.of("--delay", "0.05")));
-        sendToTwoReaders(reference);
+        List<Path> pauses = List.of(directory.resolve("first"), directory.resolve("second"));
+        var readers = pauses.stream().map(pause -> start("list", stream, pauseIn(0, pause))).toList();
+        var sending = Streams.run(() -> sendToTwoReaders(reference));
+        pauses.forEach(PeerScenarios::await);
+        pauses.forEach(PeerScenarios::resume);
+        sending.join();
         assertThat(readers.stream().flatMap(reader -> reader.join().succeeded().lines()))
                 .containsExactlyInAnyOrderElementsOf(listing(reference).lines().toList());
     }
@@ -145,31 +151,42 @@ final class PeerScenarios {
         }
     }
 
-    void refuse() throws IOException {
-        leaveDuringStep(
-                0,
-                () -> assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
-                        .isInstanceOf(UnsupportedFeatureException.class)
-                        .hasMessageContaining("MarshalMethod=BP5"));
-    }
-
-    void leaveHoldingSteps() throws IOException {
-        leaveDuringStep(2, () -> {
-            try (Follower follower = Follower.open(stream, DEFAULTS, PATIENCE)) {
-                assertThat(follower.iterator().next().index()).isEqualTo(5);
-            }
-        });
-    }
-
-    /** The writer is kept from ending that step meanwhile, since no way of leaving is proof against all its races there. */
-    private void leaveDuringStep(int step, Runnable reader) throws IOException {
-        Path gone = directory.resolve("gone");
-        List<String> words = new ArrayList<>(choices);
-        words.addAll(List.of("--pause-in", Integer.toString(step), "--until", gone.toString()));
-        var writer = start("write", stream, words);
-        reader.run();
-        Files.createFile(gone);
+    /** No way of leaving is proof against all races of ADIOS2 at the end of a step, so the writer pauses inside one. */
+    void refuse() {
+        Path pause = directory.resolve("pause");
+        var writer = start("write", stream, Stream.concat(choices.stream(), pauseIn(0, pause).stream()).toList());
+        assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("MarshalMethod=BP5");
+        await(pause);
+        resume(pause);
         writer.join().succeeded();
+    }
+
+    /** See {@link #refuse}. */
+    void leaveHoldingSteps() {
+        Path pause = directory.resolve("pause");
+        var writer = start("write", stream, pauseIn(2, pause));
+        try (Follower follower = Follower.open(stream, DEFAULTS, PATIENCE)) {
+            assertThat(follower.iterator().next().index()).isEqualTo(5);
+            await(pause);
+        }
+        resume(pause);
+        writer.join().succeeded();
+    }
+
+    private static List<String> pauseIn(int step, Path pause) {
+        return List.of("--pause-in", Integer.toString(step), "--pause-file", pause.toString());
+    }
+
+    private static void resume(Path pause) {
+        assertThat(pause.toFile().delete()).isTrue();
+    }
+
+    private static void await(Path file) {
+        for (Backoff wait = new Backoff(Duration.ofMillis(10)); !Files.exists(file); ) {
+            assertThat(wait.pause(PATIENCE)).as("%s appears", file).isTrue();
+        }
     }
 
     /**
@@ -180,9 +197,7 @@ final class PeerScenarios {
         List<String> words = new ArrayList<>(choices.subList(1, choices.size()));
         words.addAll(List.of("--steps", "3"));
         var writer = environment.equals("ours") ? Streams.run(this::sendSamples) : start("write", stream, words);
-        for (Backoff wait = new Backoff(Duration.ofMillis(10)); !Files.exists(stream); ) {
-            assertThat(wait.pause(PATIENCE)).isTrue();
-        }
+        await(stream);
         try (MockPeer reader = MockPeer.greet(stream)) {
             long id = reader.register(MockPeer.contactOf(stream).streamId(), Contact.NONE);
             for (Incoming step = reader.next(); step.message() == Message.STEP; step = reader.next()) {

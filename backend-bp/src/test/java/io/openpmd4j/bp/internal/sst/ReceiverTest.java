@@ -1,5 +1,9 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.data.Box;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import io.openpmd4j.Component;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
@@ -142,6 +146,32 @@ class ReceiverTest {
     }
 
     @Test
+    void aLoadSendsItsRequestsWithoutWaitingAndAsksForALongRunOnce() throws IOException {
+        int columns = 1 << 17;
+        var reader = aside(() -> {
+            try (Follower follower = follow(stream())) {
+                Component mesh = follower.iterator().next().mesh("a").scalar();
+                double[] column = mesh.load(Box.of(new long[] {0, 1}, new long[] {3, 1})).toDoubles();
+                assertThat(mesh.load().count()).isEqualTo(3 * columns);
+                return column;
+            }
+        });
+        try (Listener listener = MockPeer.listen();
+                MockPeer writer = admit(listener, 2, SstSettings.Distribution.ALL)) {
+            writer.send(Transcripts.step(0, List.of("a"), Box.whole(3, columns)));
+            List<Incoming> requests = List.of(writer.expect(Message.READ), writer.expect(Message.READ), writer.expect(Message.READ));
+            for (int row = 2; row >= 0; row--) {
+                assertThat(requests.get(row).number("Offset")).isEqualTo(8L * (row * columns + 1));
+                ByteBuffer value = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(0, row);
+                writer.send(Transcripts.reply(requests.get(row).number("NotifyCondition"), value));
+            }
+            Incoming whole = writer.expect(Message.READ);
+            writer.send(Transcripts.reply(whole.number("NotifyCondition"), ByteBuffer.allocate(8 * 3 * columns)));
+            assertThat(reader.join()).containsExactly(0, 1, 2);
+        }
+    }
+
+    @Test
     void aWriterThatFallsSilentFailsTheLoad() throws IOException {
         var reader = aside(() -> {
             try (Follower follower = follow(stream(), "timeout=1")) {
@@ -165,10 +195,10 @@ class ReceiverTest {
         var conversion = aside(() -> Conversion.of(stream(), copy).run());
         try (Listener listener = MockPeer.listen();
                 MockPeer writer = announceStep(listener)) {
-            writer.send(Transcripts.reply(writer.expect(Message.READ).number("NotifyCondition"), 8));
+            writer.send(Transcripts.reply(writer.expect(Message.READ).number("NotifyCondition"), ByteBuffer.allocate(8)));
             long condition = writer.expect(Message.READ).number("NotifyCondition");
             if (shortReply) {
-                writer.send(Transcripts.reply(condition, 4));
+                writer.send(Transcripts.reply(condition, ByteBuffer.allocate(4)));
             }
         }
         assertThatThrownBy(conversion::join)

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.Iteration;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
@@ -97,6 +99,73 @@ class ServerTest {
             assertStillServes(series);
         } finally {
             idle.forEach(MockPeer::close);
+        }
+    }
+
+    /** Returns once the writer has dealt with all that a reader has sent, and fails if it announces anything meanwhile. */
+    private void awaitEcho(MockPeer reader) throws IOException {
+        reader.send(queryOfStream());
+        reader.expect(Message.QUERY_RESPONSE);
+    }
+
+    private Outgoing queryOfStream() throws IOException {
+        return new Outgoing(Message.QUERY).number("writer_ID", MockPeer.contactOf(stream()).streamId());
+    }
+
+    private long register(MockPeer reader) throws IOException {
+        return reader.register(MockPeer.contactOf(stream()).streamId(), Contact.NONE);
+    }
+
+    @Test
+    void stepsOnDemandGoToWhoeverHasAskedFirst() throws IOException {
+        try (Series series = Series.create(stream(), with("distribution=on_demand"));
+                MockPeer first = MockPeer.greet(stream());
+                MockPeer second = MockPeer.greet(stream())) {
+            long firstId = register(first);
+            second.send(new Outgoing(Message.REQUEST_STEP).number("WSR_Stream", register(second)));
+            awaitEcho(second);
+            first.send(new Outgoing(Message.REQUEST_STEP).number("WSR_Stream", firstId));
+            awaitEcho(first);
+            Sample.write(series, 0, 1);
+            assertThat(second.expect(Message.STEP).number("timestep")).isZero();
+            assertThat(first.expect(Message.STEP).number("timestep")).isOne();
+        }
+    }
+
+    @Test
+    void droppingASilentReaderLeavesTheOthers() throws IOException {
+        try (Series series = Series.create(stream(), with("readers=0", "timeout=1", "queue_steps=1"));
+                MockPeer silent = MockPeer.greet(stream());
+                MockPeer other = MockPeer.greet(stream())) {
+            register(silent);
+            long id = register(other);
+            Sample.write(series, 0);
+            other.expect(Message.STEP);
+            other.send(new Outgoing(Message.RELEASE).number("WSR_Stream", id));
+            awaitEcho(other);
+            Sample.write(series, 1);
+            assertThat(other.expect(Message.STEP).number("timestep")).isOne();
+            assertThat(series.problems()).singleElement().asString().contains("was silent");
+        }
+    }
+
+    /** The steps' metadata is more than the sockets hold, and the reader takes none of it. */
+    @Test
+    void aReaderThatIsFarBehindIsStillHeard() throws IOException {
+        try (Series series = Series.create(stream(), with("queue_steps=3"));
+                MockPeer reader = MockPeer.greet(stream())) {
+            long id = register(reader);
+            for (long index = 0; index < 4; index++) {
+                if (index == 3) {
+                    reader.send(new Outgoing(Message.RELEASE).number("WSR_Stream", id));
+                }
+                Iteration iteration = series.createIteration(index);
+                iteration.group().setAttribute("notes", Attribute.of(new double[1 << 19]));
+                iteration.commit();
+            }
+            reader.send(new Outgoing(Message.READER_CLOSE).number("WSR_Stream", id));
+            series.close();
+            assertThat(series.problems()).isEmpty();
         }
     }
 

@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.sst;
 
+import org.junit.jupiter.api.condition.OS;
+import java.nio.file.attribute.PosixFilePermissions;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
@@ -184,12 +186,15 @@ class StreamTest {
     }
 
     @Test
-    void aStepOverTheLimitSpillsAndALoadFetchesOnlyItsBytes() {
+    void aStepOverTheLimitSpillsAndALoadFetchesOnlyItsBytes() throws IOException {
         Path spill = Staging.spillBeside(stream());
         try (Series series = Series.create(stream(), with("queue_bytes=1000000"));
                 Follower follower = follow(stream())) {
             writeField(series, 1, 256, 4096);
             assertThat(spill).isNotEmptyDirectory();
+            if (!OS.WINDOWS.isCurrentOs()) {
+                assertThat(Files.getPosixFilePermissions(spill)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+            }
             Component rho = follower.iterator().next().mesh("rho").scalar();
             long before = follower.series().statistics().bytesRead();
             assertThat(rho.load(Box.of(new long[] {29, 7}, new long[] {3, 2})).toDoubles())
@@ -198,6 +203,8 @@ class StreamTest {
                             .mapToDouble(at -> 1000.5 + at)
                             .toArray());
             assertThat(follower.series().statistics().bytesRead() - before).isEqualTo(6 * 8);
+            assertThat(rho.load(Box.of(new long[] {0, 4095}, new long[] {256, 1})).toDoubles())
+                    .isEqualTo(IntStream.rangeClosed(1, 256).mapToDouble(row -> 999.5 + 4096 * row).toArray());
             assertThat(Arrays.equals(rho.load().toDoubles(), Sample.values(1, 256 * 4096)))
                     .isTrue();
             assertThat(series.statistics().bytesWritten()).isEqualTo(8 << 20);
@@ -242,6 +249,19 @@ class StreamTest {
     }
 
     @Test
+    void aFewValuesComeWithTheirStep() {
+        Series series = Series.create(stream(), Options.defaults());
+        try (Follower follower = follow(stream())) {
+            Sample.write(series, 1);
+            Iteration held = follower.iterator().next();
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(series::close).hasMessageContaining("interrupted");
+            assertThat(Thread.interrupted()).isTrue();
+            Sample.assertWhole(held);
+        }
+    }
+
+    @Test
     void movingOnRunsDeferredLoadsAndThenReleases() {
         Series series = Series.create(stream());
         try (Follower follower = follow(stream())) {
@@ -264,17 +284,14 @@ class StreamTest {
 
     @Test
     void aSilentReaderIsDroppedAndGetsAnError() {
-        Series series = Series.create(stream(), with("readers=2", "timeout=2", "queue_steps=1"));
+        Series series = Series.create(stream(), with("readers=0", "timeout=1", "queue_steps=1"));
         try (Follower silent = follow(stream())) {
-            Follower other = follow(stream());
-            var busy = aside(() -> drain(other));
-            Sample.write(series, 0);
+            writeField(series, 0, 100, 100);
             Iteration held = silent.iterator().next();
-            Sample.write(series, 1, 2);
+            Sample.write(series, 1);
+            assertThat(series.problems()).singleElement().asString().contains("was silent for 1 s");
             series.close();
-            assertThat(busy.join()).containsExactly(0L, 1L, 2L);
-            assertThat(series.problems()).singleElement().asString().contains("was silent for 2 s");
-            assertThatThrownBy(() -> Sample.assertWhole(held))
+            assertThatThrownBy(held.mesh("rho").scalar()::load)
                     .isInstanceOf(StorageException.class)
                     .hasMessageContaining("has dropped this reader");
             assertThatThrownBy(silent.iterator()::hasNext).isInstanceOf(StorageException.class);

@@ -21,14 +21,19 @@ import java.util.Map;
 final class Transcripts {
     private Transcripts() {}
 
-    /** Returns a step in variable encoding, with scalar meshes of one float64 each. */
     static Outgoing step(long number, List<String> meshes) {
+        return step(number, meshes, Box.whole(1));
+    }
+
+    /** Returns a step in variable encoding, with scalar meshes of float64. */
+    static Outgoing step(long number, List<String> meshes, Box shape) {
+        long bytes = 8 * shape.count();
         Map<String, Variable> variables = new LinkedHashMap<>();
         for (String mesh : meshes) {
             var block = new StoredBlock(
-                    Box.whole(1), 0, 0, 8L * variables.size(), 8, StoredBlock.Packing.RAW, StoredBlock.NO_MIN_MAX);
+                    shape, 0, 0, bytes * variables.size(), bytes, StoredBlock.Packing.RAW, StoredBlock.NO_MIN_MAX);
             variables.put(
-                    "/data/meshes/" + mesh, new Variable(DataType.FLOAT64, Box.whole(1), false, false, List.of(block)));
+                    "/data/meshes/" + mesh, new Variable(DataType.FLOAT64, shape, false, false, List.of(block)));
         }
         VariableRecord record = VariableRecord.of(variables, 0, 0);
         StepContent content = new StepContent();
@@ -57,9 +62,9 @@ final class Transcripts {
                 .bytes("FormatIDRep", List.of(ByteBuffer.wrap(description.id())));
     }
 
-    static Outgoing reply(long condition, int zeros) {
+    static Outgoing reply(long condition, ByteBuffer values) {
         return new Outgoing(Message.REPLY)
                 .number("NotifyCondition", condition)
-                .bytes("Data", List.of(ByteBuffer.allocate(zeros)));
+                .bytes("Data", List.of(values));
     }
 }

@@ -18,9 +18,8 @@ import java.util.function.LongConsumer;
  *
  * @param hosts those that are allowed; any if there are none
  * @param patience the longest silence of a writer that owes an answer
- * @param receivedBytes is told the bytes of values that are fetched
  */
-record Dialer(List<String> hosts, Duration patience, LongConsumer receivedBytes) {
+record Dialer(List<String> hosts, Duration patience) {
     WriterLink dial(Contact contact) {
         try {
             InetSocketAddress address = new InetSocketAddress(contact.host(), contact.port());

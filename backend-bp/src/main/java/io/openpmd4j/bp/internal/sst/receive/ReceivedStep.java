@@ -1,5 +1,10 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.internal.storage.ByteRange;
+import io.openpmd4j.bp.internal.model.Bytes;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
 import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.model.Steps;
 import io.openpmd4j.bp.internal.read.BpReader;
@@ -28,14 +33,15 @@ public final class ReceivedStep implements StreamFormat.Step {
     private final Path path;
     private final DecodedStep step;
     private final Writer writer;
+    private final @Nullable Bytes preloaded;
+    private final LongConsumer receivedBytes;
     private final Catalog catalog;
     private final AtomicBoolean released = new AtomicBoolean();
     private volatile @Nullable OpenPmdException loss;
 
     /** What a step needs of the other side. */
     public interface Writer {
-        /** Fills a buffer from the values that a rank has in a step. */
-        void fetch(int rank, long step, long offset, ByteBuffer into);
+        void fetch(int rank, long step, List<Request> requests);
 
         void release(long step);
 
@@ -43,7 +49,13 @@ public final class ReceivedStep implements StreamFormat.Step {
         int version();
     }
 
-    public ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer) {
+    /**
+     * @param preloaded all values of a writer with one rank, if they have come with the step
+     * @param receivedBytes is told the bytes of values that loads take
+     */
+    public ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer, @Nullable Bytes preloaded, LongConsumer receivedBytes) {
+        this.preloaded = preloaded;
+        this.receivedBytes = receivedBytes;
         this.path = path;
         this.step = step;
         this.writer = writer;
@@ -139,7 +151,7 @@ public final class ReceivedStep implements StreamFormat.Step {
         }
     }
 
-    private final class RankValues implements ReadableFile {
+    private final class RankValues implements ReadableFile, ReadableFile.Pipeline {
         private final int rank;
 
         RankValues(int rank) {
@@ -164,18 +176,43 @@ public final class ReceivedStep implements StreamFormat.Step {
 
         @Override
         public int readSome(ByteBuffer into, long position) {
-            if (released.get()) {
-                throw new MisuseException("the iteration was released when the follower moved on");
-            }
             int count = into.remaining();
+            if (preloaded != null) {
+                requireHeld();
+                into.put(preloaded.slice(position, count).buffer());
+                receivedBytes.accept(count);
+            } else if (count > 0) {
+                fetch(List.of(Request.toFill(into, position)));
+            }
+            return count;
+        }
+
+        @Override
+        public @Nullable Pipeline pipeline() {
+            return preloaded == null ? this : null;
+        }
+
+        @Override
+        public void read(List<ByteRange> ranges, ObjIntConsumer<ByteBuffer> reader) {
+            fetch(Request.toShow(ranges, reader));
+        }
+
+        private void fetch(List<Request> requests) {
+            requireHeld();
             try {
-                if (count > 0) {
-                    writer.fetch(rank, step.number(), position, into);
-                }
-                return count;
+                writer.fetch(rank, step.number(), requests);
             } catch (OpenPmdException e) {
                 loss = e;
                 throw e;
+            }
+            for (Request request : requests) {
+                receivedBytes.accept(request.length());
+            }
+        }
+
+        private void requireHeld() {
+            if (released.get()) {
+                throw new MisuseException("the iteration was released when the follower moved on");
             }
         }
 

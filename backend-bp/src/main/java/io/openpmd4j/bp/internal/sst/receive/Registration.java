@@ -104,7 +104,8 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         String obstacle = "no writer has started the stream";
         for (Backoff wait = new Backoff(Duration.ofMillis(2)); ; ) {
             String text = ContactFile.textAt(storage, path);
-            if (text != null) {
+            // A copy of the file is empty at first.
+            if (text != null && !text.isEmpty()) {
                 ContactFile file = ContactFile.parse(text);
                 try {
                     return register(dialer, file, timeout);
@@ -229,18 +230,14 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     }
 
     @Override
-    public void fetch(int rank, long step, long offset, ByteBuffer into) {
-        int count = into.remaining();
-        linkTo(rank)
-                .fetch(
-                        new Outgoing(Message.READ)
-                                .number("Timestep", step)
-                                .number("Offset", offset)
-                                .number("Length", count)
-                                .number("WS_Stream", dataIds.get(rank).number("writer_ID"))
-                                .number("RS_Stream", READER_ID),
-                        into);
-        dialer.receivedBytes().accept(count);
+    public void fetch(int rank, long step, List<Request> requests) {
+        long dataId = dataIds.get(rank).number("writer_ID");
+        linkTo(rank).fetch(requests, request -> new Outgoing(Message.READ)
+                .number("Timestep", step)
+                .number("Offset", request.offset())
+                .number("Length", request.length())
+                .number("WS_Stream", dataId)
+                .number("RS_Stream", READER_ID));
     }
 
     private synchronized WriterLink linkTo(int rank) {

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.sst.Incoming;
 import io.openpmd4j.bp.internal.sst.Message;
 import io.openpmd4j.bp.internal.sst.SstSettings;
@@ -28,6 +29,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
     private final StepDecoder decoder;
     private final boolean latest;
     private final Duration patience;
+    private final LongConsumer receivedBytes;
 
     /** The number of the last step that was announced; -1 before the first. */
     private long lastNumber = -1;
@@ -39,17 +41,21 @@ public final class SstReceiver implements StreamFormat.Receiver {
     /** The writer's last message, if it came while we looked for a newer step. */
     private @Nullable Incoming deferred;
 
+    /** The latest values that have come ahead of their step. */
+    private @Nullable Incoming preload;
+
     public SstReceiver(
             FormatContext context, Path path, Duration appearance, Duration timeout, LongConsumer receivedBytes) {
         this.context = context;
         this.path = path;
+        this.receivedBytes = receivedBytes;
         SstSettings settings = new SstSettings(context.options());
         latest = settings.latest();
         patience = Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
         writer = Registration.join(
                 context.storage(),
                 path,
-                new Dialer(settings.hosts(), patience, receivedBytes),
+                new Dialer(settings.hosts(), patience),
                 settings.openTimeout().orElse(appearance),
                 timeout);
         decoder = new StepDecoder(
@@ -71,6 +77,8 @@ public final class SstReceiver implements StreamFormat.Receiver {
             deferred = null;
             if (message == null) {
                 break;
+            } else if (message.message() == Message.PRELOAD) {
+                preload = message;
             } else if (message.message() == Message.STEP) {
                 found = newerOf(found, decode(message, found));
             } else if (message.message() == Message.WRITER_CLOSE && found != null) {
@@ -88,7 +96,8 @@ public final class SstReceiver implements StreamFormat.Receiver {
             return null;
         }
         requested = false;
-        return new ReceivedStep(context, path, found, writer);
+        Bytes values = preload != null && writer.ranks() == 1 && preload.number("Timestep") == found.number() ? preload.bytes("Data") : null;
+        return new ReceivedStep(context, path, found, writer, values, receivedBytes);
     }
 
     /** ADIOS2 may say that it closes while another of its threads is about to send the last step that we have asked for. */

@@ -1,5 +1,8 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import java.util.List;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
 import io.openpmd4j.bp.internal.sst.Incoming;
@@ -34,6 +37,9 @@ final class WriterLink implements AutoCloseable {
     /** A writer without a limit on its queue sends metadata that we must read past to get at a reply. */
     private static final int MAX_WAITING_BYTES = (int) Math.min(1 << 30, MemoryBudget.heapShare(4));
 
+    /** Few enough for any socket's buffer, since a writer may read no further request until we have taken its reply. */
+    private static final int MAX_REQUESTS_AHEAD = 256;
+
     private final Connection connection;
     private final Duration patience;
     private final FrameReader frames;
@@ -43,8 +49,8 @@ final class WriterLink implements AutoCloseable {
 
     private final Deque<Incoming> waiting = new ArrayDeque<>();
 
-    /** The room for each reply that is awaited, by its condition. */
-    private final Map<Integer, ByteBuffer> awaited = new HashMap<>();
+    /** By their conditions. */
+    private final Map<Integer, Request> awaited = new HashMap<>();
 
     private long waitingBytes;
     private int lastCondition;
@@ -76,8 +82,12 @@ final class WriterLink implements AutoCloseable {
 
     /** A failure is not thrown here: what the writer has sent before is still to be read, and after that the reading fails. */
     void send(Outgoing message) {
+        send(List.of(message));
+    }
+
+    private void send(List<Outgoing> messages) {
         synchronized (writer) {
-            write(writer.frameOf(message));
+            write(writer.framesOf(messages));
         }
     }
 
@@ -118,16 +128,24 @@ final class WriterLink implements AutoCloseable {
         return message;
     }
 
-    /** Sends a request for values, and fills the buffer with the reply. */
-    void fetch(Outgoing request, ByteBuffer into) {
-        int condition;
-        synchronized (this) {
-            condition = ++lastCondition;
-            awaited.put(condition, into);
-        }
-        send(request.number("NotifyCondition", condition));
-        while (takeTurn(() -> !awaited.containsKey(condition))) {
-            readFrame(null);
+    /** Sends requests for values, many at a time, and returns once their sinks have the replies. */
+    void fetch(List<Request> requests, Function<Request, Outgoing> messageOf) {
+        for (int next = 0; next < requests.size(); ) {
+            List<Outgoing> messages = new ArrayList<>();
+            List<Integer> conditions = new ArrayList<>();
+            synchronized (this) {
+                for (; next < requests.size() && messages.size() < MAX_REQUESTS_AHEAD; next++) {
+                    messages.add(messageOf.apply(requests.get(next)).number("NotifyCondition", ++lastCondition));
+                    conditions.add(lastCondition);
+                    awaited.put(lastCondition, requests.get(next));
+                }
+            }
+            send(messages);
+            for (Integer condition : conditions) {
+                while (takeTurn(() -> !awaited.containsKey(condition))) {
+                    readFrame(null);
+                }
+            }
         }
     }
 
@@ -176,6 +194,10 @@ final class WriterLink implements AutoCloseable {
             fail(lost(e));
         } catch (OpenPmdException e) {
             fail(e);
+        } catch (RuntimeException | Error e) {
+            // The rest of the frame must not be taken for the next.
+            fail(new StorageException("a message of the writer was left half read", e));
+            throw e;
         } finally {
             synchronized (this) {
                 reading = false;
@@ -187,14 +209,14 @@ final class WriterLink implements AutoCloseable {
 
     private void readReply(Incoming reply) throws IOException {
         int condition = (int) reply.number("NotifyCondition");
-        ByteBuffer into;
+        Request request;
         synchronized (this) {
-            into = awaited.get(condition);
+            request = awaited.get(condition);
         }
-        if (into == null) {
+        if (request == null) {
             throw new DamagedDataException("the writer has sent values that nobody asked for");
         }
-        frames.readValues(reply, into);
+        frames.readValues(reply, request.length(), request.sink());
         synchronized (this) {
             awaited.remove(condition);
         }
@@ -223,6 +245,7 @@ final class WriterLink implements AutoCloseable {
     private synchronized void fail(OpenPmdException cause) {
         failure = failure == null ? cause : failure;
         waiting.clear();
+        waitingBytes = 0;
         connection.close();
     }
 

@@ -29,9 +29,6 @@ final class Session implements Runnable {
     /** The wait for a stranger's next byte, and for a reader to accept our answer. */
     private static final Duration OPENING = Duration.ofSeconds(30);
 
-    /** For announcements, which a reader takes when it is ready. The queue drops one that holds the writer up. */
-    private static final Duration UNBOUNDED = Duration.ofDays(36_500);
-
     private static final int MAX_STRANGER_BYTES = 64 << 10;
     private static final int MAX_STRANGER_FRAMES = 8;
 
@@ -44,7 +41,7 @@ final class Session implements Runnable {
     private final StepQueue queue;
     private final Connection connection;
     private final FrameReader frames;
-    private final FrameWriter writer = new FrameWriter();
+    private final Outbox outbox;
     private volatile boolean admitted;
 
     /** The reader that has registered on this connection. */
@@ -53,13 +50,11 @@ final class Session implements Runnable {
     private boolean activated;
     private boolean finished;
 
-    /** The descriptions that the step before has needed. Sending any other again keeps both sides' memory bounded. */
-    private List<FfsStruct.Description> described = List.of();
-
     Session(Server server, Connection connection) {
         this.server = server;
         this.connection = connection;
         queue = server.queue;
+        outbox = new Outbox(queue, connection, server.timeout);
         frames = new FrameReader(into -> connection.read(into, admitted ? server.timeout : OPENING));
     }
 
@@ -117,10 +112,8 @@ final class Session implements Runnable {
 
     private void serve() throws IOException {
         Subscriber reader = own;
-        if (reader != null) {
-            announce(reader);
-        }
-        if (connection.awaitInput(OPENING)) {
+        boolean announced = reader == null || outbox.announce(reader);
+        if (announced ? connection.awaitInput(OPENING) : connection.awaitInputOrRoom(OPENING)) {
             Incoming message = frames.next(MAX_MESSAGE_BYTES);
             if (message != null) {
                 handle(message);
@@ -134,7 +127,7 @@ final class Session implements Runnable {
         switch (message.message()) {
             case QUERY -> {
                 requireStreamId(message);
-                send(new Outgoing(Message.QUERY_RESPONSE)
+                outbox.send(new Outgoing(Message.QUERY_RESPONSE)
                         .number("writer_response_condition", message.number("writer_response_condition"))
                         .text("writer_data_plane", "evpath"));
             }
@@ -179,7 +172,7 @@ final class Session implements Runnable {
         if (own != null || ranks.isEmpty()) {
             throw new DamagedDataException("it registered twice, or without a rank");
         }
-        Subscriber subscriber = new Subscriber(server.freshId(), ranks.get(0).number("reader_ID"), connection);
+        Subscriber subscriber = new Subscriber(server.freshId(), ranks.get(0).number("reader_ID"), frames.isOurPeer(), connection, outbox);
         own = subscriber;
         Outgoing response = new Outgoing(frames.isOldPeer() ? Message.OLD_RESPONSE : Message.RESPONSE)
                 .number("WriterResponseCondition", message.number("writer_response_condition"))
@@ -194,43 +187,9 @@ final class Session implements Runnable {
         String contact = Contact.encode(server.address());
         response.child("cp_WriterInfo").text("ContactInfo", contact).number("WriterID", subscriber.id);
         response.child("dp_WriterInfo").text("ContactString", contact).number("writer_ID", subscriber.id);
-        send(response);
+        outbox.send(response);
     }
 
-    private void announce(Subscriber reader) throws IOException {
-        for (StepQueue.Step step = queue.nextToAnnounce(reader); step != null; step = queue.nextToAnnounce(reader)) {
-            connection.write(UNBOUNDED, writer.frameOf(messageOf(step, reader)));
-        }
-        OptionalLong last = queue.endToAnnounce(reader);
-        if (last.isPresent()) {
-            Outgoing close = new Outgoing(Message.WRITER_CLOSE)
-                    .number("RS_Stream", reader.readerId)
-                    .number("FinalTimestep", last.getAsLong());
-            connection.write(UNBOUNDED, writer.frameOf(close));
-            queue.toldOfEnd(reader);
-        }
-    }
-
-    private Outgoing messageOf(StepQueue.Step step, Subscriber reader) {
-        Outgoing message = new Outgoing(Message.STEP)
-                .number("RS_Stream", reader.readerId)
-                .number("timestep", step.number)
-                .number("cohort_size", 1);
-        Outgoing last = null;
-        for (FfsStruct.Description description : step.metadata.descriptions()) {
-            if (described.stream().noneMatch(known -> Arrays.equals(known.id(), description.id()))) {
-                last = last == null ? message.child("formats") : last.child("Next");
-                last.bytes("FormatServerRep", List.of(ByteBuffer.wrap(description.bytes())))
-                        .bytes("FormatIDRep", List.of(ByteBuffer.wrap(description.id())));
-            }
-        }
-        described = step.metadata.descriptions();
-        message.child("metadata").bytes("BlockData", List.of(step.metadata.variables()));
-        message.child("attribute_data").bytes("BlockData", step.metadata.attributes());
-        return message;
-    }
-
-    /** The reply is one message of any size, and is sent piece by piece. */
     private void reply(Subscriber reader, Incoming request) throws IOException {
         long offset = request.number("Offset");
         long length = request.number("Length");
@@ -241,36 +200,8 @@ final class Session implements Runnable {
             Outgoing reply = new Outgoing(Message.REPLY)
                     .number("Timestep", request.number("Timestep"))
                     .number("RS_Stream", request.number("RS_Stream"))
-                    .number("NotifyCondition", request.number("NotifyCondition"))
-                    .announce("Data", length);
-            ByteBuffer head = writer.frameOf(reply, length);
-            long done = 0;
-            do {
-                done += sendPiece(
-                        head, values, offset + done, (int) Math.min(length - done, PooledBuffer.TRANSFER_BYTES));
-                reader.hear();
-            } while (done < length);
+                    .number("NotifyCondition", request.number("NotifyCondition"));
+            outbox.send(reply, values, offset, length, reader);
         }
-    }
-
-    /** Sends what is left of {@code head} and at most {@code length} bytes of values, and returns how many. */
-    private int sendPiece(ByteBuffer head, StepValues values, long offset, int length) throws IOException {
-        List<ByteBuffer> parts = values.inMemory(offset, length);
-        if (parts.isEmpty() && length > 0) {
-            try (PooledBuffer scratch = PooledBuffer.direct()) {
-                ByteBuffer spilled = scratch.buffer().limit(length);
-                values.read(spilled, offset);
-                connection.write(server.timeout, head, spilled.flip());
-                return length;
-            }
-        }
-        int count = parts.stream().mapToInt(ByteBuffer::remaining).sum();
-        parts.add(0, head);
-        connection.write(server.timeout, parts.toArray(new ByteBuffer[0]));
-        return count;
-    }
-
-    private void send(Outgoing message) throws IOException {
-        connection.write(server.timeout, writer.frameOf(message));
     }
 }

@@ -27,7 +27,8 @@ public final class SstSender implements StreamFormat.Sender {
     private final Encoding encoding;
     private final LongConsumer sentBytes;
     private final BpLimits limits;
-    private final SstSettings settings;
+    private final long queueBytes;
+    private final boolean statistics;
     private final PagePool pages = new PagePool();
     private final StepQueue queue;
     private final Server server;
@@ -51,14 +52,16 @@ public final class SstSender implements StreamFormat.Sender {
         this.encoding = encoding;
         this.sentBytes = sentBytes;
         limits = new BpLimits(encoding);
-        settings = new SstSettings(context.options());
+        SstSettings settings = new SstSettings(context.options());
+        queueBytes = settings.queueBytes();
+        statistics = settings.statistics();
         spill = Staging.spillBeside(path);
         queue = new StepQueue(
                 settings, warning -> context.problems().accept(Problem.warning(path.toString(), warning)));
         server = new Server(settings, queue);
         contact = ContactFile.textOf(server.streamId, server.address());
         try {
-            context.output().createDirectory(spill);
+            SecretFile.createDirectory(spill);
             server.start();
             SecretFile.publish(path, contact, settings.permissions());
             Runtime.getRuntime().addShutdownHook(exitHook);
@@ -83,7 +86,9 @@ public final class SstSender implements StreamFormat.Sender {
     public void send(Draft iteration, List<Piece> pieces, Draft root, List<Piece> rootPieces) {
         failed = true;
         OpenStep step = stepOf(iteration);
-        queue.offer(step.builder.finish(iteration, pieces, root, rootPieces), step.values);
+        for (Subscriber reader : queue.offer(step.builder.finish(iteration, pieces, root, rootPieces), step.values)) {
+            reader.outbox.tryAnnounce(reader);
+        }
         abandon(iteration);
         failed = false;
     }
@@ -91,8 +96,8 @@ public final class SstSender implements StreamFormat.Sender {
     private OpenStep stepOf(Draft iteration) {
         return open.computeIfAbsent(iteration, draft -> {
             Path file = spill.resolve("step" + opened++);
-            StepValues values = new StepValues(context.output(), file, pages, settings.queueBytes(), sentBytes);
-            return new OpenStep(new StreamStep(context, encoding, values, settings.statistics()), values);
+            StepValues values = new StepValues(context.output(), file, pages, queueBytes, sentBytes);
+            return new OpenStep(new StreamStep(context, encoding, values, statistics), values);
         });
     }
 

@@ -1,5 +1,8 @@
 package io.openpmd4j.bp.internal.sst.send;
 
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.bp.internal.sst.SstSettings.Distribution;
 import io.openpmd4j.bp.internal.write.StreamStep;
@@ -31,6 +34,9 @@ final class StepQueue {
 
     /** The steps that wait for a reader to ask, when they go out on demand. */
     private final Deque<Step> unclaimed = new ArrayDeque<>();
+
+    /** The readers that have asked for a step and have none yet, in the order in which they asked. */
+    private final Set<Subscriber> asking = new LinkedHashSet<>();
 
     private Duration timeout;
     private long steps;
@@ -66,8 +72,8 @@ final class StepQueue {
         this.warnings = warnings;
     }
 
-    /** Hands a step to the readers, or discards it. It holds the values for as long as they are needed. */
-    synchronized void offer(StreamStep.Metadata metadata, StepValues values) {
+    /** Hands a step to the readers, or discards it, and returns those to tell. It holds the values for as long as they are needed. */
+    synchronized List<Subscriber> offer(StreamStep.Metadata metadata, StepValues values) {
         if (nextNumber == 0) {
             awaitReaders();
         }
@@ -83,12 +89,12 @@ final class StepQueue {
         nextNumber++;
         if (subscribers.isEmpty() || isFull(step)) {
             discarded++;
-            return;
+            return List.of();
         }
         steps++;
         bytes += step.bytes;
         values.hold();
-        distribute(step);
+        return distribute(step);
     }
 
     /** An empty queue takes a step of any size. */
@@ -96,17 +102,18 @@ final class StepQueue {
         return steps > 0 && (steps >= maxSteps || next.bytes > maxBytes - bytes);
     }
 
-    private void distribute(Step step) {
-        List<Subscriber> all = List.copyOf(subscribers.values());
-        switch (distribution) {
-            case ALL -> all.forEach(subscriber -> assign(step, subscriber));
-            case ROUND_ROBIN -> assign(step, all.get((int) (turn++ % all.size())));
-            case ON_DEMAND -> {
-                all.stream().filter(subscriber -> !isAwaited(subscriber)).forEach(Subscriber::hear);
-                unclaimed.add(step);
-                all.forEach(this::meetDemand);
-            }
+    private List<Subscriber> distribute(Step step) {
+        List<Subscriber> all = new ArrayList<>(subscribers.values());
+        if (distribution == Distribution.ON_DEMAND) {
+            all.stream().filter(subscriber -> !isAwaited(subscriber)).forEach(Subscriber::hear);
+            unclaimed.add(step);
+            return meetDemand();
         }
+        List<Subscriber> chosen = distribution == Distribution.ALL ? all : List.of(all.get((int) (turn++ % all.size())));
+        for (Subscriber subscriber : chosen) {
+            assign(step, subscriber);
+        }
+        return chosen;
     }
 
     private void assign(Step step, Subscriber subscriber) {
@@ -116,16 +123,23 @@ final class StepQueue {
         step.readers++;
         subscriber.held.put(step.number, step);
         subscriber.unannounced.add(step);
-        subscriber.connection.wake();
     }
 
-    private void meetDemand(Subscriber subscriber) {
-        for (; subscriber.demand > 0 && !unclaimed.isEmpty(); subscriber.demand--) {
-            assign(unclaimed.remove(), subscriber);
+    /** Returns the reader that has got a step, if any. Either steps wait or readers do, so one more of either makes one pair. */
+    private List<Subscriber> meetDemand() {
+        if (asking.isEmpty() || unclaimed.isEmpty()) {
+            return List.of();
         }
+        Subscriber first = asking.iterator().next();
+        asking.remove(first);
+        if (--first.demand > 0) {
+            asking.add(first);
+        }
+        assign(unclaimed.remove(), first);
         if (ending && unclaimed.isEmpty()) {
             wakeAll();
         }
+        return List.of(first);
     }
 
     private void awaitReaders() {
@@ -214,7 +228,8 @@ final class StepQueue {
     synchronized void demand(Subscriber subscriber) {
         if (subscribers.containsKey(subscriber.id)) {
             subscriber.demand++;
-            meetDemand(subscriber);
+            asking.add(subscriber);
+            meetDemand().forEach(served -> served.connection.wake());
         }
     }
 
@@ -263,6 +278,7 @@ final class StepQueue {
                     + "; it was dropped, and its " + subscriber.held.size() + " steps were released");
         }
         subscriber.connection.close();
+        asking.remove(subscriber);
         List.copyOf(subscriber.held.keySet()).forEach(number -> release(subscriber, number));
         while (subscribers.isEmpty() && !unclaimed.isEmpty()) {
             discarded++;

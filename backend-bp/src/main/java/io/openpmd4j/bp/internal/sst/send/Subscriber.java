@@ -14,8 +14,13 @@ final class Subscriber {
     /** The ID that the reader has chosen for itself. */
     final long readerId;
 
+    /** Whether it is this library. */
+    final boolean isOurs;
+
     /** That of its first rank, on which it is told of steps. */
     final Connection connection;
+
+    final Outbox outbox;
 
     /** The steps that it has not released. */
     final Map<Long, StepQueue.Step> held = new HashMap<>();
@@ -34,7 +39,9 @@ final class Subscriber {
     /** When it last showed a sign of life, or was given something to do. */
     volatile long heardAt = System.nanoTime();
 
-    Subscriber(long id, long readerId, Connection connection) {
+    Subscriber(long id, long readerId, boolean isOurs, Connection connection, Outbox outbox) {
+        this.isOurs = isOurs;
+        this.outbox = outbox;
         this.id = id;
         this.readerId = readerId;
         this.connection = connection;
