@@ -1,5 +1,6 @@
 package io.openpmd4j.cli.fuzz;
 
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.sst.receive.Request;
 import java.io.UncheckedIOException;
@@ -95,11 +96,13 @@ public final class StreamTarget {
             rest.position(rest.position() + count);
         });
         StepDecoder decoder = new StepDecoder(1, false, warning -> {});
+        FormatContext context = new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
+        var origin = new ReceivedStep.Origin(context, Path.of("fuzz.sst"), ZEROS, bytes -> {}, new StreamTrees());
         Bytes preloaded = null;
         while (rest.hasRemaining()) {
             Incoming message = frames.next(MAX_MESSAGE_BYTES);
             switch (message == null ? Message.OTHER : message.message()) {
-                case STEP -> walk(decoder.decode(message), preloaded, datasets);
+                case STEP -> walk(origin, decoder.decode(message), preloaded, datasets);
                 case REPLY -> frames.readValues(message, 8, values -> values.read(ByteBuffer.allocate(8)));
                 case PRELOAD -> preloaded = message.bytes("Data");
                 case REGISTER -> message.children("CP_ReaderInfo").forEach(rank -> rank.number("reader_ID"));
@@ -113,11 +116,9 @@ public final class StreamTarget {
         }
     }
 
-    private static void walk(DecodedStep decoded, Bytes preloaded, List<String> datasets) {
+    private static void walk(ReceivedStep.Origin origin, DecodedStep decoded, Bytes preloaded, List<String> datasets) {
         if (decoded != null) {
-            FormatContext context =
-                    new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
-            try (ReceivedStep step = new ReceivedStep(context, Path.of("fuzz.sst"), decoded, ZEROS, preloaded, bytes -> {})) {
+            try (ReceivedStep step = new ReceivedStep(origin, decoded, preloaded)) {
                 walk(step.root(), "", 0, datasets);
             }
         }

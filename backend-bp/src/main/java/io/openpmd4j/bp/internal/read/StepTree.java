@@ -52,6 +52,11 @@ final class StepTree {
             return index;
         }
 
+        /** Returns a tree of the same names for the one step of another catalog. */
+        StepTree treeIn(Catalog other) {
+            return new StepTree(other, names, List.of(other.steps().step(0)));
+        }
+
         @Override
         public Map<String, Attribute> attributes() {
             return Collections.unmodifiableMap(attributes);

@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns drafts, and the blocks that were written for them, into the content of steps. */
 final class StepBuilder {
     private final Encoding encoding;
+
+    /** Whether a step holds only those attributes of its iteration that differ from the step before. */
+    private boolean stepwise;
+
     private final String groupMarker;
     private final AppendConstraints constraints;
     private final NarrowOffsets offsets;
@@ -41,11 +45,19 @@ final class StepBuilder {
     private StepBuilder(Encoding encoding, AppendConstraints constraints, NarrowOffsets offsets) {
         this.offsets = offsets;
         this.encoding = encoding;
+        stepwise = encoding == Encoding.VARIABLE;
         this.constraints = constraints;
         groupMarker = constraints.groupTable() ? FlatNames.GROUP : FlatNames.OWN_GROUP;
         for (String name : constraints.attributeTypes().keySet()) {
             changes.assume(name);
         }
+    }
+
+    /** Returns a builder of one step that no other builds on, and whose attributes keep their types. */
+    static StepBuilder forOneStep(Encoding encoding, AppendConstraints constraints) {
+        StepBuilder builder = new StepBuilder(encoding, constraints, new NarrowOffsets(constraints, false));
+        builder.stepwise = false;
+        return builder;
     }
 
     /** Returns a builder for the same file after steps were removed. The limits still go by the types of before. */
@@ -97,7 +109,6 @@ final class StepBuilder {
             Map<DraftNode, List<StoredBlock>> blocks,
             StepContent step,
             Map<String, Variable> variables) {
-        boolean stepwise = encoding == Encoding.VARIABLE;
         String top = nameOf(iteration, "");
         step.groups().add(groupMarker + "/");
         step.groups().add(groupMarker + FlatNames.DATA);

@@ -26,9 +26,6 @@ public final class StreamStep implements AutoCloseable {
     /** The entries of openPMD-api's group table are step numbers, which its releases count differently in a stream. */
     private static final AppendConstraints NO_GROUP_TABLE = new AppendConstraints(false, Map.of(), Map.of());
 
-    /** Keeps the types of attributes as they are, since nobody appends to a stream. */
-    private static final Options EXACT_TYPES = Options.defaults().withPlainTree(true);
-
     private final Encoding encoding;
     private final boolean statistics;
     private final DataFile data;
@@ -68,7 +65,7 @@ public final class StreamStep implements AutoCloseable {
     public Metadata finish(Draft iteration, List<Piece> pieces, Draft root, List<Piece> rootPieces) {
         blocks.write(iteration, pieces, true);
         blocks.write(root, rootPieces, true);
-        StepBuilder builder = new StepBuilder(encoding, NO_GROUP_TABLE, EXACT_TYPES);
+        StepBuilder builder = StepBuilder.forOneStep(encoding, NO_GROUP_TABLE);
         StepContent step = new StepContent();
         Map<String, Variable> variables = new LinkedHashMap<>();
         builder.addPreamble(step);

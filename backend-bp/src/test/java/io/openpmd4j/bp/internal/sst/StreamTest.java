@@ -1,5 +1,7 @@
 package io.openpmd4j.bp.internal.sst;
 
+import io.openpmd4j.data.Attribute;
+import io.openpmd4j.Mesh;
 import org.junit.jupiter.api.condition.OS;
 import java.nio.file.attribute.PosixFilePermissions;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
@@ -225,6 +227,42 @@ class StreamTest {
             Block block =
                     follower.iterator().next().mesh("rho").scalar().blocks().get(0);
             assertThat(block.maximum()).isEqualTo(wanted ? 299_999.5 : Double.POSITIVE_INFINITY);
+        }
+    }
+
+    /** Runs of steps that differ only in their values, shapes and times, and between them one change of another kind. */
+    @Test
+    void aStepThatResemblesTheLastShowsNothingOfIt() {
+        try (Series series = Series.create(stream());
+                Follower follower = follow(stream())) {
+            for (int index = 0; index < 24; index++) {
+                String author = index < 4 ? "first" : "second";
+                double unit = index < 8 ? 1 : 2;
+                String name = index < 12 ? "rho" : "phi";
+                double[] values = Sample.values(index, 1 + 100 * index);
+                Iteration sent = series.setAuthor(author).createIteration(100 - index).setTime(index);
+                if (index < 16) {
+                    sent.group().setAttribute("even", Attribute.of(index % 2 == 0));
+                }
+                sent.createMesh(name, Grid.cartesian("x")).createScalar(DataType.FLOAT64, values.length).setUnitSI(unit).store(values);
+                if (index == 20) {
+                    series.root().createDataset("table", DataType.INT64, 1).store(new long[] {7});
+                }
+                sent.commit();
+
+                Iteration received = follower.iterator().next();
+                assertThat(follower.series().iterations()).map(Iteration::index).containsExactly(100L - index);
+                assertThat(follower.series().root().attribute("author").asString()).isEqualTo(author);
+                assertThat(received.time()).isEqualTo(index);
+                assertThat(received.group().attributes().get("even")).isEqualTo(index < 16 ? Attribute.of(index % 2 == 0) : null);
+                assertThat(received.meshes()).map(Mesh::name).containsExactly(name);
+                assertThat(received.mesh(name).scalar().unitSI()).isEqualTo(unit);
+                assertThat(received.mesh(name).scalar().load().toDoubles()).isEqualTo(values);
+                if (index >= 20) {
+                    assertThat(follower.series().root().dataset("table").load().toLongs()).containsExactly(7);
+                }
+            }
+            assertThat(follower.series().problems()).isEmpty();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.bp.internal.model.Bytes;
 import java.util.List;
@@ -30,12 +31,10 @@ public final class ReceivedStep implements StreamFormat.Step {
     /** A round trip between two processes takes about as long as sending this many bytes. */
     private static final int REQUEST_COST = 16 << 10;
 
-    private final Path path;
+    private final Origin origin;
     private final DecodedStep step;
-    private final Writer writer;
     private final @Nullable Bytes preloaded;
-    private final LongConsumer receivedBytes;
-    private final Catalog catalog;
+    private final StreamTrees.Shown shown;
     private final AtomicBoolean released = new AtomicBoolean();
     private volatile @Nullable OpenPmdException loss;
 
@@ -50,16 +49,18 @@ public final class ReceivedStep implements StreamFormat.Step {
     }
 
     /**
-     * @param preloaded all values of a writer with one rank, if they have come with the step
+     * What the steps of a stream have in common.
+     *
      * @param receivedBytes is told the bytes of values that loads take
      */
-    public ReceivedStep(FormatContext context, Path path, DecodedStep step, Writer writer, @Nullable Bytes preloaded, LongConsumer receivedBytes) {
-        this.preloaded = preloaded;
-        this.receivedBytes = receivedBytes;
-        this.path = path;
+    public record Origin(FormatContext context, Path path, Writer writer, LongConsumer receivedBytes, StreamTrees trees) {}
+
+    /** @param preloaded all values of a writer with one rank, if they have come with the step */
+    public ReceivedStep(Origin origin, DecodedStep step, @Nullable Bytes preloaded) {
+        this.origin = origin;
         this.step = step;
-        this.writer = writer;
-        catalog = BpReader.catalogOf(context.through(new Ranks()), path, new OneStep());
+        this.preloaded = preloaded;
+        shown = origin.trees.show(origin.context.through(new Ranks()), origin.path, new OneStep(), step.all());
     }
 
     @Override
@@ -69,7 +70,7 @@ public final class ReceivedStep implements StreamFormat.Step {
 
     @Override
     public StoredGroup root() {
-        return catalog.root();
+        return shown.root();
     }
 
     @Override
@@ -93,13 +94,13 @@ public final class ReceivedStep implements StreamFormat.Step {
     @Override
     public void release() {
         if (!released.getAndSet(true)) {
-            writer.release(step.number());
+            origin.writer.release(step.number());
         }
     }
 
     @Override
     public void close() {
-        catalog.close();
+        shown.catalog().close();
     }
 
     private final class OneStep implements Steps {
@@ -125,12 +126,12 @@ public final class ReceivedStep implements StreamFormat.Step {
 
         @Override
         public int writerVersion() {
-            return writer.version();
+            return origin.writer.version();
         }
 
         @Override
         public Path subfile(int number) {
-            return path.resolve(Integer.toString(number));
+            return origin.path.resolve(Integer.toString(number));
         }
 
         @Override
@@ -160,7 +161,7 @@ public final class ReceivedStep implements StreamFormat.Step {
 
         @Override
         public Path path() {
-            return path;
+            return origin.path;
         }
 
         /** Only the writer knows it. */
@@ -180,7 +181,7 @@ public final class ReceivedStep implements StreamFormat.Step {
             if (preloaded != null) {
                 requireHeld();
                 into.put(preloaded.slice(position, count).buffer());
-                receivedBytes.accept(count);
+                origin.receivedBytes.accept(count);
             } else if (count > 0) {
                 fetch(List.of(Request.toFill(into, position)));
             }
@@ -200,13 +201,13 @@ public final class ReceivedStep implements StreamFormat.Step {
         private void fetch(List<Request> requests) {
             requireHeld();
             try {
-                writer.fetch(rank, step.number(), requests);
+                origin.writer.fetch(rank, step.number(), requests);
             } catch (OpenPmdException e) {
                 loss = e;
                 throw e;
             }
             for (Request request : requests) {
-                receivedBytes.accept(request.length());
+                origin.receivedBytes.accept(request.length());
             }
         }
 

@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.model.Bytes;
 import io.openpmd4j.bp.internal.sst.Incoming;
 import io.openpmd4j.bp.internal.sst.Message;
@@ -23,13 +24,11 @@ public final class SstReceiver implements StreamFormat.Receiver {
     /** However short a caller wants its waits for steps, a writer gets this long to answer a request. */
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
 
-    private final FormatContext context;
-    private final Path path;
+    private final ReceivedStep.Origin origin;
     private final Registration writer;
     private final StepDecoder decoder;
     private final boolean latest;
     private final Duration patience;
-    private final LongConsumer receivedBytes;
 
     /** The number of the last step that was announced; -1 before the first. */
     private long lastNumber = -1;
@@ -46,9 +45,6 @@ public final class SstReceiver implements StreamFormat.Receiver {
 
     public SstReceiver(
             FormatContext context, Path path, Duration appearance, Duration timeout, LongConsumer receivedBytes) {
-        this.context = context;
-        this.path = path;
-        this.receivedBytes = receivedBytes;
         SstSettings settings = new SstSettings(context.options());
         latest = settings.latest();
         patience = Collections.min(List.of(settings.timeout(), Collections.max(List.of(timeout, LEAST_PATIENCE))));
@@ -58,6 +54,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
                 new Dialer(settings.hosts(), patience),
                 settings.openTimeout().orElse(appearance),
                 timeout);
+        origin = new ReceivedStep.Origin(context, path, writer, receivedBytes, new StreamTrees());
         decoder = new StepDecoder(
                 writer.ranks(),
                 writer.columnMajor,
@@ -97,7 +94,7 @@ public final class SstReceiver implements StreamFormat.Receiver {
         }
         requested = false;
         Bytes values = preload != null && writer.ranks() == 1 && preload.number("Timestep") == found.number() ? preload.bytes("Data") : null;
-        return new ReceivedStep(context, path, found, writer, values, receivedBytes);
+        return new ReceivedStep(origin, found, values);
     }
 
     /** ADIOS2 may say that it closes while another of its threads is about to send the last step that we have asked for. */
