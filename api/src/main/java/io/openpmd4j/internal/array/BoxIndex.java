@@ -18,8 +18,8 @@ public final class BoxIndex {
     /** Positions in {@link #boxes}. The middle of each range is the root of a tree over that range. */
     private final int[] order;
 
-    /** For each root, the box around its whole range. */
-    private final Box[] bounds;
+    /** For each root, the start and the end of its whole range on each axis. They may enclose more than a {@link Box} can. */
+    private final long[][] bounds;
 
     /** For each root, the highest position in its range, so that a box stored many times costs no more than others. */
     private final int[] latest;
@@ -31,7 +31,7 @@ public final class BoxIndex {
         this.boxes = boxes;
         order = new int[boxes.size()];
         Arrays.setAll(order, i -> i);
-        bounds = new Box[boxes.size()];
+        bounds = new long[boxes.size()][];
         latest = new int[boxes.size()];
         build(0, order.length);
     }
@@ -137,22 +137,24 @@ public final class BoxIndex {
         if (from == to) {
             return;
         }
-        long[] low = boxes.get(order[from]).offset();
-        long[] extent = new long[low.length];
+        int rank = boxes.get(order[from]).rank();
+        long[] edges = new long[2 * rank];
         long widest = 0;
         int splitAxis = 0;
-        for (int axis = 0; axis < low.length; axis++) {
+        for (int axis = 0; axis < rank; axis++) {
+            long low = Long.MAX_VALUE;
             long lastStart = 0;
             long end = 0;
             for (int i = from; i < to; i++) {
                 Box box = boxes.get(order[i]);
-                low[axis] = Math.min(low[axis], box.offset(axis));
+                low = Math.min(low, box.offset(axis));
                 lastStart = Math.max(lastStart, box.offset(axis));
                 end = Math.max(end, box.end(axis));
             }
-            extent[axis] = end - low[axis];
-            if (lastStart - low[axis] > widest) {
-                widest = lastStart - low[axis];
+            edges[2 * axis] = low;
+            edges[2 * axis + 1] = end;
+            if (lastStart - low > widest) {
+                widest = lastStart - low;
                 splitAxis = axis;
             }
         }
@@ -160,7 +162,7 @@ public final class BoxIndex {
         if (widest > 0) {
             partition(from, to, middle, splitAxis);
         }
-        bounds[middle] = Box.of(low, extent);
+        bounds[middle] = edges;
         for (int i = from; i < to; i++) {
             latest[middle] = Math.max(latest[middle], order[i]);
         }
@@ -192,6 +194,15 @@ public final class BoxIndex {
             low = middle > right ? left : low;
             high = middle < left ? right : high;
         }
+    }
+
+    private static boolean meet(long[] edges, Box box) {
+        for (int axis = 0; 2 * axis < edges.length; axis++) {
+            if (Math.max(edges[2 * axis], box.offset(axis)) >= Math.min(edges[2 * axis + 1], box.end(axis))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean meet(Box a, Box b) {
