@@ -16,7 +16,8 @@ public final class SecretFile {
     public static void createDirectory(Path directory) {
         try {
             if (hasPermissions(directory)) {
-                Files.createDirectory(directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                Files.createDirectory(
+                        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             } else {
                 Files.createDirectory(directory);
             }

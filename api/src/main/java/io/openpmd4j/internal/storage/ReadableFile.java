@@ -1,7 +1,5 @@
 package io.openpmd4j.internal.storage;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjIntConsumer;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
@@ -9,6 +7,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** An open file, read by position from any number of threads. Interrupts do not disturb it. */
 public interface ReadableFile extends AutoCloseable {

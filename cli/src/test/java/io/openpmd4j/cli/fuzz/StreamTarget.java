@@ -1,9 +1,7 @@
 package io.openpmd4j.cli.fuzz;
 
-import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.model.Bytes;
-import io.openpmd4j.bp.internal.sst.receive.Request;
-import java.io.UncheckedIOException;
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.ContactFile;
 import io.openpmd4j.bp.internal.sst.FrameReader;
@@ -13,6 +11,7 @@ import io.openpmd4j.bp.internal.sst.Message;
 import io.openpmd4j.bp.internal.sst.Outgoing;
 import io.openpmd4j.bp.internal.sst.receive.DecodedStep;
 import io.openpmd4j.bp.internal.sst.receive.ReceivedStep;
+import io.openpmd4j.bp.internal.sst.receive.Request;
 import io.openpmd4j.bp.internal.sst.receive.StepDecoder;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.Values;
@@ -29,6 +28,7 @@ import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Peers;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -96,7 +96,8 @@ public final class StreamTarget {
             rest.position(rest.position() + count);
         });
         StepDecoder decoder = new StepDecoder(1, false, warning -> {});
-        FormatContext context = new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
+        FormatContext context =
+                new FormatContext(Storages.LOCAL, Options.defaults().withThreads(1), problem -> {});
         var origin = new ReceivedStep.Origin(context, Path.of("fuzz.sst"), ZEROS, bytes -> {}, new StreamTrees());
         Bytes preloaded = null;
         while (rest.hasRemaining()) {

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.read;
 
-import io.openpmd4j.internal.resource.Cleanup;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.bp.internal.model.FlatNames;
@@ -13,6 +12,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
+import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +35,8 @@ public final class StreamTrees {
     public record Shown(Catalog catalog, StoredGroup root) {}
 
     /** @param ownNames the flat names of the iteration's own attributes and their markers */
-    private record Shared(StoredGroup root, Map<String, Attribute> dataAttributes, StepTree.Group iteration, List<String> ownNames) {}
+    private record Shared(
+            StoredGroup root, Map<String, Attribute> dataAttributes, StepTree.Group iteration, List<String> ownNames) {}
 
     /** The group {@code /data}. */
     private record Data(Map<String, Attribute> attributes, String name, StoredGroup iteration) implements StoredGroup {
@@ -69,7 +70,8 @@ public final class StreamTrees {
         shared = known;
         if (known != null) {
             Catalog catalog = new Catalog(context, path, steps);
-            return new Shown(catalog, rootOf(known, catalog, requireNonNull(snapshot).asLongs()[0], attributes));
+            return new Shown(
+                    catalog, rootOf(known, catalog, requireNonNull(snapshot).asLongs()[0], attributes));
         }
         Catalog catalog = BpReader.catalogOf(context, path, steps);
         try {
@@ -100,7 +102,8 @@ public final class StreamTrees {
         if (attributes.size() != lastAttributes.size()) {
             return false;
         }
-        Iterator<Map.Entry<String, Attribute>> earlier = lastAttributes.entrySet().iterator();
+        Iterator<Map.Entry<String, Attribute>> earlier =
+                lastAttributes.entrySet().iterator();
         for (Map.Entry<String, Attribute> attribute : attributes.entrySet()) {
             Map.Entry<String, Attribute> last = earlier.next();
             String name = attribute.getKey();
@@ -119,7 +122,9 @@ public final class StreamTrees {
     }
 
     private static boolean isOwn(String name) {
-        return FlatNames.inStep(name) && !FlatNames.isGroupMarker(name) && FlatNames.ownerOf(name).equals(FlatNames.DATA);
+        return FlatNames.inStep(name)
+                && !FlatNames.isGroupMarker(name)
+                && FlatNames.ownerOf(name).equals(FlatNames.DATA);
     }
 
     private static @Nullable Shared sharedOf(StoredGroup root, Map<String, Attribute> attributes) {
@@ -127,7 +132,8 @@ public final class StreamTrees {
             if (root.child(NodePaths.DATA) instanceof StoredGroup data
                     && data.childNames().size() == 1
                     && data.child(data.childNames().get(0)) instanceof StepTree.Group iteration) {
-                List<String> ownNames = attributes.keySet().stream().filter(StreamTrees::isOwn).toList();
+                List<String> ownNames =
+                        attributes.keySet().stream().filter(StreamTrees::isOwn).toList();
                 return new Shared(root, data.attributes(), iteration, ownNames);
             }
             return null;

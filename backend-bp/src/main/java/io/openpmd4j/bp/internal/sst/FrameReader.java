@@ -156,7 +156,8 @@ public final class FrameReader {
         }
         read(format.headerBytes - FfsStruct.ID_BYTES);
         long body = length - format.headerBytes;
-        int structBytes = Math.max(0, Math.min(MAX_REPLY_STRUCT_BYTES, format.structs.get(0).size()));
+        int structBytes = Math.max(
+                0, Math.min(MAX_REPLY_STRUCT_BYTES, format.structs.get(0).size()));
         long wanted = format.message == Message.REPLY ? Math.min(body, structBytes) : body;
         if (wanted > maxBytes) {
             throw new UnsupportedFeatureException("a message of " + length + " bytes is over the limit of " + maxBytes);

@@ -1,12 +1,11 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.List;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 
 /** Makes the frames for one connection, whose layout {@link FrameReader} gives. Not thread-safe. */
 public final class FrameWriter {

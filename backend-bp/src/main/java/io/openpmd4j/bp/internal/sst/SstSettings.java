@@ -73,21 +73,23 @@ public final class SstSettings {
         switch (key.substring(SECTION.length())) {
             case "address", "hosts" -> {
                 if (value.isBlank()) {
-                    throw new MisuseException("'" + key + "' must not be empty");
+                    throw new MisuseException("it must not be empty").at("'" + key + "'");
                 }
             }
-            case "port" -> requireNumber(key, value, 0, 65_535);
-            case "queue_bytes" -> requireNumber(key, value, 1, Long.MAX_VALUE);
-            case "timeout" -> requireNumber(key, value, 1, Integer.MAX_VALUE);
-            default -> requireNumber(key, value, 0, Integer.MAX_VALUE);
+            case "port" -> requireNumber(key, value, "", 0, 65_535);
+            case "queue_bytes" -> requireNumber(key, value, " of bytes", 1, Long.MAX_VALUE);
+            case "timeout" -> requireNumber(key, value, " of seconds", 1, Integer.MAX_VALUE);
+            case "open_timeout" -> requireNumber(key, value, " of seconds", 0, Integer.MAX_VALUE);
+            default -> requireNumber(key, value, "", 0, Integer.MAX_VALUE);
         }
     }
 
-    private static void requireNumber(String key, String value, long lowest, long highest) {
+    private static void requireNumber(String key, String value, String unit, long lowest, long highest) {
         long number = NodePaths.parseIndex(value.strip()).orElse(-1);
         if (number < lowest || number > highest) {
-            throw new MisuseException("'" + key + "' must be a whole number from " + lowest
-                    + (highest < Integer.MAX_VALUE ? " to " + highest : " up") + ", not '" + value + "'");
+            throw new MisuseException("it must be a whole number" + unit + " from " + lowest
+                            + (highest < Integer.MAX_VALUE ? " to " + highest : " up") + ", not '" + value + "'")
+                    .at("'" + key + "'");
         }
     }
 
@@ -105,7 +107,8 @@ public final class SstSettings {
             case "alwaysprovidelatesttimestep" ->
                 set.accept(
                         SECTION + "latest",
-                        String.valueOf(List.of("true", "yes", "on", "1").contains(value.word())));
+                        String.valueOf(List.of("true", "yes", "on", "1")
+                                .contains(value.oneOf("true", "yes", "on", "1", "false", "no", "off", "0"))));
             case "stepdistributionmode" -> {
                 String mode = value.oneOf("alltoall", "roundrobin", "ondemand");
                 set.accept(

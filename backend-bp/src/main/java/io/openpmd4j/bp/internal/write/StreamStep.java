@@ -12,7 +12,6 @@ import io.openpmd4j.internal.format.Piece;
 import io.openpmd4j.internal.storage.WritableFile;
 import io.openpmd4j.internal.tree.Draft;
 import io.openpmd4j.options.Encoding;
-import io.openpmd4j.options.Options;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;

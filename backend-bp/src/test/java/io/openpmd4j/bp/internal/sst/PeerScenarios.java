@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.sst;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** What {@link StreamPeerTest} runs inside a network namespace, since we must share that with the peer. */
 final class PeerScenarios {
@@ -101,11 +101,15 @@ final class PeerScenarios {
     void sendToTwoInTurn() {
         Path reference = reference();
         List<Path> pauses = List.of(directory.resolve("first"), directory.resolve("second"));
-        var readers = pauses.stream().map(pause -> start("list", stream, pauseIn(0, pause))).toList();
-        var sending = Streams.run(() -> sendToTwoReaders(reference));
-        pauses.forEach(PeerScenarios::await);
-        pauses.forEach(PeerScenarios::resume);
-        sending.join();
+        var readers = pauses.stream()
+                .map(pause -> start("list", stream, pauseIn(0, pause)))
+                .toList();
+        var resuming = Streams.run(() -> {
+            pauses.forEach(PeerScenarios::await);
+            pauses.forEach(PeerScenarios::resume);
+        });
+        sendToTwoReaders(reference);
+        resuming.join();
         assertThat(readers.stream().flatMap(reader -> reader.join().succeeded().lines()))
                 .containsExactlyInAnyOrderElementsOf(listing(reference).lines().toList());
     }
@@ -154,7 +158,10 @@ final class PeerScenarios {
     /** No way of leaving is proof against all races of ADIOS2 at the end of a step, so the writer pauses inside one. */
     void refuse() {
         Path pause = directory.resolve("pause");
-        var writer = start("write", stream, Stream.concat(choices.stream(), pauseIn(0, pause).stream()).toList());
+        var writer = start(
+                "write",
+                stream,
+                Stream.concat(choices.stream(), pauseIn(0, pause).stream()).toList());
         assertThatThrownBy(() -> Follower.open(stream, DEFAULTS, PATIENCE))
                 .isInstanceOf(UnsupportedFeatureException.class)
                 .hasMessageContaining("MarshalMethod=BP5");

@@ -1,11 +1,8 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.DataType;
-import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.Options;
+import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.StreamContract;
-import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Timeout;
 
@@ -18,23 +15,8 @@ class RandomStreamsTest {
         }
 
         @Override
-        protected Set<Gap> gaps() {
-            return Set.of(Gap.EMPTY_NUMBER_LISTS, Gap.EMPTY_STRING_LISTS, Gap.CHANGE_OF_TYPE);
-        }
-
-        @Override
-        protected Set<DataType> refusedDatasetTypes() {
-            return Set.of(DataType.FLOAT16, DataType.COMPLEX_LONG_DOUBLE);
-        }
-
-        @Override
-        protected Set<DataType> refusedAttributeTypes() {
-            return refusedDatasetTypes();
-        }
-
-        @Override
-        protected List<Compression> compressions() {
-            return List.of(Compression.parse("zstd"), Compression.parse("bzip2"));
+        protected Declaration declaration() {
+            return Declaration.BP_VARIABLE;
         }
     }
 

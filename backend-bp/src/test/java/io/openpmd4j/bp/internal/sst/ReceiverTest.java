@@ -1,18 +1,16 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.Box;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.openpmd4j.Component;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.openpmd4j.Component;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Series;
 import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -22,6 +20,8 @@ import io.openpmd4j.internal.net.SecretFile;
 import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -151,7 +151,8 @@ class ReceiverTest {
         var reader = aside(() -> {
             try (Follower follower = follow(stream())) {
                 Component mesh = follower.iterator().next().mesh("a").scalar();
-                double[] column = mesh.load(Box.of(new long[] {0, 1}, new long[] {3, 1})).toDoubles();
+                double[] column =
+                        mesh.load(Box.of(new long[] {0, 1}, new long[] {3, 1})).toDoubles();
                 assertThat(mesh.load().count()).isEqualTo(3 * columns);
                 return column;
             }
@@ -159,10 +160,12 @@ class ReceiverTest {
         try (Listener listener = MockPeer.listen();
                 MockPeer writer = admit(listener, 2, SstSettings.Distribution.ALL)) {
             writer.send(Transcripts.step(0, List.of("a"), Box.whole(3, columns)));
-            List<Incoming> requests = List.of(writer.expect(Message.READ), writer.expect(Message.READ), writer.expect(Message.READ));
+            List<Incoming> requests =
+                    List.of(writer.expect(Message.READ), writer.expect(Message.READ), writer.expect(Message.READ));
             for (int row = 2; row >= 0; row--) {
                 assertThat(requests.get(row).number("Offset")).isEqualTo(8L * (row * columns + 1));
-                ByteBuffer value = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(0, row);
+                ByteBuffer value =
+                        ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(0, row);
                 writer.send(Transcripts.reply(requests.get(row).number("NotifyCondition"), value));
             }
             Incoming whole = writer.expect(Message.READ);
@@ -195,7 +198,8 @@ class ReceiverTest {
         var conversion = aside(() -> Conversion.of(stream(), copy).run());
         try (Listener listener = MockPeer.listen();
                 MockPeer writer = announceStep(listener)) {
-            writer.send(Transcripts.reply(writer.expect(Message.READ).number("NotifyCondition"), ByteBuffer.allocate(8)));
+            writer.send(
+                    Transcripts.reply(writer.expect(Message.READ).number("NotifyCondition"), ByteBuffer.allocate(8)));
             long condition = writer.expect(Message.READ).number("NotifyCondition");
             if (shortReply) {
                 writer.send(Transcripts.reply(condition, ByteBuffer.allocate(4)));

@@ -1,7 +1,5 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.Iteration;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
 import static io.openpmd4j.bp.internal.sst.Streams.follow;
@@ -9,7 +7,9 @@ import static io.openpmd4j.bp.internal.sst.Streams.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Follower;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.internal.net.Listener;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Sample;
@@ -109,7 +109,8 @@ class ServerTest {
     }
 
     private Outgoing queryOfStream() throws IOException {
-        return new Outgoing(Message.QUERY).number("writer_ID", MockPeer.contactOf(stream()).streamId());
+        return new Outgoing(Message.QUERY)
+                .number("writer_ID", MockPeer.contactOf(stream()).streamId());
     }
 
     private long register(MockPeer reader) throws IOException {

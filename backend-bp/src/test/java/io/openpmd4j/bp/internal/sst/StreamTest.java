@@ -1,9 +1,5 @@
 package io.openpmd4j.bp.internal.sst;
 
-import io.openpmd4j.data.Attribute;
-import io.openpmd4j.Mesh;
-import org.junit.jupiter.api.condition.OS;
-import java.nio.file.attribute.PosixFilePermissions;
 import static io.openpmd4j.bp.internal.sst.Streams.PATIENCE;
 import static io.openpmd4j.bp.internal.sst.Streams.aside;
 import static io.openpmd4j.bp.internal.sst.Streams.drain;
@@ -16,7 +12,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.openpmd4j.Component;
 import io.openpmd4j.Follower;
 import io.openpmd4j.Iteration;
+import io.openpmd4j.Mesh;
 import io.openpmd4j.Series;
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
@@ -33,6 +31,7 @@ import io.openpmd4j.testdata.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -45,6 +44,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -195,7 +195,8 @@ class StreamTest {
             writeField(series, 1, 256, 4096);
             assertThat(spill).isNotEmptyDirectory();
             if (!OS.WINDOWS.isCurrentOs()) {
-                assertThat(Files.getPosixFilePermissions(spill)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+                assertThat(Files.getPosixFilePermissions(spill))
+                        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
             }
             Component rho = follower.iterator().next().mesh("rho").scalar();
             long before = follower.series().statistics().bytesRead();
@@ -205,8 +206,11 @@ class StreamTest {
                             .mapToDouble(at -> 1000.5 + at)
                             .toArray());
             assertThat(follower.series().statistics().bytesRead() - before).isEqualTo(6 * 8);
-            assertThat(rho.load(Box.of(new long[] {0, 4095}, new long[] {256, 1})).toDoubles())
-                    .isEqualTo(IntStream.rangeClosed(1, 256).mapToDouble(row -> 999.5 + 4096 * row).toArray());
+            assertThat(rho.load(Box.of(new long[] {0, 4095}, new long[] {256, 1}))
+                            .toDoubles())
+                    .isEqualTo(IntStream.rangeClosed(1, 256)
+                            .mapToDouble(row -> 999.5 + 4096 * row)
+                            .toArray());
             assertThat(Arrays.equals(rho.load().toDoubles(), Sample.values(1, 256 * 4096)))
                     .isTrue();
             assertThat(series.statistics().bytesWritten()).isEqualTo(8 << 20);
@@ -240,11 +244,15 @@ class StreamTest {
                 double unit = index < 8 ? 1 : 2;
                 String name = index < 12 ? "rho" : "phi";
                 double[] values = Sample.values(index, 1 + 100 * index);
-                Iteration sent = series.setAuthor(author).createIteration(100 - index).setTime(index);
+                Iteration sent =
+                        series.setAuthor(author).createIteration(100 - index).setTime(index);
                 if (index < 16) {
                     sent.group().setAttribute("even", Attribute.of(index % 2 == 0));
                 }
-                sent.createMesh(name, Grid.cartesian("x")).createScalar(DataType.FLOAT64, values.length).setUnitSI(unit).store(values);
+                sent.createMesh(name, Grid.cartesian("x"))
+                        .createScalar(DataType.FLOAT64, values.length)
+                        .setUnitSI(unit)
+                        .store(values);
                 if (index == 20) {
                     series.root().createDataset("table", DataType.INT64, 1).store(new long[] {7});
                 }
@@ -252,14 +260,17 @@ class StreamTest {
 
                 Iteration received = follower.iterator().next();
                 assertThat(follower.series().iterations()).map(Iteration::index).containsExactly(100L - index);
-                assertThat(follower.series().root().attribute("author").asString()).isEqualTo(author);
+                assertThat(follower.series().root().attribute("author").asString())
+                        .isEqualTo(author);
                 assertThat(received.time()).isEqualTo(index);
-                assertThat(received.group().attributes().get("even")).isEqualTo(index < 16 ? Attribute.of(index % 2 == 0) : null);
+                assertThat(received.group().attributes().get("even"))
+                        .isEqualTo(index < 16 ? Attribute.of(index % 2 == 0) : null);
                 assertThat(received.meshes()).map(Mesh::name).containsExactly(name);
                 assertThat(received.mesh(name).scalar().unitSI()).isEqualTo(unit);
                 assertThat(received.mesh(name).scalar().load().toDoubles()).isEqualTo(values);
                 if (index >= 20) {
-                    assertThat(follower.series().root().dataset("table").load().toLongs()).containsExactly(7);
+                    assertThat(follower.series().root().dataset("table").load().toLongs())
+                            .containsExactly(7);
                 }
             }
             assertThat(follower.series().problems()).isEmpty();
@@ -381,6 +392,10 @@ class StreamTest {
                 .hasMessageContaining("must end in .sst");
         assertThatThrownBy(() -> with("queue_steps=-1")).hasMessageContaining("whole number from 0 up, not '-1'");
         assertThatThrownBy(() -> Options.parse("adios2.sst.port = 70000")).hasMessageContaining("from 0 to 65535");
+        assertThatThrownBy(() -> Options.parse("adios2.sst.timeout = '30s'"))
+                .hasMessage("'adios2.sst.timeout': it must be a whole number of seconds from 1 up, not '30s'");
+        assertThatThrownBy(() -> Series.create(stream(), with("address=127.0.0.1:5000")))
+                .hasMessageContaining("takes no port");
         assertThatThrownBy(() -> Options.parse("adios2.sst.queue_step = 1"))
                 .hasMessageContaining("nearest is 'adios2.sst.queue_steps'");
 

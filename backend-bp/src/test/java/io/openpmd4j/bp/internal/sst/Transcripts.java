@@ -32,8 +32,7 @@ final class Transcripts {
         for (String mesh : meshes) {
             var block = new StoredBlock(
                     shape, 0, 0, bytes * variables.size(), bytes, StoredBlock.Packing.RAW, StoredBlock.NO_MIN_MAX);
-            variables.put(
-                    "/data/meshes/" + mesh, new Variable(DataType.FLOAT64, shape, false, false, List.of(block)));
+            variables.put("/data/meshes/" + mesh, new Variable(DataType.FLOAT64, shape, false, false, List.of(block)));
         }
         VariableRecord record = VariableRecord.of(variables, 0, 0);
         StepContent content = new StepContent();
@@ -63,8 +62,6 @@ final class Transcripts {
     }
 
     static Outgoing reply(long condition, ByteBuffer values) {
-        return new Outgoing(Message.REPLY)
-                .number("NotifyCondition", condition)
-                .bytes("Data", List.of(values));
+        return new Outgoing(Message.REPLY).number("NotifyCondition", condition).bytes("Data", List.of(values));
     }
 }

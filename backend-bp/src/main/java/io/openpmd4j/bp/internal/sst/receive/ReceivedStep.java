@@ -1,26 +1,24 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.bp.internal.read.StreamTrees;
-import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.bp.internal.model.Bytes;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.function.ObjIntConsumer;
 import io.openpmd4j.bp.internal.model.Step;
 import io.openpmd4j.bp.internal.model.Steps;
-import io.openpmd4j.bp.internal.read.BpReader;
-import io.openpmd4j.bp.internal.read.Catalog;
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StreamFormat;
+import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +51,8 @@ public final class ReceivedStep implements StreamFormat.Step {
      *
      * @param receivedBytes is told the bytes of values that loads take
      */
-    public record Origin(FormatContext context, Path path, Writer writer, LongConsumer receivedBytes, StreamTrees trees) {}
+    public record Origin(
+            FormatContext context, Path path, Writer writer, LongConsumer receivedBytes, StreamTrees trees) {}
 
     /** @param preloaded all values of a writer with one rank, if they have come with the step */
     public ReceivedStep(Origin origin, DecodedStep step, @Nullable Bytes preloaded) {

@@ -16,7 +16,6 @@ import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.text.Messages;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -232,12 +231,15 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     @Override
     public void fetch(int rank, long step, List<Request> requests) {
         long dataId = dataIds.get(rank).number("writer_ID");
-        linkTo(rank).fetch(requests, request -> new Outgoing(Message.READ)
-                .number("Timestep", step)
-                .number("Offset", request.offset())
-                .number("Length", request.length())
-                .number("WS_Stream", dataId)
-                .number("RS_Stream", READER_ID));
+        linkTo(rank)
+                .fetch(
+                        requests,
+                        request -> new Outgoing(Message.READ)
+                                .number("Timestep", step)
+                                .number("Offset", request.offset())
+                                .number("Length", request.length())
+                                .number("WS_Stream", dataId)
+                                .number("RS_Stream", READER_ID));
     }
 
     private synchronized WriterLink linkTo(int rank) {

@@ -1,12 +1,13 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.storage.ByteRange;
 import io.openpmd4j.bp.internal.sst.FrameReader;
+import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.storage.ByteRange;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import io.openpmd4j.internal.memory.PooledBuffer;
+
 /** A range of the values that a rank has in a step, and where they go. */
 public record Request(long offset, long length, FrameReader.Sink sink) {
     /** ADIOS2 up to 2.11 frames a reply of 2 GiB wrongly, and the loads of other threads wait behind a long one. */
@@ -30,7 +31,8 @@ public record Request(long offset, long length, FrameReader.Sink sink) {
             requests.add(new Request(start, length, values -> {
                 try (PooledBuffer scratch = PooledBuffer.direct()) {
                     for (int number = first; number < end; number++) {
-                        values.read(scratch.buffer().clear().limit((int) ranges.get(number).length()));
+                        values.read(scratch.buffer().clear().limit((int)
+                                ranges.get(number).length()));
                         reader.accept(scratch.buffer().flip(), number);
                     }
                 }

@@ -1,7 +1,7 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.model.Bytes;
+import io.openpmd4j.bp.internal.read.StreamTrees;
 import io.openpmd4j.bp.internal.sst.Incoming;
 import io.openpmd4j.bp.internal.sst.Message;
 import io.openpmd4j.bp.internal.sst.SstSettings;
@@ -93,7 +93,9 @@ public final class SstReceiver implements StreamFormat.Receiver {
             return null;
         }
         requested = false;
-        Bytes values = preload != null && writer.ranks() == 1 && preload.number("Timestep") == found.number() ? preload.bytes("Data") : null;
+        Bytes values = preload != null && writer.ranks() == 1 && preload.number("Timestep") == found.number()
+                ? preload.bytes("Data")
+                : null;
         return new ReceivedStep(origin, found, values);
     }
 

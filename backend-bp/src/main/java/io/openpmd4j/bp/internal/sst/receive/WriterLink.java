@@ -1,8 +1,5 @@
 package io.openpmd4j.bp.internal.sst.receive;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
 import io.openpmd4j.bp.internal.sst.Incoming;
@@ -21,10 +18,13 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,19 +1,20 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import io.openpmd4j.internal.net.Connection;
-import java.time.Duration;
 import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
-import java.io.IOException;
-import java.util.List;
 import io.openpmd4j.bp.internal.sst.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import io.openpmd4j.bp.internal.sst.Outgoing;
 import io.openpmd4j.internal.memory.PooledBuffer;
+import io.openpmd4j.internal.net.Connection;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the writer sends on one connection. Answers wait for the peer to take them. Announcements never wait: the thread that
  * commits can make them, and a reader that is far behind still has its releases and requests served. Thread-safe.
@@ -153,7 +154,8 @@ final class Outbox {
             ByteBuffer head = writer.frameOf(reply.announce("Data", length), length);
             long done = 0;
             do {
-                done += sendPiece(head, values, offset + done, (int) Math.min(length - done, PooledBuffer.TRANSFER_BYTES));
+                done += sendPiece(
+                        head, values, offset + done, (int) Math.min(length - done, PooledBuffer.TRANSFER_BYTES));
                 reader.hear();
             } while (done < length);
         } finally {

@@ -52,6 +52,9 @@ final class Server implements AutoCloseable {
 
     /** Finds the IPv4 address of a network interface or of a host, both by name. */
     private static InetAddress addressOf(String name) throws IOException {
+        if (name.matches("[^:]+\\.[^:]+:\\d+|localhost:\\d+")) {
+            throw new MisuseException("the option adios2.sst.address takes no port; that is adios2.sst.port");
+        }
         List<InetAddress> candidates = new ArrayList<>();
         if (!Character.isDigit(name.charAt(0))) {
             NetworkInterface.networkInterfaces()

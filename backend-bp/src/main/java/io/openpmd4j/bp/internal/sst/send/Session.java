@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import io.openpmd4j.bp.internal.bp5.FfsStruct;
 import io.openpmd4j.bp.internal.sst.Contact;
 import io.openpmd4j.bp.internal.sst.FrameReader;
 import io.openpmd4j.bp.internal.sst.FrameWriter;
@@ -10,15 +9,11 @@ import io.openpmd4j.bp.internal.sst.Outgoing;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.memory.PooledBuffer;
 import io.openpmd4j.internal.net.Connection;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -172,7 +167,8 @@ final class Session implements Runnable {
         if (own != null || ranks.isEmpty()) {
             throw new DamagedDataException("it registered twice, or without a rank");
         }
-        Subscriber subscriber = new Subscriber(server.freshId(), ranks.get(0).number("reader_ID"), frames.isOurPeer(), connection, outbox);
+        Subscriber subscriber = new Subscriber(
+                server.freshId(), ranks.get(0).number("reader_ID"), frames.isOurPeer(), connection, outbox);
         own = subscriber;
         Outgoing response = new Outgoing(frames.isOldPeer() ? Message.OLD_RESPONSE : Message.RESPONSE)
                 .number("WriterResponseCondition", message.number("writer_response_condition"))

@@ -1,8 +1,5 @@
 package io.openpmd4j.bp.internal.sst.send;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import io.openpmd4j.bp.internal.sst.SstSettings;
 import io.openpmd4j.bp.internal.sst.SstSettings.Distribution;
 import io.openpmd4j.bp.internal.write.StreamStep;
@@ -10,11 +7,14 @@ import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.text.Messages;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +109,8 @@ final class StepQueue {
             unclaimed.add(step);
             return meetDemand();
         }
-        List<Subscriber> chosen = distribution == Distribution.ALL ? all : List.of(all.get((int) (turn++ % all.size())));
+        List<Subscriber> chosen =
+                distribution == Distribution.ALL ? all : List.of(all.get((int) (turn++ % all.size())));
         for (Subscriber subscriber : chosen) {
             assign(step, subscriber);
         }
