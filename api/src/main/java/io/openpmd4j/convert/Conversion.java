@@ -51,16 +51,8 @@ public final class Conversion {
      * @param iterations the number of iterations in the output that it added
      * @param bytes the size of the arrays that it copied, before compression; on a rank, of its own share
      * @param problems an error for each thing that was left out or could not be standardized, and a warning for each that changed its form
-     * @param storedBytes the size of the output's files, if one process has written a new, local series and has compressed some
-     *     of it; otherwise -1, and {@link Series#storedBytes} tells
      */
-    public record Result(long iterations, long bytes, List<Problem> problems, long storedBytes)
-            implements Serializable {
-        /** Creates a result that does not know the stored size. */
-        public Result(long iterations, long bytes, List<Problem> problems) {
-            this(iterations, bytes, problems, -1);
-        }
-
+    public record Result(long iterations, long bytes, List<Problem> problems) implements Serializable {
         /** Returns whether there is no error among the problems. */
         public boolean isComplete() {
             return problems.stream().noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
@@ -85,7 +77,7 @@ public final class Conversion {
         }
 
         static Result of(ConversionReport report) {
-            return new Result(report.iterations, report.bytes, report.problems(), report.storedBytes);
+            return new Result(report.iterations, report.bytes, report.problems());
         }
     }
 

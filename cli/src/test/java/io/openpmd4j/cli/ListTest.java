@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
-import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.options.Options;
@@ -110,16 +110,14 @@ class ListTest {
     }
 
     @Test
-    void aConversionThatCompressesKnowsTheStoredSize() throws IOException {
+    void aCommandThatCompressesTellsTheStoredSize() throws IOException {
         Path input = write("s.h5", "", 1, 2);
         Path packed = directory.resolve("packed.h5");
-        Conversion.Result result = Conversion.of(input, packed)
-                .withOutputOptions(Options.parse("dataset.compression = 'deflate'"))
-                .run();
-        assertThat(result.storedBytes()).isEqualTo(Files.size(packed)).isLessThan(result.bytes());
-        assertThat(Conversion.of(input, directory.resolve("plain.h5")).run().storedBytes())
-                .isEqualTo(-1);
-        assertThat(Cli.run("concat", input, packed, "-o", directory.resolve("both.zarr"))
+        assertThat(Cli.run("convert", input, packed, "--compress", "deflate").out())
+                .contains("of arrays, stored in " + HumanFormat.bytes(Files.size(packed)));
+        assertThat(Cli.run("convert", input, directory.resolve("plain.h5")).out())
+                .doesNotContain("stored in");
+        assertThat(Cli.run("concat", input, packed, "-o", directory.resolve("both.zarr"), "--compress", "zstd")
                         .out())
                 .contains("of arrays, stored in ");
     }

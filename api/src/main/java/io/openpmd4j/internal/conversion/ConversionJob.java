@@ -234,9 +234,7 @@ public final class ConversionJob {
             // Nothing of it is left to look at.
             return;
         }
-        if (report.iterations > 0 || staged) {
-            packing.noteSizes(input, path, !settings.append && !ranks && scheduler == null, report);
-        }
+        packing.noteGrowth(input, path, report);
         if (settings.standardize && options.rank().number() == 0) {
             noteWhatIsNotStandard(path);
         }

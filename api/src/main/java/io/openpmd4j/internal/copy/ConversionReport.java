@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class ConversionReport {
     public long iterations;
     public long bytes;
-    /** The size of the output's files; -1 if it was not measured. */
-    public long storedBytes = -1;
 
     /** Whether an input is on a server. Its failure is thrown, since a later attempt may get what would be left out. */
     public boolean remote;

@@ -146,22 +146,14 @@ public final class Packing {
         }
     }
 
-    /**
-     * Notes if the compressed arrays of the input take clearly more space in the closed output at {@code path}.
-     *
-     * @param whole whether this writer has made all of the output. Its size is noted then, if anything is compressed
-     */
-    public void noteSizes(Object input, Path path, boolean whole, ConversionReport report) {
-        boolean sizes = measures && whole && !Set.of(Compression.NONE).containsAll(written);
-        if (measured.isEmpty() && !sizes) {
+    /** Notes if the compressed arrays of the input take clearly more space in the closed output at {@code path}. */
+    public void noteGrowth(Object input, Path path, ConversionReport report) {
+        if (measured.isEmpty()) {
             return;
         }
         long before = 0;
         long after = 0;
         try (Series output = Series.open(path, options)) {
-            if (sizes) {
-                report.storedBytes = output.storedBytes().orElse(-1);
-            }
             for (Map.Entry<Place, Long> copy : measured.entrySet()) {
                 if (find(output, copy.getKey()).orElse(null) instanceof Dataset dataset) {
                     before += copy.getValue();

@@ -76,7 +76,7 @@ public final class ConcatCommand implements Subcommand {
         }
         Conversion.Result result = concatenation.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "
-                + HumanFormat.count(runs.size(), "run") + ", " + HumanFormat.sizeOf(result));
+                + HumanFormat.count(runs.size(), "run") + ", " + output.sizeOf(result, target));
         return console.report(result.problems());
     }
 }

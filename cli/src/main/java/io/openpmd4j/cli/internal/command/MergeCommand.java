@@ -60,7 +60,7 @@ public final class MergeCommand implements Subcommand {
         }
         Conversion.Result result = merge.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "
-                + HumanFormat.count(inputs.size(), "input") + ", " + HumanFormat.sizeOf(result));
+                + HumanFormat.count(inputs.size(), "input") + ", " + output.sizeOf(result, target));
         return console.report(result.problems());
     }
 }

@@ -1,13 +1,20 @@
 package io.openpmd4j.cli.internal.option;
 
+import io.openpmd4j.Follower;
+import io.openpmd4j.Series;
+import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.error.StorageException;
 import io.openpmd4j.options.Compression;
 import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.ErrorBound;
 import io.openpmd4j.options.Options;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -77,6 +84,25 @@ public final class OutputOptions {
     /** The method {@code withMaxError} of a job. */
     public interface Bounding<T> {
         T add(T job, String pattern, ErrorBound bound);
+    }
+
+    /**
+     * Returns the size of what a job has copied and, with {@code --compress}, what that has made of it.
+     *
+     * @param written the output; null if the job has written only a part of it
+     */
+    public String sizeOf(Conversion.Result result, @Nullable Path written) {
+        String arrays = HumanFormat.bytes(result.bytes()) + " of arrays";
+        Options options = parse();
+        if (written == null || !namesCompression() || Follower.isStream(written, options)) {
+            return arrays;
+        }
+        try (Series series = Series.open(written, Options.defaults().withStorage(options.storage()))) {
+            OptionalLong bytes = series.storedBytes();
+            return bytes.isPresent() ? arrays + ", stored in " + HumanFormat.bytes(bytes.getAsLong()) : arrays;
+        } catch (StorageException noFileForAnEmptySeries) {
+            return arrays;
+        }
     }
 
     boolean namesCompression() {

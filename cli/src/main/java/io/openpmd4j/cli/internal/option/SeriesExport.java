@@ -97,7 +97,7 @@ public final class SeriesExport {
             Conversion.Result result =
                     output.withErrorBounds(conversion, Conversion::withMaxError).run();
             console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
-                    + HumanFormat.sizeOf(result));
+                    + output.sizeOf(result, target));
             if (!reduction.frames.areChosen(selection, target)
                     && series.iterations().size() > 1) {
                 console.println("saved only iteration "

@@ -1,6 +1,5 @@
 package io.openpmd4j.cli.internal.output;
 
-import io.openpmd4j.convert.Conversion;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -33,11 +32,5 @@ public final class HumanFormat {
     /** Six significant digits, with no trailing zeros. */
     public static String number(double value) {
         return String.format(Locale.ROOT, "%.6g", value).replaceFirst("(?:(\\.\\d*[1-9])|\\.)0*(e|$)", "$1$2");
-    }
-
-    /** Returns the size of what a job has copied, and what compression has made of it. */
-    public static String sizeOf(Conversion.Result result) {
-        return bytes(result.bytes()) + " of arrays"
-                + (result.storedBytes() < 0 ? "" : ", stored in " + bytes(result.storedBytes()));
     }
 }
