@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -313,7 +318,10 @@ class EditCommandTest {
         }
         Cli.run("edit", path, "--set", "meshes/*/x@unitSI=2", "--set", "out/fields/E@fieldSmoothing=0")
                 .succeeded();
+        edit(path, "--set meshes@fieldSolver=Yee").succeeded();
         try (Series series = Series.open(path)) {
+            assertThat(series.iteration(1).group().child("out/fields").attributes())
+                    .containsKey("fieldSolver");
             assertThat(series.iteration(1).mesh("E").component("x").unitSI()).isEqualTo(2);
             assertThat(series.iteration(1).mesh("E").attribute("fieldSmoothing"))
                     .isEqualTo(Attribute.of("0"));
@@ -387,6 +395,46 @@ class EditCommandTest {
         Path renamed = Files.move(directory.resolve("run_20.bp5"), directory.resolve("run_30.bp5"));
         assertRefused(pattern, "--set @dt=7", "by its own name");
         assertThat(edit(renamed, "--set @dt=7").succeeded()).contains("1 iteration edited");
+    }
+
+    @Test
+    void withNoSpeciesLevelAStarIsTheSpecies() {
+        Path path = directory.resolve("bunch.h5");
+        try (Series series = Series.create(path, Options.defaults().withPlainTree(true))) {
+            series.root().setAttribute("openPMD", "2.0.0");
+            series.root().setAttribute("particlesPath", "particles/");
+            Iteration iteration = series.createIteration(1);
+            Group bunch = iteration.group().createGroup("particles");
+            bunch.setAttribute("speciesType", "electron");
+            bunch.createGroup("position").createDataset("x", DataType.FLOAT64, 2);
+            iteration.commit();
+        }
+        assertThat(edit(path, "--set particles/*@speciesType=positron --set particles/position/x@unitSI=2 --dry-run")
+                        .out()
+                        .lines())
+                .startsWith(
+                        "iteration 1: set particles@speciesType to string \"positron\" (was \"electron\")",
+                        "iteration 1: set particles/position/x@unitSI to float64 2.0")
+                .hasSize(3);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aPrivateTextFileStaysPrivate() throws IOException {
+        Path path = Files.setPosixFilePermissions(sample("run.json"), PosixFilePermissions.fromString("rw-------"));
+        edit(path, "--set @dt=2").succeeded();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void theSeriesInAnArchiveIsRefused() throws IOException {
+        Path archive = directory.resolve("run.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+            zip.putNextEntry(new ZipEntry("run.h5"));
+            Files.copy(sample("run.h5"), zip);
+        }
+        assertRefused(archive, "--set @dt=2", "an archive is only read");
     }
 
     @Test

@@ -90,6 +90,8 @@ public record OpenSeries(
         Locator.requireWritable(Storages.restoreUrl(path));
         Location found = Locator.toRead(path, options);
         try {
+            // The path may have been that of an archive with one series in it.
+            Locator.requireWritable(found.path());
             if (found.pattern() != null && found.containers().isEmpty()) {
                 throw Locator.noMatch(found.storage(), found.pattern());
             }

@@ -12,6 +12,7 @@ import io.openpmd4j.internal.schema.Rule;
 import io.openpmd4j.internal.schema.Rules;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -75,26 +76,51 @@ public final class ChangeSet {
     }
 
     List<Change> plan(Iteration iteration, Nodes nodes) {
-        // Patterns and the standard say meshes/ and particles/, whatever the file calls these groups.
-        Map<String, String> usual = new LinkedHashMap<>();
-        iteration.meshes().forEach(mesh -> usual.put(mesh.path(), "meshes/" + mesh.name()));
-        iteration.species().forEach(species -> usual.put(species.path(), "particles/" + species.name()));
-        usual.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
+        Map<String, String> usual = usualPaths(iteration);
         DraftCheck standard = standardOf(iteration.series());
         Plan plan =
                 new Plan(nodes, iteration.toString(), (path, name) -> standard.ruleFor(usualPath(path, usual), name));
         for (ChangeRule rule : rules) {
             if (rule.concerns(iteration.index())) {
                 requireNotMeantForRoot(rule, standard, nodes, iteration);
-                Set<String> paths = new LinkedHashSet<>(nodes.matching(rule.path(), plan::isRemoved));
-                usual.forEach((stored, name) ->
-                        paths.addAll(nodes.matching(renamed(rule.path(), name, stored), plan::isRemoved).stream()
-                                .filter(path -> !path.isEmpty())
-                                .toList()));
-                add(rule, paths, plan);
+                add(rule, matching(rule.path(), usual, plan), plan);
             }
         }
         return List.copyOf(plan.changes.values());
+    }
+
+    /**
+     * Patterns and the standard say meshes/ and particles/, whatever the file calls these groups. Returns the usual path for each
+     * stored one that differs, with the records before their groups.
+     */
+    private static Map<String, String> usualPaths(Iteration iteration) {
+        Map<String, String> usual = new LinkedHashMap<>();
+        iteration.meshes().forEach(mesh -> usual.put(mesh.path(), "meshes/" + mesh.name()));
+        iteration.species().forEach(species -> usual.put(species.path(), "particles/" + species.name()));
+        Map.copyOf(usual).forEach((stored, name) -> {
+            String group = NodePaths.parent(stored);
+            if (!group.isEmpty() && NodePaths.name(stored).equals(NodePaths.name(name))) {
+                usual.putIfAbsent(group, NodePaths.parent(name));
+            }
+        });
+        usual.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
+        return usual;
+    }
+
+    private static Set<String> matching(List<String> patterns, Map<String, String> usual, Plan plan) {
+        List<String> literal = new ArrayList<>(plan.nodes.matching(patterns, plan::isRemoved));
+        Set<String> paths = new LinkedHashSet<>();
+        usual.forEach((stored, name) -> {
+            List<String> renamed = renamed(patterns, name, stored);
+            if (renamed != null) {
+                // With no species level, particles/* is the species and not each of its records.
+                literal.removeIf(path -> NodePaths.isAtOrBelow(path, stored));
+                paths.addAll(plan.nodes.matching(renamed, plan::isRemoved));
+            }
+        });
+        paths.remove("");
+        paths.addAll(literal);
+        return paths;
     }
 
     List<Change> planRoot(Series series, Nodes nodes) {
@@ -237,12 +263,15 @@ public final class ChangeSet {
         return path;
     }
 
-    /** Returns the patterns with the stored path in place of a usual one that they start with; none if they do not. */
-    private static List<String> renamed(List<String> patterns, String usual, String stored) {
-        if (patterns.size() < 2
-                || !patterns.get(0).equals(NodePaths.parent(usual))
-                || !ChangeRule.matches(patterns.get(1), NodePaths.name(usual))) {
-            return List.of();
+    /** Returns the patterns with the stored path in place of a usual one that they start with; null if they do not. */
+    private static @Nullable List<String> renamed(List<String> patterns, String usual, String stored) {
+        boolean group = NodePaths.parent(usual).isEmpty();
+        if (group
+                ? !patterns.equals(List.of(usual))
+                : patterns.size() < 2
+                        || !patterns.get(0).equals(NodePaths.parent(usual))
+                        || !ChangeRule.matches(patterns.get(1), NodePaths.name(usual))) {
+            return null;
         }
         return Stream.concat(
                         Stream.of(stored.split("/", -1)).filter(name -> !name.isEmpty()),

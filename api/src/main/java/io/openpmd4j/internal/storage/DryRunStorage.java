@@ -49,6 +49,9 @@ public final class DryRunStorage extends ForwardingStorage {
     }
 
     @Override
+    public void copyPermissions(Path from, Path to) {}
+
+    @Override
     public void delete(Path path) {}
 
     @Override

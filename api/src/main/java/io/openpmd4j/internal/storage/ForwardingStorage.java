@@ -105,6 +105,11 @@ public abstract class ForwardingStorage implements WritableStorage {
     }
 
     @Override
+    public void copyPermissions(Path from, Path to) {
+        target.writable().copyPermissions(from, to);
+    }
+
+    @Override
     public void delete(Path path) {
         target.writable().delete(path);
     }

@@ -62,6 +62,15 @@ final class LocalStorage extends NioStorage implements WritableStorage {
     }
 
     @Override
+    public void copyPermissions(Path from, Path to) {
+        try {
+            Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
+        } catch (IOException | UnsupportedOperationException noPermissions) {
+            // Windows has none of this kind, and some mounts refuse to change them.
+        }
+    }
+
+    @Override
     public void delete(Path path) {
         try {
             Files.deleteIfExists(path);

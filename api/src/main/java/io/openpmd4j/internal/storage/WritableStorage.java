@@ -42,6 +42,9 @@ public interface WritableStorage extends ReadableStorage {
         return false;
     }
 
+    /** Gives a file the permissions of another, which it is to replace. A storage that has none does nothing. */
+    default void copyPermissions(Path from, Path to) {}
+
     /** Deletes a file, a link or an empty directory, or on a remote storage any directory; nothing happens if it is absent. */
     void delete(Path path);
 

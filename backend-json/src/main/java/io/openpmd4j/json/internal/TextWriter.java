@@ -53,6 +53,7 @@ final class TextWriter implements ContainerWriter {
     private final Modes modes;
     private final Value.Table root;
     private final boolean hidden;
+    private final boolean continued;
     private final TypeNames names;
     private final AttributeLayout attributes;
     private final Limits limits;
@@ -65,6 +66,7 @@ final class TextWriter implements ContainerWriter {
         this.path = path;
         this.root = root;
         this.hidden = hidden;
+        continued = !root.members().isEmpty();
         syntax = format.syntax();
         modes = Modes.of(context.options(), format.name());
         limits = new TextLimits(format.name(), !modes.template());
@@ -253,6 +255,9 @@ final class TextWriter implements ContainerWriter {
         Path staged = Staging.beside(path);
         try {
             writeTo(staged);
+            if (continued) {
+                storage.copyPermissions(path, staged);
+            }
             storage.rename(staged, path);
         } catch (OpenPmdException e) {
             try {
