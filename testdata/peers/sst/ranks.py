@@ -2,7 +2,7 @@
 
 usage: ranks.py send|receive STEM [KEY=VALUE ...]
 
-Iteration 10 * step has the mesh rho, with three rows of five for each rank. An element is 1000 * step plus its flat index.
+Iteration 10 * step has the mesh rho, with three rows for each rank. An element is 1000 * step plus its flat index.
 """
 
 import sys
@@ -12,7 +12,7 @@ import isolation
 import numpy as np
 from mpi4py import MPI
 
-ROWS, COLUMNS, STEPS = 3, 5, 4
+ROWS, COLUMNS, STEPS = 3, 50_000, 4
 WORLD = MPI.COMM_WORLD
 
 

@@ -9,6 +9,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.data.Block;
+import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.Problem;
@@ -24,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -34,6 +36,9 @@ import java.util.stream.Stream;
 final class PeerScenarios {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final Options DEFAULTS = Options.defaults();
+
+    /** As in {@code ranks.py}. A rank's rows are more than one transfer buffer, and a column takes a request for each. */
+    private static final int COLUMNS = 50_000;
 
     private final Path directory;
     private final Path stream;
@@ -230,7 +235,13 @@ final class PeerScenarios {
             for (Iteration iteration : follower) {
                 Component rho = iteration.mesh("rho").scalar();
                 assertThat(rho.blocks()).map(Block::writer).containsExactly(0, 1);
-                assertThat(rho.load().toDoubles()).isEqualTo(rows(indices.size()));
+                double[] all = rows(indices.size());
+                assertThat(Arrays.mismatch(rho.load().toDoubles(), all)).isEqualTo(-1);
+                assertThat(rho.load(Box.of(new long[] {0, 7}, new long[] {6, 1}))
+                                .toDoubles())
+                        .isEqualTo(IntStream.range(0, 6)
+                                .mapToDouble(row -> all[row * COLUMNS + 7])
+                                .toArray());
                 assertThat(rho.unitSI()).isEqualTo(indices.size() + 0.5);
                 indices.add(iteration.index());
             }
@@ -246,7 +257,7 @@ final class PeerScenarios {
                 Iteration iteration = series.createIteration(10L * step);
                 iteration
                         .createMesh("rho", Grid.cartesian("y", "x"))
-                        .createScalar(DataType.FLOAT64, 6, 5)
+                        .createScalar(DataType.FLOAT64, 6, COLUMNS)
                         .store(rows(step));
                 iteration.commit();
             }
@@ -255,7 +266,9 @@ final class PeerScenarios {
     }
 
     private static double[] rows(int step) {
-        return IntStream.range(0, 30).mapToDouble(i -> 1000.0 * step + i).toArray();
+        return IntStream.range(0, 6 * COLUMNS)
+                .mapToDouble(i -> 1000.0 * step + i)
+                .toArray();
     }
 
     /** Has the peer write the same random series to files. */

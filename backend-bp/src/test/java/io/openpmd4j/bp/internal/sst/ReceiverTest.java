@@ -43,8 +43,12 @@ class ReceiverTest {
         return directory.resolve("s.sst");
     }
 
-    private MockPeer answerQuery(Listener listener, String plane) throws IOException {
+    private void publish(Listener listener) {
         SecretFile.publish(stream(), ContactFile.textOf(-1, listener.address()) + "\r\n", "rw-------");
+    }
+
+    private MockPeer answerQuery(Listener listener, String plane) throws IOException {
+        publish(listener);
         MockPeer writer = MockPeer.accept(listener);
         assertThat(writer.expect(Message.QUERY).number("writer_ID")).isEqualTo(-1);
         writer.send(new Outgoing(Message.QUERY_RESPONSE).text("writer_data_plane", plane));
@@ -133,8 +137,9 @@ class ReceiverTest {
 
     @Test
     void aWriterThatEndsWithoutAdmittingUsIsNotTakenForAbsent() throws IOException {
-        var reader = aside(() -> follow(stream(), "open_timeout=1"));
         try (Listener listener = MockPeer.listen()) {
+            publish(listener);
+            var reader = aside(() -> follow(stream(), "open_timeout=0"));
             try (MockPeer writer = answerQuery(listener, "evpath")) {
                 writer.expect(Message.REGISTER);
                 Files.delete(stream());

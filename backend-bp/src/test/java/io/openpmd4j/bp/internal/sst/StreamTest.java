@@ -352,12 +352,13 @@ class StreamTest {
         assertThatThrownBy(() -> Follower.open(stream(), Options.defaults(), Duration.ofMillis(50)))
                 .isInstanceOf(StorageException.class)
                 .hasMessage(stream() + ": no writer has started the stream within 0.05 s");
+        try (Series series = Series.create(stream());
+                Follower follower = Follower.open(series.path(), Options.defaults(), Duration.ofMillis(50))) {
+            assertThat(follower).isEmpty();
+            assertThat(follower.timedOut()).isTrue();
+            assertThatThrownBy(follower.series()::encoding).hasMessageContaining("no iteration came within 0.05 s");
+        }
         try (Series series = Series.create(stream(), with("timeout=1"))) {
-            try (Follower follower = Follower.open(stream(), Options.defaults(), Duration.ofMillis(50))) {
-                assertThat(follower).isEmpty();
-                assertThat(follower.timedOut()).isTrue();
-                assertThatThrownBy(follower.series()::encoding).hasMessageContaining("no iteration came within 0.05 s");
-            }
             assertThatThrownBy(() -> Sample.write(series, 0))
                     .isInstanceOf(StorageException.class)
                     .hasMessageContaining("0 of 1 readers have joined within 1 s");

@@ -32,6 +32,10 @@ record Dialer(List<String> hosts, Duration patience) {
         }
     }
 
+    Duration patienceOrLonger(Duration wait) {
+        return wait.compareTo(patience) > 0 ? wait : patience;
+    }
+
     private boolean isAllowed(InetSocketAddress address) throws UnknownHostException {
         for (String host : hosts) {
             if (Arrays.asList(InetAddress.getAllByName(host)).contains(address.getAddress())) {

@@ -107,7 +107,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
             if (text != null && !text.isEmpty()) {
                 ContactFile file = ContactFile.parse(text);
                 try {
-                    return register(dialer, file, timeout);
+                    return register(dialer, file, appearance, timeout);
                 } catch (StorageException e) {
                     obstacle = e.reason() + ", and no other has started the stream";
                 }
@@ -118,12 +118,12 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
         }
     }
 
-    private static Registration register(Dialer dialer, ContactFile file, Duration timeout) {
+    private static Registration register(Dialer dialer, ContactFile file, Duration appearance, Duration timeout) {
         WriterLink link = dialer.dial(file.writer());
         Incoming response;
         try {
             link.send(queryFor(file.streamId()));
-            String plane = expect(Message.QUERY_RESPONSE, link.next(dialer.patience()), file)
+            String plane = expect(Message.QUERY_RESPONSE, link.next(dialer.patienceOrLonger(appearance)), file)
                     .text("writer_data_plane");
             if (!plane.equalsIgnoreCase("evpath")) {
                 throw needs(
@@ -131,8 +131,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
                         "DataTransport=WAN");
             }
             link.send(registrationFor(file));
-            response =
-                    awaitResponse(link, file, timeout.compareTo(dialer.patience()) > 0 ? timeout : dialer.patience());
+            response = awaitResponse(link, file, dialer.patienceOrLonger(timeout));
             if (response != null) {
                 return new Registration(dialer, file.streamId(), link, expect(Message.RESPONSE, response, file));
             }
