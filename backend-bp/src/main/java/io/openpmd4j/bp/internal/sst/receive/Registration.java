@@ -265,11 +265,10 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
      */
     private void leave() {
         if (control.isOurPeer() || control.hasSaidLastWord()) {
-            control.send(messageOf(Message.READER_CLOSE));
-        } else if (unknownToWriter) {
+            control.hangUp(List.of(messageOf(Message.READER_CLOSE)));
+        } else {
             // While it opens, it misses any loss, and learns of it only when it fails to send a step.
-            requestStep();
+            control.hangUp(unknownToWriter ? List.of(messageOf(Message.REQUEST_STEP)) : List.of());
         }
-        control.hangUp();
     }
 }

@@ -249,13 +249,15 @@ final class WriterLink implements AutoCloseable {
         connection.close();
     }
 
-    /** Closes, and waits a moment for the writer to take what was sent. */
-    void hangUp() {
+    /** Sends the last messages, waits a moment for the writer to take them, and closes. */
+    void hangUp(List<Outgoing> last) {
         boolean idle;
+        // First, so that a thread which waits does not take the writer's reaction for its death.
         synchronized (this) {
             idle = !reading && failure == null;
             failure = failure == null ? new MisuseException("the series is closed") : failure;
         }
+        send(last);
         if (idle) {
             connection.closeGently(PARTING);
         }
