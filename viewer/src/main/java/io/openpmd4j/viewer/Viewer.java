@@ -5,6 +5,7 @@ import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.viewer.internal.http.PageServer;
+import io.openpmd4j.viewer.internal.http.Reply;
 import io.openpmd4j.viewer.internal.query.Queries;
 import java.net.URI;
 import java.nio.file.Path;
@@ -63,6 +64,8 @@ public final class Viewer implements AutoCloseable {
                             "a stream shows each iteration only once; convert it to a file, and view that while it grows")
                     .at(series.toString());
         }
+        // Jackson loads some 300 classes, and can do so while the series opens.
+        new Thread(Reply::header, "openpmd4j-viewer").start();
         Follower follower = Follower.open(series, options, Duration.ZERO);
         try {
             return new Viewer(follower, new PageServer(port, Queries.about(follower, optionsText)));

@@ -256,11 +256,11 @@ export class Panel {
   }
 
   #commandLine() {
-    const { scale, limits, colours, equal } = this.state;
+    const { scale, limits, colours, equal, span } = this.state;
     return commandLine([
       ...["openpmd", "plot", ...this.app.series.arguments, ...this.plotArguments()],
       ...(scale && scale !== "auto" ? ["--scale", scale] : []),
-      ...(limits ? [`--limits=${this.values.low}:${this.values.high}`] : []),
+      ...(limits || span ? [`--limits=${this.values.low}:${this.values.high}`] : []),
       ...(colours && this.shown.axes?.length === 2 ? ["--colormap", colours] : []),
       ...(equal && this.#hasShape() ? ["--aspect", "equal"] : []),
     ]);

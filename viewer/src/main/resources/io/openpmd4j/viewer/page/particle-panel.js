@@ -122,7 +122,7 @@ export class ParticlePanel extends Panel {
     if (!this.binned) {
       return "Each slice is equally long. Drag to select. Shift-drag to zoom.";
     }
-    const total = `${count.toLocaleString("en")} macroparticles`;
+    const total = `${count.toLocaleString("en")} macroparticle${count === 1 ? "" : "s"}`;
     if (sampled) {
       return `Partial: estimated from ${digits(100 * sampled, 2)}% of ${total}. Reading all…`;
     }

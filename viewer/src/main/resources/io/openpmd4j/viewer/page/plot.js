@@ -97,8 +97,9 @@ export class Plot {
   #stroke(places, arrays, style, binned) {
     const { pen } = this;
     const floor = this.top + this.height + 8;
+    // Zero lies infinitely far down on a log scale.
     const points = Array.from(places).flatMap((place, i) =>
-      arrays.map((array) => this.place(place, array[i])).map(([x, y]) => [x, Math.min(y, floor)]),
+      arrays.map((array) => this.place(place, array[i])).map(([x, y]) => [x, y === Number.POSITIVE_INFINITY ? floor : y]),
     );
     const isKnown = (point) => point?.every(Number.isFinite);
     pen.strokeStyle = style;
