@@ -8,9 +8,12 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Bins;
+import io.openpmd4j.analysis.Field;
+import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
+import io.openpmd4j.data.UnitDimension;
 import io.openpmd4j.viewer.Client.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -215,6 +218,29 @@ class QueriesTest {
             assertThat(client.ask("series", "{}").text("/start"))
                     .as("after a reload")
                     .isEqualTo("2");
+        }
+    }
+
+    @Test
+    void theFiguresOfALaserSayWhyTheyAreInDoubt() {
+        try (Client client = serve(iteration -> iteration
+                        .createMesh("E", Grid.cartesian("z"))
+                        .setUnitDimension(UnitDimension.ELECTRIC_FIELD)
+                        .createScalar(DataType.FLOAT64, 64)
+                        .store(IntStream.range(0, 64)
+                                .mapToDouble(i -> i * Math.sin(Math.PI * i / 4))
+                                .toArray()));
+                Series series = Series.open(directory.resolve("s.h5"))) {
+            List<String> caveats =
+                    Laser.of(Field.of(series.iteration(0).mesh("E"))).caveats();
+            assertThat(caveats).isNotEmpty();
+            for (String query : List.of("fieldFigures", "history")) {
+                assertThat(client.ask(query, "{'iteration':'0','mesh':'E','group':'laser'}")
+                                .header()
+                                .get("notes"))
+                        .map(JsonNode::asText)
+                        .containsAll(caveats);
+            }
         }
     }
 

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.analysis.BeamStatistics;
 import io.openpmd4j.analysis.Figure;
+import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.viewer.internal.http.Reply;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The figures of {@code openpmd stats} for one iteration. Those of a mesh come in groups, which take a pass each. */
 final class Figures {
@@ -19,11 +21,12 @@ final class Figures {
         FieldChoice choice = new FieldChoice(mesh, request);
         String group = request.path("group").asText();
         ObjectNode header = Reply.header();
-        add(group, measure(group, choice), header);
+        ArrayNode notes = header.putArray("notes");
+        add(group, measure(group, choice, notes::add), header);
         for (String more : group.equals("mesh") ? List.of("integral", "energy") : List.<String>of()) {
             reply.requireWanted();
             try {
-                add(more, measure(more, choice), header);
+                add(more, measure(more, choice, notes::add), header);
             } catch (MisuseException notDefinedForThisField) {
                 // Such as the energy of a density.
             }
@@ -39,12 +42,16 @@ final class Figures {
         reply.finish(header);
     }
 
-    static List<Figure> measure(String group, FieldChoice choice) {
+    static List<Figure> measure(String group, FieldChoice choice, Consumer<String> notes) {
         return switch (group) {
             case "mesh" -> choice.whole.figures();
             case "integral" -> List.of(choice.whole.integral());
             case "energy" -> List.of(choice.whole.energy());
-            case "laser" -> choice.laser().figures();
+            case "laser" -> {
+                Laser laser = choice.laser();
+                laser.caveats().forEach(notes);
+                yield laser.figures();
+            }
             default -> choice.shown().figures();
         };
     }

@@ -120,7 +120,7 @@ final class Histories {
                     .map(axis -> axis.coordinate(0))
                     .toList());
         }
-        return Figures.measure(request.path("group").asText(), choice);
+        return Figures.measure(request.path("group").asText(), choice, measured.notes::add);
     }
 
     private static void send(History history, Measured measured, Reply reply) {
