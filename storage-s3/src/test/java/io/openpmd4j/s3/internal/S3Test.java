@@ -8,6 +8,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Repair;
 import io.openpmd4j.Series;
 import io.openpmd4j.convert.Conversion;
+import io.openpmd4j.convert.SeriesEdit;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
 import io.openpmd4j.error.MisuseException;
@@ -343,6 +344,9 @@ class S3Test extends S3Contract {
         Path path = home().resolve(name);
         commit(path, options(), 1);
         commit(path, options(), 2);
+        SeriesEdit dryRun = SeriesEdit.of(path).withOptions(options()).withDryRun(true);
+        assertThatThrownBy(dryRun.withSet("@dt=2")::run).hasMessageContaining("convert it back");
+        assertThat(dryRun.withDrop(index -> true).run().dropped()).isEqualTo(2);
         try (Series series = Series.edit(path, options())) {
             assertThatThrownBy(() -> series.editIteration(1)).isInstanceOf(UnsupportedFeatureException.class);
             assertThatThrownBy(() -> series.editRoot(root -> root.setAttribute("author", "me")))
