@@ -8,8 +8,15 @@ import io.openpmd4j.internal.storage.UrlPath;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a file on a server. While it is read from front to back, each request fetches more than the last. */
 final class RemoteFile implements ReadableFile {
@@ -19,6 +26,9 @@ final class RemoteFile implements ReadableFile {
     private final Blocks blocks;
     private final UrlPath path;
     private final Blocks.Version version;
+    private final Lock lock = new ReentrantLock();
+    private final Condition ended = lock.newCondition();
+    private final Set<Blocks.Run> underWay = Collections.newSetFromMap(new IdentityHashMap<>(2));
     private volatile boolean ranges;
 
     /** Where the last request ended, and how much it took. */
@@ -78,10 +88,14 @@ final class RemoteFile implements ReadableFile {
                 if (end - at > (long) Blocks.MAX_REQUEST_BLOCKS * BLOCK_BYTES) {
                     prefetch(List.of(new ByteRange(path, at, end - at)));
                 }
-                if (blocks.cached(path, version, block) == null) {
-                    Blocks.Run run = runFor(block, (end - 1) / BLOCK_BYTES, fetched.isEmpty());
+                Blocks.Run run = start(block, (end - 1) / BLOCK_BYTES, fetched.isEmpty());
+                if (run != null) {
                     firstFetched = run.first();
-                    ranges = blocks.fetch(run, fetched).ranges();
+                    try {
+                        ranges = blocks.fetch(run, fetched).ranges();
+                    } finally {
+                        end(run);
+                    }
                 }
                 continue;
             }
@@ -93,14 +107,51 @@ final class RemoteFile implements ReadableFile {
         return total;
     }
 
-    private synchronized Blocks.Run runFor(long first, long last, boolean mayStartEarlier) {
+    /** Returns the request for a block; null if it has come meanwhile. Threads that want the same block share one request. */
+    private Blocks.@Nullable Run start(long first, long last, boolean mayStartEarlier) {
+        lock.lock();
+        try {
+            while (isUnderWay(first)) {
+                ended.awaitUninterruptibly();
+            }
+            if (blocks.cached(path, version, first) != null) {
+                return null;
+            }
+            Blocks.Run run = runFor(first, last, mayStartEarlier);
+            underWay.add(run);
+            return run;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void end(Blocks.Run run) {
+        lock.lock();
+        try {
+            underWay.remove(run);
+            ended.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isUnderWay(long block) {
+        for (Blocks.Run run : underWay) {
+            if (block >= run.first() && block < run.first() + run.count()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Blocks.Run runFor(long first, long last, boolean mayStartEarlier) {
         boolean sequential = first >= nextBlock && (first - nextBlock) * BLOCK_BYTES <= Blocks.REQUEST_COST;
         long most = Math.min(Blocks.MAX_REQUEST_BLOCKS, ByteRange.window() / BLOCK_BYTES);
         ahead = sequential ? (int) Math.min(most, (long) ahead * GROWTH) : HEAD_BLOCKS;
         long all = (size() - 1) / BLOCK_BYTES + 1;
         long limit = Math.min(all, first + Math.min(most, Math.max(ahead, last - first + 1)));
         long end = first + 1;
-        while (end < limit && (end <= last || blocks.cached(path, version, end) == null)) {
+        while (end < limit && (end <= last || (blocks.cached(path, version, end) == null && !isUnderWay(end)))) {
             end++;
         }
         nextBlock = end;

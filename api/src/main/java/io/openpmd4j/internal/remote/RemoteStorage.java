@@ -21,6 +21,7 @@ import java.util.Map;
 public final class RemoteStorage implements ReadableStorage {
     private static final int ENTRY_BYTES = 400;
     private static final FileStatus DIRECTORY = new FileStatus(Kind.DIRECTORY, 0, 0, 0);
+    private static final Version NO_FILE = new Version(Kind.ABSENT, 0, "", true);
 
     private final ObjectSource source;
     private final Retries retries;
@@ -49,7 +50,9 @@ public final class RemoteStorage implements ReadableStorage {
         if (version.kind() == Kind.FILE) {
             return statusOf(version);
         }
-        if (directory == null) {
+        if (isBelowFile(url)) {
+            return FileStatus.ABSENT;
+        } else if (directory == null) {
             directory = version.kind() == Kind.DIRECTORY || retries.run("look up", url, () -> source.isDirectory(url));
             directories.put(url, directory, ENTRY_BYTES);
         }
@@ -152,11 +155,20 @@ public final class RemoteStorage implements ReadableStorage {
 
     private Version versionOf(UrlPath file) {
         Version version = versions.get(file);
-        if (version == null) {
+        if (version == null && isBelowFile(file)) {
+            return NO_FILE;
+        } else if (version == null) {
             version = blocks.fetch(new Blocks.Run(file, null, 0, ByteRange.HEAD_BYTES / Blocks.BLOCK_BYTES), null);
             note(file, version);
         }
         return version;
+    }
+
+    /** A download script sends its file whatever follows its name. In a bucket, a key can be a prefix as well. */
+    private boolean isBelowFile(UrlPath path) {
+        Path parent = path.getParent();
+        Version above = parent == null || source.listsAll() ? null : versions.get(parent);
+        return above != null && above.kind() == Kind.FILE;
     }
 
     /** Many servers know no directories, so a file vouches for those above it. */

@@ -32,11 +32,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -290,6 +292,51 @@ class HttpTest {
         assertThat(server.requests())
                 .filteredOn(request -> request.startsWith("GET /download") && !request.contains("=0-"))
                 .hasSize(1);
+    }
+
+    @Test
+    void aDownloadScriptMayIgnoreWhatFollowsItsName() throws IOException {
+        write("in/s.zarr", Options.defaults());
+        Archives.pack(directory.resolve("in"), directory.resolve("s.zip"));
+        server.inject((number, exchange) -> {
+            exchange.getResponseHeaders().set("Location", "/s.zip");
+            return exchange.getRequestURI().getPath().startsWith("/get.php") && TestServer.answer(exchange, 302);
+        });
+        assertThat(Sample.wholeIterations(Series.pathOf(server.url() + "/get.php?id=1")))
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void lsReadsIterationsSideBySide() {
+        write("s.zarr", Options.defaults());
+        CountDownLatch together = new CountDownLatch(2);
+        server.inject((number, exchange) -> {
+            if (exchange.getRequestURI().getPath().endsWith("/meshes/E/zarr.json")) {
+                together.countDown();
+                return !Uninterruptibles.awaitUninterruptibly(together, 1, TimeUnit.MINUTES)
+                        && TestServer.answer(exchange, 403);
+            }
+            return false;
+        });
+        assertThat(Cli.run("ls", server.url() + "/s.zarr").succeeded())
+                .containsSubsequence("iteration 1 ", "meshes/E/x", "iteration 2 ", "meshes/E/x");
+    }
+
+    @Test
+    void threadsThatWantTheSameBytesShareARequest() {
+        writeLarge("s.h5", 1);
+        try (Series series = open("s.h5", ONCE)) {
+            Dataset dataset = series.iteration(1).group().dataset("d");
+            server.reset();
+            IntStream.range(0, 8)
+                    .mapToObj(unused -> CompletableFuture.runAsync(
+                            () -> dataset.load(Box.of(300_000, 1)), work -> new Thread(work).start()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            assertThat(server.requests())
+                    .filteredOn(request -> !request.contains("=0-"))
+                    .hasSize(1);
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.cli.internal.output.Listing;
 import io.openpmd4j.cli.internal.output.Overview;
 import io.openpmd4j.cli.internal.output.PlainTree;
+import io.openpmd4j.cli.internal.output.RemoteListings;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.MisuseException;
@@ -158,6 +159,17 @@ public final class ListCommand implements Subcommand {
                 .filter(Optional::isPresent)
                 .map(Optional::get)
                 .iterator();
+        if (!live && !input.path.getFileSystem().equals(FileSystems.getDefault())) {
+            listings = RemoteListings.of(
+                    series.iterations().stream()
+                            .filter(iteration -> wanted.test(iteration.index()))
+                            .toList(),
+                    failures);
+        }
+        return print(series, listings, wanted, live, console);
+    }
+
+    private int print(Series series, Iterable<Listing> listings, LongPredicate wanted, boolean live, Console console) {
         if (json) {
             for (Listing listing : live ? listings : List.<Listing>of()) {
                 console.printJson(out -> writeListing(out, listing));
