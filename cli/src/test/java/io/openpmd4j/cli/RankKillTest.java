@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -32,10 +34,12 @@ class RankKillTest {
     @Test
     void h5pyFindsEveryAcknowledgedIterationWholeWithoutRepair(@TempDir Path directory) throws Exception {
         Random random = new Random(Long.getLong("ranks.seed", 1));
+        Map<Path, Integer> stored = new HashMap<>();
         for (int kill = 0; kill < Integer.getInteger("ranks.kills", 2); kill++) {
-            // Each run continues what the kill before it has left.
+            // Each run continues what the kill before it has left, and may be killed while it tidies that up.
             Path series = directory.resolve(SERIES.get(kill % SERIES.size()));
-            long acknowledged = runAndKill(series, random);
+            boolean early = stored.containsKey(series) && random.nextInt(4) == 0;
+            long acknowledged = Math.max(stored.getOrDefault(series, 0), runAndKill(series, early, random));
             List<String> found = List.of(Peers.python("testdata/peers/parallel/check.py", series)
                     .strip()
                     .split(" "));
@@ -44,11 +48,12 @@ class RankKillTest {
                     .isEqualTo(IntStream.rangeClosed(1, found.size())
                             .mapToObj(index -> index + "/" + RANKS)
                             .toList());
+            stored.put(series, found.size());
         }
     }
 
-    /** Returns the last iteration whose commit has returned on any rank. */
-    private static long runAndKill(Path series, Random random) throws IOException, InterruptedException {
+    /** Returns the last iteration whose commit has returned on any rank. An early kill does not wait for one. */
+    private static long runAndKill(Path series, boolean early, Random random) throws IOException, InterruptedException {
         List<Object> command = new ArrayList<>(List.of(Peers.inProject("testdata/peers/parallel/on-ranks"), RANKS));
         command.addAll(Child.java(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Writer.class, series));
         Process launcher = new ProcessBuilder(Lists.transform(command, Object::toString))
@@ -57,7 +62,8 @@ class RankKillTest {
         List<ProcessHandle> ranks = new ArrayList<>();
         List<String> printed = new ArrayList<>();
         try (BufferedReader lines = launcher.inputReader()) {
-            while (printed.stream().noneMatch(line -> line.startsWith("committed ")) || ranks.size() < RANKS) {
+            while (ranks.size() < RANKS
+                    || !(early || printed.stream().anyMatch(line -> line.startsWith("committed ")))) {
                 String line = lines.readLine();
                 assertThat(line).as("after %s", printed).isNotNull();
                 printed.add(line);
@@ -65,7 +71,7 @@ class RankKillTest {
                     ranks.add(ProcessHandle.of(numberIn(line)).orElseThrow());
                 }
             }
-            Thread.sleep(random.nextInt(400));
+            Thread.sleep(random.nextInt(early ? 2000 : 400));
             ranks.get(random.nextInt(RANKS)).destroyForcibly();
             // The others go on for a moment, as they do until a scheduler notices.
             Thread.sleep(random.nextInt(200));
@@ -80,7 +86,7 @@ class RankKillTest {
                 .filter(line -> line.startsWith("committed "))
                 .mapToLong(RankKillTest::numberIn)
                 .max()
-                .orElseThrow();
+                .orElse(0);
     }
 
     private static long numberIn(String line) {
@@ -96,7 +102,7 @@ class RankKillTest {
         public static void main(String[] arguments) {
             Rank rank = Rank.fromLauncher();
             Compression deflate = Compression.deflate(1);
-            Options options = Options.defaults().withRank(rank).withRankTimeout(Duration.ofMinutes(1));
+            Options options = Options.defaults().withRank(rank).withRankTimeout(Duration.ofMinutes(3));
             System.out.print("process " + ProcessHandle.current().pid() + "\n");
             try (Series series = Series.append(arguments[0], options)) {
                 for (int left = MAX_ITERATIONS; left > 0; left--) {

@@ -11,6 +11,7 @@ import io.openpmd4j.testdata.SplitSample;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Phaser;
 
@@ -27,17 +28,27 @@ final class RankProgram {
     public static void main(String[] arguments) {
         Options options = Options.parse(arguments[1]);
         long checkpoint = Long.parseLong(arguments[2]);
-        boolean doomed = options.rank().number() == Integer.parseInt(arguments[3]);
-        Phaser allWritten = new Phaser(SERIES.size());
+        int doomed = Integer.parseInt(arguments[3]);
+        Phaser allSeries = new Phaser(SERIES.size());
         for (String name : SERIES) {
             Options own = name.startsWith("groups") ? options.withEncoding(Encoding.GROUP) : options;
             Runnable beforeLastCommit = () -> {
-                if (doomed) {
-                    allWritten.arriveAndAwaitAdvance();
+                if (options.rank().number() == doomed) {
+                    allSeries.arriveAndAwaitAdvance();
                     killThisProcess();
                 }
             };
-            new Thread(() -> write(Path.of(arguments[0], name), own, checkpoint, beforeLastCommit)).start();
+            Path path = Path.of(arguments[0], name);
+            Runnable run = () -> {
+                if (doomed >= 0) {
+                    // After a rehearsal the ranks are warm and in step, so only the dead one can outlast a short
+                    // timeout.
+                    write(path, own.withRankTimeout(Duration.ofMinutes(3)), checkpoint, () -> {});
+                    allSeries.arriveAndAwaitAdvance();
+                }
+                write(path, own, checkpoint, beforeLastCommit);
+            };
+            new Thread(run).start();
         }
     }
 

@@ -46,7 +46,7 @@ class RanksTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"run.toml", "run_%T.json"})
-    void aBackendWithoutPartsNamesTheWayOut(String name, @TempDir Path directory) {
+    void aBackendWithoutPartsSuggestsMerging(String name, @TempDir Path directory) {
         Path path = directory.resolve(name);
         assertThatThrownBy(() -> Series.create(path, Options.defaults().withRank(Rank.of(1, 2))))
                 .isInstanceOf(UnsupportedFeatureException.class)
