@@ -40,8 +40,11 @@ final class Claims {
     private static final String LIST = "_list";
     private static final int MAX_BOX_DIGITS = 128;
 
-    /** The creator of the directory needs three operations to name the layout. If it takes longer, it may be dead. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    /**
+     * How long to wait for the creator of the directory to name the layout, before writing twice instead. It may be dead,
+     * or only queueing with a thousand others for its range.
+     */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final WritableStorage storage;
     private final DatasetSpec spec;
