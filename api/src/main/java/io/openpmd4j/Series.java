@@ -7,8 +7,10 @@ import io.openpmd4j.error.Problem;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.backend.OpenSeries;
 import io.openpmd4j.internal.backend.ProcessRecord;
+import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.locate.SeriesSearch;
+import io.openpmd4j.internal.locate.StagedOutput;
 import io.openpmd4j.internal.queue.ExitFlush;
 import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.ranks.Ranks;
@@ -144,6 +146,32 @@ public final class Series implements AutoCloseable {
      * A name that ends in {@code .sst} starts a stream, which sends each committed iteration to its {@link Follower}s. */
     public static Series create(Path path, Options options) {
         return on(toWrite(path, options, false), options);
+    }
+
+    /**
+     * Creates a series that appears only when {@code writer} has returned, and not at all if that throws. One that the options
+     * say to overwrite stays until then, and may be read meanwhile. In S3, one that replaces none appears iteration by iteration.
+     */
+    public static void createWhole(Path path, Options options, Consumer<? super Series> writer) {
+        if (options.rank().count() > 1) {
+            throw new UnsupportedFeatureException("ranks write in place, one whole iteration at a time")
+                    .at(path.toString());
+        }
+        StagedOutput.build(Locator.toWrite(path, options), path, options, staged -> {
+            try (Series series = create(staged, options)) {
+                writer.accept(series);
+            }
+        });
+    }
+
+    /** Returns whether {@link #create} would find the path taken, or any file of the pattern, be it readable or not. */
+    public static boolean exists(Path path, Options options) {
+        Location location = Locator.toWrite(path, options);
+        try {
+            return !location.containers().isEmpty();
+        } finally {
+            location.storage().release();
+        }
     }
 
     /** Continues a series, or creates it, with the default options. */

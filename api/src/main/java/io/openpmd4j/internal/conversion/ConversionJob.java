@@ -19,6 +19,7 @@ import io.openpmd4j.internal.copy.Selection;
 import io.openpmd4j.internal.copy.TreeCopy;
 import io.openpmd4j.internal.locate.Location;
 import io.openpmd4j.internal.locate.Locator;
+import io.openpmd4j.internal.locate.StagedOutput;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.standardize.Standardizer;
 import io.openpmd4j.internal.tree.DatasetSpec;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,16 @@ public final class ConversionJob {
         }
     }
 
+    /** Builds a job's output beside the target, and swaps it in. */
+    public static void stage(Location target, JobSettings settings, ConversionReport report, Consumer<Path> writer) {
+        report.showPlaces(place -> StagedOutput.placeInOutput(target, settings.output, place));
+        try {
+            StagedOutput.build(target, settings.output, settings.outputOptions, writer);
+        } catch (TreeCopy.Unreadable e) {
+            throw e.reason();
+        }
+    }
+
     public ConversionReport run() {
         Duration timeout = settings.followTimeout;
         boolean receives = settings.openInput == null && Follower.isStream(input, settings.inputOptions);
@@ -106,7 +118,7 @@ public final class ConversionJob {
             if (stream != null || settings.append) {
                 copy(open, open.iterations(), target.path(), false);
             } else {
-                StagedOutput.build(target, settings, report, path -> copy(open, open.iterations(), path, true));
+                stage(target, settings, report, path -> copy(open, open.iterations(), path, true));
             }
             return report;
         } else if (settings.inputs.size() > 1) {
@@ -125,7 +137,7 @@ public final class ConversionJob {
             if (follower != null || settings.append || ranks || stream != null) {
                 copy(source, follower != null ? follower : source.iterations(), target.path(), false);
             } else {
-                StagedOutput.build(target, settings, report, path -> copy(source, source.iterations(), path, true));
+                stage(target, settings, report, path -> copy(source, source.iterations(), path, true));
             }
             return report;
         }
@@ -161,7 +173,7 @@ public final class ConversionJob {
             if (inPlace) {
                 copyRuns(runs, target.path(), false);
             } else {
-                StagedOutput.build(target, settings, report, path -> copyRuns(runs, path, true));
+                stage(target, settings, report, path -> copyRuns(runs, path, true));
             }
         });
         runs.forEach(run -> cleanup.run(run::close));

@@ -9,10 +9,10 @@ import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.internal.conversion.ConversionJob;
 import io.openpmd4j.internal.conversion.JobSettings;
 import io.openpmd4j.internal.conversion.PathOverlap;
 import io.openpmd4j.internal.conversion.RootCopy;
-import io.openpmd4j.internal.conversion.StagedOutput;
 import io.openpmd4j.internal.copy.ConversionReport;
 import io.openpmd4j.internal.copy.ErrorBounds;
 import io.openpmd4j.internal.copy.Selection;
@@ -50,7 +50,7 @@ public final class SeriesMerge implements AutoCloseable {
         try (SeriesMerge merge = new SeriesMerge(settings)) {
             settings.inputs.forEach(input -> merge.sources.add(Series.open(input, settings.inputOptions)));
             PathOverlap.requireApart(settings, target);
-            StagedOutput.build(target, settings, merge.report, merge::write);
+            ConversionJob.stage(target, settings, merge.report, merge::write);
             return merge.report;
         }
     }

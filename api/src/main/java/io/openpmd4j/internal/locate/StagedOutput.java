@@ -1,16 +1,13 @@
-package io.openpmd4j.internal.conversion;
+package io.openpmd4j.internal.locate;
 
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
-import io.openpmd4j.internal.copy.ConversionReport;
-import io.openpmd4j.internal.copy.TreeCopy;
-import io.openpmd4j.internal.locate.Location;
-import io.openpmd4j.internal.locate.StagedReplacement;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.options.Durability;
+import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -19,65 +16,60 @@ public final class StagedOutput implements AutoCloseable {
     private final Location target;
     private final Path output;
     private final StagedReplacement swap;
-    private final Path staged;
     private final WritableStorage.Lock lock;
 
     private StagedOutput(Location target, Path output) {
         this.target = target;
         this.output = output;
         swap = new StagedReplacement(target);
-        staged = swap.building().resolve(target.path().getFileName());
         target.output().createDirectories(target.directory());
         lock = target.lock();
     }
 
-    /** Has {@code writer} write a series at the path that it gets, and then puts that in the place of the target. */
-    public static void build(Location target, JobSettings settings, ConversionReport report, Consumer<Path> writer) {
-        boolean overwrite = settings.outputOptions.overwrite();
+    /**
+     * Has {@code writer} write a series at the path that it gets, and then puts that in the place of the target.
+     *
+     * @param output the target's name in errors
+     */
+    public static void build(Location target, Path output, Options options, Consumer<Path> writer) {
+        boolean overwrite = options.overwrite();
         if (target.storage().isRemote()) {
             try {
-                new StagedOutput(target, settings.output).buildRemotely(overwrite, report, writer);
+                new StagedOutput(target, output).buildRemotely(overwrite, writer);
             } finally {
                 target.storage().release();
             }
             return;
         }
         target.containersToReplace(overwrite);
-        try (StagedOutput stage = new StagedOutput(target, settings.output)) {
+        try (StagedOutput stage = new StagedOutput(target, output)) {
             // Clearing may bring back an output that a killed job had moved aside.
             stage.clear();
             target.containersToReplace(overwrite);
             target.output().createDirectories(stage.swap.building());
-            stage.fill(report, writer);
+            stage.fill(writer);
             // A writer that has outlived its publisher would take the new output for the old one.
             target.output().deleteTree(target.parts());
             stage.swap.replace(target.containersToReplace(overwrite));
-            if (settings.outputOptions.durability() == Durability.SYNC) {
+            if (options.durability() == Durability.SYNC) {
                 target.output().syncDirectory(target.directory());
             }
         }
     }
 
     /** An object store swaps by copying, so a series that replaces none is written in place, one whole iteration at a time. */
-    private void buildRemotely(boolean overwrite, ConversionReport report, Consumer<Path> writer) {
+    private void buildRemotely(boolean overwrite, Consumer<Path> writer) {
         swap.recover();
         if (!target.containersToReplace(overwrite).isEmpty()) {
-            swap.buildAndReplace(() -> fill(report, writer));
+            swap.buildAndReplace(() -> fill(writer));
             return;
         }
-        try {
-            writer.accept(target.path());
-        } catch (TreeCopy.Unreadable e) {
-            throw e.reason();
-        }
+        writer.accept(target.path());
     }
 
-    private void fill(ConversionReport report, Consumer<Path> writer) {
-        report.showPlaces(this::placeInOutput);
+    private void fill(Consumer<Path> writer) {
         try {
-            writer.accept(staged);
-        } catch (TreeCopy.Unreadable e) {
-            throw e.reason();
+            writer.accept(stagedPath(target));
         } catch (OpenPmdException e) {
             throw unstaged(e);
         }
@@ -89,16 +81,21 @@ public final class StagedOutput implements AutoCloseable {
     }
 
     /** Returns a place in the staged series as that in the output; any other stays as it is. */
-    private String placeInOutput(String place) {
+    public static String placeInOutput(Location target, Path output, String place) {
+        Path staged = stagedPath(target);
         if (place.startsWith(staged.toString())) {
             return output + place.substring(staged.toString().length());
         }
-        return place.startsWith(swap.building().toString()) ? output.toString() : place;
+        return place.startsWith(String.valueOf(staged.getParent())) ? output.toString() : place;
+    }
+
+    private static Path stagedPath(Location target) {
+        return new StagedReplacement(target).building().resolve(target.path().getFileName());
     }
 
     /** Makes an error about the staged series one about the output, without the list of safe iterations, since none is kept. */
     private OpenPmdException unstaged(OpenPmdException error) {
-        String place = placeInOutput(error.place());
+        String place = placeInOutput(target, output, error.place());
         if (place.equals(error.place())) {
             return error;
         } else if (error instanceof UnsupportedFeatureException) {
