@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,6 +29,7 @@ def setUpModule():
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+        "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
         "spark.log.level": "OFF",
@@ -190,11 +192,11 @@ class PySparkTest(unittest.TestCase):
         self.assertEqual(counts(), {(0, 1), (1, 3)})
 
         own = read("modes.h5", species="e").where("iteration = 1 and x > 0")
-        self.assertRaisesRegex(Exception, "rows are read from", write, own, "./modes.h5", "overwrite", species="e")
         write(own, "modes.h5", "overwrite", species="e", partitionOverwriteMode="dynamic")
         self.assertEqual(counts(), {(0, 1), (1, 2)})
-        write(particles(4, 7), "modes.h5", "overwrite", species="e")
-        self.assertEqual(counts(), {(7, 4)})
+        os.symlink("modes.h5", "link.h5")
+        write(read("link.h5", species="e").where("iteration = 1"), "modes.h5", "overwrite", species="e")
+        self.assertEqual(counts(), {(1, 2)})
 
         write(particles(0), "empty.zarr", species="e", iteration=0)
         self.assertEqual(read("empty.zarr", species="e").select("x").count(), 0)
@@ -211,6 +213,9 @@ class PySparkTest(unittest.TestCase):
             (cells().where("rho != 5"), {}, "values for 11 of the 12 cells"),
             (cells().union(cells().where("rho = 5")), {}, "two rows are the cell .y_index = 1, x_index = 0"),
             (cells().withColumn("x", F.expr("pow(2, x_index)")), {}, "x is not evenly spaced"),
+            (cells().join(cells(), ["y_index", "x_index"]), {}, "two columns are named rho"),
+            (read("sourc?.h5", mesh="E").drop("z"), {}, "may have different grids; keep the column z"),
+            (read(mesh="E", units="raw").join(raw_e.limit(1)), {}, "not those of the newest iteration"),
             (raw_e.union(raw_ions), {"species": "e"}, "a union has raw rows"),
             (raw_e, {"species": "e"}, "not those of the newest iteration"),
             (read(mesh="E").where("iteration = 10").drop("iteration", "z"), {}, "not those of the newest iteration"),
@@ -218,6 +223,24 @@ class PySparkTest(unittest.TestCase):
             with self.subTest(message):
                 self.assertRaisesRegex(Exception, message, write, rows, "kept.zarr", "overwrite", **options)
         self.assertEqual(read("kept.zarr", species="e").count(), 3)
+
+        self.assertRaisesRegex(Exception, "two rows are", write, cells().union(cells()), "failed.h5")
+        self.assertEqual(list(Path().glob("*failed*")), [])
+
+    def test_raw_rows_keep_their_time_and_names_without_one_series_behind_them(self):
+        shutil.copy("source.h5", "other.h5")
+        with h5py.File("other.h5", "r+") as file:
+            for iteration in file["data"].values():
+                iteration.move("fields/a", "fields/r")
+                iteration["fields/r"].attrs["fieldSmoothing"] = "Binomial"
+        a, r = (read(path, mesh=name, units="raw") for path, name in (("source.h5", "a"), ("other.h5", "r")))
+        write(a.join(r, a.columns[:-2]), "joined.h5")
+        write(a, "dropped.h5", attributes="drop")
+        with h5py.File("joined.h5") as joined, h5py.File("dropped.h5") as dropped:
+            for iteration in (joined["data/10"], dropped["data/10"]):
+                self.assertEqual([iteration.attrs["time"], iteration.attrs["timeUnitSI"]], [3, 1e-15])
+            smoothing = {name: mesh.attrs.get("fieldSmoothing") for name, mesh in joined["data/10/meshes"].items()}
+            self.assertEqual(smoothing, {"a": None, "r": b"Binomial"})
 
     def test_lists_and_globs_name_each_series(self):
         write(particles(1, 5), "scan/a0=1/run_1_%T.h5", species="e")

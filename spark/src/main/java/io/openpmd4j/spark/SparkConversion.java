@@ -5,7 +5,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.convert.Conversion;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.options.Options;
-import io.openpmd4j.spark.internal.Assembly;
+import io.openpmd4j.spark.internal.Jobs;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Runs a {@link Conversion} to BP or Zarr on a cluster's executors, which must see both series under the driver's paths.
+ * Runs a {@link Conversion} to HDF5, BP5 or Zarr on a cluster's executors, which must see both series under the driver's paths.
  *
  * <pre>{@code
  * SparkConversion.run(spark, 64, () -> Conversion.of(Path.of("/runs/sim_%T.h5"), Path.of("/runs/sim.zarr")));
@@ -56,10 +56,10 @@ public final class SparkConversion {
         List<Integer> numbers = IntStream.range(0, parts).boxed().toList();
         return recipe.prepare().runInParts(iteration -> {
             PartToken token = iteration.token();
-            List<Conversion.Result> results = context.parallelize(numbers, parts)
-                    .map(number -> recipe.prepare().runPart(token, number, parts))
-                    .collect();
-            Assembly.commit(iteration, parts, spark);
+            List<Conversion.Result> results = Jobs.run(
+                    context.parallelize(numbers, parts),
+                    (number, unused) -> recipe.prepare().runPart(token, number, parts));
+            Jobs.commit(iteration, parts, spark);
             return results;
         });
     }

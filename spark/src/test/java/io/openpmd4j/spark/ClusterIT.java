@@ -76,6 +76,7 @@ class ClusterIT {
                 .config("spark.scheduler.minRegisteredResourcesRatio", 1)
                 .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min")
                 .config("spark.cores.max", 2)
+                .config("spark.network.timeout", "5min")
                 .config("spark.sql.adaptive.enabled", false)
                 .config("spark.sql.shuffle.partitions", 2)
                 .config(
@@ -95,10 +96,12 @@ class ClusterIT {
     void takeNotes() {
         spark.sparkContext().setLocalProperty(FailOnce.NOTES, notes.toString());
         spark.sparkContext().setLocalProperty(FailOnce.AT_END, null);
+        spark.sparkContext().setLocalProperty(FailOnce.ON_BOTH, null);
     }
 
     @Test
     void aQueryOnTwoProcessesEqualsAnalysis() throws IOException {
+        spark.sparkContext().setLocalProperty(FailOnce.ON_BOTH, "true");
         List<Row> rows = electrons("si")
                 .where("uz >= 100 and z between 11000 and 29000")
                 .groupBy("iteration")
@@ -142,7 +145,7 @@ class ClusterIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"copy.zarr", "copy.bp5"})
+    @ValueSource(strings = {"copy.zarr", "copy.bp5", "copy.h5"})
     void aConversionWithRepeatedTasksIsTheSameToThePeers(String name) throws IOException {
         spark.sparkContext().setLocalProperty(FailOnce.AT_END, "true");
         String input = beam;
@@ -205,6 +208,11 @@ class ClusterIT {
                                 .first())
                         .isEqualTo(expected);
             }
+            assertThatThrownBy(() -> write(reader.option("species", "electrons").load(copy))
+                            .mode("overwrite")
+                            .option("config", s3.optionText())
+                            .save("s3://bucket/copy_%03T.bp5"))
+                    .hasMessageContaining("would first delete the series that the rows are read from");
             assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }
     }
@@ -219,9 +227,9 @@ class ClusterIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"kept.zarr, index", "kept.bp5, iteration"})
+    @CsvSource({"kept.zarr, index", "kept_%T.h5, iteration"})
     void aRawRoundTripKeepsAttributesTimeAndLargeIds(String name, String dropped) {
-        String input = directory.resolve(name + ".h5").toString();
+        String input = directory.resolve("without_" + dropped + ".h5").toString();
         try (Series series = Series.create(input)) {
             for (int index : new int[] {100, 200}) {
                 Iteration iteration =

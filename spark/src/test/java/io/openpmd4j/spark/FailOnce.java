@@ -1,9 +1,11 @@
 package io.openpmd4j.spark;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
@@ -11,13 +13,16 @@ import org.apache.spark.api.plugin.SparkPlugin;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** Notes which process runs each task, and fails the first attempt at partition 1 once it has done all its work. */
+/** On request, notes which processes run tasks, or fails the first attempt at partition 1 once it has done all its work. */
 public final class FailOnce implements SparkPlugin, ExecutorPlugin {
     /** The local property with the directory for the notes. */
     static final String NOTES = "test.notes";
 
     /** The local property that turns the failure on. */
     static final String AT_END = "test.failAtEnd";
+
+    /** The local property that has tasks note their process, and wait until the other one has a task too. */
+    static final String ON_BOTH = "test.onBoth";
 
     /** Passes a particle's index through, but fails the first attempt at the task that meets the given one. */
     record AtRow(long index) implements UDF1<Long, Long> {
@@ -43,7 +48,13 @@ public final class FailOnce implements SparkPlugin, ExecutorPlugin {
     @Override
     public void onTaskStart() {
         TaskContext task = TaskContext.get();
-        note(task, "process-" + ProcessHandle.current().pid());
+        if (task.getLocalProperty(ON_BOTH) != null) {
+            note(task, "process-" + ProcessHandle.current().pid());
+            File notes = new File(task.getLocalProperty(NOTES));
+            for (int left = 18_000; left > 0 && notes.list().length < 2; left--) {
+                LockSupport.parkNanos(10_000_000);
+            }
+        }
         if (task.getLocalProperty(AT_END) != null && task.partitionId() == 1 && task.attemptNumber() == 0) {
             task.addTaskCompletionListener((TaskCompletionListener) done -> {
                 throw failure(done);

@@ -220,6 +220,8 @@ class ScanTest {
                         options(beam), "either the option species or the option mesh",
                         options(beam, "mesh", "E", "unit", "raw"), "no option unit",
                         options(beam, "mesh", "E", "units", "cgs"), "si or raw, not cgs",
+                        options(directory.resolve("run[1.h5"), "mesh", "E"), "it is no glob",
+                        options(directory.resolve("live.sst"), "mesh", "E"), "the name of a stream",
                         options("hdfs:///run.h5", "mesh", "E"), "all executors have mounted")
                 .forEach((options, message) -> assertThatThrownBy(() -> scan(options, "x"))
                         .isInstanceOf(MisuseException.class)

@@ -1,7 +1,9 @@
 package io.openpmd4j.spark.internal;
 
+import io.openpmd4j.Follower;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.options.Options;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,11 +23,7 @@ public final class Settings {
     }
 
     public static boolean isLocal(String path) {
-        return isLocal(Series.pathOf(path));
-    }
-
-    public static boolean isLocal(Path path) {
-        return path.getFileSystem().equals(FileSystems.getDefault());
+        return Series.pathOf(path).getFileSystem().equals(FileSystems.getDefault());
     }
 
     /**
@@ -43,7 +41,11 @@ public final class Settings {
                             + " on a web server, or in S3")
                     .at(path.substring(0, path.indexOf('/') + 1) + "/...");
         }
-        return Path.of(local).toAbsolutePath().toString();
+        Path absolute = Path.of(local).toAbsolutePath();
+        if (Follower.isStream(absolute, Options.defaults())) {
+            throw new MisuseException("Spark takes files, and this is the name of a stream").at(absolute.toString());
+        }
+        return absolute.toString();
     }
 
     public static void requireKnown(CaseInsensitiveStringMap options, List<String> known) {

@@ -2,6 +2,7 @@ package io.openpmd4j.spark.internal.read;
 
 import io.openpmd4j.BaseRecord;
 import io.openpmd4j.Component;
+import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.data.Grid;
@@ -29,6 +30,7 @@ public final class ColumnMetadata {
     public static final String PATH = "path";
     public static final String UINT64 = "uint64";
     public static final String TIME_OFFSET = "timeOffset";
+    public static final String TIME_UNIT = "timeUnitSI";
     public static final String MACRO_WEIGHTED = "macroWeighted";
     public static final String WEIGHTING_POWER = "weightingPower";
 
@@ -65,8 +67,13 @@ public final class ColumnMetadata {
         return metadata.contains(key) ? metadata.getDouble(key) : fallback;
     }
 
+    /** Returns the name that a column had when it was read; empty if it does not say. */
+    public static String nameAsRead(Metadata metadata) {
+        return metadata.contains(ORIGIN) ? metadata.getStringArray(ORIGIN)[3] : "";
+    }
+
     /** Adds where a column is from, unless its values alone say all: those of particles in SI units. */
-    static Metadata mark(Source source, String column, Metadata metadata) {
+    static Metadata mark(Source source, Iteration iteration, String column, Metadata metadata) {
         if (source.si() && !source.isMesh()) {
             return metadata;
         }
@@ -79,7 +86,8 @@ public final class ColumnMetadata {
         if (source.isMesh()) {
             marked.putBoolean(OF_MESH, true);
         }
-        return (source.si() ? marked.putBoolean(IN_SI, true) : marked).build();
+        return (source.si() ? marked.putBoolean(IN_SI, true) : marked.putDouble(TIME_UNIT, iteration.timeUnitSI()))
+                .build();
     }
 
     static MetadataBuilder of(BaseRecord record) {

@@ -111,9 +111,9 @@ public abstract sealed class Rows permits ParticleRows, MeshRows {
 
     /** Returns the metadata that a DataFrame's column has in this iteration. A column that is not from here keeps its own. */
     public final Metadata metadataFor(Metadata read) {
-        String name = read.contains(ColumnMetadata.ORIGIN) ? read.getStringArray(ColumnMetadata.ORIGIN)[3] : "";
-        Column column = columns.get(name);
-        return column == null ? read : ColumnMetadata.mark(source, name, column.metadata());
+        String name = ColumnMetadata.nameAsRead(read);
+        Column column = source.gave(read) ? columns.get(name) : null;
+        return column == null ? read : ColumnMetadata.mark(source, iteration, name, column.metadata());
     }
 
     final StructType schema() {
@@ -124,7 +124,10 @@ public abstract sealed class Rows permits ParticleRows, MeshRows {
                     source.unsigned().typeOf(column.getValue()),
                     true,
                     ColumnMetadata.mark(
-                            source, column.getKey(), column.getValue().metadata()));
+                            source,
+                            iteration,
+                            column.getKey(),
+                            column.getValue().metadata()));
         }
         return schema;
     }

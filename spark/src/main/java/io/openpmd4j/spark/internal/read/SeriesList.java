@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -88,8 +89,8 @@ record SeriesList(List<String> paths, boolean named) {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }
-        PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
         try (Stream<Path> children = Files.list(folder)) {
+            PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
             return children.map(child -> child.getFileName().toString())
                     .filter(name -> !name.startsWith("."))
                     .flatMap(name -> placeholder
@@ -101,6 +102,9 @@ record SeriesList(List<String> paths, boolean named) {
                     .sorted()
                     .map(folder::resolve)
                     .toList();
+        } catch (PatternSyntaxException e) {
+            throw new MisuseException("nothing has this name, and it is no glob: " + e.getDescription(), e)
+                    .at(folder.resolve(glob).toString());
         } catch (IOException e) {
             throw new StorageException("cannot list it: " + e, e).at(folder.toString());
         }

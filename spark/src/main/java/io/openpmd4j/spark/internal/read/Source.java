@@ -93,6 +93,14 @@ public record Source(
                 List.of(origin[0]), false, origin[1], isMesh, origin[2], si, true, false, Unsigned.BITS, "", 0));
     }
 
+    /** Returns whether a column was read from this mesh or species, in these units. */
+    public boolean gave(Metadata column) {
+        return of(column)
+                .filter(other -> other.path().equals(label()) && other.name.equals(name))
+                .filter(other -> other.isMesh == isMesh && other.si == si)
+                .isPresent();
+    }
+
     /** Returns this source for one of its series. What follows is for such a source. */
     Source only(String path) {
         return new Source(

@@ -90,9 +90,9 @@ record ComponentField(
 
     private static ComponentField of(StructField field, int ordinal, int imaginary, String name, String guess) {
         Metadata metadata = field.metadata();
-        // A column that was not renamed goes back to its place.
+        // A column that was not renamed goes back to its place. Reading has added _ to a name that was taken.
         String stored = metadata.contains(PATH) ? metadata.getString(PATH) : "";
-        boolean placed = stored.replace('/', '_').equals(name);
+        boolean placed = stored.matches("\\w+(/\\w+)?") && name.matches(stored.replace('/', '_') + "_*");
         String path = placed ? stored : guess;
         String[] names = path.split(placed || path.contains("/") ? "/" : "_(?=[xyzrt]$)", 2);
         if (!path.matches("\\w+(/\\w+)?") || names[0].isEmpty()) {
@@ -206,7 +206,7 @@ record ComponentField(
         }
     }
 
-    long bitsIn(InternalRow row) {
+    private long bitsIn(InternalRow row) {
         BigInteger value = row.getDecimal(ordinal, Unsigned.TYPE.precision(), 0).toJavaBigInteger();
         if (value.signum() < 0 || value.bitLength() > Long.SIZE) {
             throw new MisuseException("the column " + column + " is stored as uint64, which cannot hold " + value);

@@ -8,7 +8,6 @@ import io.openpmd4j.Node;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
 import io.openpmd4j.convert.Copy;
-import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -19,13 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,46 +29,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Destination implements AutoCloseable {
     private final Series series;
-    private final Options options;
     private final boolean replaces;
     private final Set<Long> staged = new HashSet<>();
     private @Nullable Path stagePath;
     private @Nullable Series stage;
 
     /** With {@code replaces}, a mesh or a species takes the place of one with its name. */
-    Destination(Series series, Options options, boolean replaces) {
+    Destination(Series series, boolean replaces) {
         this.series = series;
-        this.options = options;
         this.replaces = replaces;
-    }
-
-    /** Returns where a series lies, if it exists. */
-    static Optional<Path> find(String path, String config) {
-        try (Series series = Series.open(path, Options.parse(config))) {
-            // A pattern on a server opens whether or not anything matches it.
-            series.lastIteration();
-            return Optional.of(series.path());
-        } catch (StorageException absent) {
-            return Optional.empty();
-        } catch (DamagedDataException | UnsupportedFeatureException unreadable) {
-            return Optional.of(Series.pathOf(path));
-        }
-    }
-
-    /** Returns whether replacing a series would delete another, or the one file of it that is read. */
-    static boolean covers(Path replaced, Path read) {
-        String files = Stream.of(String.valueOf(replaced.getFileName()).split("%[0-9]*T", -1))
-                .map(Pattern::quote)
-                .collect(Collectors.joining("(%[0-9]*T|[0-9]+)"));
-        Path one = replaced.toAbsolutePath().getParent();
-        Path other = read.toAbsolutePath().getParent();
-        try {
-            return String.valueOf(read.getFileName()).matches(files)
-                    && (Objects.equals(one, other)
-                            || (Settings.isLocal(replaced) && Settings.isLocal(read) && Files.isSameFile(one, other)));
-        } catch (IOException e) {
-            throw new StorageException("cannot compare it with " + read + ": " + e, e).at(replaced.toString());
-        }
     }
 
     /** Refuses meshes or species that an iteration has already. */
@@ -95,7 +59,7 @@ final class Destination implements AutoCloseable {
             return series.shareIteration(index);
         }
         if (stage == null) {
-            if (!Settings.isLocal(series.path())) {
+            if (!Settings.isLocal(series.path().toString())) {
                 throw new UnsupportedFeatureException("on a server, Spark writes only iterations that are new")
                         .at(series.toString());
             }
@@ -108,7 +72,7 @@ final class Destination implements AutoCloseable {
 
     /** Returns the options of a shared iteration's parts. */
     Options optionsOfParts(long index) {
-        return staged.contains(index) ? Options.defaults() : options;
+        return staged.contains(index) ? Options.defaults() : series.options();
     }
 
     /** Completes the shared iterations, which are all committed. */
@@ -136,7 +100,7 @@ final class Destination implements AutoCloseable {
 
     @Override
     public void close() {
-        try (series) {
+        try {
             if (stage != null) {
                 stage.close();
             }

@@ -46,7 +46,11 @@ record Layout(
             }
         }
         Dataset<Row> typed = data;
+        Set<String> seen = new HashSet<>();
         for (StructField field : schema.fields()) {
+            if (!seen.add(field.name())) {
+                throw new MisuseException("two columns are named " + field.name() + "; drop one, or join on it too");
+            }
             boolean isIndex = indices.contains(field.name());
             String wanted = isIndex ? "long" : "double";
             String found = field.dataType().typeName();

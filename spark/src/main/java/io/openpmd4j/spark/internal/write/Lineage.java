@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
@@ -58,12 +59,18 @@ final class Lineage {
 
     private static Set<Source> rawSources(StructType schema) {
         return Stream.of(schema.fields())
-                .filter(field -> field.dataType() instanceof FractionalType
-                        && !field.dataType().equals(Unsigned.TYPE))
+                .filter(field -> ColumnMetadata.isRaw(field.metadata()) && hasUnit(field))
                 .map(StructField::metadata)
-                .filter(metadata -> ColumnMetadata.isRaw(metadata) && metadata.contains(ColumnMetadata.UNIT))
                 .flatMap(metadata -> Source.of(metadata).stream())
                 .collect(Collectors.toSet());
+    }
+
+    /** Whole numbers with no factor, such as ids, mean the same anywhere. */
+    private static boolean hasUnit(StructField field) {
+        Metadata metadata = field.metadata();
+        boolean real =
+                field.dataType() instanceof FractionalType && !field.dataType().equals(Unsigned.TYPE);
+        return metadata.contains(ColumnMetadata.UNIT) && (real || metadata.getDouble(ColumnMetadata.UNIT) != 1);
     }
 
     private static Iterable<LogicalPlan> plansOf(LogicalPlan root) {

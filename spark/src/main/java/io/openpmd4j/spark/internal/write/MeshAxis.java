@@ -88,6 +88,11 @@ record MeshAxis(String label, int index, int coordinate, Metadata metadata, Meta
         return metadata.contains(ColumnMetadata.SPACING);
     }
 
+    /** Returns whether only the series that was read can say where the cells lie. */
+    boolean needsItsSeries() {
+        return coordinate < 0 && isKnown();
+    }
+
     MeshAxis in(Rows rows) {
         return new MeshAxis(label, index, coordinate, rows.metadataFor(metadata), rows.metadataFor(ofCoordinate));
     }

@@ -87,7 +87,7 @@ record MeshContent(List<MeshAxis> axes, List<MeshAxis.Span> spans, List<Componen
     }
 
     /** Returns a row's number in row-major order. Equal cells are neighbours in one partition, since the rows are sorted. */
-    long cellOf(InternalRow row, long previous) {
+    private long cellOf(InternalRow row, long previous) {
         long cell = 0;
         for (int axis = 0; axis < axes.size(); axis++) {
             MeshAxis.Span span = spans.get(axis);

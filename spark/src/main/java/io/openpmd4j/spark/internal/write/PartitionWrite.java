@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets by the iterations' indices. Rows of others are left to another job
  */
 record PartitionWrite(Layout layout, Map<Long, Target> targets)
-        implements Function2<Integer, Iterator<InternalRow>, Iterator<PartitionWrite.Done>> {
+        implements Function2<Integer, Iterator<InternalRow>, List<PartitionWrite.Done>> {
     private static final int BUFFER_ROWS = 1 << 18;
 
     /**
@@ -49,7 +49,7 @@ record PartitionWrite(Layout layout, Map<Long, Target> targets)
     }
 
     @Override
-    public Iterator<Done> call(Integer partition, Iterator<InternalRow> rows) throws IOException {
+    public List<Done> call(Integer partition, Iterator<InternalRow> rows) throws IOException {
         Map<Long, Target> own =
                 Maps.filterValues(targets, target -> target.parts().containsKey(partition));
         int bufferRows = BUFFER_ROWS / Math.max(4, own.size());
@@ -77,7 +77,7 @@ record PartitionWrite(Layout layout, Map<Long, Target> targets)
             }
             attempts.forEach((index, each) -> done.add(each.finish(index)));
         }
-        return done.iterator();
+        return done;
     }
 
     /** Holds its part only from the first row to the last, since rows mostly come iteration by iteration. */

@@ -6,12 +6,10 @@ import com.google.common.collect.Lists;
 import io.openpmd4j.Part;
 import io.openpmd4j.Series;
 import io.openpmd4j.SharedIteration;
-import io.openpmd4j.data.Attribute;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
-import io.openpmd4j.options.Options;
-import io.openpmd4j.spark.internal.Assembly;
-import io.openpmd4j.spark.internal.read.ColumnMetadata;
+import io.openpmd4j.spark.internal.Jobs;
+import io.openpmd4j.spark.internal.Settings;
 import io.openpmd4j.spark.internal.read.Source;
 import io.openpmd4j.spark.internal.write.PartitionWrite.Done;
 import io.openpmd4j.spark.internal.write.PartitionWrite.Share;
@@ -19,11 +17,11 @@ import io.openpmd4j.spark.internal.write.PartitionWrite.Target;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,44 +38,52 @@ public final class SeriesWrite {
     private final Dataset<Row> data;
     private final WriteOptions options;
     private final Layout layout;
-    private final @Nullable Origin origin;
+    private final Origins origins;
 
-    /** An iteration that is to be written, with its parts by the partitions' numbers. */
-    private record Plan(long index, Layout layout, Content content, Map<Integer, Share> parts, Set<String> names) {}
+    /**
+     * An iteration that is to be written.
+     *
+     * @param parts by the partitions' numbers
+     * @param attributes null if they follow from rows that have not been surveyed
+     */
+    private record Plan(
+            long index,
+            Layout layout,
+            Content content,
+            Map<Integer, Share> parts,
+            Set<String> names,
+            Origins.@Nullable Attributes attributes) {}
 
-    private SeriesWrite(Dataset<Row> data, WriteOptions options, Layout layout, @Nullable Origin origin) {
+    private SeriesWrite(Dataset<Row> data, WriteOptions options, Layout layout, Origins origins) {
         this.data = data;
         this.options = options;
         this.layout = layout;
-        this.origin = origin;
+        this.origins = origins;
     }
 
     public static void run(Dataset<Row> given, Map<String, String> parameters, SaveMode mode) {
         WriteOptions options = WriteOptions.of(parameters, given.sparkSession());
-        Path stored = mode == SaveMode.Append
-                ? null
-                : Destination.find(options.path(), options.config()).orElse(null);
-        if (stored != null && mode == SaveMode.Ignore) {
-            return;
-        }
-        if (stored != null && mode == SaveMode.ErrorIfExists) {
-            throw new MisuseException("it exists already; use the mode append or overwrite").at(stored.toString());
+        Path path = Series.pathOf(options.path());
+        boolean replaces = mode == SaveMode.Overwrite;
+        boolean adds = mode == SaveMode.Append || (replaces && options.dynamic());
+        if (!adds && !replaces && Series.exists(path, options.config())) {
+            if (mode == SaveMode.Ignore) {
+                return;
+            }
+            throw new MisuseException("it exists already; use the mode append or overwrite").at(path.toString());
         }
         Dataset<Row> data = Layout.withUsualTypes(given, options);
         Layout layout = Layout.of(data.schema(), options);
         Lineage.requireOneUnitForEachColumn(data);
-        List<Source> read = new ArrayList<>(Lineage.sourcesOf(data));
-        Optional<Source> source = Origin.sourceOf(data.schema())
-                .filter(unused -> options.keepsAttributes())
-                .map(each -> each.withAccessOf(read));
-        boolean deletes = stored != null && !options.dynamic();
-        if (stored != null && deletes) {
-            source.ifPresent(read::add);
-            read.forEach(each -> requireUnread(stored, each));
+        List<Source> read = Lineage.sourcesOf(data);
+        if (replaces && !adds && !Settings.isLocal(options.path())) {
+            requireUnread(path, Stream.concat(read.stream(), Origins.sourcesOf(data.schema()).stream()));
         }
-        try (Origin origin =
-                source.map(each -> Origin.open(each, data.schema(), layout)).orElse(null)) {
-            new SeriesWrite(data, options, layout, origin).write(mode, deletes);
+        try (Origins origins = new Origins(data.schema(), layout, options.seconds())) {
+            if (options.keepsAttributes()) {
+                origins.open(read);
+            }
+            new SeriesWrite(data, options, layout, origins).write(path, adds, replaces);
         } catch (Exception e) {
             // Spark wraps a task's error in a page of its own, and throws that without declaring it.
             if (e instanceof SparkException && e.getCause() instanceof OpenPmdException cause) {
@@ -87,72 +93,69 @@ public final class SeriesWrite {
         }
     }
 
-    private static void requireUnread(Path stored, Source read) {
-        for (String path : read.paths()) {
-            if (Destination.find(path, read.config())
-                    .filter(each -> Destination.covers(stored, each))
-                    .isPresent()) {
-                throw new MisuseException("the mode overwrite would delete the series that the rows are read from;"
-                                + " set the option partitionOverwriteMode to dynamic, or save to another path")
-                        .at(stored.toString());
-            }
+    /** An object store cannot swap two series, so the old one is deleted before the rows are read. */
+    private static void requireUnread(Path replaced, Stream<Source> read) {
+        String files = Stream.of(replaced.toString().split("%[0-9]*T", -1))
+                .map(Pattern::quote)
+                .collect(Collectors.joining("(%[0-9]*T|[0-9]+)"));
+        if (read.flatMap(source -> source.paths().stream())
+                .filter(path -> !Settings.isLocal(path))
+                .map(Series::pathOf)
+                .anyMatch(path -> path.toString().matches(files) || replaced.startsWith(path))) {
+            throw new MisuseException("in S3 the mode overwrite would first delete the series that the rows are"
+                            + " read from; save to another path")
+                    .at(replaced.toString());
         }
     }
 
-    /** A series is deleted only when every row has passed the checks. */
-    private void write(SaveMode mode, boolean deletes) {
-        boolean surveyed = layout.split() || layout.isOfCells() || deletes;
-        Survey survey = surveyed ? Survey.of(data, layout) : null;
+    private void write(Path path, boolean adds, boolean replaces) {
+        Survey survey = layout.split() || layout.isOfCells() ? Survey.of(data, layout) : null;
         JavaRDD<InternalRow> rows = survey == null ? Survey.rowsOf(data) : survey.rows();
-        List<Plan> plans = survey == null ? List.of() : plan(survey, deletes);
-        if (!layout.split() && !layout.isOfCells()) {
-            plans = List.of(planOneOfParticles(rows.getNumPartitions()));
-        }
-        Options own = Options.parse(options.config());
-        boolean replaces = mode == SaveMode.Overwrite;
-        Series series = mode == SaveMode.Append || (replaces && options.dynamic())
-                ? Series.append(options.path(), own)
-                : Series.create(options.path(), own.withOverwrite(deletes));
-        try (Destination destination = new Destination(series, own, replaces)) {
-            plans.forEach(plan -> destination.requireRoom(plan.index(), plan.names(), layout.isOfCells()));
-            Lists.partition(plans, Survey.AT_ONCE).forEach(some -> write(some, rows, destination));
+        List<Plan> plans = survey == null ? List.of(planOneOfParticles(rows.getNumPartitions())) : plan(survey);
+        Consumer<Series> writer = series -> {
+            try (Destination destination = new Destination(series, replaces)) {
+                plans.forEach(plan -> destination.requireRoom(plan.index(), plan.names(), layout.isOfCells()));
+                Lists.partition(plans, Survey.AT_ONCE).forEach(some -> write(some, rows, destination));
+            }
+        };
+        if (adds) {
+            try (Series series = Series.append(path, options.config())) {
+                writer.accept(series);
+            }
+        } else {
+            Series.createWhole(path, options.config().withOverwrite(replaces), writer);
         }
     }
 
-    private List<Plan> plan(Survey survey, boolean deletes) {
+    private List<Plan> plan(Survey survey) {
         if (options.seconds().isPresent() && survey.tallies().size() > 1) {
             throw new MisuseException("the option time is for one iteration; give several a column iteration_time");
         }
         List<Plan> plans = new ArrayList<>();
-        Map<Long, MeshContent> meshes = new HashMap<>();
         survey.tallies().forEach((index, tally) -> {
-            Layout own = layoutIn(index);
-            Set<String> names = tally.groups.keySet();
+            Layout own = origins.layoutIn(index);
+            Content content;
+            Set<String> names;
             if (layout.isOfCells()) {
-                MeshContent content = MeshContent.of(own, tally, options.allowsGaps());
-                meshes.put(index, content);
-                names = content.fields().stream()
-                        .map(ComponentField::recordName)
-                        .collect(Collectors.toSet());
+                MeshContent cells = MeshContent.of(own, tally, options.allowsGaps());
+                content = cells;
+                names = cells.fields().stream().map(ComponentField::recordName).collect(Collectors.toSet());
             } else {
                 tally.requireWholeSpecies();
+                content = new SpeciesContent(own.fields());
+                names = tally.groups.keySet();
             }
-            attributesOf(index, own, tally);
             Map<Integer, Share> parts = new HashMap<>();
             requireNonNull(survey.partitions().get(index))
                     .forEach((partition, rows) -> parts.put(partition, new Share(parts.size(), rows)));
-            Content content = meshes.get(index);
-            plans.add(new Plan(index, own, content != null ? content : new SpeciesContent(own.fields()), parts, names));
+            plans.add(new Plan(index, own, content, parts, names, origins.attributesOf(index, own, tally)));
         });
-        if (deletes && layout.isOfCells()) {
-            survey.rehearse(layout, meshes);
-        }
         return plans;
     }
 
     /** Every partition is a part, so one pass over the rows is enough. */
     private Plan planOneOfParticles(int partitions) {
-        Layout own = layoutIn(layout.onlyIteration());
+        Layout own = origins.layoutIn(layout.onlyIteration());
         Map<Integer, Share> parts = new HashMap<>();
         IntStream.range(0, partitions).forEach(partition -> parts.put(partition, new Share(partition, -1)));
         return new Plan(
@@ -160,7 +163,8 @@ public final class SeriesWrite {
                 own,
                 new SpeciesContent(own.fields()),
                 parts,
-                layout.species() < 0 ? Set.of(layout.onlySpecies()) : Set.of());
+                layout.species() < 0 ? Set.of(layout.onlySpecies()) : Set.of(),
+                null);
     }
 
     private void write(List<Plan> plans, JavaRDD<InternalRow> rows, Destination destination) {
@@ -184,9 +188,7 @@ public final class SeriesWrite {
                     .distinct()
                     .sorted()
                     .toArray();
-            Map<Long, List<Done>> done = Stream.of(
-                            rows.mapPartitionsWithIndex(new PartitionWrite(layout, targets), false)
-                                    .collectPartitions(partitions))
+            Map<Long, List<Done>> done = Jobs.run(rows, partitions, new PartitionWrite(layout, targets)).stream()
                     .flatMap(List::stream)
                     .collect(Collectors.groupingBy(Done::iteration));
             for (Plan plan : plans) {
@@ -221,34 +223,13 @@ public final class SeriesWrite {
                 }
             }
         }
-        Origin.Attributes found = attributesOf(plan.index(), plan.layout(), tally);
-        paths.forEach((name, path) ->
-                found.ofRecord().apply(name).forEach((key, value) -> shared.setAttribute(path, key, value)));
-        withTime(found.ofIteration(), tally).forEach((key, value) -> shared.setAttribute("", key, value));
-        Assembly.commit(shared, count, data.sparkSession());
-    }
-
-    private Map<String, Attribute> withTime(Map<String, Attribute> ofIteration, Tally tally) {
-        Map<String, Attribute> all = new LinkedHashMap<>(ofIteration);
-        boolean inSeconds = tally.times.size() == 1
-                && !ColumnMetadata.isRaw(data.schema().apply(layout.time()).metadata());
-        if (options.seconds().isPresent() || inSeconds) {
-            // Time offsets and the step stay in the unit that the rows had.
-            double unit = all.getOrDefault("timeUnitSI", Attribute.of(1.0)).asDouble();
-            all.put(
-                    "time",
-                    Attribute.of(options.seconds()
-                                    .orElseGet(() -> tally.times.iterator().next())
-                            / unit));
-        }
-        return all;
-    }
-
-    private Layout layoutIn(long index) {
-        return origin == null ? layout : origin.layoutIn(index, layout);
-    }
-
-    private Origin.Attributes attributesOf(long index, Layout own, Tally tally) {
-        return origin == null ? Origin.Attributes.NONE : origin.attributesOf(index, own, tally);
+        Origins.Attributes found = plan.attributes() != null
+                ? plan.attributes()
+                : origins.attributesOf(plan.index(), plan.layout(), tally);
+        paths.forEach((name, path) -> found.ofRecords()
+                .getOrDefault(name, Map.of())
+                .forEach((key, value) -> shared.setAttribute(path, key, value)));
+        found.ofIteration().forEach((key, value) -> shared.setAttribute("", key, value));
+        Jobs.commit(shared, count, data.sparkSession());
     }
 }

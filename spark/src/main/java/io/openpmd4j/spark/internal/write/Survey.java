@@ -1,9 +1,8 @@
 package io.openpmd4j.spark.internal.write;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.openpmd4j.spark.internal.Jobs;
 import io.openpmd4j.spark.internal.read.Rows;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -62,9 +61,7 @@ record Survey(JavaRDD<InternalRow> rows, NavigableMap<Long, Tally> tallies, Map<
 
     private static Survey take(Dataset<Row> data, Layout layout) {
         JavaRDD<InternalRow> rows = rowsOf(data);
-        List<Map<Long, Tally>> found = rows.mapPartitions(
-                        each -> List.of(count(each, layout)).iterator())
-                .collect();
+        List<Map<Long, Tally>> found = Jobs.run(rows, (number, each) -> count(each, layout));
         NavigableMap<Long, Tally> tallies = new TreeMap<>();
         Map<Long, Map<Integer, Long>> partitions = new HashMap<>();
         for (int partition = 0; partition < found.size(); partition++) {
@@ -81,8 +78,6 @@ record Survey(JavaRDD<InternalRow> rows, NavigableMap<Long, Tally> tallies, Map<
 
     private static Map<Long, Tally> count(Iterator<InternalRow> rows, Layout layout) {
         Map<Long, Tally> tallies = new HashMap<>();
-        List<ComponentField> decimals =
-                layout.fields().stream().filter(ComponentField::decimal).toList();
         Tally tally = null;
         long current = 0;
         while (rows.hasNext()) {
@@ -93,26 +88,7 @@ record Survey(JavaRDD<InternalRow> rows, NavigableMap<Long, Tally> tallies, Map<
                 tally = tallies.computeIfAbsent(index, unused -> new Tally(layout));
             }
             tally.add(row);
-            for (ComponentField field : decimals) {
-                if (!field.isNullIn(row)) {
-                    field.bitsIn(row);
-                }
-            }
         }
         return tallies;
-    }
-
-    /** Makes the checks of writing cells, and writes nothing. */
-    void rehearse(Layout layout, Map<Long, MeshContent> contents) {
-        rows.foreachPartition(each -> {
-            long current = 0;
-            long cell = -1;
-            while (each.hasNext()) {
-                InternalRow row = each.next();
-                long index = layout.iterationOf(row);
-                cell = requireNonNull(contents.get(index)).cellOf(row, index == current ? cell : -1);
-                current = index;
-            }
-        });
     }
 }

@@ -1,6 +1,7 @@
 package io.openpmd4j.spark.internal.write;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.options.Options;
 import io.openpmd4j.spark.internal.Settings;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  */
 record WriteOptions(
         String path,
-        String config,
+        Options config,
         String species,
         String mesh,
         OptionalLong iteration,
@@ -49,7 +50,7 @@ record WriteOptions(
         }
         return new WriteOptions(
                 path,
-                options.getOrDefault("config", ""),
+                Options.parse(options.getOrDefault("config", "")),
                 nameIn(options, "species"),
                 nameIn(options, "mesh"),
                 options.containsKey("iteration")
