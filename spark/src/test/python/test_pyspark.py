@@ -110,6 +110,11 @@ class PySparkTest(unittest.TestCase):
             exec(example.replace(".show()", ".collect()"), names)
         self.assert_same(read("fast.h5", species="fast"), names["fast"])
         self.assert_same(read("fast.h5", mesh="E"), names["field"])
+        with h5py.File("fast.h5") as file:
+            compressions = {
+                each["particles/fast/position/x"].compression for each in file["data"].values() if "particles" in each
+            }
+            self.assertEqual(compressions, {"gzip"})
         self.assertEqual(
             sum(read("beams_%T.bp5", species=name).count() for name in ("forward", "backward")), names["fast"].count()
         )
@@ -177,7 +182,7 @@ class PySparkTest(unittest.TestCase):
 
     def test_many_iterations_in_any_order_keep_the_order_of_their_rows(self):
         rows = spark.range(0, 700, numPartitions=2).selectExpr("double(id) as x", "id % 70 as iteration")
-        write(rows, "many.bp5", species="e")
+        write(rows.select("x", "Iteration"), "many.bp5", species="e")
         self.assert_same(read("many.bp5", species="e"), rows.sort("iteration", "x"))
 
     def test_the_save_modes(self):

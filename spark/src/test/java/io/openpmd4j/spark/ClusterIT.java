@@ -208,10 +208,11 @@ class ClusterIT {
                                 .first())
                         .isEqualTo(expected);
             }
-            assertThatThrownBy(() -> write(reader.option("species", "electrons").load(copy))
-                            .mode("overwrite")
-                            .option("config", s3.optionText())
-                            .save("s3://bucket/copy_%03T.bp5"))
+            DataFrameWriter<Row> overwriting = write(
+                            reader.option("species", "electrons").load(copy))
+                    .mode("overwrite")
+                    .option("config", s3.optionText());
+            assertThatThrownBy(() -> overwriting.save("s3://bucket/copy_%03T.bp5"))
                     .hasMessageContaining("would first delete the series that the rows are read from");
             assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }

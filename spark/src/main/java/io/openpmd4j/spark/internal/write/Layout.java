@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,8 +35,16 @@ record Layout(
         implements Serializable {
     static final String SPECIES = "species";
 
-    /** Gives the columns that place a row the types that are read from them. */
-    static Dataset<Row> withUsualTypes(Dataset<Row> data, WriteOptions options) {
+    /** Gives the columns that place a row the spelling and the types that are read from them. */
+    static Dataset<Row> withUsualTypes(Dataset<Row> given, WriteOptions options) {
+        Dataset<Row> data = given;
+        for (String name : given.columns()) {
+            String usual = name.toLowerCase(Locale.ROOT);
+            if (!usual.equals(name) && (usual.equals(Rows.ITERATION) || usual.equals(Rows.TIME))) {
+                // Spark ignores case, and names a column as the query has spelled it.
+                data = data.withColumnRenamed(name, usual);
+            }
+        }
         StructType schema = data.schema();
         List<String> indices = new ArrayList<>(List.of(Rows.ITERATION));
         List<String> reals = new ArrayList<>(List.of(Rows.TIME));

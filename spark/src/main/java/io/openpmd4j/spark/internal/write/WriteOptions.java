@@ -1,6 +1,8 @@
 package io.openpmd4j.spark.internal.write;
 
 import io.openpmd4j.error.MisuseException;
+import io.openpmd4j.options.Compression;
+import io.openpmd4j.options.DatasetOptions;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.spark.internal.Settings;
 import java.util.List;
@@ -44,13 +46,22 @@ record WriteOptions(
         String path = Settings.path(options);
         Settings.requireKnown(
                 options,
-                List.of("species", "mesh", "iteration", "time", "attributes", "gaps", OVERWRITE_MODE, "config"));
+                List.of(
+                        "species",
+                        "mesh",
+                        "iteration",
+                        "time",
+                        "attributes",
+                        "gaps",
+                        "compression",
+                        OVERWRITE_MODE,
+                        "config"));
         if (options.containsKey("species") && options.containsKey("mesh")) {
             throw new MisuseException("give the option species or the option mesh, not both");
         }
         return new WriteOptions(
                 path,
-                Options.parse(options.getOrDefault("config", "")),
+                configIn(options),
                 nameIn(options, "species"),
                 nameIn(options, "mesh"),
                 options.containsKey("iteration")
@@ -69,6 +80,14 @@ record WriteOptions(
             throw new MisuseException(what + " '" + name + "' needs a name of A-Z, a-z, 0-9 and _");
         }
         return name;
+    }
+
+    private static Options configIn(CaseInsensitiveStringMap options) {
+        Options config = Options.parse(options.getOrDefault("config", ""));
+        String compression = options.get("compression");
+        return compression == null
+                ? config
+                : config.withDatasets(DatasetOptions.defaults().withCompression(Compression.parse(compression)));
     }
 
     private static String nameIn(CaseInsensitiveStringMap options, String key) {
