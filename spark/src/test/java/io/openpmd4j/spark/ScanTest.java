@@ -58,7 +58,7 @@ class ScanTest {
     private static Path beam;
 
     /** All that a scan gives Spark, before Spark applies the filters again. */
-    private record Scanned(Map<String, List<Object>> columns, List<Long> partitionRows, long bytesRead) {
+    private record Scanned(Map<String, List<Object>> columns, List<Long> partitionRows, long bytesRead, int batches) {
         List<Object> get(String column) {
             return columns.getOrDefault(column, List.of());
         }
@@ -149,7 +149,7 @@ class ScanTest {
     }
 
     @Test
-    void cellsThatNobodyWroteAreNull() {
+    void cellsThatNobodyWroteAreNullAndSmallBlocksAreReadTogether() {
         Path path = directory.resolve("patch.bp5");
         try (Series series = Series.create(path.toString());
                 Iteration iteration = series.createIteration(0)) {
@@ -159,8 +159,9 @@ class ScanTest {
                     .store(Box.of(1, 2), new double[] {5, 0});
             iteration.commit();
         }
-        assertThat(scan(options(path, "mesh", "rho"), "rho").get("rho"))
-                .containsExactlyInAnyOrder(null, 5.0, 0.0, null);
+        Scanned scanned = scan(options(path, "mesh", "rho"), "rho");
+        assertThat(scanned.get("rho")).containsExactly(null, 5.0, 0.0, null);
+        assertThat(scanned.batches()).isOne();
     }
 
     @Test
@@ -302,11 +303,13 @@ class ScanTest {
         Map<String, List<Object>> columns = new HashMap<>();
         List<Long> partitionRows = new ArrayList<>();
         long bytesRead = 0;
+        int batches = 0;
         for (InputPartition partition : scan.planInputPartitions()) {
             try (PartitionReader<ColumnarBatch> reader =
                     scan.createReaderFactory().createColumnarReader(partition)) {
                 long rows = 0;
                 while (reader.next()) {
+                    batches++;
                     rows += reader.get().numRows();
                     reader.get().rowIterator().forEachRemaining(row -> {
                         for (int i = 0; i < fields.length; i++) {
@@ -321,6 +324,6 @@ class ScanTest {
                 throw new UncheckedIOException(e);
             }
         }
-        return new Scanned(columns, partitionRows, bytesRead);
+        return new Scanned(columns, partitionRows, bytesRead, batches);
     }
 }

@@ -1,14 +1,18 @@
 package io.openpmd4j.spark.internal.read;
 
+import io.openpmd4j.Coverage;
 import io.openpmd4j.data.Block;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.parallel.Balancer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Set arithmetic on boxes. The balancer does it already: it lets later blocks cover earlier ones, and sorts by writer. */
 final class Regions {
+    private static final int SMALL_BOX_ROWS = 1024;
+
     private Regions() {}
 
     /** Returns the regions in which the topmost block passes a test. */
@@ -24,6 +28,17 @@ final class Regions {
         boxes.forEach(box -> layers.add(marked(box, true)));
         removed.forEach(box -> layers.add(marked(box, false)));
         return kept(layers);
+    }
+
+    /** Joins boxes that are mostly small, since each is read as a batch of its own. */
+    static List<Box> joinedIfSmall(List<Box> boxes) {
+        if (boxes.stream().mapToLong(Box::count).sum() >= (long) SMALL_BOX_ROWS * boxes.size()) {
+            return boxes;
+        }
+        long[] ends = new long[boxes.get(0).rank()];
+        boxes.forEach(box -> Arrays.setAll(ends, axis -> Math.max(ends[axis], box.end(axis))));
+        Box all = Box.whole(ends);
+        return Coverage.of(all, boxes).within(all);
     }
 
     private static Block marked(Box box, boolean keep) {

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.metric.CustomMetric;
@@ -129,8 +131,12 @@ public final class SeriesScan implements Batch, SupportsReportStatistics {
         List<InputPartition> partitions = new ArrayList<>();
         for (List<Box> share : Balancer.BY_BYTES.divideBlocks(plan().blocks(), partitionCount())) {
             if (!share.isEmpty()) {
-                partitions.add(new ShareReader.Share(
-                        share.stream().map(this::unstacked).toList()));
+                Map<Long, List<Box>> byIteration = share.stream()
+                        .collect(Collectors.groupingBy(box -> box.offset(0), TreeMap::new, Collectors.toList()));
+                partitions.add(new ShareReader.Share(byIteration.values().stream()
+                        .flatMap(boxes -> Regions.joinedIfSmall(boxes).stream())
+                        .map(this::unstacked)
+                        .toList()));
             }
         }
         return partitions.toArray(InputPartition[]::new);
