@@ -207,13 +207,12 @@ class ClusterIT {
                                 .selectExpr(summary)
                                 .first())
                         .isEqualTo(expected);
+                write(reader.load(output).where("index < 5"))
+                        .mode("overwrite")
+                        .option("config", s3.optionText())
+                        .save(output);
+                assertThat(reader.load(output).count()).isEqualTo(5);
             }
-            DataFrameWriter<Row> overwriting = write(
-                            reader.option("species", "electrons").load(copy))
-                    .mode("overwrite")
-                    .option("config", s3.optionText());
-            assertThatThrownBy(() -> overwriting.save("s3://bucket/copy_%03T.bp5"))
-                    .hasMessageContaining("would first delete the series that the rows are read from");
             assertThat(s3.keys()).noneMatch(key -> key.startsWith("."));
         }
     }

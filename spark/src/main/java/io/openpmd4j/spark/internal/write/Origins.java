@@ -23,7 +23,6 @@ final class Origins implements AutoCloseable {
     private final Layout layout;
     private final OptionalDouble seconds;
     private final List<Metadata> columns;
-    private final List<Source> sources;
     private final List<Origin> all = new ArrayList<>();
 
     /** The attributes for an iteration that is written, and for its meshes or species by their names. */
@@ -34,16 +33,6 @@ final class Origins implements AutoCloseable {
         this.layout = layout;
         this.seconds = seconds;
         columns = Stream.of(schema.fields()).map(StructField::metadata).toList();
-        sources = sourcesOf(schema);
-    }
-
-    /** Returns what the columns say that they are from. Those of a list of series name none. */
-    static List<Source> sourcesOf(StructType schema) {
-        return Stream.of(schema.fields())
-                .flatMap(field -> Source.of(field.metadata()).stream())
-                .filter(source -> !source.path().isEmpty())
-                .distinct()
-                .toList();
     }
 
     /** Opens their series. Until then, all that is known of them is what the columns say. */
@@ -55,8 +44,12 @@ final class Origins implements AutoCloseable {
                         "several series may have different grids; keep the column " + axis.label() + ", or load one");
             }
         }
-        sources.forEach(source ->
-                Origin.open(source.withAccessOf(ofQuery), columns, layout).ifPresent(all::add));
+        columns.stream()
+                .flatMap(column -> Source.of(column).stream())
+                .filter(source -> !source.path().isEmpty())
+                .distinct()
+                .forEach(source -> Origin.open(source.withAccessOf(ofQuery), columns, layout)
+                        .ifPresent(all::add));
     }
 
     /** Returns the columns as they are in an iteration. */

@@ -9,8 +9,6 @@ import io.openpmd4j.SharedIteration;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.spark.internal.Jobs;
-import io.openpmd4j.spark.internal.Settings;
-import io.openpmd4j.spark.internal.read.Source;
 import io.openpmd4j.spark.internal.write.PartitionWrite.Done;
 import io.openpmd4j.spark.internal.write.PartitionWrite.Share;
 import io.openpmd4j.spark.internal.write.PartitionWrite.Target;
@@ -21,10 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -75,13 +71,9 @@ public final class SeriesWrite {
         Dataset<Row> data = Layout.withUsualTypes(given, options);
         Layout layout = Layout.of(data.schema(), options);
         Lineage.requireOneUnitForEachColumn(data);
-        List<Source> read = Lineage.sourcesOf(data);
-        if (replaces && !adds && !Settings.isLocal(options.path())) {
-            requireUnread(path, Stream.concat(read.stream(), Origins.sourcesOf(data.schema()).stream()));
-        }
         try (Origins origins = new Origins(data.schema(), layout, options.seconds())) {
             if (options.keepsAttributes()) {
-                origins.open(read);
+                origins.open(Lineage.sourcesOf(data));
             }
             new SeriesWrite(data, options, layout, origins).write(path, adds, replaces);
         } catch (Exception e) {
@@ -90,21 +82,6 @@ public final class SeriesWrite {
                 throw cause;
             }
             throw e;
-        }
-    }
-
-    /** An object store cannot swap two series, so the old one is deleted before the rows are read. */
-    private static void requireUnread(Path replaced, Stream<Source> read) {
-        String files = Stream.of(replaced.toString().split("%[0-9]*T", -1))
-                .map(Pattern::quote)
-                .collect(Collectors.joining("(%[0-9]*T|[0-9]+)"));
-        if (read.flatMap(source -> source.paths().stream())
-                .filter(path -> !Settings.isLocal(path))
-                .map(Series::pathOf)
-                .anyMatch(path -> path.toString().matches(files) || replaced.startsWith(path))) {
-            throw new MisuseException("in S3 the mode overwrite would first delete the series that the rows are"
-                            + " read from; save to another path")
-                    .at(replaced.toString());
         }
     }
 
