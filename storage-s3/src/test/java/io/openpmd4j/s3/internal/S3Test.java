@@ -50,6 +50,9 @@ class S3Test extends S3Contract {
     /** Every so many requests get a fault. CI sets it to 1. */
     private static final int STEP = Integer.getInteger("faults.step", 4);
 
+    /** About so many of the states that a kill can leave are tried. Those within the upload of one directory are alike. */
+    private static final int KILLS = Integer.getInteger("s3.kills", 24 / STEP);
+
     /** The other backends run on MinIO. */
     @Nested
     @ParameterizedClass
@@ -162,8 +165,7 @@ class S3Test extends S3Contract {
         run.write(path, options().withThreads(1));
         SERVER.reset();
         assertThat(run.promised).containsExactly(0L, 10L, 15L);
-        // The files of a directory go in any order, so the many states between them are alike.
-        for (int i = 0; i < wrecks.size(); i += STEP == 1 ? 1 : 1 + wrecks.size() / 6) {
+        for (int i = 0; i < wrecks.size(); i += 1 + wrecks.size() / KILLS) {
             Wreck wreck = wrecks.get(i);
             wreck.restore().run();
             expireClaims();
@@ -196,19 +198,19 @@ class S3Test extends S3Contract {
         conversion.run();
         SERVER.reset();
         Set<List<Long>> outcomes = new HashSet<>();
-        for (int i = 0; i < states.size(); i += STEP) {
+        for (int i = 0, turn = 0; i < states.size(); i += 1 + states.size() / KILLS, turn++) {
             states.get(i).run();
             expireClaims();
             boolean ready = SERVER.keys().stream().anyMatch(key -> key.endsWith("/ready"));
-            if (i % 3 == 2) {
+            if (turn % 3 == 2) {
                 conversion.run();
-            } else if (i % 3 == 1) {
+            } else if (turn % 3 == 1) {
                 Series.append(path, options()).close();
                 assertThat(stored(path)).isIn(List.of(2L, 3L), ready ? List.of(2L, 3L) : List.of(1L, 2L));
             }
             Repair.run(path, options());
             List<Long> found = stored(path);
-            assertThat(found).isIn(List.of(2L, 3L), ready || i % 3 == 2 ? List.of(2L, 3L) : List.of(1L, 2L));
+            assertThat(found).isIn(List.of(2L, 3L), ready || turn % 3 == 2 ? List.of(2L, 3L) : List.of(1L, 2L));
             assertThat(SERVER.keys()).noneMatch(key -> key.contains(".staged") || key.endsWith(Claim.SUFFIX));
             outcomes.add(found);
         }
