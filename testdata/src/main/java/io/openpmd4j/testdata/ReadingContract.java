@@ -204,8 +204,9 @@ public abstract class ReadingContract extends Subject {
                 Memory.setBudget(random.nextBoolean() ? 1 << 20 : budget);
                 BoxPatterns pattern = patterns.get((first + round) % patterns.size());
                 DataType type = RandomBoxes.type(random);
-                Box shape =
-                        RandomBoxes.shape(random, isText() ? 2000 : (1 + random.nextInt(2_500_000)) / type.size() + 1);
+                Box shape = RandomBoxes.shape(
+                        random,
+                        isText() ? 2000 : (1 + random.nextInt(isLocal() ? 2_500_000 : 400_000)) / type.size() + 1);
                 Options options =
                         options().withBufferBytes(64 << 10 << random.nextInt(6)).withBackground(random.nextInt(4) == 0);
                 DatasetOptions layout = RandomBoxes.layout(shape, compressions(), random);
