@@ -28,9 +28,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -181,10 +180,10 @@ class MinioTest extends S3Contract {
     /** Kills a conversion in the middle of an upload, and returns once MinIO has ended the requests that it had. */
     private void killInIteration2(String input, Path output) throws Exception {
         CountDownLatch uploads = new CountDownLatch(2);
-        ReadWriteLock passing = new ReentrantReadWriteLock();
+        Semaphore passing = new Semaphore(Integer.MAX_VALUE);
         try (TestServer gate = minio.front()) {
             gate.inject((number, exchange) -> {
-                passing.readLock().lock();
+                passing.acquireUninterruptibly();
                 try {
                     if (exchange.getRequestURI().toString().matches(".*(/2/d/|_2\\.h5\\?).*")) {
                         uploads.countDown();
@@ -194,7 +193,7 @@ class MinioTest extends S3Contract {
                     }
                     return true;
                 } finally {
-                    passing.readLock().unlock();
+                    passing.release();
                 }
             });
             Process process = convert(input, output, gate.url());
@@ -207,8 +206,8 @@ class MinioTest extends S3Contract {
             } finally {
                 process.destroyForcibly().waitFor();
             }
-            passing.writeLock().lock();
-            passing.writeLock().unlock();
+            passing.acquire(Integer.MAX_VALUE);
+            passing.release(Integer.MAX_VALUE);
         }
     }
 
