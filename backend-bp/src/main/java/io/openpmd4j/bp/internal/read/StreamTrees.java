@@ -52,6 +52,8 @@ public final class StreamTrees {
     }
 
     /**
+     * Returns the trees of a step.
+     *
      * @param steps has just the step, and is taken over
      * @param attributes all of the step's, which must not change any more
      */
