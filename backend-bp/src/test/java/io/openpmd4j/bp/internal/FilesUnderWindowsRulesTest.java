@@ -1,5 +1,6 @@
 package io.openpmd4j.bp.internal;
 
+import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.RestartContract;
 
 /** The contract of the group encoding runs under these rules too. */
@@ -7,5 +8,10 @@ class FilesUnderWindowsRulesTest extends RestartContract {
     @Override
     protected String name() {
         return "run_%T.bp5";
+    }
+
+    @Override
+    protected Declaration declaration() {
+        return Declaration.BP;
     }
 }
