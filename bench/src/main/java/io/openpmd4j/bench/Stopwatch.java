@@ -18,6 +18,7 @@ final class Stopwatch {
                 .round(new MathContext(9))
                 .stripTrailingZeros()
                 .toPlainString();
-        System.out.printf(Locale.ROOT, "%s\t%.4f\t%s%n", name, seconds, nineDigits);
+        // In one write, since ranks share their output.
+        System.out.print(String.format(Locale.ROOT, "%s\t%.4f\t%s%n", name, seconds, nineDigits));
     }
 }
