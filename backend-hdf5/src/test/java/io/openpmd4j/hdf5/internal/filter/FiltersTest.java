@@ -43,7 +43,7 @@ class FiltersTest {
     @Test
     void fletcher32IsThatOfItsDefinition() {
         Random random = new Random(1);
-        for (int length : new int[] {0, 1, 2, 7, 8, 9, 15, 16, 9583, 9584, 9600, 9601, 64 * 9600, 1_300_001}) {
+        for (int length : new int[] {0, 1, 2, 7, 8, 9, 15, 16, 2879, 2880, 2881, 2888, 64 * 2880, 1_300_001}) {
             for (int fill : new int[] {0, -1, 1}) {
                 byte[] bytes = new byte[length];
                 Arrays.fill(bytes, (byte) fill);
