@@ -419,7 +419,7 @@ class EditCommandTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no such permissions")
     void aPrivateTextFileStaysPrivate() throws IOException {
         Path path = Files.setPosixFilePermissions(sample("run.json"), PosixFilePermissions.fromString("rw-------"));
         edit(path, "--set @dt=2").succeeded();

@@ -4,7 +4,6 @@ import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.tree.Draft;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 

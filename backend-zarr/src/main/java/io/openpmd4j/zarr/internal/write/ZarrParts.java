@@ -3,7 +3,6 @@ package io.openpmd4j.zarr.internal.write;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.PartFormat;
 import io.openpmd4j.internal.tree.Draft;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -64,9 +64,10 @@ public final class ConcatCommand implements Subcommand {
         if (target == null) {
             throw new MisuseException("concat needs --output OUT; see openpmd concat --help");
         }
+        Options writing = output.parse();
         Conversion concatenation = content.applyTo(Conversion.ofRuns(runs, target))
                 .withInputOptions(Options.parse(inputOptions))
-                .withOutputOptions(output.parse())
+                .withOutputOptions(writing)
                 .withOverlap(overlap)
                 .withFloat32(float32)
                 .withProgress(index -> console.progress("joined iteration " + Long.toUnsignedString(index)));
@@ -76,7 +77,7 @@ public final class ConcatCommand implements Subcommand {
         }
         Conversion.Result result = concatenation.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "
-                + HumanFormat.count(runs.size(), "run") + ", " + output.sizeOf(result, target));
+                + HumanFormat.count(runs.size(), "run") + ", " + output.sizeOf(result, target, writing));
         return console.report(result.problems());
     }
 }

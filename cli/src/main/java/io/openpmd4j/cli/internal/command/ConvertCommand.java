@@ -104,7 +104,7 @@ public final class ConvertCommand implements Subcommand {
                 .orElse(conversion)
                 .run();
         console.println(both.get(1) + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
-                + output.sizeOf(result, append || options.rank().count() > 1 ? null : both.get(1))
+                + output.sizeOf(result, append || options.rank().count() > 1 ? null : both.get(1), options)
                 + (options.rank().count() > 1 ? " on rank " + options.rank().number() : ""));
         return console.report(result.problems());
     }

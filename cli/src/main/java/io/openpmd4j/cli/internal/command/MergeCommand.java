@@ -50,9 +50,10 @@ public final class MergeCommand implements Subcommand {
         if (output.keepsCompression()) {
             throw new MisuseException("merge has no --compress keep, since its inputs may differ; name a compression");
         }
+        Options writing = output.parse();
         Merge merge = Merge.of(inputs, target)
                 .withInputOptions(Options.parse(inputOptions))
-                .withOutputOptions(output.parse())
+                .withOutputOptions(writing)
                 .withProgress(index -> console.progress("merged iteration " + Long.toUnsignedString(index)));
         merge = output.withErrorBounds(merge, Merge::withMaxError);
         if (iterations != null) {
@@ -60,7 +61,7 @@ public final class MergeCommand implements Subcommand {
         }
         Conversion.Result result = merge.run();
         console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + " from "
-                + HumanFormat.count(inputs.size(), "input") + ", " + output.sizeOf(result, target));
+                + HumanFormat.count(inputs.size(), "input") + ", " + output.sizeOf(result, target, writing));
         return console.report(result.problems());
     }
 }

@@ -91,9 +91,8 @@ public final class OutputOptions {
      *
      * @param written the output; null if the job has written only a part of it
      */
-    public String sizeOf(Conversion.Result result, @Nullable Path written) {
+    public String sizeOf(Conversion.Result result, @Nullable Path written, Options options) {
         String arrays = HumanFormat.bytes(result.bytes()) + " of arrays";
-        Options options = parse();
         if (written == null || !namesCompression() || Follower.isStream(written, options)) {
             return arrays;
         }

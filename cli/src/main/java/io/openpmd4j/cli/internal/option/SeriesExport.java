@@ -12,6 +12,7 @@ import io.openpmd4j.convert.Copy;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -87,8 +88,9 @@ public final class SeriesExport {
                                 "no chosen iteration has " + selection.path() + "; openpmd ls lists what there is")
                         .at(series.toString());
             }
+            Options writing = output.parse();
             Conversion conversion = Conversion.of(series, target)
-                    .withOutputOptions(output.parse())
+                    .withOutputOptions(writing)
                     .withKeepCompression(!output.namesCompression())
                     .withFloat32(float32)
                     .withIterations(wanted::contains)
@@ -97,7 +99,7 @@ public final class SeriesExport {
             Conversion.Result result =
                     output.withErrorBounds(conversion, Conversion::withMaxError).run();
             console.println(target + ": " + HumanFormat.count(result.iterations(), "iteration") + ", "
-                    + output.sizeOf(result, target));
+                    + output.sizeOf(result, target, writing));
             if (!reduction.frames.areChosen(selection, target)
                     && series.iterations().size() > 1) {
                 console.println("saved only iteration "

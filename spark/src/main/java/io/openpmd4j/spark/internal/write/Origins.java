@@ -18,8 +18,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** The meshes and species that a DataFrame's columns were read from: one, or several after a join. */
 final class Origins implements AutoCloseable {
-    private static final String TIME_UNIT = "timeUnitSI";
-
     private final Layout layout;
     private final OptionalDouble seconds;
     private final List<Metadata> columns;
@@ -71,8 +69,8 @@ final class Origins implements AutoCloseable {
         columns.stream()
                 .filter(column -> column.contains(ColumnMetadata.TIME_UNIT))
                 .findFirst()
-                .ifPresent(column ->
-                        ofIteration.putIfAbsent(TIME_UNIT, Attribute.of(column.getDouble(ColumnMetadata.TIME_UNIT))));
+                .ifPresent(column -> ofIteration.putIfAbsent(
+                        ColumnMetadata.TIME_UNIT, Attribute.of(column.getDouble(ColumnMetadata.TIME_UNIT))));
         addTime(ofIteration, tally);
         Map<String, Map<String, Attribute>> ofRecords = new HashMap<>();
         if (!raw.isEmpty() && own.isOfCells()) {
@@ -98,7 +96,9 @@ final class Origins implements AutoCloseable {
     }
 
     private void addTime(Map<String, Attribute> ofIteration, Tally tally) {
-        double unit = ofIteration.getOrDefault(TIME_UNIT, Attribute.of(1.0)).asDouble();
+        double unit = ofIteration
+                .getOrDefault(ColumnMetadata.TIME_UNIT, Attribute.of(1.0))
+                .asDouble();
         if (seconds.isPresent()) {
             ofIteration.put("time", Attribute.of(seconds.getAsDouble() / unit));
         } else if (tally.times.size() == 1) {
