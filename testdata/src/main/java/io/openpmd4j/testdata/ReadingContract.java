@@ -263,6 +263,29 @@ public abstract class ReadingContract extends Subject {
     }
 
     @Test
+    public void rowsThatLieFarApartAreReadWithoutTheirGaps() {
+        int row = isText() ? 10 : 1100;
+        double[] values = new Random(2).doubles(5L * 6 * row).toArray();
+        try (Series series = create()) {
+            Iteration iteration = series.createIteration(0);
+            iteration.group().createDataset("d", DataType.FLOAT64, 5, 6, row).store(values);
+            iteration.commit();
+        }
+        try (Series series = open()) {
+            Dataset dataset = series.iteration(0).group().dataset("d");
+            long before = series.statistics().bytesRead();
+            double[] plane = dataset.load(Box.of(new long[] {0, 4, 3}, new long[] {5, 1, 7}))
+                    .toDoubles();
+            for (int i = 0; i < plane.length; i++) {
+                assertThat(plane[i]).isEqualTo(values[(i / 7 * 6 + 4) * row + 3 + i % 7]);
+            }
+            if (isLocal()) {
+                assertThat(series.statistics().bytesRead() - before).isLessThan(8L * row);
+            }
+        }
+    }
+
+    @Test
     public void aDatasetTellsHowItIsStored() {
         List<Compression> compressions = new ArrayList<>(compressions());
         compressions.add(Compression.NONE);

@@ -4,6 +4,7 @@ import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.array.Boxes;
+import io.openpmd4j.internal.array.Runs;
 import io.openpmd4j.internal.array.Slab;
 import io.openpmd4j.internal.concurrent.Workers;
 import io.openpmd4j.internal.memory.PooledBuffer;
@@ -41,7 +42,8 @@ public record RawReader(Workers workers, boolean mapping) {
 
     /** Copies what the arrays hold of the target. They must not overlap there. */
     public void read(ReadableFile file, List<RawArray> arrays, Slab target) {
-        if (arrays.size() == 1 && target.byteCount() < MIN_MAPPING_BYTES && readRun(file, arrays.get(0), target)) {
+        if (arrays.size() == 1 && target.byteCount() < MIN_MAPPING_BYTES && isRunOf(arrays.get(0), target.box())) {
+            gather(file, arrays.get(0), target.box(), target);
             return;
         }
         List<Cut> wanted = new ArrayList<>(arrays.size());
@@ -72,6 +74,18 @@ public record RawReader(Workers workers, boolean mapping) {
             pipeline.read(ranges, (values, number) -> scatter(spans.get(number), values, target));
             return;
         }
+        int gap = Math.max(file.requestCost(), MAPPED_GAP_BYTES);
+        if (wanted.size() == 1 && hasLoneRuns(wanted.get(0), target.type(), gap)) {
+            Cut cut = wanted.get(0);
+            long share = (cut.region.count() - 1) / workers.threads() + 1;
+            List<Box> pieces = new ArrayList<>();
+            cut.region
+                    .split(Math.min(
+                            share, PooledBuffer.TRANSFER_BYTES / target.type().size()))
+                    .forEach(pieces::add);
+            workers.forEach(pieces, bytes >> 3, piece -> gather(file, cut.array, piece, target));
+            return;
+        }
         if (bytes < MIN_MAPPING_BYTES) {
             fetch(file, wanted, target);
             return;
@@ -79,7 +93,7 @@ public record RawReader(Workers workers, boolean mapping) {
         // Equal shares, so that all threads finish together.
         long shares = workers.threads() * ((bytes - 1) / ((long) MAPPING_BYTES * workers.threads()) + 1);
         int most = (int) Math.max(PooledBuffer.TRANSFER_BYTES, (bytes - 1) / shares + 1);
-        List<Span> spans = spans(wanted, target.type(), most, Math.max(file.requestCost(), MAPPED_GAP_BYTES));
+        List<Span> spans = spans(wanted, target.type(), most, gap);
         workers.forEach(spans, bytes >> 3, span -> {
             boolean mapped = mapping
                     && span.length() >= MIN_MAPPING_BYTES
@@ -90,21 +104,36 @@ public record RawReader(Workers workers, boolean mapping) {
         });
     }
 
-    /** Reads a small target that is one run of an array, as most are; false if it is not. */
-    private static boolean readRun(ReadableFile file, RawArray array, Slab target) {
-        Box box = target.box();
-        if (array.order() != ByteOrder.LITTLE_ENDIAN
-                || !array.box().contains(box)
-                || !Boxes.isOneRun(box, array.box())) {
-            return false;
-        }
+    /** Most small loads are one run. */
+    private static boolean isRunOf(RawArray array, Box box) {
+        return array.order() == ByteOrder.LITTLE_ENDIAN
+                && array.box().contains(box)
+                && Boxes.isOneRun(box, array.box());
+    }
+
+    /** Returns whether a cut has short runs that lie far apart, as a plane across the middle axis has. */
+    private static boolean hasLoneRuns(Cut cut, DataType type, int gap) {
+        Runs runs = new Runs(cut.region, cut.array.box(), cut.region);
+        runs.next();
+        long endOfFirst = runs.first() + runs.length();
+        return cut.array.order() == ByteOrder.LITTLE_ENDIAN
+                && runs.length() * type.size() < MIN_MAPPING_BYTES
+                && runs.next()
+                && (runs.first() - endOfFirst) * type.size() > gap;
+    }
+
+    /** Reads each run by itself. Planning a span for each would take longer than its system call. */
+    private static void gather(ReadableFile file, RawArray array, Box region, Slab target) {
+        int size = target.type().size();
         try (PooledBuffer scratch = PooledBuffer.direct()) {
-            ByteBuffer bytes = scratch.buffer().limit((int) target.byteCount());
-            file.read(bytes, array.positionOf(box, target.type()));
-            Slab.of(target.type(), box, Slab.typed(target.type(), bytes.flip()), 0, box)
+            ByteBuffer bytes = scratch.buffer();
+            for (Runs runs = new Runs(region, array.box(), region); runs.next(); ) {
+                bytes.limit((int) (runs.second() + runs.length()) * size);
+                file.read(bytes, array.position() + runs.first() * size);
+            }
+            Slab.of(target.type(), region, Slab.typed(target.type(), bytes.flip()), 0, region)
                     .copyTo(target);
         }
-        return true;
     }
 
     private static void fetch(ReadableFile file, List<Cut> cuts, Slab target) {
