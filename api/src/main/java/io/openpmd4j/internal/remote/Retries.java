@@ -3,6 +3,7 @@ package io.openpmd4j.internal.remote;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.concurrent.Backoff;
+import io.openpmd4j.internal.concurrent.Interrupts;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -69,7 +70,8 @@ public final class Retries {
         for (int attempt = 0; ; attempt++) {
             sleep(Duration.ofNanos(quietUntil.get() - System.nanoTime()), action, path);
             try {
-                return attempt(request);
+                // An interrupt ends only a pause.
+                return Interrupts.putAside(request::send);
             } catch (OpenPmdException e) {
                 throw e.at(path.toString());
             } catch (IOException e) {
@@ -86,18 +88,6 @@ public final class Retries {
                 quietUntil.accumulateAndGet(System.nanoTime() + asked.toNanos(), (a, b) -> a - b > 0 ? a : b);
                 long most = Math.min(LONGEST_PAUSE.toNanos(), FIRST_PAUSE.toNanos() << Math.min(attempt, 20));
                 sleep(Duration.ofNanos(ThreadLocalRandom.current().nextLong(most / 2, most)), action, path);
-            }
-        }
-    }
-
-    /** An interrupt ends only a pause. The AWS SDK would refuse every request while one is pending. */
-    private static <T extends @Nullable Object> T attempt(Request<T> request) throws IOException {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return request.send();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
             }
         }
     }

@@ -2,6 +2,7 @@ package io.openpmd4j.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.internal.concurrent.Interrupts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -36,24 +37,20 @@ final class LockFile implements WritableStorage.Lock {
     }
 
     static @Nullable LockFile lock(Path file) {
-        // An interrupt would close the channel.
-        boolean interrupted = Thread.interrupted();
         try {
-            Path path = realPath(file);
-            LockFile lock;
-            synchronized (HELD) {
-                lock = HELD.contains(path) ? null : tryLock(path);
-                if (lock != null) {
-                    HELD.add(path);
+            return Interrupts.<@Nullable LockFile>putAside(() -> {
+                Path path = realPath(file);
+                LockFile lock;
+                synchronized (HELD) {
+                    lock = HELD.contains(path) ? null : tryLock(path);
+                    if (lock != null) {
+                        HELD.add(path);
+                    }
                 }
-            }
-            return lock != null && lock.claim() ? lock : null;
+                return lock != null && lock.claim() ? lock : null;
+            });
         } catch (IOException e) {
             throw NioStorage.failure("lock", file, e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 

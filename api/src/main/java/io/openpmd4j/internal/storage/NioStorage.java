@@ -3,6 +3,7 @@ package io.openpmd4j.internal.storage;
 import static java.util.Objects.requireNonNull;
 
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.concurrent.Interrupts;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -65,20 +66,16 @@ class NioStorage implements ReadableStorage {
 
     @Override
     public ReadableFile openToRead(Path file) {
-        boolean interrupted = Thread.interrupted();
         try {
-            return new ChannelFile(file, Files.newByteChannel(file));
+            return new ChannelFile(file, Interrupts.putAside(() -> Files.newByteChannel(file)));
         } catch (IOException e) {
             throw failure("open", file, e);
-        } finally {
-            restore(interrupted);
         }
     }
 
     private @Nullable BasicFileAttributes attributes(Path path, LinkOption... links) {
-        boolean interrupted = Thread.interrupted();
         try {
-            return Files.readAttributes(path, BasicFileAttributes.class, links);
+            return Interrupts.putAside(() -> Files.readAttributes(path, BasicFileAttributes.class, links));
         } catch (NoSuchFileException absent) {
             return null;
         } catch (IOException e) {
@@ -88,15 +85,6 @@ class NioStorage implements ReadableStorage {
                 return null;
             }
             throw failure("look up", path, e);
-        } finally {
-            restore(interrupted);
-        }
-    }
-
-    /** A pending interrupt is put aside during a call, since it would close a channel that the whole file system may share. */
-    private static void restore(boolean interrupted) {
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 
@@ -126,32 +114,30 @@ class NioStorage implements ReadableStorage {
     private record ChannelFile(Path path, SeekableByteChannel channel) implements ReadableFile {
         @Override
         public long size() {
-            boolean interrupted = Thread.interrupted();
             try {
-                return channel.size();
+                return Interrupts.putAside(channel::size);
             } catch (IOException e) {
                 throw failure("read", path, e);
-            } finally {
-                restore(interrupted);
             }
         }
 
         @Override
         public synchronized int readSome(ByteBuffer into, long position) {
-            int start = into.position();
-            boolean interrupted = Thread.interrupted();
             try {
-                boolean more = position < channel.size();
-                if (more) {
-                    channel.position(position);
-                }
-                while (more && into.hasRemaining()) {
-                    more = channel.read(into) >= 0;
-                }
+                return Interrupts.putAside(() -> fill(into, position));
             } catch (IOException e) {
                 throw failure("read", path, e);
-            } finally {
-                restore(interrupted);
+            }
+        }
+
+        private int fill(ByteBuffer into, long position) throws IOException {
+            int start = into.position();
+            boolean more = position < channel.size();
+            if (more) {
+                channel.position(position);
+            }
+            while (more && into.hasRemaining()) {
+                more = channel.read(into) >= 0;
             }
             return into.position() - start;
         }
