@@ -64,6 +64,11 @@ public record FilePattern(Path directory, String prefix, int padding, String suf
         return name.length() - prefix.length() - suffix.length();
     }
 
+    /** Returns whether the index in a name that matches has a leading zero. */
+    boolean isPadded(String name) {
+        return name.charAt(prefix.length()) == '0' && digitsOf(name) > 1;
+    }
+
     /** Returns the index in a file's name, if it matches. */
     public OptionalLong indexOf(String name) {
         int digits = digitsOf(name);
@@ -73,7 +78,7 @@ public record FilePattern(Path directory, String prefix, int padding, String suf
                 || (padding > 0 && digits > padding && name.charAt(prefix.length()) == '0')) {
             return OptionalLong.empty();
         }
-        return NodePaths.parseIndex(name.substring(prefix.length(), prefix.length() + digits));
+        return NodePaths.parseIndex(name, prefix.length(), prefix.length() + digits);
     }
 
     /** Returns the name with its mark. */

@@ -6,9 +6,11 @@ import io.openpmd4j.internal.storage.ReadableStorage;
 import io.openpmd4j.internal.tree.IndexSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** The files of a file-based series at one moment, at eight bytes each where they are padded alike. */
 public final class IterationFiles {
@@ -24,16 +26,26 @@ public final class IterationFiles {
 
     /** Lists the directory, which need not exist. Two files with one index are an error. */
     public static IterationFiles scan(ReadableStorage storage, FilePattern pattern) {
-        List<String> names = matchingNames(storage, pattern);
-        FilePattern padded = pattern.padding() > 0 ? pattern : pattern.withPadding(paddingOf(pattern, names));
-        long[] found = new long[names.size()];
+        List<String> entries = entries(storage, pattern);
+        List<String> names = new ArrayList<>(entries.size());
+        long[] found = new long[entries.size()];
+        // A leading zero shows the padding; the widest is taken.
+        int widest = 0;
+        for (String name : entries) {
+            OptionalLong index = pattern.indexOf(name);
+            if (index.isPresent()) {
+                found[names.size()] = index.getAsLong();
+                names.add(name);
+                widest = pattern.isPadded(name) ? Math.max(widest, pattern.digitsOf(name)) : widest;
+            }
+        }
+        found = Arrays.copyOf(found, names.size());
+        FilePattern padded = pattern.padding() > 0 ? pattern : pattern.withPadding(widest);
         Map<Long, String> oddNames = new HashMap<>();
-        for (int i = 0; i < found.length; i++) {
+        for (int i = 0; i < found.length && padded.padding() > 0; i++) {
             String name = names.get(i);
-            found[i] = pattern.indexOf(name).orElseThrow();
             int digits = pattern.digitsOf(name);
-            boolean zeros = digits > 1 && name.charAt(pattern.prefix().length()) == '0';
-            if (zeros ? digits != padded.padding() : digits < padded.padding()) {
+            if (pattern.isPadded(name) ? digits != padded.padding() : digits < padded.padding()) {
                 oddNames.put(found[i], name);
             }
         }
@@ -56,27 +68,16 @@ public final class IterationFiles {
 
     /** Returns the names in the pattern's directory that match it. */
     public static List<String> matchingNames(ReadableStorage storage, FilePattern pattern) {
-        List<String> names = new ArrayList<>();
-        // A web server that lists nothing may deny the directory too, and its listing says what to do then.
-        if (!storage.listsAll() || storage.kind(pattern.directory()) == Kind.DIRECTORY) {
-            for (String name : storage.list(pattern.directory())) {
-                if (pattern.indexOf(name).isPresent()) {
-                    names.add(name);
-                }
-            }
-        }
-        return names;
+        return entries(storage, pattern).stream()
+                .filter(name -> pattern.indexOf(name).isPresent())
+                .toList();
     }
 
-    /** A leading zero shows the padding; the widest is taken. */
-    private static int paddingOf(FilePattern pattern, List<String> names) {
-        int padding = 0;
-        for (String name : names) {
-            if (pattern.digitsOf(name) > 1 && name.charAt(pattern.prefix().length()) == '0') {
-                padding = Math.max(padding, pattern.digitsOf(name));
-            }
-        }
-        return padding;
+    private static List<String> entries(ReadableStorage storage, FilePattern pattern) {
+        // A web server that lists nothing may deny the directory too, and its listing says what to do then.
+        return !storage.listsAll() || storage.kind(pattern.directory()) == Kind.DIRECTORY
+                ? storage.list(pattern.directory())
+                : List.of();
     }
 
     /** The pattern with the padding that the files have, for new ones to follow. */

@@ -10,11 +10,19 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The default file system. */
 final class LocalStorage extends NioStorage implements WritableStorage {
+    /** A path for each of thousands of entries takes a fresh JVM twice as long. Only NIO says why a listing fails. */
+    @Override
+    public List<String> list(Path directory) {
+        String[] names = directory.toAbsolutePath().toFile().list();
+        return names != null ? Arrays.asList(names) : super.list(directory);
+    }
 
     @Override
     public WritableFile openToRead(Path file) {

@@ -40,13 +40,23 @@ public final class NodePaths {
 
     /** Returns the unsigned 64-bit number that a name gives in digits, padded or not. */
     public static OptionalLong parseIndex(String name) {
-        for (int i = 0; i < name.length(); i++) {
-            if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+        return parseIndex(name, 0, name.length());
+    }
+
+    /** The same for a part of a text. */
+    public static OptionalLong parseIndex(String text, int start, int end) {
+        long index = 0;
+        for (int i = start; i < end; i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
                 return OptionalLong.empty();
             }
+            index = 10 * index + digit;
         }
         try {
-            return OptionalLong.of(Long.parseUnsignedLong(name));
+            // Up to 18 digits cannot overflow.
+            return OptionalLong.of(
+                    start < end && end - start <= 18 ? index : Long.parseUnsignedLong(text, start, end, 10));
         } catch (NumberFormatException emptyOrTooLarge) {
             return OptionalLong.empty();
         }

@@ -11,6 +11,7 @@ import io.openpmd4j.bp.internal.model.Steps;
 import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.Problem;
 import io.openpmd4j.internal.format.FormatContext;
+import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.nio.file.Path;
@@ -42,6 +43,9 @@ public final class Bp5Steps implements Steps {
     private Tail tail = Tail.CLEAN;
     private boolean started;
     private final Path indexPath;
+
+    /** In a file of one iteration, the only step is scanned, checked and shown in a row. */
+    private final LruCache<Integer, Bp5Step> recent = new LruCache<>(0);
 
     /** What follows the last step. */
     public enum Tail {
@@ -78,6 +82,7 @@ public final class Bp5Steps implements Steps {
             return false;
         }
         started = true;
+        recent.clear();
         index.refresh();
         if (index.size() < IndexHeader.SIZE) {
             return awaitHeader();
@@ -217,11 +222,19 @@ public final class Bp5Steps implements Steps {
 
     @Override
     public Bp5Step step(int number) {
+        Bp5Step step = recent.get(number);
+        if (step != null) {
+            return step;
+        }
         IndexEntry entry = entry(number);
         long size = entry.size() > LARGE_STEP
                 ? Math.min(entry.size(), 8 + metadata.read(entry.position(), 8).u64(0))
                 : entry.size();
-        return new Bp5Step(metadata.read(entry.position(), size), entry.writers(), formats, header.columnMajor());
+        step = new Bp5Step(metadata.read(entry.position(), size), entry.writers(), formats, header.columnMajor());
+        if (count == 1 && size <= LARGE_STEP) {
+            recent.put(number, step, 4 * size);
+        }
+        return step;
     }
 
     @Override
@@ -289,6 +302,7 @@ public final class Bp5Steps implements Steps {
 
     @Override
     public void close() {
+        recent.clear();
         try (metadata;
                 formats) {
             index.close();

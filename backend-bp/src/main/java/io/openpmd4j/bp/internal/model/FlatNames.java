@@ -96,7 +96,7 @@ public final class FlatNames {
         if (end < 0 && !isGroupMarker(name)) {
             return OptionalLong.empty();
         }
-        return NodePaths.parseIndex(name.substring(first, end < 0 ? name.length() : end));
+        return NodePaths.parseIndex(name, first, end < 0 ? name.length() : end);
     }
 
     /** Returns the full path of the group or variable that an attribute is on; empty for the root. */

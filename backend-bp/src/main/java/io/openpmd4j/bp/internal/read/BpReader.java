@@ -15,6 +15,7 @@ import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.storage.BoundedStorage;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.ReadableStorage;
@@ -43,13 +44,16 @@ public final class BpReader implements ContainerReader {
     /** Opens the files of whichever version is there, without reading any step yet. */
     public static Steps stepsOf(FormatContext context, Path path) {
         ReadableStorage storage = context.storage();
-        if (storage.kind(path) != Kind.DIRECTORY) {
-            return new Bp3Steps(storage, path);
-        }
+        return storage.kind(path) == Kind.DIRECTORY
+                ? stepsIn(context, path, storage.status(path.resolve(IndexHeader.FILE)))
+                : new Bp3Steps(storage, path);
+    }
+
+    /** @param index its status from before it is opened, so that a replacement in between is noticed */
+    private static Steps stepsIn(FormatContext context, Path path, FileStatus index) {
+        ReadableStorage storage = context.storage();
         List<ReadableFile> files = new ArrayList<>();
         try {
-            // Before it is opened, so that a replacement in between is noticed.
-            long indexKey = storage.status(path.resolve(IndexHeader.FILE)).key();
             files.add(BpFiles.openRequired(storage, path.resolve(IndexHeader.FILE)));
             files.add(BpFiles.openRequired(storage, path.resolve(BpFiles.METADATA)));
             ByteBuffer header = ByteBuffer.allocate(IndexHeader.SIZE);
@@ -61,7 +65,7 @@ public final class BpReader implements ContainerReader {
                     : new Bp5Steps(
                             context,
                             path,
-                            indexKey,
+                            index.key(),
                             files.get(0),
                             files.get(1),
                             BpFiles.openRequired(storage, path.resolve(FfsFormatReader.FILE)));
@@ -117,7 +121,9 @@ public final class BpReader implements ContainerReader {
     }
 
     private Catalog open(StepsWatch of) {
-        Catalog opened = catalogOf(context, path, stepsOf(context, path));
+        FileStatus index = of.indexAtStart();
+        Catalog opened =
+                catalogOf(context, path, index != null ? stepsIn(context, path, index) : stepsOf(context, path));
         try {
             of.note(opened.steps(), opened.isOurs());
             return opened;

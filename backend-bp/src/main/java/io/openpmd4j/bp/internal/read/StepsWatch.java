@@ -8,6 +8,7 @@ import io.openpmd4j.internal.format.Identities;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ReadableStorage;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether the steps that were read are still those in the files. Our writer only adds to {@code md.0}, and removes
@@ -15,6 +16,7 @@ import java.nio.file.Path;
  */
 final class StepsWatch {
     private final ReadableStorage storage;
+    private final boolean directory;
     private final Path metadata;
     private final FileWatch index;
     private final long metadataKey;
@@ -25,10 +27,16 @@ final class StepsWatch {
     /** Call it before the steps are read. */
     StepsWatch(ReadableStorage storage, Path container) {
         this.storage = storage;
-        boolean directory = storage.changesInPlace() && storage.kind(container) == FileStatus.Kind.DIRECTORY;
+        directory = storage.changesInPlace() && storage.kind(container) == FileStatus.Kind.DIRECTORY;
         metadata = directory ? container.resolve(BpFiles.METADATA) : container;
         index = new FileWatch(storage, directory ? container.resolve(IndexHeader.FILE) : container);
         metadataKey = storage.changesInPlace() ? storage.status(metadata).key() : 0;
+    }
+
+    /** Returns the status that {@code md.idx} had; null if that file is not watched. */
+    @Nullable
+    FileStatus indexAtStart() {
+        return directory ? index.opened() : null;
     }
 
     /** @param ours whether this library wrote the steps, whose sample then has a random identity */
