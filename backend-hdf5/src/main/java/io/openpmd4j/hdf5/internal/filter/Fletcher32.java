@@ -18,10 +18,12 @@ final class Fletcher32 extends TrailingChecksum {
     /** The second sum of a column still fits 32 bits after this many rows. */
     private static final int MAX_ROWS = 360;
 
-    private static final long EVEN_WORDS = 0x0000_FFFF_0000_FFFFL;
+    /** As a constant it would be loaded again for each row, and not kept in a register. */
+    private final long evenWords;
 
     Fletcher32() {
         super("Fletcher-32");
+        evenWords = 0x0000_FFFF_0000_FFFFL;
     }
 
     /** Before version 1.6.3, libhdf5 swapped the bytes of each sum. */
@@ -51,7 +53,7 @@ final class Fletcher32 extends TrailingChecksum {
         return (int) (reduce(second << 8) << 16 | reduce(sums.first << 8));
     }
 
-    private static final class Sums {
+    private final class Sums {
         long first;
         long second;
 
@@ -62,11 +64,14 @@ final class Fletcher32 extends TrailingChecksum {
             long oddFirst = 0;
             long oddSecond = 0;
             for (int i = 0; i < count; i++) {
-                rowFirst += rows[i];
+                // The second sums lag a row behind, so that no addition waits for another.
                 rowSecond += rowFirst;
-                oddFirst += (rows[i] >>> 16) & EVEN_WORDS;
+                rowFirst += rows[i];
                 oddSecond += oddFirst;
+                oddFirst += (rows[i] >>> 16) & evenWords;
             }
+            rowSecond += rowFirst;
+            oddSecond += oddFirst;
             long evenFirst = rowFirst - (oddFirst << 16);
             long evenSecond = rowSecond - (oddSecond << 16);
             // A column's second sum steps a row at a time, which for column k is k steps too many.
