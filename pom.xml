@@ -5,7 +5,7 @@
 
   <groupId>io.openpmd4j</groupId>
   <artifactId>openpmd4j</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>openpmd4j</name>
   <description>Reads, writes and converts openPMD series in Java.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.openpmd4j</groupId>
     <artifactId>openpmd4j</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>openpmd4j-analysis</artifactId>

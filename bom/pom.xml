@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would reach every project that imports it. -->
   <groupId>io.openpmd4j</groupId>
   <artifactId>openpmd4j-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Gives all artifacts of openpmd4j one version.</description>
 

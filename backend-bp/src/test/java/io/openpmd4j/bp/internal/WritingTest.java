@@ -197,15 +197,15 @@ class WritingTest {
         try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path());
                 StepLog log = StepLog.resume(Fixtures.context(), path(), existing.steps(), false)) {
             assertThat(existing.catalog().rootAttributes())
-                    .containsEntry(FlatNames.VERSION, Attribute.of(DataType.UINT8, 1L));
+                    .containsEntry(FlatNames.VERSION, Attribute.of(DataType.UINT8, 2L));
             StepContent step = new StepContent();
-            step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, 2L));
+            step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, 3L));
             log.add(step);
             log.commit();
         }
         assertThatThrownBy(this::open)
                 .isInstanceOf(UnsupportedFeatureException.class)
-                .hasMessageContaining("version is 2");
+                .hasMessageContaining("version is 3");
     }
 
     @Test

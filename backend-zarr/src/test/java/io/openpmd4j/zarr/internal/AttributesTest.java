@@ -59,7 +59,7 @@ class AttributesTest {
         assertThat(Stores.open(write(attributes)).attributes()).containsExactlyEntriesOf(attributes);
     }
 
-    /** This is version 1 of the layout, which later releases must still read. */
+    /** This is version 2 of the layout, which later releases must still read. */
     @Test
     void valuesArePlainJsonBesideATable() throws IOException {
         Map<String, Attribute> attributes = new LinkedHashMap<>();
@@ -83,7 +83,7 @@ class AttributesTest {
         assertThat(Files.readString(write(attributes).resolve("zarr.json"))).isEqualTo("""
                 {"zarr_format":3,"node_type":"group","attributes":{"time":0.10000000149011612,"phase":[0.0,1.0],\
                 "limit":"NaN","id":[18446744073709551615],"none":[],"half":0.5,"third":0.3333333333333333,\
-                "date":"a\ufffd\ufffd\ufffd\ufffd\ufffdb","_openpmd":{"version":1,"types":{"time":"float32","phase":"complex128",\
+                "date":"a\ufffd\ufffd\ufffd\ufffd\ufffdb","_openpmd":{"version":2,"types":{"time":"float32","phase":"complex128",\
                 "limit":"float64","id":"uint64","none":"int32[0,3]","half":"long_double","third":"long_double",\
                 "date":"string"},"bytes":{"third":"q6qqqqqqqqr9PwAAAAAAAA==","date":["Yf/toIDigmI="]}}}}""");
     }
@@ -132,11 +132,11 @@ class AttributesTest {
     @Test
     void aNewerLayoutIsRefused() throws IOException {
         Path store = write(Map.of());
-        Stores.replace(store.resolve("zarr.json"), "\"version\":1", "\"version\":2");
+        Stores.replace(store.resolve("zarr.json"), "\"version\":2", "\"version\":3");
         for (Runnable use : List.<Runnable>of(() -> Stores.open(store), () -> Stores.append(store))) {
             assertThatThrownBy(use::run)
                     .isInstanceOf(UnsupportedFeatureException.class)
-                    .hasMessageContaining("version 2 of the openPMD layout");
+                    .hasMessageContaining("version 3 of the openPMD layout");
         }
     }
 

@@ -22,7 +22,7 @@ public final class FlatNames {
     /** The version of this library's bookkeeping, which rises when an older reader would misread a file. */
     public static final String VERSION = "__openpmd4j/version";
 
-    public static final long CURRENT_VERSION = 1;
+    public static final long CURRENT_VERSION = 2;
 
     /** Marks a uint8 attribute as a bool. */
     public static final String BOOLEAN = "__is_boolean__";

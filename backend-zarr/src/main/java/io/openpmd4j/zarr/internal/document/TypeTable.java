@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps typed attributes in JSON. Each is a plain value, and one more attribute says what JSON cannot:
  *
  * <pre>
- * "_openpmd": {"version": 1,
+ * "_openpmd": {"version": 2,
  *              "types": {"time": "float32", "none": "int32[0,3]"},   element types; the shape too if it is empty
  *              "bytes": {"date": ["MjAxN/8="]},                      Base64, only where the plain value loses bits
  *              "data_type": "char"}                                  on an int8 array that holds C chars
@@ -39,7 +39,7 @@ public final class TypeTable {
     /** The member that lists those children of a group that are coordinates for xarray, and no part of the series. */
     public static final String COORDINATES = "coordinates";
 
-    private static final long VERSION = 1;
+    private static final long VERSION = 2;
     private static final Map<String, DataType> TYPES = new HashMap<>();
     private static final Map<DataType, String> TYPE_NAMES = new EnumMap<>(DataType.class);
 
