@@ -12,10 +12,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from chart import chart
 from rows import SLOW_SECONDS, Check, Group, Row, Turns
 from runs import Failure, Runner, WrongValues
 from sides import Sides
-from table import Bound, Race, chart, markdown
+from table import Bound, Race, markdown
 from targets import Targets
 
 SECTIONS = [name for name in vars(Targets) if not name.startswith("_")]
@@ -48,7 +49,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--uneven", default="16 48 7", metavar="'SMALLEST LARGEST SEED'", help="the uneven tiles (default: %(default)s)")
     add("--timeout", type=positive, default=1800, metavar="SECONDS", help="for each process (default: %(default)s)")
     add("--directory", help="where to write, about 12 GiB (default: the temporary directory)")
-    add("--chart", type=Path, help="an SVG file to draw the speed-ups in")
+    add("--chart", type=Path, help="an SVG file to draw the rows of docs/performance.md in")
     return parser
 
 
@@ -91,7 +92,7 @@ def compare(groups: list[Group], arguments: argparse.Namespace) -> int:
             print(f"This was no plain `java`: `{name}` was `{os.environ[name]}`.\n")
     print(markdown(results))
     if arguments.chart:
-        arguments.chart.write_text(chart([result for result in results if isinstance(result, Race) and result.target]))
+        arguments.chart.write_text(chart([result for result in results if isinstance(result, Race)]))
     if failed:
         return FAILED
     return 0 if arguments.quick or all(result.met for result in results) else MISSED
