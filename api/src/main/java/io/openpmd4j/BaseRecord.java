@@ -11,7 +11,6 @@ import io.openpmd4j.internal.tree.DraftNode;
 import io.openpmd4j.internal.tree.NodePaths;
 import io.openpmd4j.internal.tree.Tree;
 import io.openpmd4j.options.DatasetOptions;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ public abstract sealed class BaseRecord extends Node permits Mesh, ParticleRecor
 
     /** Returns the components. */
     public final List<Component> components() {
-        List<Component> components = new ArrayList<>();
+        List<Component> components = new Listing<>();
         for (String name : componentNames()) {
             components.add(new Component(this, NodePaths.join(path, name)));
         }

@@ -144,7 +144,7 @@ public final class Iteration extends Node implements AutoCloseable {
     public List<Mesh> meshes() {
         return tree.query("", view -> {
             SeriesLayout layout = layout(view);
-            List<Mesh> meshes = new ArrayList<>();
+            List<Mesh> meshes = new Node.Listing<>();
             for (String meshPath : RecordFinder.meshes(view, layout).values()) {
                 meshes.add(new Mesh(tree, meshPath, layout.fieldMaps()));
             }
@@ -173,7 +173,7 @@ public final class Iteration extends Node implements AutoCloseable {
     /** Returns the particle species, without parsing their records. */
     public List<ParticleSpecies> species() {
         return tree.query("", view -> {
-            List<ParticleSpecies> all = new ArrayList<>();
+            List<ParticleSpecies> all = new Node.Listing<>();
             for (Map.Entry<String, String> found :
                     RecordFinder.species(view, layout(view)).entrySet()) {
                 all.add(speciesAt(view, found.getValue(), found.getKey()));

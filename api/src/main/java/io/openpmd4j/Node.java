@@ -4,6 +4,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.schema.LenientAttributes;
 import io.openpmd4j.internal.tree.NodePaths;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -141,5 +142,18 @@ public abstract sealed class Node permits Group, Dataset, Iteration, BaseRecord,
 
     final void set(String name, String value) {
         set(name, Attribute.of(value));
+    }
+
+    /** A list that prints its nodes' names, as jshell shows it. Their full places have commas of their own. */
+    static final class Listing<N extends Node> extends ArrayList<N> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public String toString() {
+            return stream()
+                    .map(node -> node.name().isEmpty() ? "scalar" : node.name())
+                    .toList()
+                    .toString();
+        }
     }
 }

@@ -59,9 +59,11 @@ public final class ParticleSpecies extends Node {
 
     /** Returns the records. */
     public List<ParticleRecord> records() {
-        return recordNames().stream()
-                .map(record -> new ParticleRecord(this, NodePaths.join(path, record)))
-                .toList();
+        List<ParticleRecord> records = new Listing<>();
+        for (String record : recordNames()) {
+            records.add(new ParticleRecord(this, NodePaths.join(path, record)));
+        }
+        return records;
     }
 
     /** Returns a record that must exist. */

@@ -16,12 +16,14 @@ import io.openpmd4j.internal.queue.IoHandler;
 import io.openpmd4j.internal.ranks.Ranks;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.schema.EdPicDefaults;
+import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.IndexSet;
 import io.openpmd4j.internal.tree.Scope;
 import io.openpmd4j.options.Encoding;
 import io.openpmd4j.options.Options;
 import java.nio.file.Path;
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -50,6 +52,7 @@ public final class Series implements AutoCloseable {
     private final @Nullable ExitFlush exitFlush;
     private final @Nullable ProcessRecord record;
     private boolean hasLayout;
+    private boolean edited;
     private List<String> writtenHosts = List.of();
 
     private Series(OpenSeries opened, Options options) {
@@ -217,7 +220,7 @@ public final class Series implements AutoCloseable {
      * any path that {@link #open(Path, Options)} takes. One file of a file-based series can be edited, but takes no other iteration.
      */
     public static Series edit(Path path, Options options) {
-        return on(OpenSeries.toEdit(path, options, false), options);
+        return toEdit(path, options, false);
     }
 
     /**
@@ -225,7 +228,13 @@ public final class Series implements AutoCloseable {
      * breaches of the standard, but stores nothing: after its commit an iteration reads as it did before.
      */
     public static Series editDryRun(Path path, Options options) {
-        return on(OpenSeries.toEdit(path, options, true), options);
+        return toEdit(path, options, true);
+    }
+
+    private static Series toEdit(Path path, Options options, boolean dryRun) {
+        Series series = on(OpenSeries.toEdit(path, options, dryRun), options);
+        series.edited = true;
+        return series;
     }
 
     private static OpenSeries toWrite(Path path, Options options, boolean append) {
@@ -306,17 +315,32 @@ public final class Series implements AutoCloseable {
                 : new Group(root, root.queryStored("", view -> view.layout().seriesPath()));
     }
 
-    /** Sets the recommended attribute {@code author}, by convention a name and an e-mail address. */
+    /**
+     * Sets the recommended attribute {@code author}, by convention a name and an e-mail address. After {@link #edit(Path)} it does
+     * so in every file, as {@link #editRoot} does.
+     */
     public Series setAuthor(String author) {
-        root().set("author", author);
+        if (edited) {
+            editRoot(top -> top.set("author", author));
+        } else {
+            root().set("author", author);
+        }
         return this;
     }
 
-    /** Names the program that writes the series, in place of this library. */
+    /** Names the program that writes the series, in place of this library; after {@link #edit(Path)}, in every file. */
     public Series setSoftware(String name, String version) {
-        root().set("software", name);
-        root().set("softwareVersion", version);
+        if (edited) {
+            editRoot(top -> setSoftware(top, name, version));
+        } else {
+            setSoftware(root(), name, version);
+        }
         return this;
+    }
+
+    private static void setSoftware(Group top, String name, String version) {
+        top.set("software", name);
+        top.set("softwareVersion", version);
     }
 
     /**
@@ -355,6 +379,12 @@ public final class Series implements AutoCloseable {
             public int size() {
                 return indices.length;
             }
+
+            @Override
+            public String toString() {
+                return "iterations "
+                        + Messages.indices(Arrays.stream(indices).boxed().toList());
+            }
         }
         return new Views();
     }
@@ -368,8 +398,14 @@ public final class Series implements AutoCloseable {
     /** Returns a committed iteration that must exist. */
     public Iteration iteration(long index) {
         if (!hasIteration(index)) {
+            String hint = index == -1
+                    ? "; lastIteration gives the last"
+                    : state.opened.writable() && state.indices().size() == 0
+                            ? "; createIteration starts a new one"
+                            : "";
             throw root.misuse(
-                    "", "there is no iteration " + Long.toUnsignedString(index) + "; there are: " + state.indices());
+                    "",
+                    "there is no iteration " + Long.toUnsignedString(index) + "; there are: " + state.indices() + hint);
         }
         return view(index);
     }
@@ -441,7 +477,7 @@ public final class Series implements AutoCloseable {
      * touched. Until then it can load the stored values, wherever it has stored none of its own.
      *
      * <pre>{@code
-     * try (Series series = Series.append("run.h5"); Iteration iteration = series.editIteration(200)) {
+     * try (Series series = Series.edit("run.h5"); Iteration iteration = series.editIteration(200)) {
      *     iteration.mesh("E").component("x").setUnitSI(1e9);
      *     iteration.group().remove("meshes/rho");
      *     iteration.commit();
@@ -474,7 +510,7 @@ public final class Series implements AutoCloseable {
      */
     public void editRoot(Consumer<? super Group> changes) {
         synchronized (handler) {
-            root.changes().editRoot(edited -> changes.accept(new Group(edited, "")));
+            root.changes().editRoot(draft -> changes.accept(new Group(draft, "")));
         }
     }
 

@@ -31,10 +31,10 @@ public final class SeriesEdit {
      *
      * @param changes the number of attributes that were set or removed, and of nodes that were removed
      * @param edited the number of iterations with such a change
-     * @param dropped the number of iterations that were deleted
+     * @param removed the number of iterations that were removed
      * @param problems among them an error for each way in which the changes break the standard
      */
-    public record Result(long changes, long edited, long dropped, List<Problem> problems) {}
+    public record Result(long changes, long edited, long removed, List<Problem> problems) {}
 
     private SeriesEdit(EditJob job) {
         this.job = job;
@@ -73,8 +73,8 @@ public final class SeriesEdit {
         return new SeriesEdit(job.with(copy -> copy.iterations = wanted));
     }
 
-    /** Returns this edit, deleting the iterations whose index passes the test. */
-    public SeriesEdit withDrop(LongPredicate unwanted) {
+    /** Returns this edit, removing the iterations whose index passes the test. */
+    public SeriesEdit withRemoveIterations(LongPredicate unwanted) {
         return new SeriesEdit(job.with(copy -> copy.drop = unwanted));
     }
 

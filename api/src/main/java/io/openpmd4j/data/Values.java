@@ -91,9 +91,12 @@ public final class Values {
         if (buffer == null) {
             String given = array instanceof Buffer
                     ? "this kind of buffer"
-                    : array.getClass().getSimpleName();
+                    : array instanceof List ? "a list" : array.getClass().getSimpleName();
+            String hint = array instanceof double[] && holderName(type).equals("float")
+                    ? "; Source.of(array).narrowed() converts doubles"
+                    : array instanceof List ? "; a list goes with a function, as in store(box, list, p -> p.x)" : "";
             throw new MisuseException("the element type is " + type + ", which needs " + holderName(type)
-                    + "[] or a buffer of that type, not " + given);
+                    + "[] or a buffer of that type, not " + given + hint);
         }
         if ((long) buffer.capacity() * holderSize(type) % type.size() != 0) {
             throw new MisuseException(buffer.capacity() + " values are no whole number of " + type + " elements");

@@ -3,6 +3,7 @@ package io.openpmd4j.options;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.internal.settings.ExactRecords;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -41,6 +42,18 @@ record DatasetRule(@Nullable String backend, List<Choice> choices, DatasetOption
             }
         }
         return allowed(otherwise, path, "");
+    }
+
+    /** Returns a remark on each expression that is written like a flag's pattern, and so misses what it means. */
+    List<String> remarks() {
+        List<String> remarks = new ArrayList<>();
+        for (Choice choice : choices) {
+            String select = choice.select().pattern();
+            if (select.endsWith("/*") || select.contains("/*/")) {
+                remarks.add("the /* in select '" + select + "' (a regular expression, which needs /.*)");
+            }
+        }
+        return remarks;
     }
 
     private static DatasetOptions allowed(DatasetOptions options, String path, String select) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.internal.settings.Artifacts;
 import io.openpmd4j.internal.settings.BackendSettings;
 import io.openpmd4j.internal.settings.OptionValue;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +35,7 @@ final class OptionKeys {
             entry("mapping", (options, value) -> options.withMapping(value.flag())),
             entry("overwrite", (options, value) -> options.withOverwrite(value.flag())),
             entry("plain_tree", (options, value) -> options.withPlainTree(value.flag())),
-            entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(Path.of(value.text()))),
+            entry("statistics_directory", (options, value) -> options.withStatisticsDirectory(value.path())),
             entry("rank", (options, value) -> options.withRank(Rank.parse(value.word()))),
             entry("rank_table", (options, value) -> {
                 // openPMD-api's three ways to ask, which give the same name on the usual systems.
@@ -49,7 +48,7 @@ final class OptionKeys {
             storage("s3_endpoint", (storage, value) -> storage.withS3Endpoint(value.text())),
             storage("s3_region", (storage, value) -> storage.withS3Region(value.text())),
             storage("spool_bytes", (storage, value) -> storage.withSpoolBytes(value.number())),
-            storage("spool_directory", (storage, value) -> storage.withSpoolDirectory(Path.of(value.text()))),
+            storage("spool_directory", (storage, value) -> storage.withSpoolDirectory(value.path())),
             storage("timeout", (storage, value) -> storage.withTimeout(Duration.ofSeconds(value.number()))),
             entry("strict", (options, value) -> options.withStrict(value.flag())),
             entry("threads", (options, value) -> options.withThreads(value.intNumber())));

@@ -391,7 +391,8 @@ public final class Options implements Serializable {
 
     /**
      * Returns the keys of parsed text that tune parts of openPMD-api which have no counterpart here. Where something
-     * similar is used instead, a remark in parentheses follows the key.
+     * similar is used instead, a remark in parentheses follows the key. A selection of datasets with a shell's star, which
+     * selects nothing in a regular expression, is listed too.
      */
     public List<String> ignoredKeys() {
         return fields.ignoredKeys;
@@ -425,6 +426,9 @@ public final class Options implements Serializable {
         Fields next = fields.copy();
         next.datasetRules = new ArrayList<>(fields.datasetRules);
         next.datasetRules.add(rule);
+        List<String> ignored = new ArrayList<>(fields.ignoredKeys);
+        ignored.addAll(rule.remarks());
+        next.ignoredKeys = List.copyOf(ignored);
         return new Options(next);
     }
 

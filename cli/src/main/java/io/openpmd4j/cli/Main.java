@@ -24,6 +24,9 @@ import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.ExitStatus;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -31,6 +34,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -48,6 +52,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
         sortOptions = false,
+        abbreviateSynopsis = true,
         description = "Reads, writes and converts openPMD series: HDF5, ADIOS2 BP, Zarr, JSON and TOML.",
         footer = {
             "%nA SERIES is a file, a pattern such as sim_%%T.h5, or a directory that holds one series.",
@@ -87,13 +92,17 @@ public final class Main {
         // The JDK would close all but five of the connections that fetch ranges side by side.
         System.getProperties().putIfAbsent("http.maxConnections", "32");
         System.exit(run(
-                new OutputStreamWriter(
-                        new java.io.FileOutputStream(java.io.FileDescriptor.out), StandardCharsets.UTF_8),
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8),
                 new OutputStreamWriter(System.err, StandardCharsets.UTF_8),
                 arguments));
     }
 
     static int run(Writer out, Writer err, String... arguments) {
+        if (arguments.length > 0 && arguments[0].equals("help")) {
+            return arguments.length > 1 && COMMANDS.containsKey(arguments[1])
+                    ? run(out, err, arguments[1], "--help")
+                    : run(out, err, "--help");
+        }
         Main main = new Main();
         Console console = new Console(out, err);
         boolean named = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
@@ -107,12 +116,27 @@ public final class Main {
             console.flush();
             return status;
         } catch (ParameterException e) {
-            console.error(withoutCredentials(String.valueOf(e.getMessage())) + "; see "
+            console.error(withoutCredentials(String.valueOf(e.getMessage())) + hint(e) + "; see "
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
             return ExitStatus.USAGE;
         } catch (RuntimeException | OutOfMemoryError e) {
             return main.report(e, console, commandLine.getErr());
         }
+    }
+
+    /** Returns what may have been meant by an argument that has no place. */
+    private static String hint(ParameterException error) {
+        if (!(error instanceof CommandLine.UnmatchedArgumentException unmatched)) {
+            return "";
+        }
+        if (error.getCommandLine().getParent() != null && !unmatched.isUnknownOption()) {
+            // A shell's wildcard has given each file as an argument.
+            return unmatched.getUnmatched().stream().anyMatch(name -> new File(name).exists())
+                    ? "; name the files of one series by their directory, or by a pattern with %T"
+                    : "";
+        }
+        List<String> similar = unmatched.getSuggestions();
+        return similar.isEmpty() ? "" : "; similar: " + String.join(", ", similar);
     }
 
     private static Path pathOf(String argument) {

@@ -66,7 +66,7 @@ class EditCommandTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"run.h5", "run_%T.h5", "run.bp5", "run_%T.bp5", "run.zarr", "run_%T.zarr", "run.json"})
-    void setsUnsetsRemovesAndDrops(String name) {
+    void setsUnsetsAndRemoves(String name) {
         Path path = sample(name);
         assertThat(Cli.run(
                                 "edit",
@@ -79,10 +79,10 @@ class EditCommandTest {
                                 "meshes/*@comm*",
                                 "--remove",
                                 "particles/*/charge",
-                                "--drop",
+                                "--remove-iterations",
                                 "10")
                         .succeeded())
-                .endsWith(": 7 changes, 2 iterations edited, 1 dropped\n");
+                .endsWith(": 7 changes, 2 iterations edited, 1 removed\n");
         Cli.run("edit", path, "--set", "@dt=0.25", "--iterations", "20").succeeded();
         try (Series series = Series.open(path)) {
             assertThat(Sample.wholeIterations(series)).containsExactly(0L, 20L);
@@ -160,11 +160,11 @@ class EditCommandTest {
         --set @author=me | start it with /@
         --set /@time=1 | start it with @
         --unset /@basePath | must stay
-        --remove /data/10 | drop them
-        --drop 5 | no iteration is selected to drop; there are: 0, 10, 20
+        --remove /data/10 | --remove-iterations
+        --remove-iterations 5 | no iteration is selected to remove; there are: 0, 10, 20
         """.lines().map(line -> line.split(" \\| ", -1)).forEach(row ->
                 assertThat(assertRefused(path, "--set @dt=7 " + row[0], row[1])).isEqualTo(2));
-        assertRefused(path, "--drop 0: --iterations 10", "limits neither");
+        assertRefused(path, "--remove-iterations 0: --iterations 10", "limits neither");
         assertRefused(path, "--set /@author=me --iterations 10", "limits neither");
         assertThat(Cli.run(
                                 "edit",
@@ -175,13 +175,13 @@ class EditCommandTest {
                                 "particles/e",
                                 "--iterations",
                                 "0",
-                                "--drop",
+                                "--remove-iterations",
                                 "20",
                                 "--dry-run")
                         .succeeded()
                         .lines())
                 .startsWith(
-                        "drop iteration 20",
+                        "remove iteration 20",
                         "iteration 0: remove particles/e",
                         "iteration 0: set meshes/E@order to uint8 3 (was 2)")
                 .hasSize(4);
@@ -211,7 +211,7 @@ class EditCommandTest {
     @ValueSource(strings = {"run.h5", "run_%T.h5", "run.bp5", "run_%T.bp5", "run.zarr", "run_%T.zarr", "run.json"})
     void aDryRunSaysWhatTheRealRunSaysAndTouchesNoFile(String name) throws IOException {
         Path path = sample(name);
-        String flags = "--drop 0 --set /@author=me --remove particles/e/charge --unset meshes/E/x@unitSI";
+        String flags = "--remove-iterations 0 --set /@author=me --remove particles/e/charge --unset meshes/E/x@unitSI";
         Map<Path, Object> before = files();
         assertRefused(path, flags + " --options {\"strict\":true}", "the option strict refuses");
         Child dry = edit(path, flags + " --dry-run");
@@ -277,7 +277,8 @@ class EditCommandTest {
         assertThat(Cli.run("edit", path, "--set", "meshes/E@some=1", "--iterations", "10")
                         .err())
                 .contains("other readers also show /data/meshes/E/some from iteration 20 on");
-        assertThat(edit(path, "--drop 0 --unset meshes/E@comment").succeeded()).contains("2 iterations edited");
+        assertThat(edit(path, "--remove-iterations 0 --unset meshes/E@comment").succeeded())
+                .contains("2 iterations edited");
     }
 
     @Test

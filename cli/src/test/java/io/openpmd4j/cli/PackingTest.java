@@ -98,7 +98,7 @@ class PackingTest {
         Child plain = Cli.run("convert", in, directory.resolve("plain.h5"));
         assertThat(plain.status()).isZero();
         assertThat(plain.err())
-                .contains("in.h5: the output is less compact", "--compress keep")
+                .contains("in.h5: the output is less compact", "--compression keep")
                 .doesNotContain("plugin", "staged");
         assertThat(Cli.run("convert", in, directory.resolve("same.h5"), "--compress", "keep")
                         .err())

@@ -26,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The record of I/O and memory that a process leaves for {@code openpmd report}: one JSON object, summed over its series
- * and replaced whenever one of them closes. The page on performance lists the fields.
+ * and replaced whenever one of them closes. The page on memory lists the fields.
  */
 public final class ProcessRecord {
     private static final int FORMAT_VERSION = 1;

@@ -69,7 +69,8 @@ public record ChangeRule(
         ChangeRule rule = of(text, text, null, null, null);
         if (rule.path.isEmpty()) {
             throw new MisuseException(
-                    "'" + text + "' names nothing inside an iteration or the root; to delete iterations, drop them");
+                    "'" + text
+                            + "' names nothing inside an iteration or the root; whole iterations go with --remove-iterations, or withRemoveIterations");
         }
         return rule;
     }

@@ -52,11 +52,11 @@ public final class EditJob implements Cloneable {
 
     public Outcome run() {
         if (rules.isEmpty() && drop == null) {
-            throw misuse("there is nothing to do; set, unset, remove or drop something");
+            throw misuse("there is nothing to do; set, unset or remove something");
         }
         if (iterations != null && rules.stream().allMatch(ChangeRule::isOfRoot)) {
             throw misuse("a choice of iterations limits only the changes inside them, and there are none;"
-                    + " it limits neither those of the root nor what is dropped");
+                    + " it limits neither those of the root nor which iterations are removed");
         }
         Series tried = Series.editDryRun(path, options.withBatch(1));
         Outcome planned = run(tried, null, dryRun ? listener : change -> {});
@@ -90,7 +90,7 @@ public final class EditJob implements Cloneable {
                 series.removeIterations(outcome.dropped.toArray());
                 outcome.dropped
                         .toList()
-                        .forEach(index -> lines.accept("drop iteration " + Long.toUnsignedString(index)));
+                        .forEach(index -> lines.accept("remove iteration " + Long.toUnsignedString(index)));
             }
             for (long index : indicesOf(series).filter(this::isChosen).toArray()) {
                 // Reading an iteration would flush the batch, so the real run goes by the plan.
@@ -123,7 +123,7 @@ public final class EditJob implements Cloneable {
     private void requireSelected(Series series) {
         boolean noneToDrop = drop != null && indicesOf(series).noneMatch(drop);
         if (noneToDrop || (iterations != null && indicesOf(series).noneMatch(this::isChosen))) {
-            throw misuse("no iteration is selected" + (noneToDrop ? " to drop" : "") + "; there are: "
+            throw misuse("no iteration is selected" + (noneToDrop ? " to remove" : "") + "; there are: "
                     + Messages.indices(indicesOf(series).boxed().toList()));
         }
     }

@@ -171,7 +171,7 @@ public final class Packing {
                                     (double) after / (double) before)
                             + (keeps || !compresses
                                     ? ""
-                                    : "; --compress keep, or withKeepCompression, keeps their compression"));
+                                    : "; --compression keep, or withKeepCompression, keeps their compression"));
         }
     }
 

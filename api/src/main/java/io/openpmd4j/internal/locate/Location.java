@@ -152,7 +152,7 @@ public record Location(
         if (!existing.isEmpty() && !overwrite) {
             throw new MisuseException("it exists already"
                             + (pattern == null ? "" : " (" + existing.get(0).getFileName() + ")")
-                            + "; ask to overwrite it or to append to it")
+                            + "; set overwrite to replace it, or append to it")
                     .at(path.toString());
         }
         for (Path container : existing) {

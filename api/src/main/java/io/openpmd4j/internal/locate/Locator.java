@@ -110,7 +110,8 @@ public final class Locator {
             }
         }
         if (kind == Kind.ABSENT) {
-            throw new StorageException("no such file or directory" + (isPlain(path) ? "" : Places.hint(storage)))
+            throw new StorageException(
+                            "no such file or directory" + (isPlain(path) ? spellingHint(path) : Places.hint(storage)))
                     .at(path.toString());
         }
         if (kind == Kind.DIRECTORY && unknown) {
@@ -120,6 +121,16 @@ public final class Locator {
             return find(storage, onlyCandidate(path, candidates), options);
         }
         return new Location(storage, recognize(storage, path, options), path, null);
+    }
+
+    /** Returns a remark on the marks of shells and of printf, which mean nothing in a name. */
+    private static String spellingHint(Path path) {
+        if (path.toString().startsWith("~")) {
+            return "; only a shell knows ~, so spell out the home directory";
+        }
+        return String.valueOf(path.getFileName()).matches(".*(\\*|%\\d*[dt]).*")
+                ? "; write %T for the iteration's index"
+                : "";
     }
 
     /** Locates a series to create or to continue. Its format follows from the options or from its extension. */
@@ -133,7 +144,9 @@ public final class Locator {
         Format format = declaredFormat(path, options);
         if (format == null || path.getFileName() == null) {
             refuseIfBackendMissing(path);
-            throw new MisuseException("the extension names no backend; use one of " + Formats.extensions())
+            boolean directory = !url && storage.kind(path) == Kind.DIRECTORY;
+            throw new MisuseException("the extension names no backend; use one of " + Formats.extensions()
+                            + (directory ? ", and name a series in this directory, such as data_%T.h5" : ""))
                     .at(path.toString());
         }
         return new Location(url ? Places.toWrite(path, options, format) : storage, format, path, pattern);
@@ -201,6 +214,7 @@ public final class Locator {
             hint = present.isEmpty() ? "" : "; the directory has " + Messages.list(present);
         }
         hint = hint.isEmpty() && !isPlain(pattern.directory()) ? Places.hint(storage) : hint;
+        hint = hint.isEmpty() ? spellingHint(pattern.directory()) : hint;
         return new StorageException("no file matches" + hint)
                 .at(pattern.directory().resolve(pattern.name()).toString());
     }

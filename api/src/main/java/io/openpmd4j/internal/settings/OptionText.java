@@ -50,9 +50,23 @@ public final class OptionText {
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String place = at == null ? "" : ", line " + at.getLineNr() + ", column " + at.getColumnNr();
-            String reason = JsonErrors.reason(e);
+            String reason = JsonErrors.reason(e) + hint(text, json, JsonErrors.reason(e));
             throw new MisuseException(source + place + ": malformed " + (json ? "JSON: " : "TOML: ") + reason, e);
         }
+    }
+
+    /** Jackson's reasons do not say what to write instead. */
+    private static String hint(String text, boolean json, String reason) {
+        if (text.strip().matches("(?i)[^={\\n]+\\.(json|toml)")) {
+            return "; to read a file, put @ before its name";
+        } else if (reason.contains("escape")) {
+            return "; write each \\ twice";
+        } else if (!json && looksLikeJson(text)) {
+            return "; it looks like JSON, so call it .json";
+        } else if (!json && reason.equals("Unknown token")) {
+            return "; write key = value, with text in straight quotes, and true or false in lower case";
+        }
+        return "";
     }
 
     private static String read(String name) {
@@ -74,7 +88,9 @@ public final class OptionText {
         try {
             return charset.newDecoder().decode(bytes).toString();
         } catch (CharacterCodingException e) {
-            throw new MisuseException("is not " + charset + " text, at byte " + bytes.position(), e).at(name);
+            throw new MisuseException(
+                            "is not " + charset + " text, at byte " + bytes.position() + "; save it as UTF-8", e)
+                    .at(name);
         }
     }
 

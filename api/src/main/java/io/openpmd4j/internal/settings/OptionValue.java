@@ -6,6 +6,7 @@ import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.text.Spelling;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -90,6 +91,14 @@ public record OptionValue(String source, String key, JsonNode node) {
             throw wrong("a single value");
         }
         return node.asText();
+    }
+
+    /** Refuses what the backslashes of a Windows path turn into, such as the tab in {@code "C:\temp"}. */
+    public Path path() {
+        if (text().chars().anyMatch(Character::isISOControl)) {
+            throw wrong("a path, with each \\ written twice");
+        }
+        return Path.of(text());
     }
 
     public String word() {

@@ -18,7 +18,7 @@ final class SstFormat implements StreamFormat {
     public void requireReplaceable(ReadableStorage storage, Path path) {
         if (!ContactFile.isAt(storage, path)) {
             throw new MisuseException(
-                    "it exists already, and is not the contact file of a stream; ask to overwrite it");
+                    "it exists already, and is not the contact file of a stream; set overwrite to replace it");
         }
     }
 

@@ -348,7 +348,7 @@ class S3Test extends S3Contract {
         commit(path, options(), 2);
         SeriesEdit dryRun = SeriesEdit.of(path).withOptions(options()).withDryRun(true);
         assertThatThrownBy(dryRun.withSet("@dt=2")::run).hasMessageContaining("convert it back");
-        assertThat(dryRun.withDrop(index -> true).run().dropped()).isEqualTo(2);
+        assertThat(dryRun.withRemoveIterations(index -> true).run().removed()).isEqualTo(2);
         try (Series series = Series.edit(path, options())) {
             assertThatThrownBy(() -> series.editIteration(1)).isInstanceOf(UnsupportedFeatureException.class);
             assertThatThrownBy(() -> series.editRoot(root -> root.setAttribute("author", "me")))

@@ -53,7 +53,10 @@ public final class ConcatCommand implements Subcommand {
     @Option(names = "--float32", description = "Round the float64 arrays of meshes and particles to float32.")
     private boolean float32;
 
-    @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
+    @Option(
+            names = {"--input-options", "--inconfig"},
+            paramLabel = "TEXT",
+            description = "Options for reading: JSON, TOML or @file.")
     private String inputOptions = "";
 
     @Mixin

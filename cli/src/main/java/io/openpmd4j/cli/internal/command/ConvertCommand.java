@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Copies a series to another backend or encoding. What the output cannot hold is named, and the status is 1.",
         footer =
-                "%nExample:%n  openpmd convert openpmd-demo/two_stream.zarr small_%%T.h5 --iterations 0:100 --compress deflate")
+                "%nExample:%n  openpmd convert openpmd-demo/two_stream.zarr small_%%T.h5 --iterations 0:100 --compression deflate")
 public final class ConvertCommand implements Subcommand {
     @Parameters(
             paramLabel = "IN OUT",
@@ -56,13 +56,17 @@ public final class ConvertCommand implements Subcommand {
     @Option(
             names = "--rank",
             paramLabel = "R",
-            description = "Convert as one of --ranks processes, from 0; 'launcher' asks mpirun or srun.")
+            description =
+                    "Convert as one of several processes, counted from 0, such as 2/4; 'launcher' asks mpirun or srun.")
     private @Nullable String rank;
 
-    @Option(names = "--ranks", paramLabel = "N", description = "The number of processes.")
+    @Option(names = "--ranks", paramLabel = "N", description = "The number of processes, if --rank is one number.")
     private @Nullable Integer ranks;
 
-    @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
+    @Option(
+            names = {"--input-options", "--inconfig"},
+            paramLabel = "TEXT",
+            description = "Options for reading: JSON, TOML or @file.")
     private String inputOptions = "";
 
     @Option(names = "--infile", paramLabel = "IN", description = "IN, as openpmd-pipe takes it.")
@@ -114,9 +118,12 @@ public final class ConvertCommand implements Subcommand {
             return options;
         } else if ("launcher".equals(rank) && ranks == null) {
             return options.withRank(Rank.fromLauncher());
-        } else if (rank == null || ranks == null || !rank.matches("\\d{1,9}")) {
-            throw new MisuseException("expected --rank R --ranks N with two numbers, or --rank launcher alone");
         }
-        return options.withRank(Rank.of(Integer.parseInt(rank), ranks));
+        String[] numbers = (rank + (ranks == null ? "" : "/" + ranks)).split("/", -1);
+        if (numbers.length != 2 || !numbers[0].matches("\\d{1,9}") || !numbers[1].matches("-?\\d{1,9}")) {
+            throw new MisuseException(
+                    "expected --rank R --ranks N with two numbers, or --rank R/N or --rank launcher alone");
+        }
+        return options.withRank(Rank.of(Integer.parseInt(numbers[0]), Integer.parseInt(numbers[1])));
     }
 }

@@ -32,8 +32,8 @@ public final class EditCommand implements Subcommand {
     @Option(names = "--iterations", paramLabel = "LIST", description = "Change only these, such as 0,100:500:50,900:")
     private @Nullable String iterations;
 
-    @Option(names = "--drop", paramLabel = "LIST", description = "Delete these iterations.")
-    private List<String> drops = new ArrayList<>();
+    @Option(names = "--remove-iterations", paramLabel = "LIST", description = "Remove these iterations.")
+    private List<String> unwanted = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "List the changes or refuse them, and make none.")
     private boolean dryRun;
@@ -50,13 +50,13 @@ public final class EditCommand implements Subcommand {
         if (iterations != null) {
             edit = edit.withIterations(IndexRanges.parse(iterations));
         }
-        if (!drops.isEmpty()) {
-            edit = edit.withDrop(IndexRanges.parse(String.join(",", drops)));
+        if (!unwanted.isEmpty()) {
+            edit = edit.withRemoveIterations(IndexRanges.parse(String.join(",", unwanted)));
         }
         SeriesEdit.Result result = edit.run();
         console.flush();
         console.println(input.path + ": " + HumanFormat.count(result.changes(), "change") + ", "
-                + HumanFormat.count(result.edited(), "iteration") + " edited, " + result.dropped() + " dropped"
+                + HumanFormat.count(result.edited(), "iteration") + " edited, " + result.removed() + " removed"
                 + (dryRun ? "; this was a dry run, so nothing has changed" : ""));
         return console.report(result.problems());
     }

@@ -36,7 +36,10 @@ public final class MergeCommand implements Subcommand {
     @Option(names = "--iterations", paramLabel = "LIST", description = "Indices and ranges, such as 0,100:500:50,900:")
     private @Nullable String iterations;
 
-    @Option(names = "--inconfig", paramLabel = "TEXT", description = "Options for reading: JSON, TOML or @file.")
+    @Option(
+            names = {"--input-options", "--inconfig"},
+            paramLabel = "TEXT",
+            description = "Options for reading: JSON, TOML or @file.")
     private String inputOptions = "";
 
     @Mixin
@@ -48,7 +51,8 @@ public final class MergeCommand implements Subcommand {
             throw new MisuseException("merge needs --output OUT; see openpmd merge --help");
         }
         if (output.keepsCompression()) {
-            throw new MisuseException("merge has no --compress keep, since its inputs may differ; name a compression");
+            throw new MisuseException(
+                    "merge has no --compression keep, since its inputs may differ; name a compression");
         }
         Options writing = output.parse();
         Merge merge = Merge.of(inputs, target)

@@ -27,7 +27,7 @@ public final class OutputOptions {
     private @Nullable Encoding encoding;
 
     @Option(
-            names = "--compress",
+            names = {"--compression", "--compress"},
             paramLabel = "CODEC",
             description = "none, deflate, zstd, lz4 or bzip2; :LEVEL and :noshuffle may follow. keep: as the input.")
     private @Nullable String compression;
@@ -36,8 +36,8 @@ public final class OutputOptions {
             names = "--chunks",
             paramLabel = "SHAPE",
             split = "[,x]",
-            splitSynopsisLabel = ",",
-            description = "The chunk shape for datasets of this rank, such as 64,64,64.")
+            hideParamSyntax = true,
+            description = "The chunk shape for datasets with this many axes, such as 64,64,64.")
     private long[] chunks = {};
 
     @Option(
@@ -56,10 +56,14 @@ public final class OutputOptions {
 
     @Option(
             names = "--overwrite",
-            description = "Replace an existing OUT, once the new one is complete; in S3, before.")
+            description =
+                    "Replace an existing OUT, once the new one is complete; in S3, or with --follow or --rank, at the start.")
     private boolean overwrite;
 
-    @Option(names = "--outconfig", paramLabel = "TEXT", description = "Options for writing.")
+    @Option(
+            names = {"--output-options", "--outconfig"},
+            paramLabel = "TEXT",
+            description = "Options for writing: JSON, TOML or @file.")
     private String outputOptions = "";
 
     public boolean overwrites() {
@@ -87,7 +91,7 @@ public final class OutputOptions {
     }
 
     /**
-     * Returns the size of what a job has copied and, with {@code --compress}, what that has made of it.
+     * Returns the size of what a job has copied and, with {@code --compression}, what that has made of it.
      *
      * @param written the output; null if the job has written only a part of it
      */
