@@ -120,11 +120,12 @@ final class BeamPass {
         return total;
     }
 
+    /** Returns the sums of each bin, and last those of the particles in no bin, which have only a count. */
     List<Sums> inBins(Selection selection, Bins bins) {
         List<Sums> totals = Stream.generate(() -> new Sums(pairs.size()))
-                .limit(bins.count())
+                .limit(bins.count() + 1L)
                 .toList();
-        selection.reduce(() -> new Sums[bins.count()], (parts, batch) -> addToBins(parts, batch, bins), parts -> {
+        selection.reduce(() -> new Sums[totals.size()], (parts, batch) -> addToBins(parts, batch, bins), parts -> {
             for (int bin = 0; bin < parts.length; bin++) {
                 Sums part = parts[bin];
                 if (part != null) {
@@ -176,12 +177,10 @@ final class BeamPass {
             first[i] = batch.values(pairs.get(i).a());
             second[i] = b == null ? zeros : batch.values(b);
         }
-        for (int row : binnedRows(binOf, parts.length)) {
-            Sums sums = parts[binOf[row]];
-            if (sums == null) {
-                sums = new Sums(pairs.size());
-                parts[binOf[row]] = sums;
-            }
+        int[] rows = binnedRows(binOf, bins.count());
+        sumsIn(parts, bins.count()).count += batch.size() - rows.length;
+        for (int row : rows) {
+            Sums sums = sumsIn(parts, binOf[row]);
             if (!areFinite(checked, row)) {
                 sums.notFinite++;
                 continue;
@@ -193,6 +192,13 @@ final class BeamPass {
                 sums.moments[i].add(first[i][row], second[i][row], weights[row]);
             }
         }
+    }
+
+    private Sums sumsIn(Sums[] parts, int bin) {
+        if (parts[bin] == null) {
+            parts[bin] = new Sums(pairs.size());
+        }
+        return parts[bin];
     }
 
     /** Returns the rows that lie in a bin. */

@@ -56,11 +56,17 @@ public final class BeamStatistics {
     }
 
     /** Returns the statistics of each bin, in one pass. */
-    static List<BeamStatistics> inBins(Selection selection, Direction direction, Bins bins) {
-        BeamPass pass = new BeamPass(selection.quantities(), direction);
-        return pass.inBins(selection, bins).stream()
-                .map(sums -> new BeamStatistics(pass, sums))
-                .toList();
+    static Slices inBins(Selection selection, Direction direction, Bins bins) {
+        Quantities quantities = selection.quantities();
+        BeamPass pass = new BeamPass(quantities, direction);
+        List<BeamPass.Sums> sums = pass.inBins(selection, bins);
+        return new Slices(
+                quantities.species.toString(),
+                bins.centres(quantities.get(bins.quantity()).unit()),
+                sums.subList(0, bins.count()).stream()
+                        .map(each -> new BeamStatistics(pass, each))
+                        .toList(),
+                sums.get(bins.count()).count);
     }
 
     private static BeamStatistics across(Direction direction, Selection selection) {

@@ -225,8 +225,7 @@ public final class Particles {
         Bins fixed = bins.fittedTo(this);
         Direction direction =
                 quantities.frame().known().orElseGet(() -> statistics().direction());
-        return new Slices(
-                place(), fixed.centres(unit(fixed.quantity())), BeamStatistics.inBins(selection, direction, fixed));
+        return BeamStatistics.inBins(selection, direction, fixed);
     }
 
     /** Returns the number of real particles in each bin of one quantity. */

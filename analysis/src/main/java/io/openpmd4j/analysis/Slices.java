@@ -18,13 +18,15 @@ public final class Slices {
     private final String place;
     private final Coordinates centres;
     private final List<BeamStatistics> statistics;
+    private final long outside;
     private final List<String> names;
     private final List<String> units;
 
     /** By figure, and then by bin. */
     private final double[][] values;
 
-    Slices(String place, Coordinates centres, List<BeamStatistics> statistics) {
+    Slices(String place, Coordinates centres, List<BeamStatistics> statistics, long outside) {
+        this.outside = outside;
         this.place = place;
         this.centres = centres;
         this.statistics = statistics;
@@ -48,6 +50,17 @@ public final class Slices {
     /** Returns the statistics of each bin. All have the direction of the whole selection. */
     public List<BeamStatistics> statistics() {
         return statistics;
+    }
+
+    /** Returns the number of macroparticles that count in a slice. */
+    public long binned() {
+        return statistics.stream().mapToLong(BeamStatistics::count).sum();
+    }
+
+    /** Returns the number of macroparticles that count in none: outside the range, or with NaN or infinity. */
+    public long missed() {
+        return outside
+                + statistics.stream().mapToLong(BeamStatistics::notFinite).sum();
     }
 
     /** Returns the names of the figures, which are those of {@link BeamStatistics#figures}. */

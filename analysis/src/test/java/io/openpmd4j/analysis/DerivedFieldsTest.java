@@ -70,6 +70,19 @@ class DerivedFieldsTest extends Fixtures {
     }
 
     @Test
+    void aStrideChangesNoIntegral() {
+        for (Field field : List.of(Field.of(yee(1)), Field.of(yee(0)).range("z", 1, 4))) {
+            for (int step = 1; step < 8; step++) {
+                Field strided = field.stride("z", step).stride("x", step).stride("z", 1);
+                assertThat(strided.energy()).isEqualTo(field.energy());
+                assertThat(strided.integral()).isEqualTo(field.integral());
+                assertThat(strided.slice("z", 0).energy())
+                        .isEqualTo(field.slice("z", 0).energy());
+            }
+        }
+    }
+
+    @Test
     void aPlaneWaveHasAsMuchEnergyInBAsInE() {
         Iteration iteration = iteration(created -> {
             fill(

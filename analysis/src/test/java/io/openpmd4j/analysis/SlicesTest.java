@@ -30,6 +30,9 @@ class SlicesTest extends Fixtures {
         assertThat(slices.asField("uz.spread").range("z", 0, 3).load())
                 .containsExactly(new double[] {0, 1, 2}, within(1e-10));
         assertThat(slices.asField("count").load()).containsExactly(100_000, 100_000, 100_000, 0);
+        assertThat(beam.slices(Bins.of("z", 2).between(1, 3)))
+                .extracting(Slices::binned, Slices::missed)
+                .containsExactly(200_000L, 100_000L);
         assertThat(slices.statistics().get(3).normalizedEmittance("x")).isNaN();
         assertThat(slices.average("emittance.x")).isCloseTo((2 + 4 + 2 * 6) / 4.0, within(1e-10));
         assertThatThrownBy(() -> slices.asField("emittance")).hasMessageContaining("emittance.x");
@@ -68,8 +71,9 @@ class SlicesTest extends Fixtures {
             }
             makeElectrons(species);
         });
-        List<Figure> slice =
-                beam.slices(Bins.of("y", 2).between(0, 1)).statistics().get(1).figures();
+        Slices slices = beam.slices(Bins.of("y", 2).between(0, 1));
+        assertThat(slices.missed()).isEqualTo(10);
+        List<Figure> slice = slices.statistics().get(1).figures();
         List<Figure> selection = beam.between("y", 0.5, 1).statistics().figures();
         assertThat(slice)
                 .map(Figure::name)

@@ -96,6 +96,28 @@ class ThetaModeTest extends Fixtures {
         assertThat(Field.of(mesh(true, "+", 0), "r").axis("r").coordinates()).containsExactly(-3, -2, -1, 0, 1, 2, 3);
     }
 
+    /** Guard cells, a first sample that rounding has moved off the axis, and a hole. */
+    @ParameterizedTest
+    @CsvSource({"-0.2,0,-0.3,7", "-0.3,0,-0.2,5", "-0.2,0.5,-0.35,8", "1e-17,0,-0.5,11", "0.4,0,-0.9,12"})
+    void theRadiiRiseWhereverTheGridStarts(double offset, double position, double first, int count) {
+        Grid grid = Grid.of(Grid.THETA_MODE, "r", "z").withSpacing(0.1, 1).withOffset(offset, 0);
+        Field field = Field.of(iteration(iteration -> iteration
+                        .createMesh("f", grid)
+                        .createScalar(DataType.FLOAT64, 1, 6, 2)
+                        .setPosition(position, 0)
+                        .store(values(12, i -> 1 + offset + 0.1 * (i / 2 + position))))
+                .mesh("f"));
+        assertThat(field.axis("r").coordinates()).hasSize(count).isSorted();
+        assertThat(field.axis("r").coordinate(0)).isCloseTo(first, within(1e-12));
+        assertThat(field.unwrittenCount()).isZero();
+        assertThat(field.gridAssumptions()).hasSize(offset < 0 ? 1 : 0);
+        assertFollows(field, (r, z) -> 1 + Math.abs(r));
+        double outer = 0.05 - first;
+        double inner = Math.max(0, offset - 0.05);
+        double area = Math.PI * (outer * outer - inner * inner);
+        assertThat(field.integral().value() / 2).isBetween(area * (1 + inner), area * (1 + outer));
+    }
+
     @Test
     void aPointMayBeCartesian() {
         Field field = Field.of(mesh(true, "+", 0.5), "y");

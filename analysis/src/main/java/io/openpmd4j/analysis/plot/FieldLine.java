@@ -49,9 +49,10 @@ final class FieldLine implements Chart {
         if (isReduced(style)) {
             Blocks blocks = new Blocks(field, BLOCKS_IN_A_PIXEL * style.width);
             int points = 2 * blocks.count(0);
-            double first = axis.coordinate(0);
-            double step = (axis.coordinate(axis.length() - 1) - first) / (points - 1);
-            x = IntStream.range(0, points).mapToDouble(i -> first + i * step).toArray();
+            double step = (axis.length() - 1.0) / (points - 1);
+            x = IntStream.range(0, points)
+                    .mapToDouble(i -> axis.coordinate(Math.min(axis.length() - 1, Math.round(i * step))))
+                    .toArray();
             y = IntStream.range(0, points)
                     .mapToDouble(i -> blocks.value(i / 2, i % 2 == 1, style.scale))
                     .toArray();

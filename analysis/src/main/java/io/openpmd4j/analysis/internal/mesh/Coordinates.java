@@ -30,7 +30,7 @@ public record Coordinates(
             index++;
         }
         // The allowance keeps a place on the very edge of a cell inside, however it was rounded.
-        double reach = Math.abs(spacing) * (0.5 + 1e-9) + 4 * Math.ulp(at(index));
+        double reach = Math.abs(spacing) / 2 + slack(at(index));
         return Math.abs(at(index) - place) <= reach ? OptionalLong.of(index) : OptionalLong.empty();
     }
 

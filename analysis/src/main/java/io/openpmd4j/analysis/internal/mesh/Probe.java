@@ -10,9 +10,6 @@ import java.util.Set;
 
 /** Interpolates a view linearly to a point. */
 public final class Probe {
-    /** The share of a cell by which rounding may move a point. */
-    private static final double ON_SAMPLE = 1e-9;
-
     private Probe() {}
 
     /** Returns NaN outside the grid, and beside a sample that was never written. */
@@ -59,6 +56,7 @@ public final class Probe {
         double next = interpolate(view.cut(index, low + 1, 1, 1, true), point);
         double between = value + share * (next - value);
         // A point on a sample, however it was rounded, does not depend on a neighbour that is missing.
-        return Double.isNaN(between) && Math.min(share, 1 - share) < ON_SAMPLE ? (share < 0.5 ? value : next) : between;
+        boolean onSample = Math.abs(position - axis.at(share < 0.5 ? low : low + 1)) <= axis.slack(position);
+        return Double.isNaN(between) && onSample ? (share < 0.5 ? value : next) : between;
     }
 }

@@ -42,7 +42,9 @@ public final class ThetaPlane implements Samples {
 
     private final List<Coordinates> halfPlane;
     private final int radial;
-    /** The samples on the far side: all stored ones, save one that lies on the axis itself. */
+    /** The stored rows at negative r. The plane leaves them out, since the far side lies there. */
+    private final long guardRows;
+    /** The samples on the far side: all at positive r. */
     private final long farRows;
 
     /** A stored plane, and its factor in the sum. */
@@ -78,7 +80,10 @@ public final class ThetaPlane implements Samples {
         halfPlane = stored.get(0).axes();
         radial = halfPlane.get(1).label().equals("r") ? 1 : 0;
         Coordinates r = halfPlane.get(radial);
-        farRows = r.length() > 0 && r.at(0) == 0 ? r.length() - 1 : r.length();
+        long negative = r.spacing() > 0 ? r.firstWhere(row -> r.at(row) >= -r.slack(0)) : 0;
+        guardRows = negative < r.length() ? negative : 0;
+        boolean onAxis = r.length() > 0 && Math.abs(r.at(guardRows)) <= r.slack(0);
+        farRows = r.length() - guardRows - (onAxis ? 1 : 0);
     }
 
     private static List<Component> storedComponents(Mesh mesh, String name) {
@@ -116,9 +121,14 @@ public final class ThetaPlane implements Samples {
     /** Returns the lowest and the highest stored radius among some rows of the plane. */
     long[] storedRadii(long firstRow, long lastRow) {
         long outermost = halfPlane.get(radial).length() - 1;
-        long a = firstRow < farRows ? outermost - firstRow : firstRow - farRows;
-        long b = lastRow < farRows ? outermost - lastRow : lastRow - farRows;
+        long a = firstRow < farRows ? outermost - firstRow : storedRow(firstRow);
+        long b = lastRow < farRows ? outermost - lastRow : storedRow(lastRow);
         return new long[] {firstRow < farRows && lastRow >= farRows ? 0 : Math.min(a, b), Math.max(a, b)};
+    }
+
+    /** Returns the stored row that a row on the near side shows. */
+    private long storedRow(long row) {
+        return row - farRows + guardRows;
     }
 
     @Override
@@ -157,10 +167,10 @@ public final class ThetaPlane implements Samples {
                 new Coordinates(
                         r.label(),
                         r.unit(),
-                        farRows + r.length(),
+                        farRows + r.length() - guardRows,
                         r.spacing(),
                         r.position(),
-                        row -> row < farRows ? -r.at(r.length() - 1 - row) : r.at(row - farRows)));
+                        row -> row < farRows ? -r.at(r.length() - 1 - row) : r.at(storedRow(row))));
         return axes;
     }
 
@@ -196,7 +206,11 @@ public final class ThetaPlane implements Samples {
 
     @Override
     public List<String> gridAssumptions() {
-        return stored.get(0).gridAssumptions();
+        List<String> assumed = new ArrayList<>(stored.get(0).gridAssumptions());
+        if (guardRows > 0) {
+            assumed.add("the samples that are stored at negative r are taken for guard cells, and left out");
+        }
+        return assumed;
     }
 
     @Override
@@ -238,7 +252,7 @@ public final class ThetaPlane implements Samples {
     private Coverage findCoverage() {
         long rows = halfPlane.get(radial).length();
         List<Box> written =
-                List.of(Box.whole(halfPlane.get(0).length(), halfPlane.get(1).length()));
+                List.of(Box.whole(halfPlane.get(0).length(), halfPlane.get(1).length()).withRange(radial, guardRows, rows - guardRows));
         for (Term term : terms(false)) {
             written = written.stream()
                     .flatMap(box -> term.samples().coverage().within(term.boxOf(box)).stream())
@@ -248,7 +262,7 @@ public final class ThetaPlane implements Samples {
         }
         List<Box> bothSides = new ArrayList<>();
         for (Box box : written) {
-            bothSides.add(box.withRange(radial, farRows + box.offset(radial), box.extent(radial)));
+            bothSides.add(box.withRange(radial, farRows + box.offset(radial) - guardRows, box.extent(radial)));
             // The mirror image of a row on the axis is that row itself.
             bothSides.add(box.withRange(radial, rows - box.end(radial), box.extent(radial)));
         }
@@ -277,7 +291,7 @@ public final class ThetaPlane implements Samples {
         if (from >= to) {
             return;
         }
-        Box side = box.withRange(radial, far ? halfPlane.get(radial).length() - to : from - farRows, to - from);
+        Box side = box.withRange(radial, far ? halfPlane.get(radial).length() - to : storedRow(from), to - from);
         int rows = (int) (to - from);
         int columns = (int) box.extent(1 - radial);
         int firstRow = (int) (from - box.offset(radial));

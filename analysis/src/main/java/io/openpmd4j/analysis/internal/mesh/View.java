@@ -22,8 +22,12 @@ public final class View {
 
     private final List<Window> windows;
 
-    /** The samples that are shown along one axis; a slice shows one, and hides the axis. */
-    private record Window(long first, long step, long count, boolean sliced) {
+    /**
+     * The samples that are shown along one axis; a slice shows one, and hides the axis.
+     *
+     * @param end where the region ends that they stand for. A stride may show none of its last samples
+     */
+    private record Window(long first, long step, long count, long end, boolean sliced) {
         long countBefore(long sample) {
             return sample <= first ? 0 : Math.min(count, (sample - first - 1) / step + 1);
         }
@@ -33,7 +37,7 @@ public final class View {
         this.samples = samples;
         all = samples.axes();
         windows =
-                all.stream().map(axis -> new Window(0, 1, axis.length(), false)).toList();
+                all.stream().map(axis -> new Window(0, 1, axis.length(), axis.length(), false)).toList();
     }
 
     private View(Samples samples, List<Coordinates> all, List<Window> windows) {
@@ -51,7 +55,11 @@ public final class View {
     public View cut(int axis, long first, long step, long count, boolean sliced) {
         Window old = windows.get(axis);
         List<Window> changed = new ArrayList<>(windows);
-        changed.set(axis, new Window(old.first() + first * old.step(), old.step() * step, count, sliced));
+        long start = old.first() + first * old.step();
+        long pitch = old.step() * step;
+        boolean keepsEnd = !sliced && first + count * step >= old.count();
+        long end = keepsEnd ? old.end() : start + (count - 1) * pitch + 1;
+        changed.set(axis, new Window(start, pitch, count, end, sliced));
         return new View(samples, all, changed);
     }
 
@@ -82,14 +90,14 @@ public final class View {
         return shownAxes().length < all.size() || !box().equals(samples.box());
     }
 
-    /** Returns whether samples are left out before the first that is shown, or after the last. */
+    /** Returns whether the region leaves out samples at its start, or at its end. Strides do not count. */
     boolean isCut(int axis, boolean atEnd) {
         return atEnd
                 ? last(axis) + 1 < all.get(axis).length()
                 : windows.get(axis).first() > 0;
     }
 
-    /** Returns the outer edge of the first cell that is shown, or of the last. */
+    /** Returns the outer edge of the region's first cell, or of its last. */
     double edge(int axis, boolean atEnd) {
         Coordinates cells = all.get(axis);
         return cells.at(atEnd ? last(axis) : windows.get(axis).first()) + (atEnd ? 0.5 : -0.5) * cells.spacing();
@@ -160,8 +168,7 @@ public final class View {
     }
 
     private long last(int axis) {
-        Window window = windows.get(axis);
-        return window.first() + (window.count() - 1) * window.step();
+        return windows.get(axis).end() - 1;
     }
 
     /**
