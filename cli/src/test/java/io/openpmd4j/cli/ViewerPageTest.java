@@ -122,6 +122,7 @@ class ViewerPageTest {
                 .startsWith(String.format(Locale.ROOT, "%,d of 3,000", count));
         assertFiguresAreThoseOfStats(".panel:first-child", filters);
 
+        browser.click(".panel:first-child", "Stats");
         browser.click(".panel:first-child", "Track");
         browser.press(Keys.ESCAPE);
         assertThat(browser.text(".panel:first-child .readout")).startsWith("3,000 macroparticles");
@@ -165,6 +166,23 @@ class ViewerPageTest {
         browser.click(".particles .figures", "emittance.y");
         browser.click(".history [aria-label=Against]", "z.mean");
         assertIsExported(".history", "--history", "emittance.y", "--against", "z.mean");
+    }
+
+    @Test
+    void aRingKeepsItsRadii() throws IOException {
+        Path ring = directory.resolve("ring.h5");
+        try (Series series = Series.create(ring)) {
+            Iteration iteration = series.createIteration(0);
+            iteration
+                    .createMesh("rho", Grid.of(Grid.THETA_MODE, "r", "z").withOffset(10, 1))
+                    .createScalar(DataType.FLOAT64, 1, 8, 4)
+                    .store(new Random(1).doubles(32).toArray());
+            iteration.commit();
+        }
+        view(ring);
+        assertIsExported(".field", "meshes/rho");
+        browser.drag(".field", false, 0.3, 0.2, 0.7, 0.8);
+        assertIsExported(".field", "--where", "--where");
     }
 
     @Test
@@ -223,10 +241,7 @@ class ViewerPageTest {
         Path json = directory.resolve("run.json");
         Cli.run("convert", file, json).succeeded();
         Files.writeString(json, Files.readString(json).replace("\"named\"", "\"=" + MARKUP + "\""));
-        browser.driver.get("about:blank");
-        viewer.close();
-        viewer = Viewer.start(json);
-        browser.open(viewer.uri());
+        view(json);
 
         browser.press("t");
         browser.await(() -> browser.text("#tree").contains("comment = \"" + MARKUP + "\""));
@@ -236,6 +251,13 @@ class ViewerPageTest {
         browser.click(".field", "Command");
         assertThat(browser.text(".field .command")).contains(" 'meshes/=" + MARKUP + "' ");
         assertThat(ImageIO.read(saved(".field", "PNG").toFile()).getWidth()).isGreaterThan(300);
+    }
+
+    private void view(Path other) {
+        browser.driver.get("about:blank");
+        viewer.close();
+        viewer = Viewer.start(other);
+        browser.open(viewer.uri());
     }
 
     private static void assertIsExported(String panel, String... arguments) throws IOException {

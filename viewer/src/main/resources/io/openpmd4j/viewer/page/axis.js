@@ -1,12 +1,22 @@
 // The regular axes of a frame: `length` samples from `first` on, `spacing` apart, in as many or fewer `blocks`.
+// A thetaMode plane may have a `hole`: `after` one index, the next sample lies further off by a `surplus`.
 
-export function coordinateOf(axis, index) {
-  return axis.first + index * axis.spacing;
+const share = (value) => Math.max(0, Math.min(1, value));
+
+export function coordinateOf({ first, spacing, hole }, index) {
+  return first + index * spacing + (hole ? hole.surplus * share(index - hole.after) : 0);
 }
 
 /** Returns the index at a position, which need not be whole. */
 export function indexAt(axis, position) {
-  return (position - axis.first) / axis.spacing;
+  const { first, spacing, hole } = axis;
+  const passed = hole ? hole.surplus * share((position - coordinateOf(axis, hole.after)) / (spacing + hole.surplus)) : 0;
+  return (position - first - passed) / spacing;
+}
+
+export function isInHole(axis, position) {
+  const { spacing, hole } = axis;
+  return Boolean(hole) && Math.abs(position) < -coordinateOf(axis, hole.after) - spacing / 2;
 }
 
 export function sampleAt(axis, position) {

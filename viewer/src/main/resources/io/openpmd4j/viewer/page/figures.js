@@ -17,9 +17,9 @@ export class FigureList {
       return;
     }
     this.#asked?.cancel();
-    this.#asked = question && new Question(...question, this.lane);
+    this.#asked = question ? new Question(...question, this.lane) : undefined;
     Object.assign(this.element, { ariaBusy: String(Boolean(question)), inert: true });
-    this.#asked?.done?.then((frame) => frame && this.#show(frame));
+    this.#asked?.done.then((frame) => frame && this.#show(frame));
   }
 
   #show({ figures = [], notes = [], note, error }) {

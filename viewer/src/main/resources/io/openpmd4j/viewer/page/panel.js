@@ -270,7 +270,7 @@ export class Panel {
     const { state, values } = this;
     const action = (name, title, onChange, pressed) => ({ name, make: button, title, onChange, pressed });
     const ifShown = (work) => (pressed) => this.shown && work(pressed);
-    const file = (suffix) => `${this.shown.name}_${this.iteration}.${suffix}`;
+    const file = (suffix) => `${this.shown.name}_${this.iteration}${this.shown.sampled ? "_partial" : ""}.${suffix}`;
     this.upper.show(this.choices());
     this.lower.show([
       {

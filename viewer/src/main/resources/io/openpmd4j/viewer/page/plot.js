@@ -1,6 +1,6 @@
 // Draws maps and lines on one canvas. No chart library shows the extremes of blocks, or gives both the same gestures.
 
-import { blockAt } from "./axis.js";
+import { blockAt, isInHole } from "./axis.js";
 import { colour } from "./dom.js";
 
 const MARGIN = { left: 66, top: 26, bottom: 42 };
@@ -57,11 +57,12 @@ export class Plot {
 
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
-    const columns = d3.range(width).map((x) => blockAt(axes[0], across.at((x + 0.5) / width)));
+    const blockOrNaN = (axis, position) => (isInHole(axis, position) ? Number.NaN : blockAt(axis, position));
+    const columns = d3.range(width).map((x) => blockOrNaN(axes[0], across.at((x + 0.5) / width)));
     for (let y = 0; y < height; y++) {
-      const row = axes[0].blocks * blockAt(axes[1], up.at(1 - (y + 0.5) / height));
+      const row = axes[0].blocks * blockOrNaN(axes[1], up.at(1 - (y + 0.5) / height));
       for (let x = 0; x < width; x++) {
-        pixels[y * width + x] = layers[(x + y) % layers.length][row + columns[x]];
+        pixels[y * width + x] = layers[(x + y) % layers.length][row + columns[x]] ?? 0;
       }
     }
     const layer = new OffscreenCanvas(width, height);

@@ -1,5 +1,6 @@
 package io.openpmd4j.viewer.internal.query;
 
+import java.util.stream.LongStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -160,6 +161,14 @@ final class FieldChoice {
     }
 
     static ObjectNode describe(Axis axis, ObjectNode into) {
+        long last = axis.length() - 1;
+        double surplus = axis.coordinate(last) - axis.coordinate(0) - (double) last * axis.spacing();
+        // A thetaMode grid that does not start on its axis has a hole, whose sides lie further apart than other neighbours.
+        if (axis.coordinate(0) < 0 && axis.coordinate(last) > 0 && Math.abs(surplus) > 1e-6 * axis.spacing() && axis.spacing() > 0) {
+            into.putObject("hole")
+                    .put("after", LongStream.range(0, last).filter(i -> axis.coordinate(i) < 0).count() - 1)
+                    .put("surplus", surplus);
+        }
         return into.put("label", axis.label())
                 .put("unit", axis.unit())
                 .put("first", axis.coordinate(0))

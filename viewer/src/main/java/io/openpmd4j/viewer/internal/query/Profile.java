@@ -30,9 +30,10 @@ final class Profile {
         for (int side = 0; side < axes.size(); side++) {
             Axis axis = axes.get(side);
             double from = request.path("from").path(side).asDouble();
-            double crossed = request.path("to").path(side).asDouble() - from;
-            start[side] = axis.coordinate(0) + from * axis.spacing();
-            span[side] = crossed * axis.spacing();
+            double to = request.path("to").path(side).asDouble();
+            double crossed = to - from;
+            start[side] = placeOf(axis, from);
+            span[side] = placeOf(axis, to) - start[side];
             length = Math.hypot(length, span[side]);
             longest = Math.abs(crossed) > cells ? side : longest;
             cells = Math.max(cells, Math.abs(crossed));
@@ -61,5 +62,12 @@ final class Profile {
                 .put("label", byDistance ? "distance" : axes.get(longest).label())
                 .put("unit", axes.get(longest).unit());
         reply.finish(header, places, values);
+    }
+
+    private static double placeOf(Axis axis, double index) {
+        long below = (long) Math.max(0, Math.min(axis.length() - 1.0, index));
+        boolean inside = index > 0 && below + 1 < axis.length();
+        double step = inside ? axis.coordinate(below + 1) - axis.coordinate(below) : axis.spacing();
+        return axis.coordinate(below) + (index - (double) below) * step;
     }
 }

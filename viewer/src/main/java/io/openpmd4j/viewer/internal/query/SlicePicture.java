@@ -30,8 +30,8 @@ final class SlicePicture {
             return;
         }
         int count = (int) Requests.within(request.path("bins"), USUAL_SLICES, 1, ParticlePicture.MAX_BINS);
-        Slices slices =
-                selected.between(along, low, high).slices(Bins.of(along, count).between(low, high));
+        Particles shown = window.isMissingNode() ? selected : selected.between(along, low, high);
+        Slices slices = shown.slices(Bins.of(along, count).between(low, high));
 
         String figure = request.path("figure").asText();
         Field field = slices.asField(
@@ -41,7 +41,7 @@ final class SlicePicture {
                                 .filter(name -> name.startsWith("emittance."))
                                 .findFirst()
                                 .orElse("count"));
-        header.put("name", field.name()).put("unit", field.unit());
+        header.put("name", field.name()).put("unit", field.unit()).put("missed", slices.missed());
         slices.names().forEach(header.putArray("figures")::add);
         selected.assumptions().forEach(header.putArray("notes")::add);
         FieldChoice.describe(slices.axis(), header.putArray("axes").addObject())
