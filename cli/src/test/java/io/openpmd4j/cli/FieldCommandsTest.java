@@ -63,6 +63,18 @@ class FieldCommandsTest {
         return image.getRGB(x, y) & 0xffffff;
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--at", "--index", "--stride", "--probe"})
+    void twoValuesForOneAxisAreRefused(String flag) {
+        Path path = patch("in.h5", 2);
+        for (Child export : List.of(
+                Cli.run("export", path, "f", flag, "x=1,z=1,x=2"),
+                Cli.run("export", path, "f", flag, "x=1", flag, "x=2"))) {
+            assertThat(export.status()).isEqualTo(2);
+            assertThat(export.err()).contains(flag + " takes one value for each axis, not x=1 and x=2");
+        }
+    }
+
     @Test
     void gapsAreMissingInEveryAnswer() throws IOException {
         Path path = patch("in.bp5", 2);

@@ -65,7 +65,7 @@ public final class Selection {
         requireIncludesMatched(source);
         for (String pattern : excludes.keySet()) {
             if (!matched.contains(pattern)) {
-                report.changed(source, "nothing matches the excluded pattern " + pattern);
+                report.changed(source, "nothing matches the excluded pattern " + withHint(pattern));
             }
         }
     }
@@ -73,9 +73,17 @@ public final class Selection {
     public void requireIncludesMatched(Series source) {
         for (String pattern : includes.keySet()) {
             if (!matched.contains(pattern)) {
-                throw new MisuseException("nothing matches the included pattern " + pattern).at(source.toString());
+                throw new MisuseException("nothing matches the included pattern " + withHint(pattern))
+                        .at(source.toString());
             }
         }
+    }
+
+    /** The commands of analysis take {@code E} for {@code meshes/E}, so people try that here too. */
+    private static String withHint(String pattern) {
+        return pattern.matches("/?(meshes|particles)(/.*)?")
+                ? pattern
+                : pattern + "; the path of a record starts with meshes/ or particles/";
     }
 
     /** Returns whether a path outside the iterations is excluded. */

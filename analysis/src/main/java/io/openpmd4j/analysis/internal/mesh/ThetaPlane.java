@@ -252,7 +252,8 @@ public final class ThetaPlane implements Samples {
     private Coverage findCoverage() {
         long rows = halfPlane.get(radial).length();
         List<Box> written =
-                List.of(Box.whole(halfPlane.get(0).length(), halfPlane.get(1).length()).withRange(radial, guardRows, rows - guardRows));
+                List.of(Box.whole(halfPlane.get(0).length(), halfPlane.get(1).length())
+                        .withRange(radial, guardRows, rows - guardRows));
         for (Term term : terms(false)) {
             written = written.stream()
                     .flatMap(box -> term.samples().coverage().within(term.boxOf(box)).stream())

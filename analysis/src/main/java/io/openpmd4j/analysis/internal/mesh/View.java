@@ -36,8 +36,9 @@ public final class View {
     public View(Samples samples) {
         this.samples = samples;
         all = samples.axes();
-        windows =
-                all.stream().map(axis -> new Window(0, 1, axis.length(), axis.length(), false)).toList();
+        windows = all.stream()
+                .map(axis -> new Window(0, 1, axis.length(), axis.length(), false))
+                .toList();
     }
 
     private View(Samples samples, List<Coordinates> all, List<Window> windows) {

@@ -61,7 +61,7 @@ public final class ExportCommand implements Subcommand {
         OutputFile file = output == null ? null : new OutputFile(output, SUFFIXES);
         try (Series series = selection.open()) {
             reduction.check(selection);
-            if (reduction.isHistory() || reduction.isTracks()) {
+            if (reduction.history.isGiven() || reduction.isTracks()) {
                 if (file != null) {
                     file.requireSingle();
                 }
@@ -78,11 +78,11 @@ public final class ExportCommand implements Subcommand {
     }
 
     private Table history(Series series) {
-        History history = reduction.history(series, selection);
-        Stream<String> first = reduction.against().filter(name -> !name.matches("time|iteration")).stream();
+        History history = reduction.historyOf(series, selection);
+        Stream<String> first = reduction.history.against().filter(name -> !name.matches("time|iteration")).stream();
         return Table.of(
                 history,
-                Stream.concat(first, reduction.namesIn(history).stream())
+                Stream.concat(first, reduction.history.namesIn(history).stream())
                         .distinct()
                         .toList());
     }
@@ -97,14 +97,14 @@ public final class ExportCommand implements Subcommand {
     }
 
     private void export(Iteration iteration, @Nullable OutputFile file, Console console) {
-        if (file != null && file.suffix.equals(VTK) && !reduction.isSlices()) {
+        if (file != null && file.suffix.equals(VTK) && !reduction.bins.isSlices()) {
             exportForVtk(iteration, file);
         } else if (selection.isAboutField()) {
             write(selection.field(iteration).withNanGaps(), file, console);
-        } else if (reduction.isSlices()) {
-            write(Table.of(reduction.slices(selection, iteration), reduction.slicedNames()), file, console);
-        } else if (reduction.isHistogram()) {
-            write(reduction.histogram(selection, iteration).asField(), file, console);
+        } else if (reduction.bins.isSlices()) {
+            write(Table.of(reduction.bins.slices(selection, iteration), reduction.bins.slicedNames()), file, console);
+        } else if (reduction.bins.isHistogram()) {
+            write(reduction.bins.histogram(selection, iteration).asField(), file, console);
         } else {
             Table table = Table.of(
                     selection.species(iteration), selection.particles(iteration), selection.particleOptions.quantities);
@@ -115,11 +115,11 @@ public final class ExportCommand implements Subcommand {
     private void exportForVtk(Iteration iteration, OutputFile file) {
         double seconds = Timeline.seconds(iteration);
         selection.caveats.watchTime(iteration);
-        if (selection.isAboutField() || reduction.isHistogram()) {
+        if (selection.isAboutField() || reduction.bins.isHistogram()) {
             selection.preferVolume();
             Field field = selection.isAboutField()
                     ? selection.field(iteration)
-                    : reduction.histogram(selection, iteration).asField();
+                    : reduction.bins.histogram(selection, iteration).asField();
             file.create(path -> VtkHdf.write(field, seconds, path));
         } else {
             Particles particles = selection.particles(iteration);

@@ -52,7 +52,7 @@ public final class PlotCommand implements Subcommand {
         OutputFile file = new OutputFile(output, ".png", ".svg");
         try (Series series = selection.open()) {
             reduction.check(selection);
-            if (reduction.isHistory() || reduction.isTracks()) {
+            if (reduction.history.isGiven() || reduction.isTracks()) {
                 file.requireSingle();
                 write(looks.applyTo(reduction.isTracks() ? tracks(series) : history(series)), file, console);
             } else {
@@ -105,9 +105,9 @@ public final class PlotCommand implements Subcommand {
         boolean field = selection.isAboutField();
         Picture picture = field
                 ? Picture.of(selection.field(iteration))
-                : reduction.isSlices()
-                        ? Picture.of(reduction.slices(selection, iteration), array(reduction.slicedNames()))
-                        : Picture.of(reduction.histogram(selection, iteration));
+                : reduction.bins.isSlices()
+                        ? Picture.of(reduction.bins.slices(selection, iteration), array(reduction.bins.slicedNames()))
+                        : Picture.of(reduction.bins.histogram(selection, iteration));
         List<String> title = new ArrayList<>(
                 List.of(field ? picture.title() : selection.species(iteration).name()));
         title.addAll(selection.fieldOptions.describe(false));
@@ -121,16 +121,17 @@ public final class PlotCommand implements Subcommand {
     }
 
     private Picture history(Series series) {
-        History history = reduction.history(series, selection);
+        History history = reduction.historyOf(series, selection);
         List<String> title = new ArrayList<>(List.of(subject()));
         title.addAll(selection.fieldOptions.describe(true));
         List<String> names = history.iterationNames();
         if (!names.isEmpty()) {
             title.add("from " + names.get(0) + " to " + names.get(names.size() - 1));
         }
-        reduction.point.forEach((axis, position) -> title.add(axis + " = " + position));
-        String[] figures = array(reduction.namesIn(history));
+        reduction.history.point.forEach((axis, position) -> title.add(axis + " = " + position));
+        String[] figures = array(reduction.history.namesIn(history));
         return reduction
+                .history
                 .against()
                 .map(across -> Picture.against(across, history, figures))
                 .orElseGet(() -> Picture.of(history, figures))

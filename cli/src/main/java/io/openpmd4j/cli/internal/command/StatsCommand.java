@@ -11,6 +11,7 @@ import io.openpmd4j.analysis.Figure;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.cli.internal.option.DataSelection;
+import io.openpmd4j.cli.internal.option.Figures;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
 import io.openpmd4j.error.MisuseException;
@@ -87,7 +88,7 @@ public final class StatsCommand implements Subcommand {
 
     private void measureAsAsked(Iteration iteration) {
         if (selection.isAboutEverything() && !integral && !laser) {
-            List<Figure> energies = selection.fieldEnergy(iteration);
+            List<Figure> energies = Figures.ofFieldEnergy(iteration, selection.caveats);
             if (energies.isEmpty()) {
                 throw new MisuseException("there is no mesh E or B; name the field whose energy is wanted")
                         .at(iteration.toString());
@@ -95,7 +96,7 @@ public final class StatsCommand implements Subcommand {
             lists.put("meshes", energies);
         } else if (selection.isAboutField()) {
             Field field = selection.field(iteration);
-            List<Figure> figures = new ArrayList<>(laser ? selection.laserFigures(field, false) : List.of());
+            List<Figure> figures = new ArrayList<>(laser ? Figures.ofLaser(field, selection, false) : List.of());
             figures.addAll(energy ? List.of(field.energy()) : List.of());
             figures.addAll(integral ? List.of(field.integral()) : List.of());
             lists.put(selection.path(), figures);
@@ -141,7 +142,7 @@ public final class StatsCommand implements Subcommand {
             figures = statistics.figures();
             statistics.omissions().forEach(why -> selection.caveats.add(Problem.warning(path, why)));
         } else {
-            figures = DataSelection.figures(particles, selection.particleOptions.quantities);
+            figures = Figures.ofQuantities(particles, selection.particleOptions.quantities);
         }
         lists.put(path, figures);
         return figures;

@@ -5,12 +5,9 @@ import io.openpmd4j.Mesh;
 import io.openpmd4j.Node;
 import io.openpmd4j.ParticleSpecies;
 import io.openpmd4j.Series;
-import io.openpmd4j.analysis.BeamStatistics;
 import io.openpmd4j.analysis.Field;
-import io.openpmd4j.analysis.FieldEnergy;
 import io.openpmd4j.analysis.Figure;
 import io.openpmd4j.analysis.History;
-import io.openpmd4j.analysis.Laser;
 import io.openpmd4j.analysis.Particles;
 import io.openpmd4j.analysis.Summary;
 import io.openpmd4j.analysis.Timeline;
@@ -20,15 +17,19 @@ import io.openpmd4j.convert.Copy;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** What {@code stats}, {@code export} and {@code plot} are asked about: a part of a field, or some particles. */
 public final class DataSelection {
@@ -65,12 +66,16 @@ public final class DataSelection {
     @Mixin
     private final WarningsOption warnings = new WarningsOption();
 
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command = CommandSpec.create();
+
     public final Caveats caveats = new Caveats();
 
     private @Nullable Iteration chosen;
 
     /** Opens the series, and finds what a short path such as {@code E/x} names in it. */
     public Series open() {
+        refuseRepeatedAxes();
         Series series = input.open();
         try {
             if (!ComponentPath.isComplete(names())) {
@@ -80,6 +85,22 @@ public final class DataSelection {
         } catch (RuntimeException e) {
             series.close();
             throw e;
+        }
+    }
+
+    /** The parser would keep the last of {@code --probe x=0,x=1um}, where two answers were meant. */
+    private void refuseRepeatedAxes() {
+        for (OptionSpec option : command.options()) {
+            Map<String, String> seen = new HashMap<>();
+            for (String given : option.typeInfo().isMap() ? option.originalStringValues() : List.<String>of()) {
+                for (String pair : given.split(",", -1)) {
+                    String earlier = seen.put(pair.split("=", -1)[0], pair);
+                    if (earlier != null && !earlier.equals(pair)) {
+                        throw new MisuseException(option.longestName() + " takes one value for each axis, not "
+                                + earlier + " and " + pair);
+                    }
+                }
+            }
         }
     }
 
@@ -252,63 +273,10 @@ public final class DataSelection {
                         : timeline.ofMesh(name, mesh -> measure.apply(field(List.of(mesh)))));
     }
 
-    /** Returns the figures of {@code stats} through time, with those of any other quantity that a wanted one names. */
-    History ofSpecies(Series series, Timeline timeline, List<String> wanted) {
-        History history = timeline.ofSpecies(speciesName(series), all -> {
-            Particles particles = particleOptions.applyTo(all, ranges());
-            List<String> summed = new ArrayList<>(particleOptions.quantities);
-            List<Figure> figures = new ArrayList<>();
-            if (summed.isEmpty()) {
-                BeamStatistics beam = particles.statistics();
-                figures.addAll(beam.figures());
-                wanted.stream()
-                        .map(name -> name.replaceFirst("\\.(mean|spread|min|max)$|^[^.]*$", ""))
-                        .filter(name -> !beam.quantities().contains(name)
-                                && all.quantities().contains(name))
-                        .forEach(summed::add);
-            }
-            // The count of the beam leaves out what is not finite, and takes the place of the other.
-            figures.addAll(0, summed.isEmpty() ? List.of() : figures(particles, summed));
-            return figures;
-        });
-        double[] counts = history.values("count");
-        int last = counts.length - 1;
-        while (Double.isNaN(counts[last])) {
-            last--;
-        }
-        if (Arrays.stream(counts).noneMatch(count -> count > 0)) {
-            explainIfEmpty(series.iteration(history.iterations()[last]), 0);
-        }
-        return caveats.watch(history);
-    }
-
     String speciesName(Series series) {
         return names().size() == 2
                 ? names().get(1)
                 : species(iterationIn(series)).name();
-    }
-
-    /** Returns the figures of a laser, and notes which of them are in doubt. */
-    public List<Figure> laserFigures(Field field, boolean ofSeveral) {
-        Laser laser = fieldOptions.laser(field);
-        laser.caveats().forEach(text -> caveats.note(path(), (ofSeveral ? "in some iterations, " : "") + text));
-        return laser.figures();
-    }
-
-    /** Returns the energy of all fields, and notes what it rests on. */
-    public List<Figure> fieldEnergy(Iteration at) {
-        for (Field field : FieldEnergy.fields(at)) {
-            caveats.watch("meshes/" + field.name().replace("|", ""), field);
-        }
-        List<Figure> energies = FieldEnergy.of(at);
-        List<String> parts = energies.stream().map(Figure::name).toList();
-        if (parts.contains("energy.electric") != parts.contains("energy.magnetic")) {
-            caveats.note(
-                    "meshes",
-                    "there is no mesh " + (parts.contains("energy.electric") ? "B" : "E")
-                            + ", so the energy lacks its part");
-        }
-        return energies;
     }
 
     /** Returns what is damaged, and what must be said beside the answer. */
@@ -324,22 +292,6 @@ public final class DataSelection {
     /** Prints the {@link #problems} and what else was tolerated, and returns the exit status. */
     public int report(Series series, Console console) {
         return warnings.report(series, problems(series), console);
-    }
-
-    public static List<Figure> figures(Particles particles, List<String> quantities) {
-        List<Figure> figures = new ArrayList<>(List.of(new Figure("count", (double) particles.count(), "")));
-        for (String name : quantities.stream().distinct().toList()) {
-            Summary summary = particles.statistics(name);
-            String unit = particles.unit(name);
-            figures.add(new Figure(name + ".mean", summary.mean(), unit));
-            figures.add(new Figure(name + ".spread", summary.spread(), unit));
-            figures.add(new Figure(name + ".min", summary.minimum(), unit));
-            figures.add(new Figure(name + ".max", summary.maximum(), unit));
-            if (summary.notFinite() > 0) {
-                figures.add(new Figure(name + ".notFinite", (double) summary.notFinite(), ""));
-            }
-        }
-        return figures;
     }
 
     /** Returns what is damaged. */

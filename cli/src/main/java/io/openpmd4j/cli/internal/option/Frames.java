@@ -5,6 +5,7 @@ import io.openpmd4j.Series;
 import io.openpmd4j.analysis.Timeline;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
+import io.openpmd4j.cli.internal.output.OutputFile;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.Problem;
@@ -35,17 +36,13 @@ public final class Frames {
 
     /** Returns the iterations for a series, which holds several also without {@code %T} in its name. */
     List<Iteration> inSeries(Series series, DataSelection selection, Path name) {
-        List<Iteration> chosen = in(series, selection, wanted != null || isPattern(name));
+        List<Iteration> chosen = in(series, selection, wanted != null || OutputFile.isPattern(name));
         return chosen.isEmpty() ? List.of(selection.iterationIn(series)) : chosen;
     }
 
     /** Returns whether an option or the output's name says which iterations a series gets. */
     boolean areChosen(DataSelection selection, Path name) {
-        return wanted != null || selection.choosesIteration() || isPattern(name);
-    }
-
-    private static boolean isPattern(Path name) {
-        return String.valueOf(name.getFileName()).matches(".*%\\d*T.*");
+        return wanted != null || selection.choosesIteration() || OutputFile.isPattern(name);
     }
 
     /** Returns the iterations to write: one, or for a name with {@code %T} all unless an option chooses. */

@@ -117,7 +117,10 @@ public final class SeriesExport {
         } else if (selection.particleOptions.isGiven()) {
             throw new MisuseException(ParticleOptions.NAMES + " are for particles");
         }
-        if (reduction.isHistogram() || reduction.isHistory() || reduction.isSlices() || reduction.isTracks()) {
+        if (reduction.bins.isHistogram()
+                || reduction.history.isGiven()
+                || reduction.bins.isSlices()
+                || reduction.isTracks()) {
             throw new MisuseException(
                     "a series takes a field or particles; write histograms, slices, tracks and histories as .csv or .npy");
         } else if (!selection.particleOptions.quantities.isEmpty()) {

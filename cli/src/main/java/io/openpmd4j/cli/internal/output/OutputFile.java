@@ -35,8 +35,12 @@ public final class OutputFile {
         }
     }
 
-    /** Returns whether the name has {@code %T} or {@code %06T} for an iteration's index. */
     public boolean isPattern() {
+        return isPattern(path);
+    }
+
+    /** Returns whether a name has {@code %T} or {@code %06T} for an iteration's index. */
+    public static boolean isPattern(Path path) {
         return INDEX.matcher(String.valueOf(path.getFileName())).find();
     }
 

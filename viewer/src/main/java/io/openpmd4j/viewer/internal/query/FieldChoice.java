@@ -1,6 +1,5 @@
 package io.openpmd4j.viewer.internal.query;
 
-import java.util.stream.LongStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +14,7 @@ import io.openpmd4j.error.MisuseException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * The line or plane of a mesh that a request chooses. Slices and zoomed windows go by index, so that they move with a
@@ -163,10 +163,19 @@ final class FieldChoice {
     static ObjectNode describe(Axis axis, ObjectNode into) {
         long last = axis.length() - 1;
         double surplus = axis.coordinate(last) - axis.coordinate(0) - (double) last * axis.spacing();
-        // A thetaMode grid that does not start on its axis has a hole, whose sides lie further apart than other neighbours.
-        if (axis.coordinate(0) < 0 && axis.coordinate(last) > 0 && Math.abs(surplus) > 1e-6 * axis.spacing() && axis.spacing() > 0) {
+        // A thetaMode grid that does not start on its axis has a hole, whose sides lie further apart than other
+        // neighbours.
+        if (axis.coordinate(0) < 0
+                && axis.coordinate(last) > 0
+                && Math.abs(surplus) > 1e-6 * axis.spacing()
+                && axis.spacing() > 0) {
             into.putObject("hole")
-                    .put("after", LongStream.range(0, last).filter(i -> axis.coordinate(i) < 0).count() - 1)
+                    .put(
+                            "after",
+                            LongStream.range(0, last)
+                                            .filter(i -> axis.coordinate(i) < 0)
+                                            .count()
+                                    - 1)
                     .put("surplus", surplus);
         }
         return into.put("label", axis.label())
