@@ -2,6 +2,7 @@ package io.openpmd4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.openpmd4j.Component;
 import io.openpmd4j.Dataset;
@@ -293,6 +294,44 @@ class RoundingTest {
                         .run());
         Cli.run("diff", folder.resolve("one.bp5"), folder.resolve("three.bp5")).succeeded();
         assertThat(recorded(folder.resolve("three.bp5"))).isEqualTo(0.01 * rangeOf(wave(0)));
+    }
+
+    @Test
+    void aSelectionIsRoundedByItsOwnRange() {
+        double[] values = {1.1, 2.3, 5.1, 1e9};
+        Path input = write("in.h5", Options.defaults(), iteration -> {
+            iteration
+                    .createMesh("f", Grid.cartesian("x"))
+                    .createScalar(DataType.FLOAT64, 4)
+                    .store(values);
+            ParticleSpecies species = iteration.createSpecies("e", 4);
+            for (String record : List.of("position", "momentum")) {
+                species.createRecord(record)
+                        .createComponent("x", DataType.FLOAT64)
+                        .store(values);
+            }
+        });
+        for (String[] cut : new String[][] {{"f", "x=:2", "meshes/f"}, {"e", "x=:6", "particles/e/momentum/x"}}) {
+            Path output = folder.resolve(cut[0] + ".h5");
+            Cli.run(
+                            "export",
+                            input,
+                            cut[0],
+                            "--where",
+                            cut[1],
+                            "--max-error",
+                            cut[2] + "=1%",
+                            "--float32",
+                            "-o",
+                            output)
+                    .succeeded();
+            try (Series series = Series.open(output)) {
+                Dataset saved = series.iteration(0).group().dataset(cut[2]);
+                assertThat(saved.load().toDoubles()).containsExactly(Arrays.copyOf(values, 3), within(0.04));
+                assertThat(saved.maxAbsoluteError()).isCloseTo(0.04, within(1e-6));
+                assertThat(saved.maxRelativeError()).isEqualTo(0x1p-24);
+            }
+        }
     }
 
     @Test

@@ -174,8 +174,8 @@ class ViewerPageTest {
         try (Series series = Series.create(ring)) {
             Iteration iteration = series.createIteration(0);
             iteration
-                    .createMesh("rho", Grid.of(Grid.THETA_MODE, "r", "z").withOffset(10, 1))
-                    .createScalar(DataType.FLOAT64, 1, 8, 4)
+                    .createMesh("rho", Grid.of(Grid.THETA_MODE, "z", "r").withOffset(1, 10))
+                    .createScalar(DataType.FLOAT64, 1, 4, 8)
                     .store(new Random(1).doubles(32).toArray());
             iteration.commit();
         }

@@ -47,6 +47,11 @@ public final class ErrorBounds {
          * @param path of the copy in its iteration
          */
         DatasetOptions optionsFor(List<Dataset> sources, Map<String, Attribute> attributes, DataType type, String path);
+
+        /** Returns the choice for parts of the sources, or values computed from them, whose range only the output sees. */
+        default Choice forDerived() {
+            return this;
+        }
     }
 
     private final List<Rule> rules;
@@ -76,7 +81,7 @@ public final class ErrorBounds {
                     inputs.stream().map(selection::within).toList();
             matchers.add(path -> each.stream().anyMatch(matcher -> matcher.test(path)));
         }
-        return new IterationChoice(inputs, matchers);
+        return new IterationChoice(inputs, matchers, false);
     }
 
     /** Refuses a pattern that matched nothing, and notes one that rounded nothing. */
@@ -97,10 +102,17 @@ public final class ErrorBounds {
     private final class IterationChoice implements Choice {
         private final List<Iteration> inputs;
         private final List<Predicate<String>> matchers;
+        private final boolean derived;
 
-        IterationChoice(List<Iteration> inputs, List<Predicate<String>> matchers) {
+        IterationChoice(List<Iteration> inputs, List<Predicate<String>> matchers, boolean derived) {
             this.inputs = inputs;
             this.matchers = matchers;
+            this.derived = derived;
+        }
+
+        @Override
+        public Choice forDerived() {
+            return new IterationChoice(inputs, matchers, true);
         }
 
         @Override
@@ -139,7 +151,10 @@ public final class ErrorBounds {
             return switch (bound.kind()) {
                 case STORED, RELATIVE -> bound;
                 case RANGE ->
-                    new ErrorBound(ErrorBound.Kind.STORED, rangeOf(sources).share(bound.amount()));
+                    derived
+                            ? bound
+                            : new ErrorBound(
+                                    ErrorBound.Kind.STORED, rangeOf(sources).share(bound.amount()));
                 case SI ->
                     new ErrorBound(
                             ErrorBound.Kind.STORED,

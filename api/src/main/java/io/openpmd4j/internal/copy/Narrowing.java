@@ -8,6 +8,8 @@ import io.openpmd4j.data.Values;
 import io.openpmd4j.internal.rounding.RecordedError;
 import io.openpmd4j.internal.schema.RecordFinder;
 import io.openpmd4j.internal.tree.NodePaths;
+import io.openpmd4j.options.DatasetOptions;
+import io.openpmd4j.options.ErrorBound;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -50,10 +52,13 @@ public final class Narrowing {
     }
 
     /** Returns the attributes for a narrowed copy. If they or the copy state a bound on the error, it must cover this rounding too. */
-    static Map<String, Attribute> withItsError(Map<String, Attribute> attributes, Dataset copy) {
+    static Map<String, Attribute> withItsError(
+            Map<String, Attribute> attributes, Dataset copy, DatasetOptions options) {
         double absolute = RecordedError.amountOf(attributes.get(RecordedError.ABSOLUTE));
         double relative = RecordedError.amountOf(attributes.get(RecordedError.RELATIVE));
-        if (absolute + relative + copy.maxAbsoluteError() + copy.maxRelativeError() == 0) {
+        // A share of the range shows in the copy only once that has its values.
+        double asked = options.maxError().orElse(ErrorBound.NONE).amount();
+        if (absolute + relative + asked + copy.maxAbsoluteError() + copy.maxRelativeError() == 0) {
             return attributes;
         }
         Map<String, Attribute> widened = new LinkedHashMap<>(attributes);

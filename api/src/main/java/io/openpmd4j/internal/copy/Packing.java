@@ -83,8 +83,8 @@ public final class Packing {
     public TreeCopy.Chooser forIteration(Iteration source, long index) {
         ErrorBounds.Choice rounding = TreeCopy.read(() -> bounds.within(List.of(source)));
         return (node, type, path) -> optionsFor(node, new Place(OptionalLong.of(index), path))
-                .orElse(TreeCopy.read(
-                        () -> rounding.optionsFor(List.of((Dataset) node.origin), node.attributes, type, path)));
+                .orElse(TreeCopy.read(() -> (node.derived == null ? rounding : rounding.forDerived())
+                        .optionsFor(List.of((Dataset) node.origin), node.attributes, type, path)));
     }
 
     /** Returns the chooser for what is copied below the output's root: an iteration that keeps its place, or else what lies around those. */

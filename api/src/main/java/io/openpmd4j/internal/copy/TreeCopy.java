@@ -145,12 +145,7 @@ public final class TreeCopy {
                 boolean allCells = MeshGaps.isMeshComponent(tree, child)
                         && (child.derived == null || !child.derived.computed())
                         && MeshGaps.needsAllCells(from, to, share == null, report);
-                Dataset copy = copyValues(child, to, name, careful, allCells);
-                boolean narrowed = child.narrowed && copy.type() != child.type;
-                setAttributes(
-                        child.origin,
-                        narrowed ? Narrowing.withItsError(child.attributes, copy) : child.attributes,
-                        copy);
+                copyArray(child, to, name, careful, allCells);
             }
         }));
         if (tree.afterChildren != null) {
@@ -172,8 +167,8 @@ public final class TreeCopy {
         return to;
     }
 
-    /** Copies a dataset without its attributes. Elements may be widened to float32, uint8 or uint64 on the way. */
-    private Dataset copyValues(MutableTree node, Group parent, String name, boolean careful, boolean allCells) {
+    /** Copies a dataset of numbers. Elements may be widened to float32, uint8 or uint64 on the way. */
+    private void copyArray(MutableTree node, Group parent, String name, boolean careful, boolean allCells) {
         Dataset from = (Dataset) node.origin;
         DataType type = read(from::type);
         Box whole = from.box();
@@ -207,21 +202,23 @@ public final class TreeCopy {
         if (derived != null) {
             report.bytes += to.box().count() * wanted.size();
             derived.filler().fill(store, allCells);
-            return to;
-        } else if (small) {
-            regions.forEach(box -> store.accept(box, loaded.remove()));
         } else {
-            SmallLoads.forEach(
-                    from,
-                    regions,
-                    (box, values) -> store.accept(box, read(values, true)),
-                    box -> copyLarge(from, to, box, store));
+            if (small) {
+                regions.forEach(box -> store.accept(box, loaded.remove()));
+            } else {
+                SmallLoads.forEach(
+                        from,
+                        regions,
+                        (box, values) -> store.accept(box, read(values, true)),
+                        box -> copyLarge(from, to, box, store));
+            }
+            if (narrowing != null && !narrowing.fits()) {
+                refuseNarrowed(from, narrowing);
+            }
+            regions.forEach(box -> report.bytes += box.count() * (narrows ? wanted : type).size());
         }
-        if (narrowing != null && !narrowing.fits()) {
-            refuseNarrowed(from, narrowing);
-        }
-        regions.forEach(box -> report.bytes += box.count() * (narrows ? wanted : type).size());
-        return to;
+        setAttributes(
+                node.origin, narrows ? Narrowing.withItsError(node.attributes, to, options) : node.attributes, to);
     }
 
     private boolean fitsFloat32(Dataset dataset, List<Box> regions, MutableTree.@Nullable Derived derived) {
