@@ -135,7 +135,10 @@ public final class Main {
                     ? "; name the files of one series by their directory, or by a pattern with %T"
                     : "";
         }
-        List<String> similar = unmatched.getSuggestions();
+        List<String> similar = unmatched.getUnmatched().get(0).startsWith("--options")
+                        && error.getCommandLine().getCommandSpec().findOption("--input-options") != null
+                ? List.of("--input-options", "--output-options")
+                : unmatched.getSuggestions();
         return similar.isEmpty() ? "" : "; similar: " + String.join(", ", similar);
     }
 

@@ -108,6 +108,7 @@ class OptionsParseTest {
             hdf5.dataset.permanent_filters = [{id = 32015, flags = "optional"}, {id = 3}] | zstd:3:noshuffle | 0
             hdf5.dataset.permanent_filters = {id = 32026, cd_values = [0, 0, 0, 0, 4, 1, 5]} | zstd:4 | 1
             hdf5.dataset.permanent_filters = [{id = 32000}, {id = 307}] | lz4:1:noshuffle | 2
+            hdf5.dataset.permanent_filters = [{id = 2}, {id = 307, cd_values = [4]}] | deflate:4 | 1
             adios2.dataset.operators = [] | none | 0
             adios2.dataset.operators = [{type = "BZip2", parameters.blockSize100k = 9}] | bzip2:9:noshuffle | 0
             adios2.dataset.operators = [{type = "blosc", parameters.compressor = "zstd"}] | zstd:1 | 0

@@ -168,6 +168,10 @@ class SlipsTest {
         assertThat(Cli.run("check", directory.resolve("s_100.h5"), directory.resolve("s_200.h5"))
                         .err())
                 .contains("a pattern with %T");
+        assertThat(Cli.run("convert", "s_1.h5", "s_2.h5", "out.h5").err()).contains("a pattern with %T");
+        assertThat(Cli.run("convert", "s.h5", "out.h5", "--options", "batch = 2")
+                        .err())
+                .contains("--output-options");
         assertThat(Cli.run("covert").err()).contains("similar: convert");
         assertThat(Cli.run("dump", "s.h5", "rho", "--itration=1").err()).contains("similar: --iteration");
         assertThat(Cli.run("help", "convert").out()).startsWith("Usage: openpmd convert [OPTIONS] IN OUT");

@@ -24,7 +24,7 @@ import java.util.function.Function;
  * A chart with axes in suitable units, as {@code openpmd plot} draws it.
  *
  * <pre>{@code
- * Picture.of(Field.of(iteration.mesh("E"), "x")).withScale(Scale.SYMLOG).withAspect(1).save(Path.of("ex.svg"));
+ * Picture.of(Field.of(iteration.mesh("E"), "x")).withScale(Scale.SYMLOG).withAspect(1).writeTo(Path.of("ex.svg"));
  * }</pre>
  *
  * <p>A picture is immutable. That of a field reads its values whenever it is drawn, in bounded memory. PNG needs a font,
@@ -229,7 +229,7 @@ public final class Picture {
     }
 
     /** Writes or replaces a file whose name ends in {@code .png} or {@code .svg}. */
-    public void save(Path file) {
+    public void writeTo(Path file) {
         String name = file.toString().toLowerCase(Locale.ROOT);
         require(name.endsWith(".png") || name.endsWith(".svg"), "the picture " + file + " must end in .png or .svg");
         try {

@@ -70,7 +70,7 @@ public final class Hdf5Settings implements BackendSettings {
             case Filters.DEFLATE -> nearest.choose(filter, Algorithm.DEFLATE, at(values, 0, 1));
             case Filters.SHUFFLE -> nearest.shuffleIf(true);
             case Filters.FLETCHER32 -> {}
-            case Filters.BZIP2 -> nearest.choose(filter, Algorithm.BZIP2, at(values, 0, 9));
+            case Filters.BZIP2 -> nearest.substitute(filter, "bzip2", Algorithm.DEFLATE, at(values, 0, 9));
             case Filters.LZ4 -> nearest.choose(filter, Algorithm.LZ4, 1);
             case Filters.ZSTD ->
                 nearest.choose(filter, Algorithm.ZSTD, at(values, 0, 0) == 0 ? 3 : Math.max(1, (int) values[0]));
@@ -95,7 +95,7 @@ public final class Hdf5Settings implements BackendSettings {
             default ->
                 throw LOSSY_FILTERS.containsKey(id)
                         ? NearestCompression.lossy(filter, LOSSY_FILTERS.get(id))
-                        : filter.unsupported("asks for the unknown filter " + id + "; use deflate, zstd, lz4 or bzip2");
+                        : filter.unsupported("asks for the unknown filter " + id + "; use deflate, zstd or lz4");
         }
     }
 

@@ -85,7 +85,9 @@ public final class ConvertCommand implements Subcommand {
             both.add(outputFile);
         }
         if (both.size() != 2) {
-            throw new MisuseException("convert takes one input and one output; see openpmd convert --help");
+            throw new MisuseException("convert takes one input and one output"
+                    + (both.size() > 2 ? "; name the files of one series by a pattern with %T" : "")
+                    + "; see openpmd convert --help");
         }
         if (append && output.overwrites()) {
             throw new MisuseException("--append and --overwrite exclude each other");
