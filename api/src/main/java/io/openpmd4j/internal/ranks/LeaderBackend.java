@@ -79,12 +79,14 @@ final class LeaderBackend extends RankBackend {
         coordinator.gather(commitAction(draft), (manifest, rank) -> tree.add(Manifest.of(manifest)));
         PartFormat.Assembly assembly = tree.plan(format, context, coordinator.directory(), limits());
         List<byte[]> steps = assembly.steps();
-        if (steps.stream().anyMatch(step -> step.length > 0)) {
+        if (steps.stream().skip(1).anyMatch(step -> step.length > 0)) {
             coordinator.answer(steps.stream()
                     .map(step -> new WireOutput().bytes(step).toBytes())
                     .toList());
             runAssemblyStep(steps.get(0));
             coordinator.gather(assembleAction(draft));
+        } else {
+            runAssemblyStep(steps.get(0));
         }
         tree.foldersInUse().forEach((name, value) -> {
             if (rootAttributes.add(name)) {

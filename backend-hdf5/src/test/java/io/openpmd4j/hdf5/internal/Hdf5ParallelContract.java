@@ -83,6 +83,34 @@ abstract class Hdf5ParallelContract extends ParallelContract {
         assertThat(storedBytes()).isLessThan(8 * ALL.count() + METADATA_BYTES);
     }
 
+    /** Rank 0 stores nothing itself, and the compressed chunks each span two ranks. */
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "lz4"})
+    void rankZeroAssemblesAloneForManyRanksThatHaveLittle(String compression) {
+        DatasetOptions layout = DatasetOptions.defaults()
+                .withCompression(Compression.parse(compression))
+                .withChunks(24, 40, 4);
+        Box stored = ALL.withRange(2, 0, 36);
+        ThreadRanks.run(19, rank -> {
+            try (Series series = Series.create(path(), options().withRank(rank))) {
+                Iteration iteration = series.createIteration(1);
+                Dataset columns = iteration.group().createDataset("a", DataType.FLOAT64, SHAPE, layout);
+                if (rank.number() > 0) {
+                    Box box = ALL.withRange(2, 2L * (rank.number() - 1), 2);
+                    columns.store(box, ramp(box, 0));
+                }
+                iteration.commit();
+                assertThat(series.statistics().bytesRead() >= 8 * stored.count() / 18)
+                        .as("whether rank %d has read values", rank.number())
+                        .isEqualTo(rank.number() == 0);
+            }
+        });
+        try (Series series = open()) {
+            assertThat(series.iteration(1).group().dataset("a").load(stored).toDoubles())
+                    .isEqualTo(ramp(stored, 0));
+        }
+    }
+
     @Test
     void theTilesOfAnEvenDecompositionBecomeChunks() {
         ThreadRanks.run(4, rank -> {

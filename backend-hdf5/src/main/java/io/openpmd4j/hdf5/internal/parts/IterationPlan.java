@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Shares out the assembly of an iteration among the writers of its parts, and tells the publisher where its values are. */
 public final class IterationPlan implements PartFormat.Assembly {
+    /** Up to this many writers assemble side by side, however little each has. */
+    private static final int FEW_WRITERS = 16;
+
+    private static final int SMALL_SHARE_BYTES = 32 << 10;
+
     private final FormatContext context;
     private final Path directory;
     private final long index;
@@ -80,6 +85,7 @@ public final class IterationPlan implements PartFormat.Assembly {
                                 : dataset.planFiltered(rules, jobs));
             });
         }
+        gatherSmallShares();
     }
 
     @Override
@@ -124,6 +130,20 @@ public final class IterationPlan implements PartFormat.Assembly {
             // They go with the shared directory.
         }
         return placements;
+    }
+
+    /** Many writers with a few kilobytes each would only queue for the file's lock, so the first does all their jobs. */
+    private void gatherSmallShares() {
+        if (shares.size() <= FEW_WRITERS || shares.stream().anyMatch(share -> share.bytes > SMALL_SHARE_BYTES)) {
+            return;
+        }
+        Share first = shares.get(0);
+        for (Share other : shares.subList(1, shares.size())) {
+            first.jobs.addAll(other.jobs);
+            first.chunksOf.addAll(other.chunksOf);
+            other.jobs.clear();
+            other.chunksOf.clear();
+        }
     }
 
     private void assign(String path, AssemblyJob job, List<DatasetPlan.Source> sources) {
