@@ -84,6 +84,9 @@ public enum Message {
     /** Any message that we neither send nor act on. */
     OTHER(struct("", 0));
 
+    /** The value of the parameter {@code MarshalMethod} that stands for BP5. */
+    public static final int BP5_MARSHALLING = 2;
+
     /** The structs and their description, which are never changed. */
     @SuppressWarnings("ImmutableEnumChecker")
     final Layout layout;

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * and listens on no port. Thread-safe.
  */
 final class Registration implements ReceivedStep.Writer, AutoCloseable {
-    private static final int BP5_MARSHALLING = 2;
     private static final int MAX_RANKS = 1 << 20;
 
     /** What we call ourselves. The writer only echoes it. */
@@ -82,7 +81,7 @@ final class Registration implements ReceivedStep.Writer, AutoCloseable {
     }
 
     private static void requireBp5(Incoming parameters) {
-        if (parameters.number("MarshalMethod") != BP5_MARSHALLING) {
+        if (parameters.number("MarshalMethod") != Message.BP5_MARSHALLING) {
             throw needs("packs its steps in another format than BP5", "MarshalMethod=BP5");
         }
     }

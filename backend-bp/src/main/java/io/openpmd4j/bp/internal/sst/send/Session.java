@@ -30,8 +30,6 @@ final class Session implements Runnable {
     /** A registration has about 150 bytes for each rank of the reader. */
     private static final int MAX_MESSAGE_BYTES = 8 << 20;
 
-    private static final int BP5_MARSHALLING = 2;
-
     private final Server server;
     private final StepQueue queue;
     private final Connection connection;
@@ -175,7 +173,7 @@ final class Session implements Runnable {
                 .number("WriterCohortSize", 1)
                 .number("NextStepNumber", queue.join(subscriber));
         response.child("WriterConfigParams")
-                .number("MarshalMethod", BP5_MARSHALLING)
+                .number("MarshalMethod", Message.BP5_MARSHALLING)
                 .number("StepDistributionMode", server.distribution.code)
                 .number("IsRowMajor", 1)
                 .text("DataTransport", "evpath")
