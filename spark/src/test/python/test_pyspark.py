@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -24,8 +25,10 @@ def setUpModule():
     os.chdir(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
     os.environ["SPARK_LOCAL_IP"] = os.environ["SPARK_LOCAL_HOSTNAME"] = "127.0.0.1"
     os.environ["PYSPARK_PYTHON"] = sys.executable
+    # The session starts with the arguments of the manual's command, which the program `pyspark` hands on in this way.
+    flag, jar = re.search(r"^pyspark (.*)", MANUAL, re.M)[1].split()
+    os.environ["PYSPARK_SUBMIT_ARGS"] = shlex.join([flag, os.environ.get("BUNDLE", str(ROOT / jar)), "pyspark-shell"])
     settings = {
-        "spark.jars": os.environ.get("BUNDLE", str(ROOT / "spark/target/openpmd4j-spark-bundle.jar")),
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",

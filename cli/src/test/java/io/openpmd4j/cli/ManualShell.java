@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -47,7 +48,14 @@ final class ManualShell {
 
     /** Runs a script to its first failure. {@code java Name.java} runs a class that is compiled into {@code classes}. */
     static Child run(Path directory, String script) {
-        return Child.runIn(directory, Child.java(QUICK_START, ManualShell.class, "bash", script));
+        return run(directory, script, List.of());
+    }
+
+    /** The same, with more flags for every JVM. */
+    static Child run(Path directory, String script, List<String> jvmFlags) {
+        List<String> flags = new ArrayList<>(QUICK_START);
+        flags.addAll(jvmFlags);
+        return Child.runIn(directory, Child.java(flags, ManualShell.class, "bash", script));
     }
 
     public static void main(String[] words) throws Exception {
@@ -56,7 +64,8 @@ final class ManualShell {
 
     private static int serve(String script) throws Exception {
         List<String> command = new ArrayList<>(List.of("bash", "-c", PRELUDE + script + "\nwait", "manual"));
-        Child.java(QUICK_START, ManualShell.class).forEach(word -> command.add(word.toString()));
+        List<String> flags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        Child.java(flags, ManualShell.class).forEach(word -> command.add(word.toString()));
         Process bash = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();

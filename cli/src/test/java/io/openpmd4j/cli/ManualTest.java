@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.testdata.Child;
 import io.openpmd4j.testdata.Peers;
+import io.openpmd4j.testdata.server.ObjectServer;
+import io.openpmd4j.testdata.server.WebServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the examples of the manual and of {@code --help}, as a reader would who types them into one directory. */
 class ManualTest {
+    /** The manual's web server and bucket. Servers on loopback take their place. */
+    private static final String HOST = "https://example.org/";
+
+    private static final String BUCKET = "s3://" + ObjectServer.BUCKET + "/";
+
     @TempDir
     Path directory;
 
@@ -36,7 +43,10 @@ class ManualTest {
         List<String> programs = new ArrayList<>();
         StringBuilder script = new StringBuilder();
         for (Block block : blocks("java", "sh")) {
-            assertThat(block.text()).as("a test must reach no host").doesNotContain("://");
+            String rest = block.language().equals("sh")
+                    ? block.text().replace(HOST, "").replace(BUCKET, "")
+                    : block.text();
+            assertThat(rest).as("a test must reach no host").doesNotContain("://");
             if (block.language().equals("sh")) {
                 script.append(block.text());
             } else if (block.label().isEmpty()) {
@@ -51,7 +61,15 @@ class ManualTest {
         assertThat(sources).hasSizeGreaterThan(10);
         assertThat(script).as("the commands start every program").contains(programs);
         compile(sources);
-        ManualShell.run(directory, script.toString()).succeeded();
+        try (WebServer web = new WebServer(directory, true);
+                ObjectServer s3 = new ObjectServer()) {
+            List<String> flags = new ArrayList<>(ObjectServer.JVM_FLAGS);
+            flags.add("-Daws.endpointUrlS3=" + s3.url());
+            ManualShell.run(directory, script.toString().replace(HOST, web.url() + "/"), flags)
+                    .succeeded();
+            assertThat(web.requests()).isNotEmpty();
+            assertThat(s3.keys()).isNotEmpty();
+        }
     }
 
     @Test
@@ -62,13 +80,10 @@ class ManualTest {
                         assertThat(Options.parse(block.text()).ignoredKeys()).isEmpty());
     }
 
-    /** Spark's blocks need a session, and run in its own tests. */
     @Test
     @Tag(Peers.TAG)
     void everyPythonBlockRuns() throws IOException {
-        List<Block> python = blocks("python").stream()
-                .filter(block -> !block.page().endsWith("spark.md"))
-                .toList();
+        List<Block> python = blocks("python");
         assertThat(python).isNotEmpty();
         Cli.run("demo", directory.resolve("openpmd-demo")).succeeded();
         List<Block> all = blocks("sh", "python");
@@ -153,7 +168,10 @@ class ManualTest {
         assertThat(status).as("%s", messages).isZero();
     }
 
-    /** Returns the blocks in these languages that are not marked {@code skip}, in the order of reading. */
+    /**
+     * Returns the blocks in these languages that are not marked {@code skip}, in the order of reading. Spark's need a
+     * session, and run in its own tests.
+     */
     private static List<Block> blocks(String... languages) throws IOException {
         Pattern fenced = Pattern.compile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```");
         List<Block> blocks = new ArrayList<>();
@@ -162,7 +180,7 @@ class ManualTest {
                     .results()
                     .map(match -> new Block(page, match.group(1), match.group(2), match.group(3)))
                     .filter(block -> List.of(languages).contains(block.language()))
-                    .filter(block -> !block.label().equals("skip"))
+                    .filter(block -> !block.label().equals("skip") && !page.endsWith("spark.md"))
                     .forEach(blocks::add);
         }
         return blocks;

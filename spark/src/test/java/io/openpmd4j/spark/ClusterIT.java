@@ -22,9 +22,13 @@ import io.openpmd4j.testdata.server.ObjectServer;
 import io.openpmd4j.testdata.server.WebServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameReader;
@@ -63,6 +67,7 @@ class ClusterIT {
         beam = Beam.write(directory.resolve("beam_%T.h5")).toString();
         String bundle = System.getProperty("bundle");
         linkSparkHome(bundle);
+        compileTheManual();
         spark = SparkSession.builder()
                 .master("local-cluster[2,1,512]")
                 .config("spark.jars", bundle + "," + applicationJar())
@@ -155,6 +160,23 @@ class ClusterIT {
         assertThat(result.problems()).isEmpty();
         assertThat(noted("failed-")).hasSizeGreaterThanOrEqualTo(3);
         Peers.assertSame(input, output);
+    }
+
+    @Test
+    void theManualsConversionsRun() throws Exception {
+        URL[] classes = {directory.resolve("manual").toUri().toURL()};
+        try (URLClassLoader loader = new URLClassLoader(classes, ClusterIT.class.getClassLoader())) {
+            loader.loadClass("Manual").getMethod("run", SparkSession.class).invoke(null, spark);
+        }
+        try (Series all = Series.open(directory.resolve("beam.zarr"));
+                Series field = Series.open(directory.resolve("beam_field.bp5"))) {
+            for (long index : Beam.ITERATIONS) {
+                assertThat(all.iteration(index).species("electrons").count()).isEqualTo(Beam.PARTICLES);
+                assertThat(field.iteration(index).species()).isEmpty();
+                assertThat(field.iteration(index).mesh("E").component("x").load().toDoubles())
+                        .startsWith(0, 1, 2);
+            }
+        }
     }
 
     @ParameterizedTest
@@ -305,13 +327,31 @@ class ClusterIT {
         }
     }
 
+    /** Compiles the manual's Java block as the body of a method, with the beam in place of its series. */
+    private static void compileTheManual() throws IOException {
+        Matcher block = Pattern.compile("(?s)```java\n((?:import [^\n]*\n)*)(.*?)```")
+                .matcher(Files.readString(Peers.inProject("docs/spark.md")));
+        assertThat(block.find()).isTrue();
+        String body =
+                block.group(2).replace("/runs/sim", directory.resolve("beam").toString());
+        String program = "%s public class Manual { public static void run(%s spark) {%s}}"
+                .formatted(block.group(1), SparkSession.class.getName(), body);
+        assertThat(block.find()).as("a second Java block, which nothing runs").isFalse();
+        Path source = Files.writeString(directory.resolve("Manual.java"), program);
+        String classes = directory.resolve("manual").toString();
+        runTool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, source.toString());
+    }
+
     private static String applicationJar() {
         String jar = directory.resolve("application.jar").toString();
         String classes = Peers.inProject("spark/target/test-classes").toString();
-        ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
-        assertThat(tool.run(System.out, System.err, "cf", jar, "-C", classes, "."))
-                .isZero();
+        runTool("jar", "cf", jar, "-C", classes, ".", "-C", directory.resolve("manual").toString(), ".");
         return jar;
+    }
+
+    private static void runTool(String name, String... arguments) {
+        assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+                .isZero();
     }
 
     /** A worker starts its executor from an installation; links to the jars of the class path stand in for one. */
