@@ -173,7 +173,11 @@ class ClusterIT {
             for (long index : Beam.ITERATIONS) {
                 assertThat(all.iteration(index).species("electrons").count()).isEqualTo(Beam.PARTICLES);
                 assertThat(field.iteration(index).species()).isEmpty();
-                assertThat(field.iteration(index).mesh("E").component("x").load().toDoubles())
+                assertThat(field.iteration(index)
+                                .mesh("E")
+                                .component("x")
+                                .load()
+                                .toDoubles())
                         .startsWith(0, 1, 2);
             }
         }
@@ -345,7 +349,16 @@ class ClusterIT {
     private static String applicationJar() {
         String jar = directory.resolve("application.jar").toString();
         String classes = Peers.inProject("spark/target/test-classes").toString();
-        runTool("jar", "cf", jar, "-C", classes, ".", "-C", directory.resolve("manual").toString(), ".");
+        runTool(
+                "jar",
+                "cf",
+                jar,
+                "-C",
+                classes,
+                ".",
+                "-C",
+                directory.resolve("manual").toString(),
+                ".");
         return jar;
     }
 

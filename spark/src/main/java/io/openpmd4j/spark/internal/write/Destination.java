@@ -60,7 +60,8 @@ final class Destination implements AutoCloseable {
         }
         if (stage == null) {
             if (!Settings.isLocal(series.path().toString())) {
-                throw new UnsupportedFeatureException("on a server, Spark writes only iterations that are new")
+                throw new UnsupportedFeatureException(
+                                "on a server, Spark writes only iterations that are new, in HDF5, BP5 or Zarr")
                         .at(series.toString());
             }
             stagePath = series.path().resolveSibling(".openpmd-spark-" + UUID.randomUUID());
