@@ -208,6 +208,41 @@ class WritingTest {
                 .hasMessageContaining("version is 3");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"VARIABLE", "GROUP"})
+    void anEditAloneRaisesTheVersionForGood(Encoding encoding) {
+        try (Series series = create(encoding)) {
+            Sample.write(series, 0, 1);
+        }
+        // As if release 0.1.0 had written to it last.
+        try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path());
+                StepLog log = StepLog.resume(Fixtures.context(), path(), existing.steps(), false)) {
+            StepContent step = new StepContent();
+            step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, 1L));
+            log.add(step);
+            log.commit();
+        }
+        assertThat(storedVersion()).isOne();
+
+        try (Series series = Series.edit(path());
+                Iteration iteration = series.editIteration(0)) {
+            iteration.group().createDataset("names", DataType.STRING, 1).store(new String[] {"a"});
+            iteration.commit();
+        }
+        assertThat(storedVersion()).isEqualTo(2);
+
+        try (Series series = Series.edit(path())) {
+            series.removeIteration(1);
+        }
+        assertThat(storedVersion()).isEqualTo(2);
+    }
+
+    private long storedVersion() {
+        try (ExistingContainer existing = ExistingContainer.of(Fixtures.context(), path())) {
+            return existing.catalog().rootAttributes().get(FlatNames.VERSION).asLong();
+        }
+    }
+
     @Test
     void aThousandDatasetsWithAFlushAfterEachAreOneWholeStep() {
         try (Series series = create(Encoding.VARIABLE)) {

@@ -66,6 +66,11 @@ final class EditedSteps implements StepChange {
     }
 
     @Override
+    public boolean raisesVersion() {
+        return true;
+    }
+
+    @Override
     public void start(int first) {
         for (int step = 0; catalog.stepwise() && step < first; step++) {
             inherited.pass(steps.step(step));

@@ -78,6 +78,10 @@ final class StepBuilder {
     /** Adds what the first step of each writer has, whoever began the file. */
     static void addSignature(StepContent step) {
         step.define(FlatNames.USE_STEPS, Attribute.of(DataType.UINT8, 1L));
+        addVersion(step);
+    }
+
+    static void addVersion(StepContent step) {
         step.define(FlatNames.VERSION, Attribute.of(DataType.UINT8, FlatNames.CURRENT_VERSION));
     }
 

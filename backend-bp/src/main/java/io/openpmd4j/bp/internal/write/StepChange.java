@@ -12,6 +12,11 @@ interface StepChange {
         return false;
     }
 
+    /** Whether the result may hold something that a reader of older bookkeeping would misread. */
+    default boolean raisesVersion() {
+        return false;
+    }
+
     /** Is told the first step that is rewritten. */
     default void start(int first) {}
 

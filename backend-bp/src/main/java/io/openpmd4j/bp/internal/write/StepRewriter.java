@@ -71,6 +71,10 @@ final class StepRewriter {
         }
         steps.pendingStep().ifPresent(pending -> last.takeLater(StepContent.of(pending, name -> true)));
         changed(lastKept, last);
+        if (change != null && change.raisesVersion()) {
+            // The last definition holds, and each earlier writer has left its own.
+            StepBuilder.addVersion(last);
+        }
         log.add(lastKept < 0 ? last.asPlaceholder() : last);
     }
 

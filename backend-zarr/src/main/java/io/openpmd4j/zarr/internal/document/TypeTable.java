@@ -122,8 +122,9 @@ public final class TypeTable {
 
     /** Returns plain attributes whose table has one more member. */
     public static Map<String, Object> with(Map<String, Object> attributes, String member, Object value) {
-        Map<String, Object> table = Json.object("version", VERSION);
-        table.putAll(new Members(attributes).object(NAME).asMap());
+        Map<String, Object> table =
+                new LinkedHashMap<>(new Members(attributes).object(NAME).asMap());
+        table.put("version", VERSION);
         table.put(member, value);
         Map<String, Object> plain = new LinkedHashMap<>(attributes);
         plain.put(NAME, table);
