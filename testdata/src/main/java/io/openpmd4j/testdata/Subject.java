@@ -40,8 +40,8 @@ public abstract class Subject {
         return Options.defaults();
     }
 
-    protected Declaration declaration() {
-        return Declaration.NO_GAPS;
+    private Declaration declaration() {
+        return Declaration.of(name(), options());
     }
 
     protected Set<Gap> gaps() {

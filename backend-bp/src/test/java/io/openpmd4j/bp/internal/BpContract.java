@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.bp.internal.bp5.FfsFormatReader;
 import io.openpmd4j.bp.internal.bp5.FfsFormatWriter;
 import io.openpmd4j.testdata.BackendContract;
-import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.Peers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,11 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What BP declares in all its encodings. */
 abstract class BpContract extends BackendContract {
-    @Override
-    protected Declaration declaration() {
-        return Declaration.BP;
-    }
-
     @Test
     @Tag(Peers.TAG)
     void openPmdApiReadsWhatAKillAtAnyOperationLeaves(@TempDir Path exports) throws IOException {

@@ -1,6 +1,5 @@
 package io.openpmd4j.bp.internal;
 
-import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.RestartContract;
 
 /** The contract of the group encoding runs under these rules too. */
@@ -8,10 +7,5 @@ class FilesUnderWindowsRulesTest extends RestartContract {
     @Override
     protected String name() {
         return "run_%T.bp5";
-    }
-
-    @Override
-    protected Declaration declaration() {
-        return Declaration.BP;
     }
 }

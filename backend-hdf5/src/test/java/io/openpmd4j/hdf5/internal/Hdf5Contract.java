@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
 import io.openpmd4j.testdata.BackendContract;
-import io.openpmd4j.testdata.Declaration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The contract suite for both encodings, with jhdf as a second reader of every file that it writes. */
 abstract class Hdf5Contract extends BackendContract {
-    @Override
-    protected Declaration declaration() {
-        return Declaration.HDF5;
-    }
-
     @AfterEach
     void jhdfReadsWhatTheTestLeft() throws IOException {
         JhdfComparison.assertSameInAll(directory);

@@ -1,6 +1,8 @@
 package io.openpmd4j.json.internal;
 
-class JsonFileBasedTest extends TextContract {
+import io.openpmd4j.testdata.BackendContract;
+
+class JsonFileBasedTest extends BackendContract {
     @Override
     protected String name() {
         return "run_%T.json";

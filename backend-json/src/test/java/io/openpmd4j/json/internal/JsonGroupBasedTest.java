@@ -1,6 +1,8 @@
 package io.openpmd4j.json.internal;
 
-class JsonGroupBasedTest extends TextContract {
+import io.openpmd4j.testdata.BackendContract;
+
+class JsonGroupBasedTest extends BackendContract {
     @Override
     protected String name() {
         return "run.json";

@@ -1,6 +1,8 @@
 package io.openpmd4j.json.internal;
 
-class TomlFileBasedTest extends TextContract {
+import io.openpmd4j.testdata.BackendContract;
+
+class TomlFileBasedTest extends BackendContract {
     @Override
     protected String name() {
         return "run_%T.toml";

@@ -1,6 +1,8 @@
 package io.openpmd4j.json.internal;
 
-class TomlGroupBasedTest extends TextContract {
+import io.openpmd4j.testdata.BackendContract;
+
+class TomlGroupBasedTest extends BackendContract {
     @Override
     protected String name() {
         return "run.toml";

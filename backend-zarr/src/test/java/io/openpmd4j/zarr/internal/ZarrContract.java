@@ -7,7 +7,6 @@ import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
 import io.openpmd4j.internal.storage.WritableStorage;
 import io.openpmd4j.testdata.BackendContract;
-import io.openpmd4j.testdata.Declaration;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -19,11 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** What both encodings offer and refuse. After each test, Zarr-Java reads the stores that it has left. */
 abstract class ZarrContract extends BackendContract {
-    @Override
-    protected Declaration declaration() {
-        return Declaration.ZARR;
-    }
-
     @AfterEach
     void zarrJavaReadsTheSame() throws IOException, ZarrException {
         ZarrJavaOracle.compareAll(directory);

@@ -2,7 +2,6 @@ package io.openpmd4j.cli.remote;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.openpmd4j.Series;
-import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.ReadingContract;
 import io.openpmd4j.testdata.server.TestServer;
 import io.openpmd4j.testdata.server.WebServer;
@@ -68,11 +67,6 @@ class StoragesTest extends ReadingContract {
     @Override
     protected String name() {
         return name;
-    }
-
-    @Override
-    protected Declaration declaration() {
-        return Declaration.of(name);
     }
 
     @Override

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.openpmd4j.Series;
 import io.openpmd4j.options.Options;
 import io.openpmd4j.options.StorageOptions;
-import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.WritingContract;
 import io.openpmd4j.testdata.server.ObjectServer;
 import io.openpmd4j.testdata.server.TestServer;
@@ -24,11 +23,6 @@ abstract class BackendsInS3 extends WritingContract {
     @Override
     protected String name() {
         return name;
-    }
-
-    @Override
-    protected Declaration declaration() {
-        return Declaration.of(name);
     }
 
     @Override

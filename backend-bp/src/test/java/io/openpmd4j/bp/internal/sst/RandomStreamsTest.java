@@ -1,7 +1,6 @@
 package io.openpmd4j.bp.internal.sst;
 
 import io.openpmd4j.options.Options;
-import io.openpmd4j.testdata.Declaration;
 import io.openpmd4j.testdata.StreamContract;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Timeout;
@@ -12,11 +11,6 @@ class RandomStreamsTest {
         @Override
         protected String name() {
             return "run.sst";
-        }
-
-        @Override
-        protected Declaration declaration() {
-            return Declaration.BP_VARIABLE;
         }
     }
 
