@@ -36,6 +36,7 @@ final class DraftChanges {
         synchronized (handler) {
             String path = newChild(parent, name);
             try {
+                checkDepth(path);
                 checkNameAmongAttributes(path);
                 series.backend.limits().checkGroup(!scope.isRoot(), path);
             } catch (UnsupportedFeatureException e) {
@@ -48,6 +49,11 @@ final class DraftChanges {
             noteNew(path);
             return path;
         }
+    }
+
+    /** Refuses a node that could not be read back. An iteration lies at {@code data/<index>}. */
+    void checkDepth(String path) {
+        NodePaths.checkDepth(scope.isRoot() ? 0 : 2, path);
     }
 
     /** Creates whichever groups along a path are missing. */

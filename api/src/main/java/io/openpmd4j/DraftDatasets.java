@@ -223,6 +223,7 @@ final class DraftDatasets {
 
     private void declare(String path, DatasetSpec spec) {
         try {
+            changes.checkDepth(path);
             changes.checkNameAmongAttributes(path);
             if (spec.strings() != null) {
                 StringBox.requireRoom(spec.shape().count(), spec.byteCount());

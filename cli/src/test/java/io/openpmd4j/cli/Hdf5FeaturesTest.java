@@ -107,7 +107,21 @@ class Hdf5FeaturesTest {
         Child result = Cli.run("convert", directory.resolve("scales.h5"), directory.resolve("detached.h5"));
 
         assertThat(result.status()).isZero();
-        assertThat(result.err()).contains("warning: ", "fields/n: not kept: which dimension scales");
+        assertThat(result.err()).contains("warning: ", "fields/n: not shown or converted: which dimension scales");
+    }
+
+    @Test
+    void anEditKeepsScalesAttachedAndDoesNotWarnOfThem() throws IOException {
+        Path edited = Files.copy(directory.resolve("scales.h5"), directory.resolve("edited.h5"));
+        String program = "import sys, h5py; n = h5py.File(sys.argv[1])['data/5/fields/n'];"
+                + "print(n.attrs['note'], n.dims[0][0].name)";
+
+        Child result = Cli.run("edit", edited, "--set", "meshes/n@note=7");
+
+        assertThat(result.status()).isZero();
+        assertThat(result.err()).doesNotContain("dimension scales");
+        assertThat(Peers.run("hdf5-filters", "python", "-c", program, edited).succeeded())
+                .isEqualToIgnoringNewLines("7 /data/5/z");
     }
 
     @Test

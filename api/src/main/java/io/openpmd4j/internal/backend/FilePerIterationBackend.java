@@ -19,6 +19,7 @@ import io.openpmd4j.internal.locate.Locator;
 import io.openpmd4j.internal.queue.TaskReplay;
 import io.openpmd4j.internal.resource.Cleanup;
 import io.openpmd4j.internal.resource.HandlePool;
+import io.openpmd4j.internal.schema.SeriesLayout;
 import io.openpmd4j.internal.storage.BoundedStorage;
 import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.Staging;
@@ -313,6 +314,11 @@ final class FilePerIterationBackend extends AbstractBackend {
         }
     }
 
+    /** Only a format's writer knows which files it refuses. It is not kept, since an edit may concern thousands of files. */
+    private void requireContinuable(long index) {
+        reopen(index).close();
+    }
+
     @Override
     public void requireEditable(Scope scope) {
         super.requireEditable(scope);
@@ -326,7 +332,7 @@ final class FilePerIterationBackend extends AbstractBackend {
                         .at(fileOf(scope.index()).toString());
             }
         }
-        reopen(scope.index()).close();
+        requireContinuable(scope.index());
     }
 
     /** The newest file comes last. It is the one that readers show, so after a kill the same edit can be made again. */
@@ -341,7 +347,7 @@ final class FilePerIterationBackend extends AbstractBackend {
                             .filter(change -> isDue(change, root))
                             .toList());
             if (!due.isEmpty()) {
-                reopen(index).close();
+                requireContinuable(index);
                 byFile.put(index, due);
             }
         }
@@ -446,9 +452,8 @@ final class FilePerIterationBackend extends AbstractBackend {
     /** Starts the root of a continued series with that of its newest file, which need not be written there again. */
     void inheritRoot() {
         inspect(Scope.ROOT, "", view -> {
-            if (!view.layout().seriesPath().isEmpty() || !view.layout().base().equals(NodePaths.DATA)) {
-                throw new UnsupportedFeatureException(
-                        "its iterations are not at /data/<number>, so it cannot be continued or edited; convert it first");
+            if (!view.layout().hasStandardBase()) {
+                throw SeriesLayout.notChangeable();
             }
             drafts.root.top().attributes().putAll(view.attributes(""));
             InheritedRoot rest = new InheritedRoot();
@@ -502,9 +507,9 @@ final class FilePerIterationBackend extends AbstractBackend {
                     .at(path().toString());
         }
         if (!failed && !unpublished.isEmpty()) {
-            throw new MisuseException(
-                            Messages.list(unpublished) + " changed after the last iteration and is in no file;"
-                                    + " with one file per iteration, add groups and datasets to the root before a commit")
+            throw new MisuseException(Messages.list(unpublished)
+                            + " changed, but is not in the file of the last iteration, where readers look;"
+                            + " with one file per iteration, add groups and datasets to the root before that commit")
                     .at(path().toString());
         }
     }

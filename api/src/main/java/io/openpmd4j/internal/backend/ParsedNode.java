@@ -8,6 +8,7 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.format.StoredNode;
 import io.openpmd4j.internal.memory.LruCache;
+import io.openpmd4j.internal.tree.NodePaths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A node of a container, with what has been parsed of it. Races only parse twice. */
 final class ParsedNode {
-    private static final int MAX_DEPTH = 100;
-
     /** Groups shared inside shared groups multiply the paths; no real file comes near this many. */
     private static final int MAX_NESTED_ALIASES = 10_000;
 
@@ -56,9 +55,7 @@ final class ParsedNode {
         if (stored == null) {
             return null;
         }
-        if (depth >= MAX_DEPTH) {
-            throw tooDeep();
-        }
+        NodePaths.checkDepth(depth + 1);
         ParsedNode child = new ParsedNode(stored, this, links, isAlias(stored, name));
         if (child.aliases > 1 && links.nestedAliases.incrementAndGet() > MAX_NESTED_ALIASES) {
             throw new UnsupportedFeatureException(
@@ -67,19 +64,8 @@ final class ParsedNode {
         return child;
     }
 
-    /** Refuses a path that no node can have, before anything recurses over it. */
-    static void checkDepth(String path) {
-        if (path.length() > 2 * MAX_DEPTH && path.chars().filter(c -> c == '/').count() >= MAX_DEPTH) {
-            throw tooDeep();
-        }
-    }
-
     List<String> listChildren() {
         return node instanceof StoredGroup group ? sorted(group.childNames()) : List.of();
-    }
-
-    private static UnsupportedFeatureException tooDeep() {
-        return new UnsupportedFeatureException("groups are nested more than " + MAX_DEPTH + " deep");
     }
 
     private boolean isAlias(StoredNode child, String name) {

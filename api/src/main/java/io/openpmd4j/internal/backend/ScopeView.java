@@ -215,7 +215,7 @@ public final class ScopeView implements Tree {
         if (path.isEmpty()) {
             return top;
         }
-        ParsedNode.checkDepth(path);
+        NodePaths.checkDepth(0, path);
         ParsedNode parent = find(NodePaths.parent(path));
         return parent == null ? null : parent.child(NodePaths.name(path));
     }
@@ -227,7 +227,7 @@ public final class ScopeView implements Tree {
 
     /** Parses and keeps the nodes from the nearest known one down. A recursion would take the JIT compiler far longer. */
     private @Nullable ParsedNode descendTo(String path) {
-        ParsedNode.checkDepth(path);
+        NodePaths.checkDepth(0, path);
         ParsedNode parsed = null;
         int end = path.length();
         while (parsed == null) {

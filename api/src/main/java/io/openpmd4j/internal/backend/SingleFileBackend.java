@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
-import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.format.ContainerWriter;
 import io.openpmd4j.internal.format.FormatContext;
 import io.openpmd4j.internal.format.Limits;
@@ -101,7 +100,7 @@ final class SingleFileBackend extends AbstractBackend {
             layout = container.layout();
             kept = container.inspect(Scope.ROOT, 0, "", SingleFileBackend::foreignPaths);
         }
-        boolean standard = layout.seriesPath().isEmpty() && layout.base().equals(NodePaths.DATA);
+        boolean standard = layout.hasStandardBase();
         for (String path : layout.otherPaths().values()) {
             standard &= NodePaths.parent(path).equals(NodePaths.DATA)
                     && NodePaths.parseIndex(NodePaths.name(path)).isPresent();
@@ -111,8 +110,7 @@ final class SingleFileBackend extends AbstractBackend {
         }
         Encoding inside = encoding == Encoding.FILE ? Encoding.GROUP : encoding;
         if (!standard || !location.format().encodings().contains(inside)) {
-            throw new UnsupportedFeatureException(
-                    "its iterations are not at /data/<number>, so it cannot be continued or edited; convert it first");
+            throw SeriesLayout.notChangeable();
         }
         if (context.options().encoding().orElse(encoding) != encoding) {
             throw new MisuseException("it has the " + encoding + " encoding, which appending cannot change");

@@ -4,6 +4,7 @@ import io.openpmd4j.Iteration;
 import io.openpmd4j.Series;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.Problem;
+import io.openpmd4j.internal.format.Omissions;
 import io.openpmd4j.internal.memory.MemoryBudget;
 import io.openpmd4j.internal.text.Messages;
 import io.openpmd4j.internal.tree.IndexSet;
@@ -116,7 +117,7 @@ public final class EditJob implements Cloneable {
                 changes.requireAllMatched(series, true);
             }
         }
-        outcome.problems.addAll(series.problems());
+        series.problems().stream().filter(problem -> !Omissions.isOne(problem)).forEach(outcome.problems::add);
         return outcome;
     }
 

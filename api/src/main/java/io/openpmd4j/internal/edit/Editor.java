@@ -38,8 +38,7 @@ public final class Editor {
         backend.requireEditable(scope);
         return backend.inspect(scope, "", view -> {
             if (!NodePaths.isIteration(view.prefix())) {
-                throw new UnsupportedFeatureException(
-                        "it is not at /data/<number>, so it cannot be edited; convert the series first");
+                throw SeriesLayout.notChangeable();
             }
             Draft draft = Draft.ofEdit(index, NodePaths.name(view.prefix()));
             StoredTree.read(view, draft, path -> false);

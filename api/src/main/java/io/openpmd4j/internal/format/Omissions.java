@@ -4,10 +4,10 @@ import io.openpmd4j.error.Problem;
 
 /**
  * Warnings that a reader does not show something which is no data. A copy lacks it too, so a conversion repeats these warnings
- * and no others.
+ * and no others. An edit keeps it, and drops them.
  */
 public final class Omissions {
-    private static final String START = "not kept: ";
+    private static final String START = "not shown or converted: ";
 
     private Omissions() {}
 

@@ -52,6 +52,17 @@ public final class SeriesLayout {
         return base;
     }
 
+    /** Whether the series starts at the root, and has its iterations in {@code /data}. */
+    public boolean hasStandardBase() {
+        return seriesPath.isEmpty() && base.equals(NodePaths.DATA);
+    }
+
+    /** The refusal to append to or edit iterations that lie elsewhere. A plain conversion may keep them there. */
+    public static UnsupportedFeatureException notChangeable() {
+        return new UnsupportedFeatureException("its iterations are not at /data/<number>, so it cannot be continued"
+                + " or edited; convert it with --standardize first, or set attributes while converting");
+    }
+
     public IndexSet indices() {
         list();
         return indices;

@@ -1,5 +1,6 @@
 package io.openpmd4j.internal.tree;
 
+import io.openpmd4j.error.UnsupportedFeatureException;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 
@@ -8,7 +9,23 @@ public final class NodePaths {
     /** The group below the root that holds the iterations which this library writes. */
     public static final String DATA = "data";
 
+    private static final int MAX_DEPTH = 100;
+
     private NodePaths() {}
+
+    /** Refuses a node that lies too many levels below the root, before anything recurses over it. */
+    public static void checkDepth(long levels) {
+        if (levels > MAX_DEPTH) {
+            throw new UnsupportedFeatureException("groups are nested more than " + MAX_DEPTH + " deep");
+        }
+    }
+
+    /** The same for a path below a group that lies {@code levelsAbove} below the root. */
+    public static void checkDepth(int levelsAbove, String path) {
+        if (path.length() > 2 * (MAX_DEPTH - levelsAbove)) {
+            checkDepth(levelsAbove + 1 + path.chars().filter(c -> c == '/').count());
+        }
+    }
 
     public static String join(String parent, String child) {
         return parent.isEmpty() ? child : child.isEmpty() ? parent : parent + "/" + child;

@@ -21,7 +21,7 @@ import java.util.function.Function;
  * holds no step, so iterations with the same names and attributes can share it.
  */
 public final class TreeBuilder {
-    public static final int MAX_DEPTH = 256;
+    private static final int MAX_DEPTH = 256;
 
     private final Catalog catalog;
     private final int skippedLevels;

@@ -2,7 +2,6 @@ package io.openpmd4j.bp.internal.write;
 
 import io.openpmd4j.bp.internal.model.FlatNames;
 import io.openpmd4j.bp.internal.model.Variable;
-import io.openpmd4j.bp.internal.read.TreeBuilder;
 import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
@@ -109,14 +108,6 @@ public final class BpLimits implements Limits {
     @Override
     public void checkGroup(boolean inIteration, String path) {
         requirePlain(path);
-        int depth = 1;
-        for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-            depth++;
-        }
-        if (depth > TreeBuilder.MAX_DEPTH) {
-            throw new UnsupportedFeatureException(
-                    "groups in BP may be nested " + TreeBuilder.MAX_DEPTH + " deep, not " + depth);
-        }
         if (!inIteration && path.startsWith("data/")) {
             throw new UnsupportedFeatureException(
                     "in BP the group data holds nothing but iterations, so not " + path + USE_ANOTHER_BACKEND);

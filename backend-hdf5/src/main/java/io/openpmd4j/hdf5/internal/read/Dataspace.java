@@ -64,11 +64,7 @@ record Dataspace(Box shape, long[] maximum) {
 
     /** Makes a box of extents from a file, small enough that its size in bytes fits a {@code long}. */
     static Box box(long[] extent) {
-        double count = 1;
-        for (long length : extent) {
-            count *= length < 0 ? Double.POSITIVE_INFINITY : (double) Math.max(1, length);
-        }
-        if (count >= 0x1p57) {
+        if (!Hdf5File.holdsExtent(extent)) {
             throw new DamagedDataException(
                     "damaged HDF5 extent: " + Arrays.toString(extent) + " has over 2^57 elements");
         }

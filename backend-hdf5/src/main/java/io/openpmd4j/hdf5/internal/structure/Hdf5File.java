@@ -54,6 +54,15 @@ public final class Hdf5File {
         end = superblock.writeFlagSet() ? available : superblock.endAddress();
     }
 
+    /** Whether a shape has under 2^57 elements, so that its size in bytes fits a {@code long}. An empty axis counts as one. */
+    public static boolean holdsExtent(long[] extent) {
+        double count = 1;
+        for (long length : extent) {
+            count *= length < 0 ? Double.POSITIVE_INFINITY : (double) Math.max(1, length);
+        }
+        return count < 0x1p57;
+    }
+
     /** Reads the current superblock of an open file, and checks that the file is as long as it says. */
     public static Hdf5File of(ReadableFile file) {
         long position = 0;

@@ -158,7 +158,7 @@ final class ExistingFile {
     }
 
     private static UnsupportedFeatureException refusal(String feature) {
-        return new UnsupportedFeatureException(
-                "an HDF5 file with " + feature + " cannot be continued; convert the series and append to the copy");
+        return new UnsupportedFeatureException("an HDF5 file with " + feature
+                + " cannot be continued or edited; convert the series and change the copy");
     }
 }

@@ -6,6 +6,7 @@ import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.UnsupportedFeatureException;
+import io.openpmd4j.hdf5.internal.structure.Hdf5File;
 import io.openpmd4j.internal.bulk.ChunkCache;
 import io.openpmd4j.internal.format.Limits;
 import io.openpmd4j.internal.tree.DatasetSpec;
@@ -21,7 +22,6 @@ public final class Hdf5Limits implements Limits {
     private static final int MAX_NAME_BYTES = 65_000;
 
     private static final long MAX_BLOCK_BYTES = 1 << 30;
-    private static final long MAX_DATASET_BYTES = 1L << 62;
 
     private Hdf5Limits() {}
 
@@ -38,16 +38,16 @@ public final class Hdf5Limits implements Limits {
     public void checkDataset(boolean inIteration, String path, DatasetSpec spec) {
         checkGroup(inIteration, path);
         checkRank(spec.shape().rank());
+        if (!Hdf5File.holdsExtent(spec.shape().extent())) {
+            throw new UnsupportedFeatureException(
+                    "a dataset in HDF5 has under 2^57 elements, so not " + spec.shape() + "; use BP or Zarr");
+        }
         if (spec.holdsStrings()) {
             if (spec.strings() != null && spec.strings().latest().hasNul()) {
                 throw new UnsupportedFeatureException(
                         "a string has a NUL, where HDF5 ends it; store its bytes as uint8");
             }
             return;
-        }
-        if (spec.shape().count() > MAX_DATASET_BYTES / spec.type().size()) {
-            throw new UnsupportedFeatureException("HDF5 cannot hold "
-                    + spec.shape().count() + " " + spec.type() + " elements in one dataset; the limit is 2^62 bytes");
         }
         if (spec.compression().algorithm() == Compression.Algorithm.BZIP2) {
             throw new UnsupportedFeatureException("HDF5 files are not written with bzip2; use deflate, zstd or lz4");

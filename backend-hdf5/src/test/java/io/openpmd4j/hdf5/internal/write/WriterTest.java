@@ -168,7 +168,7 @@ class WriterTest {
         assertRefused(() -> limits.checkAttribute(true, "", "a\0", Attribute.of(1)), "NUL");
         assertRefused(() -> limits.checkAttribute(true, "", "a", Attribute.of("x\0y")), "uint8");
         assertRefused(() -> limits.checkDataset(true, "x", fixed(DataType.INT8, new long[33])), "not 33");
-        assertRefused(() -> limits.checkDataset(true, "x", fixed(DataType.INT64, 1L << 60)), "2^62");
+        assertRefused(() -> limits.checkDataset(true, "x", fixed(DataType.UINT8, 1L << 57)), "2^57");
         assertRefused(
                 () -> limits.checkDataset(
                         true,

@@ -31,12 +31,7 @@ public final class ZarrLimits implements Limits {
         if (path.isEmpty()) {
             return;
         }
-        String[] names = path.split("/", -1);
-        if (names.length + (inIteration ? 2 : 0) > MAX_DEPTH) {
-            throw new UnsupportedFeatureException(
-                    "a Zarr store has at most " + MAX_DEPTH + " levels of groups; flatten the tree");
-        }
-        for (String name : names) {
+        for (String name : path.split("/", -1)) {
             String fault = faultOf(name);
             if (fault != null) {
                 throw new UnsupportedFeatureException("Zarr cannot hold the name " + Json.quote(name) + ": " + fault
