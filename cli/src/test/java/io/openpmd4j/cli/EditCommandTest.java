@@ -79,7 +79,7 @@ class EditCommandTest {
                                 "meshes/*@comm*",
                                 "--remove",
                                 "particles/*/charge",
-                                "--remove-iterations",
+                                "--drop",
                                 "10")
                         .succeeded())
                 .endsWith(": 7 changes, 2 iterations edited, 1 removed\n");

@@ -65,13 +65,14 @@ class FieldCommandsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"--at", "--index", "--stride", "--probe"})
-    void twoValuesForOneAxisAreRefused(String flag) {
+    void ofTwoValuesForOneAxisTheLastHoldsWithAWarning(String flag) {
         Path path = patch("in.h5", 2);
+        String last = Cli.run("export", path, "f", flag, "x=1,z=1").succeeded();
         for (Child export : List.of(
-                Cli.run("export", path, "f", flag, "x=1,z=1,x=2"),
-                Cli.run("export", path, "f", flag, "x=1", flag, "x=2"))) {
-            assertThat(export.status()).isEqualTo(2);
-            assertThat(export.err()).contains(flag + " takes one value for each axis, not x=1 and x=2");
+                Cli.run("export", path, "f", flag, "x=2,z=1,x=1"),
+                Cli.run("export", path, "f", flag, "x=2,z=1", flag, "x=1"))) {
+            assertThat(export.succeeded()).isEqualTo(last);
+            assertThat(export.err()).contains(flag, "one value for each axis, so x=1 replaces x=2");
         }
     }
 

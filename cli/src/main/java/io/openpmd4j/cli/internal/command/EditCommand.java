@@ -32,7 +32,10 @@ public final class EditCommand implements Subcommand {
     @Option(names = "--iterations", paramLabel = "LIST", description = "Change only these, such as 0,100:500:50,900:")
     private @Nullable String iterations;
 
-    @Option(names = "--remove-iterations", paramLabel = "LIST", description = "Remove these iterations.")
+    @Option(
+            names = {"--remove-iterations", "--drop"},
+            paramLabel = "LIST",
+            description = "Remove these iterations.")
     private List<String> unwanted = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "List the changes or refuse them, and make none.")

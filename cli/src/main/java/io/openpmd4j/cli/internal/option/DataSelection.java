@@ -75,7 +75,7 @@ public final class DataSelection {
 
     /** Opens the series, and finds what a short path such as {@code E/x} names in it. */
     public Series open() {
-        refuseRepeatedAxes();
+        noteRepeatedAxes();
         Series series = input.open();
         try {
             if (!ComponentPath.isComplete(names())) {
@@ -88,16 +88,17 @@ public final class DataSelection {
         }
     }
 
-    /** The parser would keep the last of {@code --probe x=0,x=1um}, where two answers were meant. */
-    private void refuseRepeatedAxes() {
+    /** The parser keeps the last of {@code --probe x=0,x=1um}, where two answers may have been meant. */
+    private void noteRepeatedAxes() {
         for (OptionSpec option : command.options()) {
             Map<String, String> seen = new HashMap<>();
             for (String given : option.typeInfo().isMap() ? option.originalStringValues() : List.<String>of()) {
                 for (String pair : given.split(",", -1)) {
                     String earlier = seen.put(pair.split("=", -1)[0], pair);
                     if (earlier != null && !earlier.equals(pair)) {
-                        throw new MisuseException(option.longestName() + " takes one value for each axis, not "
-                                + earlier + " and " + pair);
+                        caveats.note(
+                                option.longestName(),
+                                "it takes one value for each axis, so " + pair + " replaces " + earlier);
                     }
                 }
             }
