@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,20 +39,21 @@ final class LockFile implements WritableStorage.Lock {
 
     static @Nullable LockFile lock(Path file) {
         try {
-            return Interrupts.<@Nullable LockFile>putAside(() -> {
-                Path path = realPath(file);
-                LockFile lock;
-                synchronized (HELD) {
-                    lock = HELD.contains(path) ? null : tryLock(path);
-                    if (lock != null) {
-                        HELD.add(path);
-                    }
-                }
-                return lock != null && lock.claim() ? lock : null;
-            });
+            return Interrupts.putAside(() -> lockAndClaim(realPath(file))).orElse(null);
         } catch (IOException e) {
             throw NioStorage.failure("lock", file, e);
         }
+    }
+
+    private static Optional<LockFile> lockAndClaim(Path path) throws IOException {
+        LockFile lock;
+        synchronized (HELD) {
+            lock = HELD.contains(path) ? null : tryLock(path);
+            if (lock != null) {
+                HELD.add(path);
+            }
+        }
+        return lock != null && lock.claim() ? Optional.of(lock) : Optional.empty();
     }
 
     private static @Nullable LockFile tryLock(Path path) throws IOException {
