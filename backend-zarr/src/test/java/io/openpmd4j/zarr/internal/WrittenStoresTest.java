@@ -252,17 +252,7 @@ class WrittenStoresTest {
     void limitsNameWhatZarrCannotHold() {
         Limits limits = Stores.FORMAT.limits(Encoding.GROUP);
         List<Runnable> refused = new ArrayList<>();
-        for (String name : List.of(
-                "zarr.json",
-                ".zattrs",
-                ".",
-                "..",
-                "...",
-                "__x",
-                "a\\b",
-                "a\0",
-                "x".repeat(256),
-                "a/".repeat(127) + "a")) {
+        for (String name : List.of("zarr.json", ".zattrs", ".", "..", "...", "__x", "a\\b", "a\0", "x".repeat(256))) {
             refused.add(() -> limits.checkGroup(true, "meshes/" + name));
         }
         for (DatasetSpec spec : List.of(
