@@ -403,6 +403,7 @@ class ChecksumsTest {
     private Path write(String name, String dataset, Consumer<Component> storing) {
         try (Series series = Series.create(folder.resolve(name), options(dataset));
                 Iteration iteration = series.createIteration(0)) {
+            series.root().setAttribute("date", "2026-01-01 00:00:00 +0000");
             storing.accept(rho(iteration));
             iteration.commit();
         }

@@ -48,6 +48,7 @@ class PlannedLayoutsTest {
                         directory.resolve(name), Options.defaults().withBufferBytes(128 << 10));
                 Iteration expected = whole.createIteration(0);
                 Iteration planned = boxes.createIteration(0)) {
+            boxes.root().setAttribute("date", whole.root().attribute("date"));
             for (BoxPatterns pattern : BoxPatterns.values()) {
                 for (int i = 0; i < layouts.size(); i++) {
                     Component component = planned.createMesh(pattern.name() + i, Grid.cartesian("y", "x"))
