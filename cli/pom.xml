@@ -14,6 +14,8 @@
   <properties>
     <module.name>io.openpmd4j.cli</module.name>
     <bundle>${project.build.directory}/openpmd.jar</bundle>
+    <!-- This module is built last, when a core would be idle. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
