@@ -394,14 +394,9 @@
         </plugins>
       </build>
     </profile>
-    <!-- On unless -Dquick is given: the type checker, the formatter, the linter, and the jars of sources and Javadoc. -->
+    <!-- The type checker, the formatter and the linter, which .ci/run turns on. -->
     <profile>
       <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
@@ -470,6 +465,19 @@
               </dependency>
             </dependencies>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On unless -Dquick is given: the jars of sources and Javadoc, and the rules for dependencies. -->
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>
