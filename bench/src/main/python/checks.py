@@ -1,9 +1,11 @@
-"""The bounds that are no speed-ups: on first passes, sizes, growth, memory and open files."""
+"""The bounds that are no speed-ups: on first passes, surcharges, sizes, growth, memory and open files."""
 
 import json
+import math
 import sys
 from dataclasses import replace
 from functools import partial
+from statistics import mean, quantiles
 
 from rows import Check, Group, Turns
 from runs import Failure, Run, files_in
@@ -22,6 +24,23 @@ def first_pass(name: str, first: Run, second: Run) -> Check:
         return f"{turns.median(first):.2f} s, {extra:+.2f} s", extra <= 0.3
 
     return Check(f"{name}, first pass", "+0.3 s", [first, second], measure)
+
+
+def surcharge(name: str, checked: Run, unchecked: Run, pairs_per_turn: int) -> Check:
+    """A few percent drown in the noise of five runs, so this compares many pairs that run back to back."""
+
+    def measure(turns: Turns) -> Finding:
+        extras = []
+        for pair in range(pairs_per_turn * turns.count):
+            order = (unchecked, checked) if pair % 2 else (checked, unchecked)
+            seconds = {run: turns.runner.time(run, touches_memory=False).seconds for run in order}
+            extras.append(seconds[checked] / seconds[unchecked] - 1)
+        fifth = len(extras) // 5
+        extra = mean(sorted(extras)[fifth : len(extras) - fifth])
+        low, _, high = quantiles(extras)
+        return f"{extra:+.1%} ± {(high - low) / math.sqrt(len(extras)):.1%}, in {len(extras)} pairs", extra < 0.05
+
+    return Check(name, "+5%", [checked, unchecked], measure)
 
 
 def size(name: str, mine: Run, theirs: Run) -> Check:

@@ -75,10 +75,10 @@ class Runner:
         self.proven: set[Run] = set()
         self.computing: dict[Run, float] = {}
 
-    def time(self, run: Run) -> Outcome:
+    def time(self, run: Run, touches_memory: bool = True) -> Outcome:
         """Deletes the output afterwards, so that the kernel does not write it back during another side's turn."""
         try:
-            return self._perform(run, self.touches_memory)
+            return self._perform(run, touches_memory and self.touches_memory)
         finally:
             self._delete(run)
 

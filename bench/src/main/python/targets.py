@@ -228,7 +228,11 @@ class Targets:
             ]
             readers = [self.warm(OURS, "read-bulk", writer) for writer in writers]
             for work, (checked, unchecked) in (("write-bulk", writers), ("read-bulk", readers)):
-                yield rows(f"`{work} {name}`, {codec}, checksums", checked, ("ours, without", unchecked, 0.953))
+                yield [
+                    checks.surcharge(
+                        f"`{work} {name}`, {codec}, checksums", checked, unchecked, 2 if codec == "deflate" else 6
+                    )
+                ]
 
     def convert(self) -> Groups:
         source = self.write(REFERENCE, "write-bulk", "s_%T.h5")
