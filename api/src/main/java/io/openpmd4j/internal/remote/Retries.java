@@ -26,11 +26,6 @@ public final class Retries {
     private final int retries;
     private final AtomicLong quietUntil = new AtomicLong(System.nanoTime());
 
-    /** One attempt. */
-    public interface Request<T extends @Nullable Object> {
-        T send() throws IOException;
-    }
-
     /** An answer that says to try again. */
     private static final class Busy extends IOException {
         private final Duration pause;
@@ -66,12 +61,12 @@ public final class Retries {
     }
 
     /** Runs a request until it succeeds. Any failure becomes an error at the path, which says that it cannot do {@code action}. */
-    public <T extends @Nullable Object> T run(String action, Path path, Request<T> request) {
+    public <T extends @Nullable Object> T run(String action, Path path, Interrupts.Call<T> request) {
         for (int attempt = 0; ; attempt++) {
             sleep(Duration.ofNanos(quietUntil.get() - System.nanoTime()), action, path);
             try {
                 // An interrupt ends only a pause.
-                return Interrupts.putAside(request::send);
+                return Interrupts.putAside(request);
             } catch (OpenPmdException e) {
                 throw e.at(path.toString());
             } catch (IOException e) {

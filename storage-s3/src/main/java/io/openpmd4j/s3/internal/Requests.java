@@ -3,6 +3,7 @@ package io.openpmd4j.s3.internal;
 import com.google.common.base.Throwables;
 import io.openpmd4j.error.MisuseException;
 import io.openpmd4j.error.StorageException;
+import io.openpmd4j.internal.concurrent.Interrupts;
 import io.openpmd4j.internal.remote.Retries;
 import io.openpmd4j.internal.storage.UrlPath;
 import io.openpmd4j.options.StorageOptions;
@@ -36,7 +37,7 @@ final class Requests {
     }
 
     /** Repeats several requests together, each of them sent {@link #once}. */
-    <T> T repeat(String action, UrlPath path, Retries.Request<T> requests) {
+    <T> T repeat(String action, UrlPath path, Interrupts.Call<T> requests) {
         return retries.run(action, path, requests);
     }
 
