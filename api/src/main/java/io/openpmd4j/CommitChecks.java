@@ -2,6 +2,7 @@ package io.openpmd4j;
 
 import static java.util.Objects.requireNonNull;
 
+import io.openpmd4j.data.Attribute;
 import io.openpmd4j.data.Box;
 import io.openpmd4j.internal.backend.SpeciesCount;
 import io.openpmd4j.internal.schema.ConstantLayout;
@@ -121,14 +122,19 @@ final class CommitChecks {
     private static void addPositionOffset(ParticleSpecies species) {
         Map<String, DraftNode> records = species.tree.writable(species.path).children();
         if (!records.containsKey("positionOffset")) {
-            ParticleRecord position = species.record("position");
+            DraftNode position = requireNonNull(records.get("position"));
             ParticleRecord offset = species.createRecord("positionOffset");
-            for (String axis : position.componentNames()) {
+            for (String axis : ConstantLayout.isComponent(position)
+                    ? List.of(BaseRecord.SCALAR)
+                    : position.children().keySet()) {
                 offset.createConstant(axis, BaseRecord.ZERO);
             }
             // ED-PIC wants these on every record, and an offset scales like its position.
             for (String name : List.of("macroWeighted", "weightingPower")) {
-                position.findAttribute(name).ifPresent(value -> offset.set(name, value));
+                Attribute value = position.attributes().get(name);
+                if (value != null) {
+                    offset.set(name, value);
+                }
             }
         } else {
             species.tree.unchecked |= !requireNonNull(records.get("position"))

@@ -34,10 +34,10 @@ final class DraftChanges {
     /** Creates a group and returns its path. */
     String createGroup(String parent, String name) {
         synchronized (handler) {
-            String path = newChild(parent, name);
+            DraftNode group = tree.writable(parent);
+            String path = newChild(group, name);
             try {
-                checkDepth(path);
-                checkNameAmongAttributes(path);
+                checkPlace(group, name, path);
                 series.backend.limits().checkGroup(!scope.isRoot(), path);
             } catch (UnsupportedFeatureException e) {
                 throw e.at(tree.place(path));
@@ -45,15 +45,18 @@ final class DraftChanges {
             if (scope.isRoot()) {
                 handler.enqueue(new Task.CreateGroup(scope, path));
             }
-            tree.draft(path).obtain(path);
+            tree.draft(path).add(group, name, path);
             noteNew(path);
             return path;
         }
     }
 
-    /** Refuses a node that could not be read back. An iteration lies at {@code data/<index>}. */
-    void checkDepth(String path) {
+    /** Refuses a child that could not be read back. An iteration lies at {@code data/<index>}. */
+    void checkPlace(DraftNode group, String name, String path) {
         NodePaths.checkDepth(scope.isRoot() ? 0 : 2, path);
+        if (group.attributes().containsKey(name)) {
+            series.backend.limits().checkSharedName(name);
+        }
     }
 
     /** Creates whichever groups along a path are missing. */
@@ -73,7 +76,7 @@ final class DraftChanges {
 
     void setAttribute(String path, String name, Attribute value) {
         synchronized (handler) {
-            if (tree.datasets().roundsAny()) {
+            if (tree.roundsAny()) {
                 tree.datasets().setAttribute(path, name, value);
             } else {
                 putAttribute(path, name, value);
@@ -209,8 +212,9 @@ final class DraftChanges {
         }
     }
 
-    String newChild(String parent, String name) {
-        DraftNode group = tree.writable(parent);
+    /** Returns the path for a new child of a group. */
+    String newChild(DraftNode group, String name) {
+        String parent = group.path();
         if (name.isEmpty() || name.equals(".") || name.equals("..") || name.indexOf('/') >= 0 || name.indexOf(0) >= 0) {
             throw tree.misuse(
                     parent, "'" + name + "' is no valid name: it must not be empty, . or .., or contain / or NUL");
@@ -234,13 +238,6 @@ final class DraftChanges {
             throw tree.misuse(path, "this name belongs to an iteration; use createIteration");
         }
         return path;
-    }
-
-    void checkNameAmongAttributes(String path) {
-        DraftNode parent = tree.draft(path).find(NodePaths.parent(path));
-        if (parent != null && parent.attributes().containsKey(NodePaths.name(path))) {
-            series.backend.limits().checkSharedName(NodePaths.name(path));
-        }
     }
 
     void noteNew(String path) {

@@ -45,8 +45,9 @@ final class DraftDatasets {
     /** Creates a dataset and returns its path. With an empty name the group {@code parent} itself becomes the dataset. */
     String createDataset(String parent, String name, DataType type, long[] shape, DatasetOptions given) {
         synchronized (handler) {
-            String path = name.isEmpty() ? parent : changes.newChild(parent, name);
-            if (name.isEmpty() && tree.writable(path).changes() != null) {
+            DraftNode group = tree.writable(parent);
+            String path = name.isEmpty() ? parent : changes.newChild(group, name);
+            if (name.isEmpty() && group.changes() != null) {
                 throw tree.misuse(path, "it is stored as a group; to make it scalar, remove it and create it again");
             }
             Box whole = wholeBox(path, type, shape);
@@ -55,8 +56,7 @@ final class DraftDatasets {
             boolean growable =
                     tree.isPart() ? shape.length > 0 && shape[0] == 0 : options.resizable() || whole.count() == 0;
             if (type == DataType.STRING) {
-                declare(path, DatasetSpec.ofStrings(whole, growable, hasChecksums(options)));
-                changes.noteNew(path);
+                create(group, name, path, DatasetSpec.ofStrings(whole, growable, hasChecksums(options)));
                 return path;
             }
             long[] chunks = options.chunks();
@@ -72,7 +72,9 @@ final class DraftDatasets {
             for (int axis = 0; axis < chunks.length && !growable; axis++) {
                 chunks[axis] = Math.min(chunks[axis], shape[axis]);
             }
-            declare(
+            create(
+                    group,
+                    name,
                     path,
                     new DatasetSpec(
                             type,
@@ -86,7 +88,6 @@ final class DraftDatasets {
             if (bound != null && bound.amount() > 0 && Rounder.canRound(type)) {
                 roundings.put(tree.writable(path), new DatasetRounding(bound));
             }
-            changes.noteNew(path);
             return path;
         }
     }
@@ -94,10 +95,14 @@ final class DraftDatasets {
     /** Creates a dataset with all of its strings, or not at all, and returns its path. */
     String createStrings(String parent, String name, StringBox values) {
         synchronized (handler) {
-            String path = changes.newChild(parent, name);
+            DraftNode group = tree.writable(parent);
+            String path = changes.newChild(group, name);
             boolean checksums = hasChecksums(series.options.datasetOptions(series.backend.name(), scope.index(), path));
-            declare(path, DatasetSpec.ofStrings(values.box(), false, checksums).withStrings(values));
-            changes.noteNew(path);
+            create(
+                    group,
+                    name,
+                    path,
+                    DatasetSpec.ofStrings(values.box(), false, checksums).withStrings(values));
             return path;
         }
     }
@@ -221,10 +226,30 @@ final class DraftDatasets {
         return shards.length == rank ? shards : new long[0];
     }
 
+    /** With an empty name the group itself becomes the dataset. */
+    private void create(DraftNode group, String name, String path, DatasetSpec spec) {
+        if (name.isEmpty()) {
+            declare(path, spec);
+        } else {
+            try {
+                changes.checkPlace(group, name, path);
+            } catch (UnsupportedFeatureException e) {
+                throw e.at(tree.place(path));
+            }
+            announce(path, spec);
+            tree.draft(path).add(group, name, path).declare(spec);
+        }
+        changes.noteNew(path);
+    }
+
     private void declare(String path, DatasetSpec spec) {
+        announce(path, spec);
+        tree.writable(path).declare(spec);
+    }
+
+    /** Lets the backend refuse a declaration, or learn of one in the root. */
+    private void announce(String path, DatasetSpec spec) {
         try {
-            changes.checkDepth(path);
-            changes.checkNameAmongAttributes(path);
             if (spec.strings() != null) {
                 StringBox.requireRoom(spec.shape().count(), spec.byteCount());
                 tree.countBytes(ScopeHandle.NODE_BYTES + spec.strings().latest().byteCount());
@@ -236,6 +261,5 @@ final class DraftDatasets {
         if (scope.isRoot()) {
             handler.enqueue(new Task.DeclareDataset(scope, path, spec));
         }
-        tree.draft(path).obtain(path).declare(spec);
     }
 }

@@ -27,6 +27,7 @@ final class RootDefaults {
     static final String MESHES = "meshesPath";
     static final String PARTICLES = "particlesPath";
 
+    private static final Attribute USUAL_VERSION = Attribute.of("1.1.0");
     private static final Attribute USUAL_MESHES = Attribute.of("meshes/");
     private static final Attribute USUAL_PARTICLES = Attribute.of("particles/");
 
@@ -34,7 +35,7 @@ final class RootDefaults {
 
     static void addAll(ScopeHandle root) {
         DraftChanges changes = root.changes();
-        changes.setAttribute("", "openPMD", Attribute.of("1.1.0"));
+        changes.setAttribute("", "openPMD", USUAL_VERSION);
         changes.setAttribute("", "openPMDextension", Attribute.of(DataType.UINT32, 0));
         addLayout(root);
         changes.setAttribute("", MESHES, USUAL_MESHES);
@@ -119,7 +120,8 @@ final class RootDefaults {
     }
 
     static boolean isVersion2(ScopeHandle root) {
-        return String.valueOf(text(root, "openPMD")).startsWith("2");
+        return !USUAL_VERSION.equals(root.writable("").attributes().get("openPMD"))
+                && String.valueOf(text(root, "openPMD")).startsWith("2");
     }
 
     static String libraryVersion() {
@@ -143,8 +145,9 @@ final class RootDefaults {
 
     private static @Nullable String declared(ScopeHandle root, String attribute) {
         Attribute value = root.writable("").attributes().get(attribute);
-        if (USUAL_MESHES.equals(value) || USUAL_PARTICLES.equals(value)) {
-            return USUAL_MESHES.equals(value) ? "meshes" : "particles";
+        boolean meshes = attribute.equals(MESHES);
+        if ((meshes ? USUAL_MESHES : USUAL_PARTICLES).equals(value)) {
+            return meshes ? "meshes" : "particles";
         }
         String text = text(root, attribute);
         return text == null ? null : NodePaths.normalize(text);

@@ -50,7 +50,7 @@ final class ScopeHandle {
     /** Roughly the memory of the draft, which counts against the write buffer while its commit waits. */
     private long treeBytes;
 
-    // Made on first use, so that a reader loads neither class. The handler's monitor guards them.
+    // Made on first use, so that a reader loads neither class.
     private @Nullable DraftChanges changes;
     private @Nullable DraftDatasets datasets;
 
@@ -131,14 +131,14 @@ final class ScopeHandle {
                 }
             }
         }
-        return queryStored(path, query::apply);
+        return queryStored(path, query);
     }
 
-    <T> T queryStored(String path, Function<ScopeView, T> query) {
+    <T> T queryStored(String path, Function<? super ScopeView, T> query) {
         Edit open = edit;
         if (open != null) {
             synchronized (handler) {
-                return open.queryStored(path, query);
+                return open.queryStored(path, query::apply);
             }
         }
         requireStored(path);
@@ -212,13 +212,14 @@ final class ScopeHandle {
         return tree;
     }
 
+    /** It has no state, so threads that race may each make their own. */
     DraftChanges changes() {
-        synchronized (handler) {
-            if (changes == null) {
-                changes = new DraftChanges(this);
-            }
-            return changes;
+        DraftChanges known = changes;
+        if (known == null) {
+            known = new DraftChanges(this);
+            changes = known;
         }
+        return known;
     }
 
     DraftDatasets datasets() {
@@ -228,6 +229,11 @@ final class ScopeHandle {
             }
             return datasets;
         }
+    }
+
+    /** The caller holds the handler's monitor. */
+    boolean roundsAny() {
+        return datasets != null && datasets.roundsAny();
     }
 
     /** Counts memory that the draft has taken. The caller holds the handler's monitor. */

@@ -266,8 +266,9 @@ public final class Attribute {
                 || (other instanceof Attribute that
                         && type == that.type
                         && Arrays.equals(shape, that.shape)
-                        && Arrays.equals(bytes, that.bytes)
-                        && Arrays.deepEquals(texts, that.texts));
+                        && (type == DataType.STRING
+                                ? Arrays.deepEquals(texts, that.texts)
+                                : Arrays.equals(bytes, that.bytes)));
     }
 
     @Override

@@ -149,7 +149,9 @@ public final class Box {
                     throw new NoSuchElementException();
                 }
                 long[] extents = new long[rank()];
-                Arrays.setAll(extents, axis -> Math.min(step[axis], end(axis) - next[axis]));
+                for (int axis = 0; axis < extents.length; axis++) {
+                    extents[axis] = Math.min(step[axis], end(axis) - next[axis]);
+                }
                 Box piece = new Box(next.clone(), extents);
                 more = false;
                 for (int axis = rank() - 1; axis >= 0 && !more; axis--) {

@@ -308,7 +308,7 @@ public final class Options implements Serializable {
 
     /** Returns the directory for the process's statistics record, if one was given. */
     public Optional<Path> statisticsDirectory() {
-        return Optional.ofNullable(fields.statisticsDirectory).map(Path::of);
+        return fields.statisticsDirectory == null ? Optional.empty() : Optional.of(Path.of(fields.statisticsDirectory));
     }
 
     /**

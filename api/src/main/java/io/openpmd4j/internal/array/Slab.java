@@ -25,16 +25,16 @@ public final class Slab implements BoxValues {
 
     private final int[] strides;
 
-    /** The same memory, if it is direct, little-endian and without gaps, so that the kernel can take it as it is. */
-    private final @Nullable ByteBuffer direct;
+    /** The same memory, if it is known as little-endian bytes without gaps, so that a file can take it as it is. */
+    private final @Nullable ByteBuffer bytes;
 
-    private Slab(DataType type, Box box, Buffer buffer, int first, int[] strides, @Nullable ByteBuffer direct) {
+    private Slab(DataType type, Box box, Buffer buffer, int first, int[] strides, @Nullable ByteBuffer bytes) {
         this.type = type;
         this.box = box;
         this.buffer = buffer;
         this.first = first;
         this.strides = strides;
-        this.direct = direct;
+        this.bytes = bytes;
     }
 
     /** Views the first {@code box.count()} of the values. */
@@ -51,21 +51,25 @@ public final class Slab implements BoxValues {
      * @param array has the extents of the row-major array of which the box is a part
      */
     public static Slab of(DataType type, Box box, Buffer buffer, int index, Box array) {
-        int[] strides = new int[box.rank()];
         int unit = unitsPerElement(type, buffer);
+        return new Slab(type, box, buffer, index * unit, stridesOf(array, unit), null);
+    }
+
+    private static int[] stridesOf(Box array, int unit) {
+        int[] strides = new int[array.rank()];
         // A stride overflows only where the box has one element along that axis.
         for (int axis = strides.length - 1, stride = unit; axis >= 0; stride *= (int) array.extent(axis--)) {
             strides[axis] = stride;
         }
-        return new Slab(type, box, buffer, index * unit, strides, null);
+        return strides;
     }
 
     /** Views little-endian bytes, from the buffer's position on, whatever order the buffer is set to. */
     public static Slab ofBytes(DataType type, Box box, ByteBuffer bytes) {
         ByteBuffer own = bytes.slice(bytes.position(), Math.toIntExact(box.count() * type.size()))
                 .order(ByteOrder.LITTLE_ENDIAN);
-        Slab slab = of(type, box, typed(type, own), 0, box);
-        return own.isDirect() ? new Slab(type, box, slab.buffer, 0, slab.strides, own) : slab;
+        Buffer buffer = typed(type, own);
+        return new Slab(type, box, buffer, 0, stridesOf(box, unitsPerElement(type, buffer)), own);
     }
 
     /** Returns a view of a buffer's remaining bytes, in its own order, as the typed buffer that holds this type. */
@@ -106,12 +110,28 @@ public final class Slab implements BoxValues {
         return buffer.slice(first, (int) box.count() * unitsPerElement(type, buffer));
     }
 
-    /** Returns the bytes of a region if the kernel can take them as they are; otherwise null. */
-    public @Nullable ByteBuffer directBytes(Box region) {
-        if (direct == null || !Boxes.isOneRun(region, box)) {
+    /** Returns the little-endian bytes of a region if they are at hand in one run; otherwise null. */
+    public @Nullable ByteBuffer bytes(Box region) {
+        if (bytes == null || (region.count() < box.count() && !Boxes.isOneRun(region, box))) {
             return null;
         }
-        return direct.slice((int) Boxes.flatIndex(region, box) * type.size(), (int) region.count() * type.size());
+        return bytes.slice((int) Boxes.flatIndex(region, box) * type.size(), (int) region.count() * type.size());
+    }
+
+    /** As {@link #bytes}, if the kernel can take them as they are. */
+    public @Nullable ByteBuffer directBytes(Box region) {
+        return bytes != null && bytes.isDirect() ? bytes(region) : null;
+    }
+
+    /** Whether the elements lie in an array of their own type, without gaps. */
+    public boolean isSolidArray() {
+        int run = unitsPerElement(type, buffer);
+        for (int axis = strides.length - 1; axis >= 0; run *= (int) box.extent(axis--)) {
+            if (strides[axis] != run && box.extent(axis) > 1) {
+                return false;
+            }
+        }
+        return buffer.hasArray();
     }
 
     /**
@@ -122,12 +142,12 @@ public final class Slab implements BoxValues {
         if (place.count() != box.count()) {
             throw new IllegalArgumentException(place + " is not the size of " + box);
         }
-        int[] moved = of(type, place, buffer, 0, place).strides;
+        int[] moved = stridesOf(place, unitsPerElement(type, buffer));
         int[] axes = Boxes.matchAxes(place, box);
         for (int axis = 0; axes != null && axis < axes.length; axis++) {
             moved[axis] = axes[axis] < 0 ? moved[axis] : strides[axes[axis]];
         }
-        return new Slab(type, place, buffer, first, moved, direct);
+        return new Slab(type, place, buffer, first, moved, bytes);
     }
 
     /** The whole buffer, for {@link #indexOf}. */
@@ -152,7 +172,7 @@ public final class Slab implements BoxValues {
 
     /** Returns a view of a region inside this slab. */
     public Slab part(Box region) {
-        return new Slab(type, region, buffer, indexOf(region.offset()), strides, directBytes(region));
+        return new Slab(type, region, buffer, indexOf(region.offset()), strides, bytes(region));
     }
 
     /**

@@ -225,7 +225,9 @@ final class FilePerIterationBackend extends AbstractBackend {
         if (rootPieces != null) {
             repeatedRoot.keep(rootPieces);
         }
-        work.discards.forEach(this::abandon);
+        for (Draft discarded : work.discards) {
+            abandon(discarded);
+        }
 
         for (Draft draft : work.commits) {
             if (draft.isEdit()) {
@@ -234,15 +236,16 @@ final class FilePerIterationBackend extends AbstractBackend {
                 publish(draft, work.writes.remove(draft));
             }
         }
-        work.writes.forEach((draft, pieces) -> {
-            writerOf(draft).write(draft, pieces);
+        for (Map.Entry<Draft, List<Piece>> write : work.writes.entrySet()) {
+            Draft draft = write.getKey();
+            writerOf(draft).write(draft, write.getValue());
             if (draft.isEdit()) {
                 // Its reader would take the file's growth for another program's work.
                 readers.drop(draft.index());
-            } else {
-                stagedKeys.computeIfAbsent(draft, this::stagedKey);
+            } else if (!stagedKeys.containsKey(draft)) {
+                stagedKeys.put(draft, stagedKey(draft));
             }
-        });
+        }
         if (context.sync() && !work.commits.isEmpty()) {
             context.output().syncDirectory(location.directory());
         }

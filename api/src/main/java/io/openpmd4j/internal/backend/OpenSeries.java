@@ -200,12 +200,8 @@ public record OpenSeries(
 
     @Override
     public void close() {
-        Cleanup cleanup = new Cleanup().run(backend::close);
-        if (lock != null) {
-            cleanup.run(lock::close);
-        }
-        try {
-            cleanup.finish();
+        try (lock) {
+            backend.close();
         } finally {
             storage.release();
         }

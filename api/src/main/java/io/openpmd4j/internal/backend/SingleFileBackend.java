@@ -226,7 +226,9 @@ final class SingleFileBackend extends AbstractBackend {
     @Override
     void store(TaskReplay.Work work) {
         ContainerWriter container = requireNonNull(writer);
-        work.discards.forEach(container::discard);
+        for (Draft discarded : work.discards) {
+            container.discard(discarded);
+        }
         for (Draft committed : work.commits) {
             if (!committed.rootChanges().isEmpty()) {
                 planRootChanges(committed.rootChanges()).run();
@@ -362,13 +364,13 @@ final class SingleFileBackend extends AbstractBackend {
     @Override
     public void close() {
         closed = true;
-        Cleanup cleanup = new Cleanup().run(this::closeReader).run(context.chunkCache()::clear);
         // What a writer remembers of its last iteration must not live as long as the caller's Series.
         ContainerWriter closing = writer;
         writer = null;
-        if (closing != null) {
-            cleanup.run(closing::close);
+        try (closing) {
+            closeReader();
+        } finally {
+            context.chunkCache().clear();
         }
-        cleanup.finish();
     }
 }

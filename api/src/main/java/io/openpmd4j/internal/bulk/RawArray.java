@@ -54,6 +54,11 @@ public record RawArray(long position, Box box, ByteOrder order) {
         if (bytes <= MergingFile.MAX_MERGED_BYTES
                 && background != Background.STORED
                 && file instanceof MergingFile merging) {
+            ByteBuffer ready = background == Background.NONE && values instanceof Slab slab ? slab.bytes(span) : null;
+            if (ready != null) {
+                merging.write(ready, positionOf(span, type));
+                return;
+            }
             synchronized (merging) {
                 fill(merging.room(positionOf(span, type), bytes), span, values, background);
             }

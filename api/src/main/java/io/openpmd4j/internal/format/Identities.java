@@ -1,12 +1,13 @@
 package io.openpmd4j.internal.format;
 
 import io.openpmd4j.error.StorageException;
-import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** See {@link StoredGroup#identity}. */
 public final class Identities {
-    private static final AtomicLong NEXT = new AtomicLong(new SplittableRandom().nextLong());
+    private static final AtomicLong NEXT =
+            new AtomicLong(ThreadLocalRandom.current().nextLong());
 
     private Identities() {}
 

@@ -68,9 +68,13 @@ public final class IterationFiles {
 
     /** Returns the names in the pattern's directory that match it. */
     public static List<String> matchingNames(ReadableStorage storage, FilePattern pattern) {
-        return entries(storage, pattern).stream()
-                .filter(name -> pattern.indexOf(name).isPresent())
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (String name : entries(storage, pattern)) {
+            if (pattern.indexOf(name).isPresent()) {
+                names.add(name);
+            }
+        }
+        return names;
     }
 
     private static List<String> entries(ReadableStorage storage, FilePattern pattern) {

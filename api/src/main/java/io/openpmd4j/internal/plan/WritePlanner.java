@@ -80,6 +80,11 @@ public final class WritePlanner implements AutoCloseable {
     private static final class Batch {
         final List<Runnable> jobs = new ArrayList<>();
         long cost;
+
+        void handOver(ChunkStore store, BoxValues whole) {
+            store.takeWhole(whole, jobs);
+            cost += store.cost(whole.byteCount());
+        }
     }
 
     /** @param spillPath where values may wait that are too many for memory */
@@ -167,6 +172,12 @@ public final class WritePlanner implements AutoCloseable {
     /** Hands over the boxes that the layout takes as they are, and returns the rest. They are written side by side, so none may overlap. */
     private static List<BoxValues> takeWhole(
             Plan plan, ChunkStore store, List<BoxValues> boxes, Box dataset, Batch batch) {
+        if (boxes.size() == 1
+                && plan.chunks.isEmpty()
+                && store.takesWhole(boxes.get(0).box(), dataset)) {
+            batch.handOver(store, boxes.get(0));
+            return List.of();
+        }
         List<BoxValues> whole = new ArrayList<>(1);
         List<BoxValues> rest = new ArrayList<>(0);
         for (BoxValues values : boxes) {
@@ -179,8 +190,7 @@ public final class WritePlanner implements AutoCloseable {
             return boxes;
         }
         for (BoxValues values : whole) {
-            store.takeWhole(values, batch.jobs);
-            batch.cost += store.cost(values.byteCount());
+            batch.handOver(store, values);
         }
         return rest;
     }

@@ -27,12 +27,15 @@ public final class ConstantLayout {
     }
 
     public static boolean isConstant(Tree tree, String path) {
-        return tree.kind(path) == Tree.Kind.GROUP && isConstant(tree.attributes(path), () -> tree.childNames(path));
+        return tree.kind(path) == Tree.Kind.GROUP
+                && tree.attributes(path).containsKey(VALUE)
+                && tree.childNames(path).isEmpty();
     }
 
     /** Returns whether a node is a dataset or a constant. */
     public static boolean isComponent(DraftNode node) {
-        return node.isDataset() || isConstant(node.attributes(), node.children()::keySet);
+        return node.isDataset()
+                || (node.children().isEmpty() && node.attributes().containsKey(VALUE));
     }
 
     public static boolean isOneNumber(Attribute value) {

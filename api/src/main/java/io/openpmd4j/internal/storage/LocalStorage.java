@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Arrays;
@@ -22,6 +24,12 @@ final class LocalStorage extends NioStorage implements WritableStorage {
     public List<String> list(Path directory) {
         String[] names = directory.toAbsolutePath().toFile().list();
         return names != null ? Arrays.asList(names) : super.list(directory);
+    }
+
+    /** No interrupt disturbs this on a local file, and each commit and each load asks. */
+    @Override
+    BasicFileAttributes readAttributes(Path path, LinkOption... links) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class, links);
     }
 
     @Override

@@ -58,6 +58,14 @@ public final class MergingFile implements WritableFile {
 
     /** Returns the place of a small write, for the caller to fill while it holds this object's lock. */
     public ByteBuffer room(long position, int length) {
+        ByteBuffer all = pendingFor(position, length);
+        ByteBuffer room = all.slice(all.position(), length);
+        all.position(all.position() + length);
+        return room;
+    }
+
+    /** Returns the buffer whose position stands for this one in the file, with room for so many bytes. */
+    private ByteBuffer pendingFor(long position, int length) {
         unpark();
         if (pending != null
                 && (position != pendingPosition + pending.buffer().position()
@@ -68,10 +76,7 @@ public final class MergingFile implements WritableFile {
             pending = PooledBuffer.direct();
             pendingPosition = position;
         }
-        ByteBuffer all = pending.buffer();
-        ByteBuffer room = all.slice(all.position(), length);
-        all.position(all.position() + length);
-        return room;
+        return pending.buffer();
     }
 
     @Override
@@ -81,7 +86,7 @@ public final class MergingFile implements WritableFile {
             file.write(from, position);
         } else {
             synchronized (this) {
-                room(position, from.remaining()).put(from);
+                pendingFor(position, from.remaining()).put(from);
             }
         }
     }

@@ -73,9 +73,13 @@ class NioStorage implements ReadableStorage {
         }
     }
 
+    BasicFileAttributes readAttributes(Path path, LinkOption... links) throws IOException {
+        return Interrupts.putAside(() -> Files.readAttributes(path, BasicFileAttributes.class, links));
+    }
+
     private @Nullable BasicFileAttributes attributes(Path path, LinkOption... links) {
         try {
-            return Interrupts.putAside(() -> Files.readAttributes(path, BasicFileAttributes.class, links));
+            return readAttributes(path, links);
         } catch (NoSuchFileException absent) {
             return null;
         } catch (IOException e) {

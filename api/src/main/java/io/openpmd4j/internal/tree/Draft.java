@@ -88,12 +88,18 @@ public final class Draft {
             while ((parent = byPath.get(NodePaths.parent(missing))) == null) {
                 missing = NodePaths.parent(missing);
             }
-            DraftNode added = new DraftNode(missing);
-            parent.addChild(added);
-            byPath.put(missing, added);
+            DraftNode added = add(parent, NodePaths.name(missing), missing);
             node = missing.length() == path.length() ? added : null;
         }
         return node;
+    }
+
+    /** Adds a group, for a caller that has its name and its path at hand. */
+    public DraftNode add(DraftNode parent, String name, String path) {
+        DraftNode added = new DraftNode(path);
+        parent.addChild(name, added);
+        byPath.put(path, added);
+        return added;
     }
 
     /** Takes a node and all below it out of the tree. Boxes of its datasets may still be on their way to the format. */

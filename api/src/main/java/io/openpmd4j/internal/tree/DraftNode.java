@@ -49,9 +49,9 @@ public final class DraftNode {
         for (DraftNode node = this; node != null; node = pending.poll()) {
             all.add(node);
             if (!node.children.isEmpty()) {
-                DraftNode[] below = node.children.values().toArray(new DraftNode[0]);
+                Object[] below = node.children.values().toArray();
                 for (int i = below.length - 1; i >= 0; i--) {
-                    pending.push(below[i]);
+                    pending.push((DraftNode) below[i]);
                 }
             }
         }
@@ -87,10 +87,10 @@ public final class DraftNode {
         changes = none;
     }
 
-    void addChild(DraftNode child) {
+    void addChild(String name, DraftNode child) {
         if (children.isEmpty()) {
             children = new LinkedHashMap<>();
         }
-        children.put(NodePaths.name(child.path), child);
+        children.put(name, child);
     }
 }

@@ -9,6 +9,7 @@ import io.openpmd4j.Group;
 import io.openpmd4j.Iteration;
 import io.openpmd4j.Mesh;
 import io.openpmd4j.Series;
+import io.openpmd4j.Source;
 import io.openpmd4j.bp.internal.bp5.PendingRoot;
 import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.bp.internal.model.FlatNames;
@@ -43,6 +44,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -111,6 +113,31 @@ class WritingTest {
             group.setAttribute("flag", Attribute.of(false));
             group.createDataset("d", DataType.BOOL, 3);
             next.commit();
+        }
+    }
+
+    /** Whole rows of the caller's array lie together, and the inside of a row does not. */
+    @ParameterizedTest
+    @CsvSource({"6, 0", "6, 1", "600, 0", "600, 1"})
+    void extremesLeaveGuardCellsOut(int edge, int guardColumns) {
+        int width = edge + 2 * guardColumns;
+        double[] cells = new double[(edge + 2) * width];
+        Arrays.fill(cells, 1e9);
+        for (int cell = 0; cell < edge * edge; cell++) {
+            cells[(cell / edge + 1) * width + guardColumns + cell % edge] = cell;
+        }
+        Box inside = Box.of(new long[] {1, guardColumns}, new long[] {edge, edge});
+        try (Series series = create(Encoding.VARIABLE)) {
+            Iteration iteration = series.createIteration(0);
+            iteration
+                    .group()
+                    .createDataset("d", DataType.FLOAT64, edge, edge)
+                    .storeDeferred(Source.of(cells, edge + 2, width).region(inside));
+            iteration.commit();
+        }
+        try (Series series = open()) {
+            assertThat(series.iteration(0).group().dataset("d").blocks())
+                    .containsExactly(new Block(Box.whole(edge, edge), 0, 0, edge * edge - 1));
         }
     }
 

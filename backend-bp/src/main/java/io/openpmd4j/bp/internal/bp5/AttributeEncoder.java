@@ -71,9 +71,9 @@ public final class AttributeEncoder implements BiConsumer<String, @Nullable Attr
 
     /** Returns the parts of the record. The markers of the group table get the step's number. */
     public List<ByteBuffer> finish(Collection<String> groupMarkers, int step) {
-        Attribute stepNumber = Attribute.of(DataType.UINT64, (long) step);
+        int tag = AttributeRecord.SCALAR_TAG + TypeCodes.bp5(DataType.UINT64);
         for (String marker : groupMarkers) {
-            add(marker, stepNumber);
+            begin(marker, tag, Long.BYTES, numbers, numberValues, 0).u64(step);
         }
         if (!absent.isEmpty()) {
             add(FlatNames.ABSENT, Attribute.of(absent));
@@ -113,14 +113,11 @@ public final class AttributeEncoder implements BiConsumer<String, @Nullable Attr
     /** @param start where {@code values} will be in the record's body */
     private static void encode(String name, Attribute value, Section entries, Section values, long start) {
         boolean text = value.type() == DataType.STRING;
-        ByteSink body = values.next();
+        int tag = (value.rank() == 0 ? AttributeRecord.SCALAR_TAG : AttributeRecord.LIST_TAG)
+                + TypeCodes.bp5(value.type());
+        long size = text ? value.count() : (long) value.count() * value.type().size();
+        ByteSink body = begin(name, tag, size, entries, values, start);
         long base = start + values.sealed;
-        ByteSink entry = entries.next().u64(base + body.size());
-        body.u8((value.rank() == 0 ? AttributeRecord.SCALAR_TAG : AttributeRecord.LIST_TAG)
-                        + TypeCodes.bp5(value.type()))
-                .terminated(name);
-        entry.u64(text ? value.count() : (long) value.count() * value.type().size())
-                .u64(base + body.align(8));
         if (text) {
             int pointer = body.skip(8L * value.count());
             for (byte[] string : value.textBytes()) {
@@ -132,5 +129,15 @@ public final class AttributeEncoder implements BiConsumer<String, @Nullable Attr
             body.bytes(value.bytes());
         }
         body.align(8);
+    }
+
+    /** Adds an attribute's entry and its name, and returns where its value goes. */
+    private static ByteSink begin(String name, int tag, long size, Section entries, Section values, long start) {
+        ByteSink body = values.next();
+        long base = start + values.sealed;
+        ByteSink entry = entries.next().u64(base + body.size());
+        body.u8(tag).terminated(name);
+        entry.u64(size).u64(base + body.align(8));
+        return body;
     }
 }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes that one writer defines in a BP5 step.
@@ -39,12 +40,22 @@ public final class AttributeRecord {
     static final int SCALAR_TAG = 48;
     static final int LIST_TAG = 66;
 
+    private static final int MAX_RECENT_BYTES = 128;
+    /**
+     * The names last seen, by the number of their entry. A record is read several times, and the next step mostly has the same.
+     * Threads need no lock, since a name is immutable and losing one does no harm.
+     */
+    private static final @Nullable Name[] RECENT = new Name[512];
+
     private final Bytes body;
     private final Map<Optional<Attribute>, Optional<Attribute>> distinct = new HashMap<>();
     private final Map<String, Attribute> shapes = new HashMap<>();
     private final BitSet taken = new BitSet();
     private int number;
     private long decodedBytes;
+
+    /** @param stored with its tag and its NUL */
+    private record Name(byte[] stored, String text) {}
 
     /** The description, in a class of its own since only writers need it. */
     public static final class Layout {
@@ -106,21 +117,37 @@ public final class AttributeRecord {
 
     private void readEntry(
             long entry, boolean text, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
-        Bytes tagged = spend(body.terminated(body.u64(entry)));
-        String name = tagged.from(1).text();
+        long tagged = body.u64(entry);
+        String name = nameAt(tagged);
+        int tag = body.u8(tagged);
         if (text && name.equals(FlatNames.ABSENT)) {
-            for (String absent : decode(entry, tagged.u8(0), true).asStrings()) {
+            for (String absent : decode(entry, tag, true).asStrings()) {
                 if (wanted.test(absent)) {
                     into.accept(absent, Optional.empty());
                 }
             }
         } else if (name.startsWith(FlatNames.SHAPE)) {
-            shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, tagged.u8(0), text));
+            shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, tag, text));
         } else if (wanted.test(name)) {
             taken.set(number);
-            Optional<Attribute> value = Optional.of(decode(entry, tagged.u8(0), text));
+            Optional<Attribute> value = Optional.of(decode(entry, tag, text));
             into.accept(name, number < MANY ? value : distinct.computeIfAbsent(value, Function.identity()));
         }
+    }
+
+    /** Returns the name that follows a tag. */
+    private String nameAt(long tagged) {
+        Name recent = number < RECENT.length ? RECENT[number] : null;
+        if (recent != null && body.holds(tagged, recent.stored)) {
+            spend(recent.stored.length - 1);
+            return recent.text;
+        }
+        Bytes stored = spend(body.terminated(tagged));
+        String text = stored.from(1).text();
+        if (number < RECENT.length && stored.length() < MAX_RECENT_BYTES) {
+            RECENT[number] = new Name(body.slice(tagged, stored.length() + 1).toArray(), text);
+        }
+        return text;
     }
 
     private Attribute decode(long entry, int tag, boolean text) {
@@ -153,8 +180,12 @@ public final class AttributeRecord {
 
     /** Pointers that share a target could make a small record decode to any size. */
     private Bytes spend(Bytes part) {
-        decodedBytes = body.count(decodedBytes + part.length(), 1, "bytes of attributes");
+        spend(part.length());
         return part;
+    }
+
+    private void spend(int bytes) {
+        decodedBytes = body.count(decodedBytes + bytes, 1, "bytes of attributes");
     }
 
     /** Gives those attributes again that turned out to have several axes. */

@@ -32,6 +32,10 @@ public final class Bp5Step implements Step {
     private final boolean columnMajor;
     private final List<Bytes> records = new ArrayList<>();
     private @Nullable Map<String, List<Slot>> slots;
+    private @Nullable OnlyWriter only;
+
+    /** The variables of a step with one writer, which need no slots. */
+    private record OnlyWriter(VariableRecord record, Map<String, Integer> names) {}
 
     private record Slot(VariableRecord record, int writer, int number) {}
 
@@ -118,7 +122,7 @@ public final class Bp5Step implements Step {
 
     @Override
     public Collection<String> variableNames() {
-        return slots().keySet();
+        return placements.size() == 1 ? only().names.keySet() : slots().keySet();
     }
 
     @Override
@@ -133,7 +137,9 @@ public final class Bp5Step implements Step {
     public Variable variable(String name) {
         VariableRecord.Share first = null;
         List<StoredBlock> blocks = new ArrayList<>();
-        for (Slot slot : requireNonNull(slots().get(name))) {
+        for (Slot slot : placements.size() == 1
+                ? List.of(new Slot(only().record, 0, requireNonNull(only().names.get(name))))
+                : requireNonNull(slots().get(name))) {
             VariableRecord.Share share = slot.record.share(slot.number, slot.writer, columnMajor);
             first = first == null ? share : first;
             if (share.type() != first.type() || share.shape().length != first.shape().length) {
@@ -142,6 +148,14 @@ public final class Bp5Step implements Step {
             blocks.addAll(share.blocks());
         }
         return Variable.of(requireNonNull(first).type(), first.shape(), first.compressed(), first.statistics(), blocks);
+    }
+
+    private OnlyWriter only() {
+        if (only == null) {
+            VariableRecord record = variableRecords().get(0);
+            only = new OnlyWriter(record, record.names());
+        }
+        return only;
     }
 
     private Map<String, List<Slot>> slots() {

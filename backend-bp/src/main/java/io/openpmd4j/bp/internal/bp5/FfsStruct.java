@@ -5,6 +5,7 @@ import io.openpmd4j.error.DamagedDataException;
 import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.ByteSink;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -70,7 +71,9 @@ public record FfsStruct(String name, int size, List<Field> fields) {
     public record Description(byte[] id, byte[] bytes) {
         /** Makes a record, padded to a multiple of 8 because ADIOS2 misreads any other. */
         byte[] recordOf(ByteSink body) {
-            return headerOf(body.align(8)).bytes(body.view()).toArray();
+            byte[] record = Arrays.copyOf(headerOf(body.align(8)).toArray(), RECORD_HEADER + body.size());
+            body.view().get(record, RECORD_HEADER, body.size());
+            return record;
         }
 
         /** Starts a record whose body has this length. */

@@ -87,7 +87,7 @@ public record StepContent(
         if (!earlier.writers.isEmpty()) {
             Set<String> replaced = variableNames();
             addWriters(earlier.writers.stream()
-                    .map(writer -> writer.only(name -> !replaced.contains(name)))
+                    .map(writer -> writer.without(replaced))
                     .toList());
         }
     }
@@ -97,13 +97,19 @@ public record StepContent(
         attributes.putAll(later.attributes);
         groups.addAll(later.groups);
         Set<String> replaced = later.variableNames();
-        writers.replaceAll(writer -> writer.only(name -> !replaced.contains(name)));
+        for (int i = 0; i < writers.size(); i++) {
+            writers.set(i, writers.get(i).without(replaced));
+        }
         addWriters(later.writers);
     }
 
     private void addWriters(List<VariableRecord> others) {
         int kept = writers.size();
-        others.stream().filter(writer -> !writer.names().isEmpty()).forEach(writers::add);
+        for (VariableRecord writer : others) {
+            if (!writer.names().isEmpty()) {
+                writers.add(writer);
+            }
+        }
         if (writers.size() > Math.max(1, kept)) {
             List<VariableRecord> even = WriterRecords.evenOut(List.copyOf(writers), kept);
             writers.clear();

@@ -12,9 +12,11 @@ import io.openpmd4j.error.UnsupportedFeatureException;
 import io.openpmd4j.internal.memory.ByteSink;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,10 @@ public record VariableRecord(
 
     /** The next step, in whichever file, most likely has the same variables. */
     private static volatile @Nullable Layout latest;
+    /** The same for a step that is read. */
+    private static volatile @Nullable Presence latestPresence;
+
+    private record Presence(FfsStruct struct, byte[] bits, Map<String, Integer> names) {}
 
     /** The struct for a list of variables. */
     private record Layout(String[] names, Form[] forms, FfsStruct struct, FfsStruct.Description description) {
@@ -93,12 +99,20 @@ public record VariableRecord(
     }
 
     /** Returns the variables that are present, each with its number in this record. */
+    @SuppressWarnings("ReferenceEquality") // Comparing the fields would cost what it saves.
     Map<String, Integer> names() {
         if (!struct.name().equals("MetaData") || struct.fields().size() < FIXED_FIELDS) {
             throw new DamagedDataException("a variable record does not have the struct MetaData");
         }
         Bytes body = FfsStruct.bodyOf(bytes);
         Bytes bits = body.slice(body.u64(8), 8L * body.count(body.u64(0), 8, "words"));
+        Presence known = latestPresence;
+        if (known != null
+                && known.struct == struct
+                && bits.length() == known.bits.length
+                && bits.holds(0, known.bits)) {
+            return known.names;
+        }
         Map<String, Integer> names = new LinkedHashMap<>();
         for (int k = 0; k < struct.fields().size() - FIXED_FIELDS && k / 8 < bits.length(); k++) {
             FfsStruct.Field field = struct.fields().get(FIXED_FIELDS + k);
@@ -112,7 +126,11 @@ public record VariableRecord(
                 names.put(name, k);
             }
         }
-        return names;
+        Map<String, Integer> shared = Collections.unmodifiableMap(names);
+        latestPresence = struct.fields().size() <= MAX_REMEMBERED && bits.length() <= MAX_REMEMBERED
+                ? new Presence(struct, bits.toArray(), shared)
+                : null;
+        return shared;
     }
 
     private static int nameStart(String field) {
@@ -137,6 +155,10 @@ public record VariableRecord(
             }
         }
         return new VariableRecord(placement, new Bytes(copy), struct, description);
+    }
+
+    VariableRecord without(Set<String> names) {
+        return only(name -> !names.contains(name));
     }
 
     /** One writer's share of a variable, with the shape as stored. */

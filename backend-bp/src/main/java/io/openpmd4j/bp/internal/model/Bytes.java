@@ -92,6 +92,14 @@ public final class Bytes {
         return new String(array, start, length, StandardCharsets.UTF_8);
     }
 
+    /** Whether these bytes stand at an offset. */
+    public boolean holds(long at, byte[] expected) {
+        return at >= 0
+                && at <= length - expected.length
+                && Arrays.equals(
+                        array, start + (int) at, start + (int) at + expected.length, expected, 0, expected.length);
+    }
+
     public byte[] toArray() {
         return Arrays.copyOfRange(array, start, start + length);
     }

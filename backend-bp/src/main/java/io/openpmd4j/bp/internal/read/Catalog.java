@@ -166,7 +166,11 @@ public final class Catalog implements AutoCloseable {
                 parts = new StepsByIteration(steps.step(number));
                 recentSteps.put(number, parts, parts.footprint());
             }
-            attributes.putAll(parts.attributesOf(index));
+            if (numbers.size() == 1) {
+                attributes = parts.attributesOf(index);
+            } else {
+                attributes.putAll(parts.attributesOf(index));
+            }
             identity = parts.identity();
             for (String name : parts.variablesOf(index)) {
                 tree.addVariable(name, sources.size());

@@ -94,7 +94,14 @@ final class StepScanner {
 
     private void scanStepwise(int number, Step step) {
         List<String> names = new ArrayList<>();
-        Map<String, Optional<Attribute>> others = step.attributes(name -> !(FlatNames.inStep(name) && names.add(name)));
+        Map<String, Optional<Attribute>> others = step.attributes(name -> {
+            boolean inStep = FlatNames.inStep(name);
+            if (inStep) {
+                names.add(name);
+            }
+            // Each step marks the root's groups again, with a value that nobody needs.
+            return !inStep && !(FlatNames.isGroupMarker(name) && rootAttributes.containsKey(name));
+        });
         Attribute newSnapshot =
                 others.getOrDefault(FlatNames.SNAPSHOT, Optional.empty()).orElse(null);
         if (newSnapshot != null && !newSnapshot.type().isInteger()) {

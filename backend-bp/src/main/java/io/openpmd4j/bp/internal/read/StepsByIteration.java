@@ -22,6 +22,8 @@ final class StepsByIteration {
 
     StepsByIteration(Step step) {
         this.step = step;
+        String prefix = "\0";
+        Map<String, Attribute> ofPrefix = new HashMap<>();
         for (Map.Entry<String, Optional<Attribute>> definition :
                 step.attributes(name -> true).entrySet()) {
             if (definition.getKey().equals(FlatNames.IDENTITY)
@@ -29,12 +31,20 @@ final class StepsByIteration {
                 identity = definition.getValue().orElse(null);
                 ours = identity != null && definition.getKey().equals(FlatNames.IDENTITY);
             }
-            OptionalLong index = FlatNames.iterationOf(definition.getKey());
-            if (index.isPresent() && definition.getValue().isPresent()) {
-                attributes
-                        .computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>())
-                        .put(definition.getKey(), definition.getValue().get());
+            String name = definition.getKey();
+            if (definition.getValue().isEmpty()) {
+                continue;
             }
+            // The names of an iteration mostly follow each other.
+            if (!name.startsWith(prefix, FlatNames.subjectStart(name))) {
+                OptionalLong index = FlatNames.iterationOf(name);
+                if (index.isEmpty()) {
+                    continue;
+                }
+                prefix = FlatNames.DATA + "/" + Long.toUnsignedString(index.getAsLong()) + "/";
+                ofPrefix = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>());
+            }
+            ofPrefix.put(name, definition.getValue().get());
         }
         for (String name : step.variableNames()) {
             OptionalLong index = FlatNames.iterationOf(name);

@@ -39,6 +39,15 @@ public final class TreeBuilder {
         List<Integer> sources = List.of();
 
         Set<String> marks = Set.of();
+
+        private Node obtainChild(String name) {
+            Node child = children.get(name);
+            if (child == null) {
+                child = new Node();
+                children.put(name, child);
+            }
+            return child;
+        }
     }
 
     /** @param skippedLevels how many names of each full path lead to the top of this tree */
@@ -72,14 +81,20 @@ public final class TreeBuilder {
 
     /** Adds attributes and markers. */
     void addAll(Map<String, Attribute> definitions) {
+        String ownerName = "";
+        Node owner = top;
         for (Map.Entry<String, Attribute> definition : definitions.entrySet()) {
             String name = definition.getKey();
             int subject = FlatNames.subjectStart(name);
             if (subject == 0) {
                 Attribute value = typed(name, definition.getValue(), definitions);
-                Attribute first = obtain(FlatNames.ownerOf(name))
-                        .attributes
-                        .putIfAbsent(attributeNames.computeIfAbsent(NodePaths.name(name), Function.identity()), value);
+                // The attributes of a node mostly follow each other.
+                if (name.lastIndexOf('/') != ownerName.length() || !name.startsWith(ownerName)) {
+                    ownerName = FlatNames.ownerOf(name);
+                    owner = obtain(ownerName);
+                }
+                Attribute first = owner.attributes.putIfAbsent(
+                        attributeNames.computeIfAbsent(NodePaths.name(name), Function.identity()), value);
                 if (first != null && !first.equals(value)) {
                     catalog.report("the attribute " + name + " is left out: another name spells the same path");
                 }
@@ -107,7 +122,7 @@ public final class TreeBuilder {
                         throw new UnsupportedFeatureException(
                                 "groups are nested deeper than the limit of " + MAX_DEPTH);
                     }
-                    node = node.children.computeIfAbsent(fullPath.substring(start, end), key -> new Node());
+                    node = node.obtainChild(fullPath.substring(start, end));
                 }
             }
             byFullPath.put(fullPath, node);

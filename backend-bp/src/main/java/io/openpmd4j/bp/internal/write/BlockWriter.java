@@ -51,7 +51,10 @@ final class BlockWriter implements WritePlanner.Layouts, AutoCloseable {
     @Override
     public ChunkStore open(Draft draft, DraftNode dataset, BoxPattern first) {
         DatasetBlocks blocks = new DatasetBlocks(data, reader, first);
-        open.computeIfAbsent(draft, key -> new LinkedHashMap<>()).put(dataset, blocks);
+        if (!open.containsKey(draft)) {
+            open.put(draft, new LinkedHashMap<>());
+        }
+        requireNonNull(open.get(draft)).put(dataset, blocks);
         return blocks;
     }
 

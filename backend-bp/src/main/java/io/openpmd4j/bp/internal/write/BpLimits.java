@@ -43,6 +43,10 @@ public final class BpLimits implements Limits {
         Set<String> inherited = Set.of();
         Set<String> children = Set.of();
 
+        /** Set once its name has passed. From then on no attribute of the parent can take that. */
+        @Nullable
+        Known parent;
+
         @Nullable
         Kind dataset;
     }
@@ -93,10 +97,19 @@ public final class BpLimits implements Limits {
 
     private static Known remember(Map<String, Known> nodes, String path) {
         for (String node = path; !node.isEmpty(); node = NodePaths.parent(node)) {
-            Known parent = nodes.computeIfAbsent(NodePaths.parent(node), key -> new Known());
+            Known parent = obtain(nodes, NodePaths.parent(node));
             parent.children = with(parent.children, NodePaths.name(node));
         }
-        return nodes.computeIfAbsent(path, key -> new Known());
+        return obtain(nodes, path);
+    }
+
+    private static Known obtain(Map<String, Known> nodes, String path) {
+        Known known = nodes.get(path);
+        if (known == null) {
+            known = new Known();
+            nodes.put(path, known);
+        }
+        return known;
     }
 
     private static Set<String> with(Set<String> names, String name) {
@@ -112,9 +125,14 @@ public final class BpLimits implements Limits {
             throw new UnsupportedFeatureException(
                     "in BP the group data holds nothing but iterations, so not " + path + USE_ANOTHER_BACKEND);
         }
-        if (inIteration && encoding == Encoding.VARIABLE && !path.isEmpty()) {
-            Known parent = inSteps.get(NodePaths.parent(path));
-            if (parent != null && parent.attributes.containsKey("value") && parent.attributes.containsKey("shape")) {
+        if (!isRemembered(inIteration) || path.isEmpty()) {
+            return;
+        }
+        Known earlier = (inIteration ? inSteps : inRoot).get(path);
+        Known parent =
+                earlier != null && earlier.parent != null ? earlier.parent : known(inIteration, NodePaths.parent(path));
+        if (inIteration) {
+            if (parent.attributes.containsKey("value") && parent.attributes.containsKey("shape")) {
                 throw fixed(
                         true,
                         NodePaths.parent(path)
@@ -125,13 +143,13 @@ public final class BpLimits implements Limits {
                 throw fixed(true, "the name snapshot holds the index of the iteration");
             }
         }
-        if (isRemembered(inIteration) && !path.isEmpty()) {
-            if (known(inIteration, NodePaths.parent(path)).attributes.containsKey(NodePaths.name(path))) {
+        if (earlier == null || earlier.parent == null) {
+            if (parent.attributes.containsKey(NodePaths.name(path))) {
                 throw fixed(
                         inIteration,
                         path + " has been an attribute, which would hide a child of that name from openPMD-api");
             }
-            known(inIteration, path);
+            known(inIteration, path).parent = parent;
         }
     }
 

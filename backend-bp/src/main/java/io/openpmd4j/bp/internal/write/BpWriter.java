@@ -314,11 +314,12 @@ public final class BpWriter implements ContainerWriter {
         failed = true;
         log.requireInPlace(status.modified() != directoryModified);
         if (status.modified() != directoryModified) {
-            keys.forEach((file, key) -> {
-                if (context.storage().status(file).key() != key) {
-                    throw ContainerWriter.overwritten(String.valueOf(file.getFileName()));
+            for (Map.Entry<Path, Long> file : keys.entrySet()) {
+                if (context.storage().status(file.getKey()).key() != file.getValue()) {
+                    throw ContainerWriter.overwritten(
+                            String.valueOf(file.getKey().getFileName()));
                 }
-            });
+            }
             directoryModified = status.modified();
         }
         failed = false;

@@ -76,10 +76,7 @@ final class DataFile implements AutoCloseable {
             // Under the lock, small blocks reach the file in its order and can be joined.
             synchronized (this) {
                 position = reserve(length);
-                MergingFile merging = file;
-                synchronized (merging) {
-                    minMax = copy(values, box, merging.room(position, length));
-                }
+                minMax = merge(values, box, position, length);
             }
         }
         return new StoredBlock(storedBox(box), 0, number, position, length, StoredBlock.Packing.RAW, minMax);
@@ -152,11 +149,25 @@ final class DataFile implements AutoCloseable {
         return position;
     }
 
-    /** Returns the extremes, which are found while the copy is still in the processor's cache. */
+    /** Adds a small block to those that wait for a system call, and returns its extremes. */
+    private byte[] merge(BoxValues values, Box box, long position, int length) {
+        MergingFile merging = file;
+        ByteBuffer ready = values instanceof Slab slab && slab.box().equals(box) ? slab.bytes(box) : null;
+        if (ready != null) {
+            merging.write(ready, position);
+            return extremesOf((Slab) values);
+        }
+        synchronized (merging) {
+            return copy(values, box, merging.room(position, length));
+        }
+    }
+
+    /** Returns the extremes, which are found while the values are still in the processor's cache, and best in an array. */
     private byte[] copy(BoxValues values, Box box, ByteBuffer room) {
         Slab copy = Slab.ofBytes(values.type(), box, room);
         values.copyTo(copy);
-        return extremesOf(copy);
+        Slab source = values instanceof Slab slab && slab.box().contains(box) ? slab.part(box) : copy;
+        return extremesOf(source.isSolidArray() ? source : copy);
     }
 
     private byte[] extremesOf(Slab values) {

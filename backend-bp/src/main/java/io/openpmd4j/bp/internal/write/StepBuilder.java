@@ -37,6 +37,10 @@ final class StepBuilder {
     private final AttributeChanges changes = new AttributeChanges();
     private final Map<String, Optional<Attribute>> rootAttributes = new HashMap<>();
     private final Map<String, Variable> rootVariables = new HashMap<>();
+    /** By path, where each step has the same names. Reused strings keep their hash codes. */
+    private final Map<String, Names> repeatedNames = new HashMap<>();
+
+    private record Names(String flat, String marker) {}
 
     StepBuilder(Encoding encoding, AppendConstraints constraints, Options options) {
         this(encoding, constraints, new NarrowOffsets(constraints, !options.plainTree()));
@@ -93,18 +97,18 @@ final class StepBuilder {
         for (DraftNode node : root.top().walk()) {
             add(node, "", false, blocks, all, allVariables);
         }
-        all.attributes().forEach((name, value) -> {
-            if (!value.equals(rootAttributes.put(name, value))) {
-                step.attributes().put(name, value);
-            }
-        });
-        allVariables.forEach((name, variable) -> {
-            if (!variable.equals(rootVariables.put(name, variable))) {
-                variables.put(name, variable);
-            }
-        });
+        putChanged(all.attributes(), rootAttributes, step.attributes());
+        putChanged(allVariables, rootVariables, variables);
         step.groups().addAll(all.groups());
         step.groups().add(groupMarker + FlatNames.DATA);
+    }
+
+    private static <V> void putChanged(Map<String, V> now, Map<String, V> stored, Map<String, V> changed) {
+        for (Map.Entry<String, V> entry : now.entrySet()) {
+            if (!entry.getValue().equals(stored.put(entry.getKey(), entry.getValue()))) {
+                changed.put(entry.getKey(), entry.getValue());
+            }
+        }
     }
 
     /** Adds an iteration's attributes and groups to a step, and its datasets to the variables. */
@@ -183,7 +187,15 @@ final class StepBuilder {
             Map<DraftNode, List<StoredBlock>> blocks,
             StepContent step,
             Map<String, Variable> variables) {
-        String name = FlatNames.below(top, node.path());
+        Names names = onlyChanges ? repeatedNames.get(node.path()) : null;
+        if (names == null) {
+            String flat = FlatNames.below(top, node.path());
+            names = new Names(flat, groupMarker + (flat.isEmpty() ? "/" : flat));
+            if (onlyChanges) {
+                repeatedNames.put(node.path(), names);
+            }
+        }
+        String name = names.flat;
         boolean strings = node.isDataset() && node.spec().holdsStrings();
         Map<String, Attribute> own =
                 strings ? StringAttributes.encode(node.spec().allStrings(), node.attributes()) : node.attributes();
@@ -204,7 +216,7 @@ final class StepBuilder {
         if (node.isDataset() && !strings) {
             variables.put(name, variable(name, node.spec(), blocks.getOrDefault(node, List.of()), step));
         } else {
-            step.groups().add(groupMarker + (name.isEmpty() ? "/" : name));
+            step.groups().add(names.marker);
         }
 
         return checksum;

@@ -73,6 +73,11 @@ final class AttributeReader {
         in.skip(version == 3 ? 1 : 0);
         String name = NameText.decode(field(in, version, nameSize, NAME).terminated());
         try {
+            Attribute repeated = RecentAttributes.find(name, in, file);
+            if (repeated != null) {
+                put(name, repeated, in);
+                return;
+            }
             Cursor type = field(in, version, typeSize, "datatype");
             Cursor space = field(in, version, spaceSize, "dataspace");
             if ((flags & SHARED_TYPE) != 0) {
@@ -81,10 +86,12 @@ final class AttributeReader {
             if ((flags & SHARED_SPACE) != 0) {
                 space = SharedMessages.follow(file, space, Message.DATASPACE, "dataspace");
             }
-            Attribute value = value(
-                    name, DatatypeParser.parse(type), Dataspace.parse(space).shape(), in);
-            if (attributes.putIfAbsent(name, value) != null) {
-                throw in.damaged("another has the same name");
+            Datatype element = DatatypeParser.parse(type);
+            Attribute value = value(name, element, Dataspace.parse(space).shape(), in);
+            put(name, value, in);
+            // Any other refers to the rest of its file, or comes with a warning.
+            if (flags == 0 && (element instanceof Datatype.Numeric || element instanceof Datatype.FixedText)) {
+                RecentAttributes.add(name, in, file, value);
             }
         } catch (DamagedDataException | UnsupportedFeatureException e) {
             if (e instanceof UnsupportedFeatureException && name.equals(DIMENSION_LIST)) {
@@ -100,6 +107,12 @@ final class AttributeReader {
                 return;
             }
             location.report(Problem.Severity.ERROR, "the attribute " + name + " is left out: " + e.reason());
+        }
+    }
+
+    private void put(String name, Attribute value, Cursor message) {
+        if (attributes.putIfAbsent(name, value) != null) {
+            throw message.damaged("another has the same name");
         }
     }
 

@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class Hdf5Group implements StoredGroup {
     private final ObjectRef location;
     private final ObjectHeader header;
+    private final Object linkTarget;
     private volatile @Nullable Links links;
 
     Hdf5Group(ObjectRef location, ObjectHeader header) {
         this.location = location;
         this.header = header;
+        linkTarget = location.linkTarget(header);
     }
 
     FileView view() {
@@ -47,7 +49,7 @@ final class Hdf5Group implements StoredGroup {
 
     @Override
     public Object linkTarget() {
-        return location.linkTarget(header);
+        return linkTarget;
     }
 
     @Override

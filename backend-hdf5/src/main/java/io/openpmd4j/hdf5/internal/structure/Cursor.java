@@ -62,11 +62,13 @@ public final class Cursor {
     }
 
     public int u8() {
-        return (int) unsigned(1);
+        skip(1);
+        return bytes[next - 1] & 0xff;
     }
 
     public int u16() {
-        return (int) unsigned(2);
+        skip(2);
+        return bytes[next - 2] & 0xff | (bytes[next - 1] & 0xff) << 8;
     }
 
     public long u32() {
@@ -158,6 +160,11 @@ public final class Cursor {
                     "the HDF5 " + structure + " has version " + version + "; the latest supported is " + highest);
         }
         return version;
+    }
+
+    /** Whether the structure, from its start to its end, has these bytes. */
+    public boolean holds(byte[] content) {
+        return Arrays.equals(bytes, start, end, content, 0, content.length);
     }
 
     public DamagedDataException damaged(String finding) {

@@ -28,6 +28,8 @@ final class ContiguousValues implements DatasetValues {
     private final DatasetSpec spec;
     private long address = FileSpace.UNDEFINED;
     private boolean published;
+    /** Whether all was written at once, as most datasets are. That needs no ranges. */
+    private boolean filled;
 
     /** The start and the end of each range of elements that was written. Elsewhere there is nothing to read back. */
     private final NavigableMap<Long, Long> written = new TreeMap<>();
@@ -96,6 +98,11 @@ final class ContiguousValues implements DatasetValues {
 
     /** Returns whether any of a run was written before. */
     private synchronized boolean markWritten(Box run) {
+        if (filled || run.count() == spec.shape().count()) {
+            boolean met = filled || !written.isEmpty();
+            filled = true;
+            return met;
+        }
         long start = Boxes.flatIndex(run, spec.shape());
         long end = start + run.count();
         boolean met = false;

@@ -85,9 +85,11 @@ final class GroupLinks {
             }
         }
         table = new SymbolTableWriter(space, sizes);
-        inHeader.sort((first, second) -> Arrays.compareUnsigned(first.nameBytes(), second.nameBytes()));
-        inHeader.forEach(table::put);
-        inHeader.clear();
+        if (!inHeader.isEmpty()) {
+            inHeader.sort((first, second) -> Arrays.compareUnsigned(first.nameBytes(), second.nameBytes()));
+            inHeader.forEach(table::put);
+            inHeader.clear();
+        }
     }
 
     /** Stores what lies outside the header, and adds the messages that make the header a group's. */
