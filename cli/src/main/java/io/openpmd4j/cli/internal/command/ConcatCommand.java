@@ -53,11 +53,8 @@ public final class ConcatCommand implements Subcommand {
     @Option(names = "--float32", description = "Round the float64 arrays of meshes and particles to float32.")
     private boolean float32;
 
-    @Option(
-            names = {"--input-options", "--inconfig"},
-            paramLabel = "TEXT",
-            description = "Options for reading: JSON, TOML or @file.")
-    private String inputOptions = "";
+    @Mixin
+    private final InputOptions inputOptions = new InputOptions();
 
     @Mixin
     private final OutputOptions output = new OutputOptions();
@@ -69,7 +66,7 @@ public final class ConcatCommand implements Subcommand {
         }
         Options writing = output.parse();
         Conversion concatenation = content.applyTo(Conversion.ofRuns(runs, target))
-                .withInputOptions(Options.parse(inputOptions))
+                .withInputOptions(inputOptions.parse())
                 .withOutputOptions(writing)
                 .withOverlap(overlap)
                 .withFloat32(float32)

@@ -63,11 +63,8 @@ public final class ConvertCommand implements Subcommand {
     @Option(names = "--ranks", paramLabel = "N", description = "The number of processes, if --rank is one number.")
     private @Nullable Integer ranks;
 
-    @Option(
-            names = {"--input-options", "--inconfig"},
-            paramLabel = "TEXT",
-            description = "Options for reading: JSON, TOML or @file.")
-    private String inputOptions = "";
+    @Mixin
+    private final InputOptions inputOptions = new InputOptions();
 
     @Option(names = "--infile", paramLabel = "IN", description = "IN, as openpmd-pipe takes it.")
     private @Nullable Path inputFile;
@@ -93,7 +90,7 @@ public final class ConvertCommand implements Subcommand {
             throw new MisuseException("--append and --overwrite exclude each other");
         }
         Options options = withRank(output.parse());
-        Options reading = Options.parse(inputOptions);
+        Options reading = inputOptions.parse();
         Conversion conversion = content.applyTo(Conversion.of(both.get(0), both.get(1)))
                 .withInputOptions(reading)
                 .withOutputOptions(options)

@@ -36,11 +36,8 @@ public final class MergeCommand implements Subcommand {
     @Option(names = "--iterations", paramLabel = "LIST", description = "Indices and ranges, such as 0,100:500:50,900:")
     private @Nullable String iterations;
 
-    @Option(
-            names = {"--input-options", "--inconfig"},
-            paramLabel = "TEXT",
-            description = "Options for reading: JSON, TOML or @file.")
-    private String inputOptions = "";
+    @Mixin
+    private final InputOptions inputOptions = new InputOptions();
 
     @Mixin
     private final OutputOptions output = new OutputOptions();
@@ -56,7 +53,7 @@ public final class MergeCommand implements Subcommand {
         }
         Options writing = output.parse();
         Merge merge = Merge.of(inputs, target)
-                .withInputOptions(Options.parse(inputOptions))
+                .withInputOptions(inputOptions.parse())
                 .withOutputOptions(writing)
                 .withProgress(index -> console.progress("merged iteration " + Long.toUnsignedString(index)));
         merge = output.withErrorBounds(merge, Merge::withMaxError);
