@@ -68,7 +68,7 @@ public final class Cursor {
 
     public int u16() {
         skip(2);
-        return bytes[next - 2] & 0xff | (bytes[next - 1] & 0xff) << 8;
+        return (bytes[next - 2] & 0xff) | (bytes[next - 1] & 0xff) << 8;
     }
 
     public long u32() {
