@@ -3,6 +3,7 @@ package io.openpmd4j.cli.internal.command;
 import io.openpmd4j.cli.internal.option.AttributeOptions;
 import io.openpmd4j.cli.internal.option.ContentOptions;
 import io.openpmd4j.cli.internal.option.FollowOptions;
+import io.openpmd4j.cli.internal.option.InputOptions;
 import io.openpmd4j.cli.internal.option.OutputOptions;
 import io.openpmd4j.cli.internal.output.Console;
 import io.openpmd4j.cli.internal.output.HumanFormat;
