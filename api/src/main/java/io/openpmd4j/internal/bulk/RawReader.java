@@ -83,7 +83,7 @@ public record RawReader(Workers workers, boolean mapping) {
                     .split(Math.min(
                             share, PooledBuffer.TRANSFER_BYTES / target.type().size()))
                     .forEach(pieces::add);
-            workers.forEach(pieces, bytes >> 3, piece -> gather(file, cut.array, piece, target));
+            workers.forEachShare(pieces, bytes, piece -> gather(file, cut.array, piece, target));
             return;
         }
         if (bytes < MIN_MAPPING_BYTES) {
@@ -94,7 +94,7 @@ public record RawReader(Workers workers, boolean mapping) {
         long shares = workers.threads() * ((bytes - 1) / ((long) MAPPING_BYTES * workers.threads()) + 1);
         int most = (int) Math.max(PooledBuffer.TRANSFER_BYTES, (bytes - 1) / shares + 1);
         List<Span> spans = spans(wanted, target.type(), most, gap);
-        workers.forEach(spans, bytes >> 3, span -> {
+        workers.forEachShare(spans, bytes, span -> {
             boolean mapped = mapping
                     && span.length() >= MIN_MAPPING_BYTES
                     && file.readMapped(span.start, span.length(), bytesOfSpan -> scatter(span, bytesOfSpan, target));

@@ -10,10 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Shares work between the calling thread and a bounded number of daemon threads. Calls may nest. */
 public final class Workers {
+    private static final long MIN_SHARED_COPY_BYTES = 2 << 20;
+    private static final long MAX_BRIEF_COPY_BYTES = 64 << 20;
+
     private final int threads;
     private final Semaphore idleHelpers;
+    private final Stalls stalls = new Stalls(System.nanoTime());
 
-    /** Waking a thread takes as long as copying a megabyte, so one that is done looks out for more work before it sleeps. */
+    /** Loaded when work is first shared. */
     private static final class Pool {
         static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
             Thread thread = new Thread(work, "openpmd4j-worker");
@@ -40,7 +44,8 @@ public final class Workers {
             work(true);
         }
 
-        void work(boolean helping) {
+        /** Returns how many items this thread has taken. */
+        int work(boolean helping) {
             int done = 0;
             for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement(), done++) {
                 try {
@@ -55,6 +60,7 @@ public final class Workers {
                 idleHelpers.release();
             }
             finished.release(done);
+            return done;
         }
 
         void finish() {
@@ -96,11 +102,36 @@ public final class Workers {
             items.forEach(action);
             return;
         }
+        Job<T> job = start(items, action);
+        job.work(false);
+        job.finish();
+    }
+
+    /** As {@link #forEach}, for equal shares of a plain copy. A brief one is done alone after helpers have caused {@link Stalls}. */
+    public <T> void forEachShare(List<T> shares, long bytes, Consumer<? super T> action) {
+        long called = System.nanoTime();
+        if (threads == 1
+                || shares.size() < 2
+                || bytes < MIN_SHARED_COPY_BYTES
+                || (bytes <= MAX_BRIEF_COPY_BYTES && stalls.areRecent(called))) {
+            shares.forEach(action);
+            return;
+        }
+        Job<T> job = start(shares, action);
+        long begun = System.nanoTime();
+        int done = job.work(false);
+        long worked = System.nanoTime() - begun;
+        job.finish();
+        if (done > 0) {
+            stalls.note(called, System.nanoTime(), worked / done * shares.size());
+        }
+    }
+
+    private <T> Job<T> start(List<T> items, Consumer<? super T> action) {
         Job<T> job = new Job<>(items, action);
         for (int helpers = 0; helpers < items.size() - 1 && idleHelpers.tryAcquire(); helpers++) {
             Pool.THREADS.execute(job);
         }
-        job.work(false);
-        job.finish();
+        return job;
     }
 }
