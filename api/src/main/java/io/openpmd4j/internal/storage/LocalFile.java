@@ -35,7 +35,8 @@ final class LocalFile implements WritableFile {
     /** The JDK copies a heap buffer through a direct one of the same size, which it then keeps for the thread. */
     private static final int MAX_HEAP_TRANSFER = 256 << 10;
 
-    private static final int MIN_MAPPED_FILE_BYTES = 256 << 10;
+    /** To be mapped, a file is opened three times. For a smaller one, such as a chunk of Zarr, that costs more than it saves. */
+    private static final int MIN_MAPPED_FILE_BYTES = 8 << 20;
 
     private static final ExecutorService CALLING_THREAD = new CallingThread();
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class MappingTest {
-    private static final int LENGTH = 4 << 20;
+    private static final int LENGTH = 8 << 20;
 
     @TempDir
     Path directory;

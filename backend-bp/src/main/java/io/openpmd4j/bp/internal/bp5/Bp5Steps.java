@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of a BP5 directory. Of each, only the place of its index record is kept. */
 public final class Bp5Steps implements Steps {
@@ -29,6 +30,9 @@ public final class Bp5Steps implements Steps {
     private final FormatContext context;
     private final Path directory;
     private final long indexKey;
+    /** The header of the index when it was opened, if it had one. */
+    private final @Nullable IndexHeader found;
+
     private final ReadAhead metadata;
     private final FfsFormatReader formats;
     private final NavigableMap<Integer, int[]> writerMaps = new TreeMap<>();
@@ -62,12 +66,14 @@ public final class Bp5Steps implements Steps {
             FormatContext context,
             Path directory,
             long indexKey,
+            @Nullable IndexHeader found,
             ReadableFile indexFile,
             ReadableFile metadataFile,
             ReadableFile formatFile) {
         this.context = context;
         this.directory = directory;
         this.indexKey = indexKey;
+        this.found = found;
         index = new ReadAhead(indexFile);
         indexPath = indexFile.path();
         metadata = new ReadAhead(metadataFile);
@@ -76,18 +82,24 @@ public final class Bp5Steps implements Steps {
 
     @Override
     public boolean refresh() {
-        // In this order, whatever is read finds what it points to, however far the writer gets meanwhile.
-        pendingRoot = PendingRoot.load(context.storage(), directory);
+        IndexHeader now = started ? null : found;
+        // In this order, whatever is read finds what it points to, however far the writer gets meanwhile. One that has
+        // finished has left no pending root.
+        pendingRoot =
+                now != null && !now.unfinished() ? Optional.empty() : PendingRoot.load(context.storage(), directory);
         if (started && isSuperseded()) {
             return false;
         }
         started = true;
         recent.clear();
-        index.refresh();
-        if (index.size() < IndexHeader.SIZE) {
-            return awaitHeader();
+        if (now == null) {
+            index.refresh();
+            if (index.size() < IndexHeader.SIZE) {
+                return awaitHeader();
+            }
+            now = new IndexHeader(index.read(0, IndexHeader.SIZE));
         }
-        header = new IndexHeader(index.read(0, IndexHeader.SIZE));
+        header = now;
         header.require(5);
         // The flag is cleared after the last step is written, so the size must be the later of the two.
         index.refresh();
@@ -294,6 +306,11 @@ public final class Bp5Steps implements Steps {
     @Override
     public long sample(long end) {
         return metadata.sample(end);
+    }
+
+    @Override
+    public long sampleAsRead(long end) {
+        return metadata.sampleAsRead(end);
     }
 
     public long formatsEnd() {

@@ -59,6 +59,9 @@ public final class FlatNames {
     /** Has the float64 value of an attribute that is stored as float32; see {@code NarrowOffsets}. */
     public static final String WIDE = "__openpmd4j/float64";
 
+    /** No name contains it. */
+    public static final String NO_PREFIX = "\0";
+
     private static final String[] MARKERS = {GROUP, BOOLEAN, OWN_GROUP, DATASET, WIDE};
 
     private FlatNames() {}
@@ -97,6 +100,13 @@ public final class FlatNames {
             return OptionalLong.empty();
         }
         return NodePaths.parseIndex(name, first, end < 0 ? name.length() : end);
+    }
+
+    /** Returns how the subjects below a name's iteration start, or a text that none starts with. */
+    public static String iterationPrefix(String name) {
+        int start = subjectStart(name);
+        int end = name.indexOf('/', start + "/data/".length());
+        return end < 0 ? NO_PREFIX : name.substring(start, end + 1);
     }
 
     /** Returns the full path of the group or variable that an attribute is on; empty for the root. */

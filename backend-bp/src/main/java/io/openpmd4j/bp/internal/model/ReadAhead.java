@@ -80,6 +80,16 @@ public final class ReadAhead implements AutoCloseable {
         return crc.getValue();
     }
 
+    /** See {@link Steps#sampleAsRead}. */
+    public long sampleAsRead(long end) {
+        if (windowStart > 0 || end <= IndexHeader.SIZE || end > Math.min(window.limit(), 2 * MIN_WINDOW)) {
+            return sample(end);
+        }
+        CRC32 crc = new CRC32();
+        crc.update(window.slice(IndexHeader.SIZE, (int) end - IndexHeader.SIZE));
+        return crc.getValue();
+    }
+
     @Override
     public void close() {
         file.close();

@@ -22,6 +22,11 @@ public interface Steps extends AutoCloseable {
         return 0;
     }
 
+    /** As {@link #sample}, from what was read already where that is at hand. */
+    default long sampleAsRead(long end) {
+        return sample(end);
+    }
+
     /** Whether another index has taken the place of the one that was read. The data of removed steps may then be reused. */
     default boolean isSuperseded() {
         return false;

@@ -57,8 +57,11 @@ public final class BpReader implements ContainerReader {
             files.add(BpFiles.openRequired(storage, path.resolve(IndexHeader.FILE)));
             files.add(BpFiles.openRequired(storage, path.resolve(BpFiles.METADATA)));
             ByteBuffer header = ByteBuffer.allocate(IndexHeader.SIZE);
-            boolean bp4 = files.get(0).readSome(header, 0) == IndexHeader.SIZE
-                    ? new IndexHeader(new Bytes(header.array())).version() == 4
+            IndexHeader found = files.get(0).readSome(header, 0) == IndexHeader.SIZE
+                    ? new IndexHeader(new Bytes(header.array()))
+                    : null;
+            boolean bp4 = found != null
+                    ? found.version() == 4
                     : storage.kind(path.resolve(FfsFormatReader.FILE)) == Kind.ABSENT;
             return bp4
                     ? new Bp4Steps(context, path, files.get(0), files.get(1))
@@ -66,6 +69,7 @@ public final class BpReader implements ContainerReader {
                             context,
                             path,
                             index.key(),
+                            found,
                             files.get(0),
                             files.get(1),
                             BpFiles.openRequired(storage, path.resolve(FfsFormatReader.FILE)));
@@ -96,7 +100,7 @@ public final class BpReader implements ContainerReader {
     public synchronized void refresh() {
         StepsWatch next = new StepsWatch(context.storage(), path);
         if (catalog.hasSteps() && !hasChanged() && catalog.refresh()) {
-            next.note(catalog.steps(), catalog.isOurs());
+            next.note(catalog);
         } else {
             Catalog outdated = catalog;
             catalog = open(next);
@@ -125,7 +129,7 @@ public final class BpReader implements ContainerReader {
         Catalog opened =
                 catalogOf(context, path, index != null ? stepsIn(context, path, index) : stepsOf(context, path));
         try {
-            of.note(opened.steps(), opened.isOurs());
+            of.note(opened);
             return opened;
         } catch (RuntimeException e) {
             throw Cleanup.after(e, opened::close);

@@ -349,6 +349,10 @@ public final class Catalog implements AutoCloseable {
         return scanner.rootAttributes.containsKey(FlatNames.VERSION);
     }
 
+    synchronized long sampleAsRead(long end) {
+        return steps.sampleAsRead(end);
+    }
+
     synchronized boolean hasSteps() {
         return scanner.count() > 0;
     }

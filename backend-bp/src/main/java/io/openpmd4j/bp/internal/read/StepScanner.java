@@ -156,7 +156,7 @@ final class StepScanner {
     /** Notes the iteration of each name, and accepts the names that have none. */
     private final class GroupScan implements Predicate<String> {
         private final int step;
-        private String lastPrefix = "\0";
+        private String lastPrefix = FlatNames.NO_PREFIX;
         private long lastIndex;
 
         GroupScan(int step) {
@@ -172,7 +172,7 @@ final class StepScanner {
                     return true;
                 }
                 lastIndex = index.getAsLong();
-                lastPrefix = "/data/" + Long.toUnsignedString(lastIndex) + "/";
+                lastPrefix = FlatNames.iterationPrefix(name);
                 iterations.add(lastIndex, step, false);
             }
             // A writer defines this attribute once for each iteration, so a second time means a second copy.

@@ -20,32 +20,13 @@ final class StepsByIteration {
     private final Map<Long, Map<String, Attribute>> attributes = new HashMap<>();
     private final Map<Long, List<String>> variables = new HashMap<>();
 
+    // The names of an iteration mostly follow each other.
+    private String latestPrefix = FlatNames.NO_PREFIX;
+    private Map<String, Attribute> latest = Map.of();
+
     StepsByIteration(Step step) {
         this.step = step;
-        String prefix = "\0";
-        Map<String, Attribute> ofPrefix = new HashMap<>();
-        for (Map.Entry<String, Optional<Attribute>> definition :
-                step.attributes(name -> true).entrySet()) {
-            if (definition.getKey().equals(FlatNames.IDENTITY)
-                    || definition.getKey().equals(FlatNames.EDITED)) {
-                identity = definition.getValue().orElse(null);
-                ours = identity != null && definition.getKey().equals(FlatNames.IDENTITY);
-            }
-            String name = definition.getKey();
-            if (definition.getValue().isEmpty()) {
-                continue;
-            }
-            // The names of an iteration mostly follow each other.
-            if (!name.startsWith(prefix, FlatNames.subjectStart(name))) {
-                OptionalLong index = FlatNames.iterationOf(name);
-                if (index.isEmpty()) {
-                    continue;
-                }
-                prefix = FlatNames.DATA + "/" + Long.toUnsignedString(index.getAsLong()) + "/";
-                ofPrefix = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>());
-            }
-            ofPrefix.put(name, definition.getValue().get());
-        }
+        step.forEachAttribute(name -> true, this::define);
         for (String name : step.variableNames()) {
             OptionalLong index = FlatNames.iterationOf(name);
             if (index.isPresent()) {
@@ -53,6 +34,26 @@ final class StepsByIteration {
                         .computeIfAbsent(index.getAsLong(), key -> new ArrayList<>())
                         .add(name);
             }
+        }
+    }
+
+    private void define(String name, Optional<Attribute> value) {
+        if (name.equals(FlatNames.IDENTITY) || name.equals(FlatNames.EDITED)) {
+            identity = value.orElse(null);
+            ours = identity != null && name.equals(FlatNames.IDENTITY);
+        }
+        if (!name.startsWith(latestPrefix, FlatNames.subjectStart(name))) {
+            OptionalLong index = FlatNames.iterationOf(name);
+            if (index.isEmpty()) {
+                return;
+            }
+            latestPrefix = FlatNames.iterationPrefix(name);
+            latest = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>());
+        }
+        if (value.isPresent()) {
+            latest.put(name, value.get());
+        } else {
+            latest.remove(name);
         }
     }
 

@@ -27,9 +27,11 @@ final class StepsWatch {
     /** Call it before the steps are read. */
     StepsWatch(ReadableStorage storage, Path container) {
         this.storage = storage;
-        directory = storage.changesInPlace() && storage.kind(container) == FileStatus.Kind.DIRECTORY;
+        FileWatch inside = new FileWatch(storage, container.resolve(IndexHeader.FILE));
+        directory = inside.opened().kind() != FileStatus.Kind.ABSENT
+                || (storage.changesInPlace() && storage.kind(container) == FileStatus.Kind.DIRECTORY);
         metadata = directory ? container.resolve(BpFiles.METADATA) : container;
-        index = new FileWatch(storage, directory ? container.resolve(IndexHeader.FILE) : container);
+        index = directory ? inside : new FileWatch(storage, container);
         metadataKey = storage.changesInPlace() ? storage.status(metadata).key() : 0;
     }
 
@@ -39,12 +41,13 @@ final class StepsWatch {
         return directory ? index.opened() : null;
     }
 
-    /** @param ours whether this library wrote the steps, whose sample then has a random identity */
-    void note(Steps steps, boolean ours) {
+    void note(Catalog catalog) {
+        Steps steps = catalog.steps();
         end = steps.metadataEnd();
-        sample = storage.changesInPlace() ? steps.sample(end) : 0;
+        sample = storage.changesInPlace() ? catalog.sampleAsRead(end) : 0;
+        // The sample of our own steps has a random identity.
         // A writer that closed while the steps were read has cleared its flag in the index, which keeps its size.
-        mayKeepItsSize = ours || steps.writerActive() || index.hasChanged();
+        mayKeepItsSize = catalog.isOurs() || steps.writerActive() || index.hasChanged();
     }
 
     /** Returns whether our writer has replaced the index, and throws if anything else has happened to the steps. */
