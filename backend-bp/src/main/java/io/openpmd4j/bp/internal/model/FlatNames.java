@@ -4,6 +4,7 @@ import io.openpmd4j.bp.internal.bp5.StepContent;
 import io.openpmd4j.internal.format.StoredGroup;
 import io.openpmd4j.internal.tree.NodePaths;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How openPMD maps to ADIOS2's flat names. A variable or an attribute is named by its full path. Bookkeeping
@@ -59,9 +60,6 @@ public final class FlatNames {
     /** Has the float64 value of an attribute that is stored as float32; see {@code NarrowOffsets}. */
     public static final String WIDE = "__openpmd4j/float64";
 
-    /** No name contains it. */
-    public static final String NO_PREFIX = "\0";
-
     private static final String[] MARKERS = {GROUP, BOOLEAN, OWN_GROUP, DATASET, WIDE};
 
     private FlatNames() {}
@@ -102,11 +100,11 @@ public final class FlatNames {
         return NodePaths.parseIndex(name, first, end < 0 ? name.length() : end);
     }
 
-    /** Returns how the subjects below a name's iteration start, or a text that none starts with. */
-    public static String iterationPrefix(String name) {
+    /** Returns how the subjects below a name's iteration start, or null for the iteration's own marker. */
+    public static @Nullable String iterationPrefix(String name) {
         int start = subjectStart(name);
         int end = name.indexOf('/', start + "/data/".length());
-        return end < 0 ? NO_PREFIX : name.substring(start, end + 1);
+        return end < 0 ? null : name.substring(start, end + 1);
     }
 
     /** Returns the full path of the group or variable that an attribute is on; empty for the root. */

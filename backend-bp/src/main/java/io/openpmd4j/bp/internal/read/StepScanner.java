@@ -156,7 +156,7 @@ final class StepScanner {
     /** Notes the iteration of each name, and accepts the names that have none. */
     private final class GroupScan implements Predicate<String> {
         private final int step;
-        private String lastPrefix = FlatNames.NO_PREFIX;
+        private @Nullable String lastPrefix;
         private long lastIndex;
 
         GroupScan(int step) {
@@ -166,7 +166,7 @@ final class StepScanner {
         @Override
         public boolean test(String name) {
             int start = FlatNames.subjectStart(name);
-            if (!name.startsWith(lastPrefix, start)) {
+            if (lastPrefix == null || !name.startsWith(lastPrefix, start)) {
                 OptionalLong index = FlatNames.iterationOf(name);
                 if (index.isEmpty()) {
                     return true;

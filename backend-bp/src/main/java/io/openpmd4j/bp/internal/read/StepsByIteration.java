@@ -21,7 +21,7 @@ final class StepsByIteration {
     private final Map<Long, List<String>> variables = new HashMap<>();
 
     // The names of an iteration mostly follow each other.
-    private String latestPrefix = FlatNames.NO_PREFIX;
+    private @Nullable String latestPrefix;
     private Map<String, Attribute> latest = Map.of();
 
     StepsByIteration(Step step) {
@@ -42,7 +42,7 @@ final class StepsByIteration {
             identity = value.orElse(null);
             ours = identity != null && name.equals(FlatNames.IDENTITY);
         }
-        if (!name.startsWith(latestPrefix, FlatNames.subjectStart(name))) {
+        if (latestPrefix == null || !name.startsWith(latestPrefix, FlatNames.subjectStart(name))) {
             OptionalLong index = FlatNames.iterationOf(name);
             if (index.isEmpty()) {
                 return;
