@@ -41,14 +41,13 @@ public final class AttributeRecord {
     static final int LIST_TAG = 66;
 
     /**
-     * So many entries are remembered by their number. A record is read several times, and the next step or file mostly has the
+     * So many names are remembered by their number. A record is read several times, and the next step or file mostly has the
      * same. Threads need no lock, since what is remembered is immutable and losing it does no harm.
      */
     private static final int RECENT = 512;
 
     private static final int MAX_RECENT_BYTES = 128;
     private static final @Nullable Name[] RECENT_NAMES = new Name[RECENT];
-    private static final @Nullable Value[] RECENT_VALUES = new Value[RECENT];
 
     private final Bytes body;
     private final Map<Optional<Attribute>, Optional<Attribute>> distinct = new HashMap<>();
@@ -59,8 +58,6 @@ public final class AttributeRecord {
 
     /** @param stored with its tag and its NUL */
     private record Name(byte[] stored, String text) {}
-
-    private record Value(int tag, byte[] stored, Optional<Attribute> decoded) {}
 
     /** The description, in a class of its own since only writers need it. */
     public static final class Layout {
@@ -135,7 +132,7 @@ public final class AttributeRecord {
             shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, tag, text));
         } else if (wanted.test(name)) {
             taken.set(number);
-            Optional<Attribute> value = text ? Optional.of(decode(entry, tag, true)) : numbersAt(entry, tag);
+            Optional<Attribute> value = Optional.of(decode(entry, tag, text));
             into.accept(name, number < MANY ? value : distinct.computeIfAbsent(value, Function.identity()));
         }
     }
@@ -154,25 +151,6 @@ public final class AttributeRecord {
                     new Name(body.slice(tagged, stored.length() + 1).toArray(), text);
         }
         return text;
-    }
-
-    private Optional<Attribute> numbersAt(long entry, int tag) {
-        long size = body.u64(entry + 8);
-        long at = body.u64(entry + 16);
-        Value recent = number < RECENT ? RECENT_VALUES[number] : null;
-        if (recent != null
-                && recent.tag == tag
-                && recent.stored.length == size
-                && at != 0
-                && body.holds(at, recent.stored)) {
-            spend(recent.stored.length);
-            return recent.decoded;
-        }
-        Optional<Attribute> decoded = Optional.of(decode(entry, tag, false));
-        if (number < RECENT && size < MAX_RECENT_BYTES) {
-            RECENT_VALUES[number] = new Value(tag, body.slice(at, size).toArray(), decoded);
-        }
-        return decoded;
     }
 
     private Attribute decode(long entry, int tag, boolean text) {

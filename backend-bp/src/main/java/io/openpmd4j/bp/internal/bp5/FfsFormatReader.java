@@ -7,7 +7,6 @@ import io.openpmd4j.internal.memory.LongMap;
 import io.openpmd4j.internal.memory.LruCache;
 import io.openpmd4j.internal.storage.ReadableFile;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code mmd.0}, only as far as the records ask for.
@@ -17,12 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class FfsFormatReader implements Function<Bytes, FfsStruct>, AutoCloseable {
     public static final String FILE = "mmd.0";
     static final int ENTRY_HEADER = 16 + FfsStruct.ID_BYTES;
-
-    private static final int MAX_REMEMBERED_BYTES = 4096;
-    /** Every file has the same. */
-    private static volatile @Nullable Parsed ofAttributes;
-
-    private record Parsed(byte[] description, FfsStruct struct) {}
 
     private final ReadAhead file;
     private final LongMap positions = new LongMap();
@@ -55,23 +48,9 @@ public final class FfsFormatReader implements Function<Bytes, FfsStruct>, AutoCl
             }
             long position = positions.get(key);
             long length = file.read(position, ENTRY_HEADER).u64(8);
-            struct = parse(file.read(position + ENTRY_HEADER, length));
+            struct = FfsStruct.parse(file.read(position + ENTRY_HEADER, length));
             settled = Math.max(settled, position + ENTRY_HEADER + length);
             parsed.put(key, struct, 3 * length);
-        }
-        return struct;
-    }
-
-    private static FfsStruct parse(Bytes description) {
-        Parsed known = ofAttributes;
-        if (known != null
-                && description.length() == known.description.length
-                && description.holds(0, known.description)) {
-            return known.struct;
-        }
-        FfsStruct struct = FfsStruct.parse(description);
-        if (struct.name().equals(AttributeRecord.STRUCT) && description.length() < MAX_REMEMBERED_BYTES) {
-            ofAttributes = new Parsed(description.toArray(), struct);
         }
         return struct;
     }
