@@ -36,8 +36,8 @@ final class DraftChanges {
         synchronized (handler) {
             DraftNode group = tree.writable(parent);
             String path = newChild(group, name);
+            checkPlace(group, name, path);
             try {
-                checkPlace(group, name, path);
                 series.backend.limits().checkGroup(!scope.isRoot(), path);
             } catch (UnsupportedFeatureException e) {
                 throw e.at(tree.place(path));
@@ -53,9 +53,13 @@ final class DraftChanges {
 
     /** Refuses a child that could not be read back. An iteration lies at {@code data/<index>}. */
     void checkPlace(DraftNode group, String name, String path) {
-        NodePaths.checkDepth(scope.isRoot() ? 0 : 2, path);
-        if (group.attributes().containsKey(name)) {
-            series.backend.limits().checkSharedName(name);
+        try {
+            NodePaths.checkDepth(scope.isRoot() ? 0 : 2, path);
+            if (group.attributes().containsKey(name)) {
+                series.backend.limits().checkSharedName(name);
+            }
+        } catch (UnsupportedFeatureException e) {
+            throw e.at(tree.place(path));
         }
     }
 

@@ -231,11 +231,7 @@ final class DraftDatasets {
         if (name.isEmpty()) {
             declare(path, spec);
         } else {
-            try {
-                changes.checkPlace(group, name, path);
-            } catch (UnsupportedFeatureException e) {
-                throw e.at(tree.place(path));
-            }
+            changes.checkPlace(group, name, path);
             announce(path, spec);
             tree.draft(path).add(group, name, path).declare(spec);
         }

@@ -27,15 +27,12 @@ public final class ConstantLayout {
     }
 
     public static boolean isConstant(Tree tree, String path) {
-        return tree.kind(path) == Tree.Kind.GROUP
-                && tree.attributes(path).containsKey(VALUE)
-                && tree.childNames(path).isEmpty();
+        return tree.kind(path) == Tree.Kind.GROUP && isConstant(tree.attributes(path), () -> tree.childNames(path));
     }
 
     /** Returns whether a node is a dataset or a constant. */
     public static boolean isComponent(DraftNode node) {
-        return node.isDataset()
-                || (node.children().isEmpty() && node.attributes().containsKey(VALUE));
+        return node.isDataset() || isConstant(node.attributes(), node.children()::keySet);
     }
 
     public static boolean isOneNumber(Attribute value) {
