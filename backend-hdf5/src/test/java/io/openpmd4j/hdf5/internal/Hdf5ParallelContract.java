@@ -14,6 +14,7 @@ import io.openpmd4j.data.DataType;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.hdf5.internal.jhdf.JhdfComparison;
 import io.openpmd4j.internal.array.Runs;
+import io.openpmd4j.internal.storage.FileStatus;
 import io.openpmd4j.internal.storage.ForwardingFile;
 import io.openpmd4j.internal.storage.ForwardingStorage;
 import io.openpmd4j.internal.storage.ReadableFile;
@@ -38,6 +39,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -81,6 +83,36 @@ abstract class Hdf5ParallelContract extends ParallelContract {
         });
         assertThat(load(1)).isEqualTo(ramp(ALL, 0));
         assertThat(storedBytes()).isLessThan(8 * ALL.count() + METADATA_BYTES);
+    }
+
+    /** A rename over a file makes ext4 write the whole new one to the disk. */
+    @Test
+    void noValuesAreRenamedOverAnotherFile() {
+        AtomicLong renamedOver = new AtomicLong();
+        Mounts.Mount mount = Mounts.mount(directory, new ForwardingStorage(Storages.LOCAL) {
+            @Override
+            protected WritableFile wrap(ReadableFile file, boolean writable) {
+                return new ForwardingFile(file) {};
+            }
+
+            @Override
+            public void rename(Path from, Path to) {
+                if (kind(to) == FileStatus.Kind.FILE) {
+                    renamedOver.addAndGet(status(from).size());
+                }
+                super.rename(from, to);
+            }
+        });
+        try (mount) {
+            ThreadRanks.run(2, rank -> {
+                try (Series series = Series.create(path(), options().withRank(rank))) {
+                    store(series.createIteration(1), ALL.withRange(0, 12L * rank.number(), 12), 0)
+                            .commit();
+                }
+            });
+        }
+        assertThat(load(1)).isEqualTo(ramp(ALL, 0));
+        assertThat(renamedOver.get()).isLessThan(METADATA_BYTES);
     }
 
     /** Rank 0 stores nothing itself, and the compressed chunks each span two ranks. */

@@ -100,9 +100,11 @@ public final class IterationPlan implements PartFormat.Assembly {
         return ownFile != null;
     }
 
-    /** Moves that file over another, and returns its first free address. */
+    /** Puts that file in the place of a hidden one, and returns its first free address. */
     public long moveOwnFile(Path to) {
         long address = end.hold();
+        // If a rename replaces a file, ext4 starts to write all of the new one to the disk, and that takes long.
+        context.output().delete(to);
         context.output().rename(requireNonNull(ownFile), to);
         return address;
     }
