@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the values that were used last, within a capacity of its own and the {@link MemoryBudget}. Thread-safe. Guava's
  * cache would take longer to load than a series takes to open, and cannot share a bound with others.
  */
-public final class LruCache<K, V> implements MemoryBudget.Cache {
+public final class LruCache<K, V> extends MemoryBudget.Cache {
     private static final int ENTRY_BYTES = 96;
 
     /** A walk returns to its node and its leaf, so only the budget takes the newest two, however large they are. */
@@ -63,12 +63,12 @@ public final class LruCache<K, V> implements MemoryBudget.Cache {
     }
 
     @Override
-    public long lastUse() {
+    long lastUse() {
         return lastUse;
     }
 
     @Override
-    public synchronized void shed(long wanted) {
+    synchronized void shed(long wanted) {
         if (!entries.isEmpty()) {
             dropOldest(wanted, 0);
             if (entries.isEmpty()) {

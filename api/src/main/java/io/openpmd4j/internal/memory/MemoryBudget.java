@@ -1,7 +1,7 @@
 package io.openpmd4j.internal.memory;
 
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -19,16 +19,19 @@ public final class MemoryBudget {
     private static final int ARRAY_HEADER = 16;
     private static final AtomicLong USED = new AtomicLong();
     private static final AtomicLong RESERVED = new AtomicLong();
-    private static final Set<Cache> CACHES = new HashSet<>();
+    private static final List<Cache> CACHES = new ArrayList<>();
     private static volatile long capacity = Math.min(512 << 20, HEAP / 3);
 
     /** Memory that can be given up at any time. */
-    interface Cache {
-        /** Returns when it was last used, by {@link #now}. */
-        long lastUse();
+    abstract static class Cache {
+        /** Its place in {@link #CACHES}, or -1. A hash set would be slow: hashing a locked object inflates its monitor. */
+        private int place = -1;
 
-        /** Drops entries and releases their bytes, until it has freed this many or is empty.  */
-        void shed(long bytes);
+        /** Returns when it was last used, by {@link #now}. */
+        abstract long lastUse();
+
+        /** Drops entries and releases their bytes, until it has freed this many or is empty. */
+        abstract void shed(long bytes);
     }
 
     /** Counts charges. That orders uses well enough, and costs a reader no write that threads would contend for. */
@@ -108,10 +111,15 @@ public final class MemoryBudget {
     /** Notes whether a cache holds anything, so that an empty one needs no closing. May be called under its lock. */
     static void track(Cache cache, boolean holdsEntries) {
         synchronized (CACHES) {
-            if (holdsEntries) {
+            if (holdsEntries && cache.place < 0) {
+                cache.place = CACHES.size();
                 CACHES.add(cache);
-            } else {
-                CACHES.remove(cache);
+            } else if (!holdsEntries && cache.place >= 0) {
+                Cache last = CACHES.get(CACHES.size() - 1);
+                last.place = cache.place;
+                CACHES.set(last.place, last);
+                CACHES.remove(CACHES.size() - 1);
+                cache.place = -1;
             }
         }
     }

@@ -96,7 +96,7 @@ public final class PooledBuffer implements AutoCloseable {
     }
 
     /** The heap buffers that nobody has on loan, the one returned last first. */
-    private static final class IdleBuffers implements MemoryBudget.Cache {
+    private static final class IdleBuffers extends MemoryBudget.Cache {
         private static final int MAX_COUNT = 512;
         private static final int MAX_BYTES = 128 << 20;
 
@@ -126,12 +126,12 @@ public final class PooledBuffer implements AutoCloseable {
         }
 
         @Override
-        public long lastUse() {
+        long lastUse() {
             return lastUse;
         }
 
         @Override
-        public synchronized void shed(long wanted) {
+        synchronized void shed(long wanted) {
             for (long goal = bytes - wanted; bytes > goal && !buffers.isEmpty(); ) {
                 long freed = MemoryBudget.footprint(buffers.removeLast().capacity());
                 bytes -= freed;

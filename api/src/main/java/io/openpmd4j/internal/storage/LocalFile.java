@@ -88,15 +88,25 @@ final class LocalFile implements WritableFile {
 
     static LocalFile open(Path path, Set<StandardOpenOption> options) {
         try {
-            AsynchronousFileChannel channel = channelOf(path, options);
-            if (WINDOWS || options.contains(StandardOpenOption.WRITE) || channel.size() < MIN_MAPPED_FILE_BYTES) {
+            return new LocalFile(path, null, channelOf(path, options));
+        } catch (IOException e) {
+            throw NioStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
+        }
+    }
+
+    /** Opens a file to read it, through mappings if it is large. */
+    static LocalFile openMappable(Path path) {
+        Set<StandardOpenOption> read = Set.of(StandardOpenOption.READ);
+        try {
+            AsynchronousFileChannel channel = channelOf(path, read);
+            if (WINDOWS || channel.size() < MIN_MAPPED_FILE_BYTES) {
                 return new LocalFile(path, null, channel);
             }
             // A key that is taken after the opening could be that of a file which has replaced this one.
             channel.close();
-            return new LocalFile(path, keyOf(path), channelOf(path, options));
+            return new LocalFile(path, keyOf(path), channelOf(path, read));
         } catch (IOException e) {
-            throw NioStorage.failure(options.contains(StandardOpenOption.CREATE_NEW) ? "create" : "open", path, e);
+            throw NioStorage.failure("open", path, e);
         }
     }
 

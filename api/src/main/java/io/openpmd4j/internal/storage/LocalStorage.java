@@ -34,6 +34,11 @@ final class LocalStorage extends NioStorage implements WritableStorage {
 
     @Override
     public WritableFile openToRead(Path file) {
+        return LocalFile.openMappable(file);
+    }
+
+    @Override
+    public ReadableFile openMetadata(Path file) {
         return LocalFile.open(file, Set.of(StandardOpenOption.READ));
     }
 

@@ -45,6 +45,11 @@ public final class MeteredStorage extends ForwardingStorage {
     }
 
     @Override
+    public ReadableFile openMetadata(Path file) {
+        return wrap(target.openMetadata(file), false);
+    }
+
+    @Override
     public void rename(Path from, Path to) {
         requireLock();
         super.rename(from, to);

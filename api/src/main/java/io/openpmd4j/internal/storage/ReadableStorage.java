@@ -27,6 +27,11 @@ public interface ReadableStorage {
 
     ReadableFile openToRead(Path file);
 
+    /** As {@link #openToRead}, for a file that will not be mapped. That spares a local one a system call. */
+    default ReadableFile openMetadata(Path file) {
+        return openToRead(file);
+    }
+
     /** Returns the names in a directory, in no order. */
     default List<String> list(Path directory) {
         throw new UnsupportedFeatureException("this storage cannot list a directory").at(directory.toString());

@@ -46,6 +46,10 @@ public final class NodePaths {
 
     /** Drops empty and {@code .} elements, as paths in attributes and on command lines have them. */
     public static String normalize(String path) {
+        if (path.indexOf('.') < 0 && !path.contains("//")) {
+            int start = path.startsWith("/") ? 1 : 0;
+            return path.substring(start, Math.max(start, path.length() - (path.endsWith("/") ? 1 : 0)));
+        }
         StringJoiner names = new StringJoiner("/");
         for (String name : path.split("/", -1)) {
             if (!name.isEmpty() && !name.equals(".")) {

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes that one writer defines in a BP5 step.
@@ -40,24 +39,13 @@ public final class AttributeRecord {
     static final int SCALAR_TAG = 48;
     static final int LIST_TAG = 66;
 
-    /**
-     * So many names are remembered by their number. A record is read several times, and the next step or file mostly has the
-     * same. Threads need no lock, since what is remembered is immutable and losing it does no harm.
-     */
-    private static final int RECENT = 512;
-
-    private static final int MAX_RECENT_BYTES = 128;
-    private static final @Nullable Name[] RECENT_NAMES = new Name[RECENT];
-
     private final Bytes body;
+    private final AttributeNames names;
     private final Map<Optional<Attribute>, Optional<Attribute>> distinct = new HashMap<>();
     private final Map<String, Attribute> shapes = new HashMap<>();
     private final BitSet taken = new BitSet();
     private int number;
     private long decodedBytes;
-
-    /** @param stored with its tag and its NUL */
-    private record Name(byte[] stored, String text) {}
 
     /** The description, in a class of its own since only writers need it. */
     public static final class Layout {
@@ -86,13 +74,23 @@ public final class AttributeRecord {
         }
     }
 
-    private AttributeRecord(Bytes body) {
+    private AttributeRecord(Bytes body, AttributeNames names) {
         this.body = body;
+        this.names = names;
     }
 
     /** Adds what a record defines to a map, with this library's shapes and deletions applied. */
     public static void read(
             FfsStruct struct, Bytes record, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
+        read(struct, record, AttributeNames.RECENT, wanted, into);
+    }
+
+    static void read(
+            FfsStruct struct,
+            Bytes record,
+            AttributeNames names,
+            Predicate<String> wanted,
+            BiConsumer<String, Optional<Attribute>> into) {
         if (struct.name().equals("Attributes")) {
             throw new UnsupportedFeatureException("the file was written with ADIOS2's UseOneTimeAttributes=false, "
                     + "whose attributes are not supported; rewrite it with openpmd-pipe");
@@ -100,7 +98,7 @@ public final class AttributeRecord {
         if (!struct.name().equals(STRUCT)) {
             throw new DamagedDataException("an attribute record does not have the struct " + STRUCT);
         }
-        AttributeRecord reader = new AttributeRecord(FfsStruct.bodyOf(record));
+        AttributeRecord reader = new AttributeRecord(FfsStruct.bodyOf(record), names);
         reader.readList(0, wanted, into);
         reader.readList(16, wanted, into);
         if (!reader.shapes.isEmpty()) {
@@ -119,41 +117,25 @@ public final class AttributeRecord {
 
     private void readEntry(
             long entry, boolean text, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
-        long tagged = body.u64(entry);
-        String name = nameAt(tagged);
-        int tag = body.u8(tagged);
+        String name = names.at(body, body.u64(entry), number);
+        spend(name.length() + 1);
         if (text && name.equals(FlatNames.ABSENT)) {
-            for (String absent : decode(entry, tag, true).asStrings()) {
+            for (String absent : decode(entry, true).asStrings()) {
                 if (wanted.test(absent)) {
                     into.accept(absent, Optional.empty());
                 }
             }
         } else if (name.startsWith(FlatNames.SHAPE)) {
-            shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, tag, text));
+            shapes.put(name.substring(FlatNames.SHAPE.length()), decode(entry, text));
         } else if (wanted.test(name)) {
             taken.set(number);
-            Optional<Attribute> value = Optional.of(decode(entry, tag, text));
+            Optional<Attribute> value = Optional.of(decode(entry, text));
             into.accept(name, number < MANY ? value : distinct.computeIfAbsent(value, Function.identity()));
         }
     }
 
-    /** Returns the name that follows a tag. */
-    private String nameAt(long tagged) {
-        Name recent = number < RECENT ? RECENT_NAMES[number] : null;
-        if (recent != null && body.holds(tagged, recent.stored)) {
-            spend(recent.stored.length - 1);
-            return recent.text;
-        }
-        Bytes stored = spend(body.terminated(tagged));
-        String text = stored.from(1).text();
-        if (number < RECENT && stored.length() < MAX_RECENT_BYTES) {
-            RECENT_NAMES[number] =
-                    new Name(body.slice(tagged, stored.length() + 1).toArray(), text);
-        }
-        return text;
-    }
-
-    private Attribute decode(long entry, int tag, boolean text) {
+    private Attribute decode(long entry, boolean text) {
+        int tag = body.u8(body.u64(entry));
         boolean list = tag > LIST_TAG;
         DataType type = TypeCodes.ofBp5(tag - (list ? LIST_TAG : SCALAR_TAG));
         long size = body.u64(entry + 8);
@@ -193,7 +175,7 @@ public final class AttributeRecord {
 
     /** Gives those attributes again that turned out to have several axes. */
     private void applyShapes(BiConsumer<String, Optional<Attribute>> into) {
-        AttributeRecord again = new AttributeRecord(body);
+        AttributeRecord again = new AttributeRecord(body, names);
         Predicate<String> shaped = name -> taken.get(again.number) && shapes.containsKey(name);
         BiConsumer<String, Optional<Attribute>> reshape = (name, flat) -> {
             try {

@@ -33,6 +33,7 @@ public final class Bp5Step implements Step {
     private final List<Bytes> records = new ArrayList<>();
     private @Nullable Map<String, List<Slot>> slots;
     private @Nullable OnlyWriter only;
+    private AttributeNames firstWritersNames = AttributeNames.RECENT;
 
     /** The variables of a step with one writer, which need no slots. */
     private record OnlyWriter(VariableRecord record, Map<String, Integer> names) {}
@@ -107,9 +108,15 @@ public final class Bp5Step implements Step {
     public void forEachAttribute(Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> action) {
         for (int i = placements.size(); i < records.size(); i++) {
             if (records.get(i).length() > 0) {
-                AttributeRecord.read(formats.apply(records.get(i)), records.get(i), wanted, action);
+                AttributeNames names = i == placements.size() ? firstWritersNames : AttributeNames.RECENT;
+                AttributeRecord.read(formats.apply(records.get(i)), records.get(i), names, wanted, action);
             }
         }
+    }
+
+    /** Prepares for going through the attributes several times. */
+    void keepNames() {
+        firstWritersNames = AttributeNames.ofOneRecord();
     }
 
     List<VariableRecord> variableRecords() {

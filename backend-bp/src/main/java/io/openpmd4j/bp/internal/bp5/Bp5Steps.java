@@ -37,7 +37,7 @@ public final class Bp5Steps implements Steps {
     private final FfsFormatReader formats;
     private final NavigableMap<Integer, int[]> writerMaps = new TreeMap<>();
     private final ReadAhead index;
-    private IndexHeader header = IndexHeader.newBp5();
+    private IndexHeader header = IndexHeader.NEW_BP5;
     private long[] records = new long[16];
     private int count;
     private long indexEnd = IndexHeader.SIZE;
@@ -244,7 +244,8 @@ public final class Bp5Steps implements Steps {
                 : entry.size();
         step = new Bp5Step(metadata.read(entry.position(), size), entry.writers(), formats, header.columnMajor());
         if (count == 1 && size <= LARGE_STEP) {
-            recent.put(number, step, 4 * size);
+            step.keepNames();
+            recent.put(number, step, 6 * size);
         }
         return step;
     }

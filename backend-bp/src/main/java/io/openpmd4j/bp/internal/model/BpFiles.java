@@ -1,6 +1,7 @@
 package io.openpmd4j.bp.internal.model;
 
 import io.openpmd4j.error.DamagedDataException;
+import io.openpmd4j.error.OpenPmdException;
 import io.openpmd4j.error.StorageException;
 import io.openpmd4j.internal.storage.FileStatus.Kind;
 import io.openpmd4j.internal.storage.ReadableFile;
@@ -17,14 +18,27 @@ public final class BpFiles {
         return directory.resolve("data." + number);
     }
 
-    /** Opens a file of a container, whose absence is damage. */
-    public static ReadableFile openRequired(ReadableStorage storage, Path path) {
+    /** Opens a data file of a container, whose absence is damage. */
+    public static ReadableFile openData(ReadableStorage storage, Path path) {
         try {
             return storage.openToRead(path);
         } catch (StorageException e) {
-            throw storage.kind(path) == Kind.ABSENT
-                    ? new DamagedDataException(path.getFileName() + " is missing", e)
-                    : e;
+            throw explain(e, storage, path);
         }
+    }
+
+    /** The same for its other files. */
+    public static ReadableFile openMetadata(ReadableStorage storage, Path path) {
+        try {
+            return storage.openMetadata(path);
+        } catch (StorageException e) {
+            throw explain(e, storage, path);
+        }
+    }
+
+    private static OpenPmdException explain(StorageException failure, ReadableStorage storage, Path path) {
+        return storage.kind(path) == Kind.ABSENT
+                ? new DamagedDataException(path.getFileName() + " is missing", failure)
+                : failure;
     }
 }

@@ -20,11 +20,12 @@ import java.util.Arrays;
 public record IndexHeader(Bytes bytes) {
     public static final String FILE = "md.idx";
     public static final int SIZE = 64;
+    public static final IndexHeader NEW_BP5 = newBp5();
 
     private static final int OWN_MARK = 31;
     private static final int BP5_MINOR = 2;
 
-    public static IndexHeader newBp5() {
+    private static IndexHeader newBp5() {
         byte[] header = Arrays.copyOf("ADIOS-BP v2.9.2 Index Table".getBytes(StandardCharsets.US_ASCII), SIZE);
         System.arraycopy(new byte[] {'2', '9', '2', 0, 0, 5, BP5_MINOR, 0, 'n'}, 0, header, 32, 9);
         return new IndexHeader(new Bytes(header));

@@ -21,7 +21,7 @@ public final class ReadAhead implements AutoCloseable {
 
     /** Forgets what was read ahead, and learns the file's size anew. */
     public void refresh() {
-        window.limit(0);
+        window = size <= MIN_WINDOW ? ByteBuffer.allocate(0) : window.limit(0);
         size = file.size();
     }
 
@@ -37,6 +37,9 @@ public final class ReadAhead implements AutoCloseable {
     public Bytes read(long position, long length) {
         if (length > MAX_WINDOW / 2 || !holds(position, length)) {
             return Bytes.read(file, position, length);
+        }
+        if (size <= MIN_WINDOW) {
+            return readSmall(position, length);
         }
         long windowEnd = windowStart + window.limit();
         if (position < windowStart || position + length > windowEnd) {
@@ -58,6 +61,19 @@ public final class ReadAhead implements AutoCloseable {
         }
         int from = (int) (position - windowStart);
         return new Bytes(Arrays.copyOfRange(window.array(), from, from + (int) length));
+    }
+
+    /** A small file is read whole into an array that is never used again, so its ranges need no copy. */
+    private Bytes readSmall(long position, long length) {
+        if (window.limit() == 0) {
+            ByteBuffer whole = ByteBuffer.allocate((int) size);
+            file.readSome(whole, 0);
+            window = whole.flip();
+            windowStart = 0;
+        }
+        return position + length <= window.limit()
+                ? new Bytes(window.array()).slice(position, length)
+                : Bytes.read(file, position, length);
     }
 
     /** Whether the file has these bytes now. Thread-safe. */

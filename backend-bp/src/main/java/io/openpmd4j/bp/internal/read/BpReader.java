@@ -54,8 +54,8 @@ public final class BpReader implements ContainerReader {
         ReadableStorage storage = context.storage();
         List<ReadableFile> files = new ArrayList<>();
         try {
-            files.add(BpFiles.openRequired(storage, path.resolve(IndexHeader.FILE)));
-            files.add(BpFiles.openRequired(storage, path.resolve(BpFiles.METADATA)));
+            files.add(BpFiles.openMetadata(storage, path.resolve(IndexHeader.FILE)));
+            files.add(BpFiles.openMetadata(storage, path.resolve(BpFiles.METADATA)));
             ByteBuffer header = ByteBuffer.allocate(IndexHeader.SIZE);
             IndexHeader found = files.get(0).readSome(header, 0) == IndexHeader.SIZE
                     ? new IndexHeader(new Bytes(header.array()))
@@ -72,7 +72,7 @@ public final class BpReader implements ContainerReader {
                             found,
                             files.get(0),
                             files.get(1),
-                            BpFiles.openRequired(storage, path.resolve(FfsFormatReader.FILE)));
+                            BpFiles.openMetadata(storage, path.resolve(FfsFormatReader.FILE)));
         } catch (RuntimeException e) {
             files.forEach(ReadableFile::close);
             throw e;

@@ -221,6 +221,7 @@ final class StepScanner {
     private static boolean isText(@Nullable Attribute value, String text) {
         return value != null
                 && value.type() == DataType.STRING
-                && value.asStrings().equals(List.of(text));
+                && value.count() == 1
+                && value.asString().equals(text);
     }
 }

@@ -48,7 +48,7 @@ final class StepsByIteration {
                 return;
             }
             latestPrefix = FlatNames.iterationPrefix(name);
-            latest = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>());
+            latest = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>(128));
         }
         if (value.isPresent()) {
             latest.put(name, value.get());

@@ -23,7 +23,7 @@ public final class Subfiles implements AutoCloseable {
     Subfiles(ReadableStorage storage, Steps steps) {
         this.steps = steps;
         open = new HandlePool<>(
-                MAX_OPEN, number -> BpFiles.openRequired(storage, steps.subfile(number)), ReadableFile::close);
+                MAX_OPEN, number -> BpFiles.openData(storage, steps.subfile(number)), ReadableFile::close);
     }
 
     HandlePool<Integer, ReadableFile>.Lease borrow(int number) {

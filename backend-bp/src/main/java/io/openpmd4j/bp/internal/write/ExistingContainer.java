@@ -169,7 +169,7 @@ public final class ExistingContainer implements AutoCloseable {
             }
         });
         long size;
-        try (ReadableFile data = BpFiles.openRequired(context.storage(), BpFiles.data(directory, 0))) {
+        try (ReadableFile data = BpFiles.openData(context.storage(), BpFiles.data(directory, 0))) {
             size = data.size();
         }
         if (size >= end[0]) {

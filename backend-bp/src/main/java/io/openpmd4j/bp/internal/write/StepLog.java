@@ -100,7 +100,7 @@ public final class StepLog implements AutoCloseable {
      * @param live whether to make ADIOS2's readers wait for more steps
      */
     static StepLog create(FormatContext context, Path directory, boolean growing, boolean live) {
-        StepLog log = new StepLog(context, directory, IndexHeader.newBp5(), live, 0, context.output()::create);
+        StepLog log = new StepLog(context, directory, IndexHeader.NEW_BP5, live, 0, context.output()::create);
         log.index.bytes(log.header.with(growing, live));
         return log;
     }

@@ -81,7 +81,7 @@ public final class Json {
      * @param skipConsolidated whether a member {@link #CONSOLIDATED} is metadata, and not an attribute of that name
      */
     public static Map<String, Object> read(ReadableStorage storage, Path path, boolean skipConsolidated) {
-        try (ReadableFile file = storage.openToRead(path);
+        try (ReadableFile file = storage.openMetadata(path);
                 JsonParser parser = parser(file)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new DamagedDataException(path.getFileName() + " holds no JSON object");
