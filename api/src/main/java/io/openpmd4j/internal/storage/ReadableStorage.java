@@ -27,7 +27,10 @@ public interface ReadableStorage {
 
     ReadableFile openToRead(Path file);
 
-    /** As {@link #openToRead}, for a file that will not be mapped. That spares a local one a system call. */
+    /**
+     * As {@link #openToRead}, for a file that will not be mapped. That spares a local one a system call. A wrapper that
+     * adds to {@code openToRead} must not forward this, or the file would pass it by.
+     */
     default ReadableFile openMetadata(Path file) {
         return openToRead(file);
     }

@@ -10,27 +10,31 @@ abstract class AttributeNames {
     /** For all records of the process: in variable encoding, the next step mostly has the names of the last. */
     static final AttributeNames RECENT = new Recent();
 
+    /** @param storedBytes with its tag and without its NUL */
+    record Name(String text, int storedBytes) {}
+
     /** Returns the name that follows the tag at an offset. */
-    abstract String at(Bytes body, long tagged, int number);
+    abstract Name at(Bytes body, long tagged, int number);
 
     /** For one record that is read several times. */
     static AttributeNames ofOneRecord() {
         return new OfOneRecord();
     }
 
-    private static String decode(Bytes body, long tagged) {
-        return body.terminated(tagged).from(1).text();
+    private static Name decode(Bytes body, long tagged) {
+        Bytes stored = body.terminated(tagged);
+        return new Name(stored.from(1).text(), stored.length());
     }
 
     private static final class OfOneRecord extends AttributeNames {
-        private final @Nullable String[] names = new String[REMEMBERED];
+        private final @Nullable Name[] names = new Name[REMEMBERED];
 
         @Override
-        String at(Bytes body, long tagged, int number) {
+        Name at(Bytes body, long tagged, int number) {
             if (number >= REMEMBERED) {
                 return decode(body, tagged);
             }
-            String name = names[number];
+            Name name = names[number];
             if (name == null) {
                 name = decode(body, tagged);
                 names[number] = name;
@@ -43,23 +47,23 @@ abstract class AttributeNames {
     private static final class Recent extends AttributeNames {
         private static final int MAX_LENGTH = 128;
 
-        private final @Nullable Name[] names = new Name[REMEMBERED];
+        private final @Nullable Seen[] names = new Seen[REMEMBERED];
 
         /** @param stored with its tag and its NUL */
-        private record Name(byte[] stored, String text) {}
+        private record Seen(byte[] stored, Name name) {}
 
         @Override
-        String at(Bytes body, long tagged, int number) {
-            Name recent = number < REMEMBERED ? names[number] : null;
+        Name at(Bytes body, long tagged, int number) {
+            Seen recent = number < REMEMBERED ? names[number] : null;
             if (recent != null && body.holds(tagged, recent.stored)) {
-                return recent.text;
+                return recent.name;
             }
-            Bytes stored = body.terminated(tagged);
-            String text = stored.from(1).text();
-            if (number < REMEMBERED && stored.length() < MAX_LENGTH) {
-                names[number] = new Name(body.slice(tagged, stored.length() + 1).toArray(), text);
+            Name name = decode(body, tagged);
+            if (number < REMEMBERED && name.storedBytes < MAX_LENGTH) {
+                names[number] =
+                        new Seen(body.slice(tagged, name.storedBytes + 1).toArray(), name);
             }
-            return text;
+            return name;
         }
     }
 }

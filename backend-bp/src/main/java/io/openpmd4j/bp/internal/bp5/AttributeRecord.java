@@ -117,8 +117,9 @@ public final class AttributeRecord {
 
     private void readEntry(
             long entry, boolean text, Predicate<String> wanted, BiConsumer<String, Optional<Attribute>> into) {
-        String name = names.at(body, body.u64(entry), number);
-        spend(name.length() + 1);
+        AttributeNames.Name found = names.at(body, body.u64(entry), number);
+        spend(found.storedBytes());
+        String name = found.text();
         if (text && name.equals(FlatNames.ABSENT)) {
             for (String absent : decode(entry, true).asStrings()) {
                 if (wanted.test(absent)) {

@@ -33,14 +33,20 @@ public final class Bp5Step implements Step {
     private final List<Bytes> records = new ArrayList<>();
     private @Nullable Map<String, List<Slot>> slots;
     private @Nullable OnlyWriter only;
-    private AttributeNames firstWritersNames = AttributeNames.RECENT;
+    private final AttributeNames firstWritersNames;
 
     /** The variables of a step with one writer, which need no slots. */
     private record OnlyWriter(VariableRecord record, Map<String, Integer> names) {}
 
     private record Slot(VariableRecord record, int writer, int number) {}
 
-    Bp5Step(Bytes bytes, List<Placement> placements, FfsFormatReader formats, boolean columnMajor) {
+    Bp5Step(
+            Bytes bytes,
+            List<Placement> placements,
+            FfsFormatReader formats,
+            boolean columnMajor,
+            AttributeNames firstWritersNames) {
+        this.firstWritersNames = firstWritersNames;
         this.formats = formats;
         this.placements = placements;
         this.columnMajor = columnMajor;
@@ -59,6 +65,7 @@ public final class Bp5Step implements Step {
     public Bp5Step(List<Bytes> variableRecords, Function<Bytes, FfsStruct> formats, boolean columnMajor) {
         this.formats = formats;
         this.columnMajor = columnMajor;
+        firstWritersNames = AttributeNames.RECENT;
         placements = new ArrayList<>();
         for (Bytes record : variableRecords) {
             placements.add(new Placement(placements.size(), new long[1]));
@@ -70,6 +77,7 @@ public final class Bp5Step implements Step {
         formats = whole.formats;
         placements = whole.placements;
         columnMajor = whole.columnMajor;
+        firstWritersNames = AttributeNames.RECENT;
         for (Bytes record : whole.records.subList(0, placements.size())) {
             records.add(new Bytes(record.toArray()));
         }
@@ -112,11 +120,6 @@ public final class Bp5Step implements Step {
                 AttributeRecord.read(formats.apply(records.get(i)), records.get(i), names, wanted, action);
             }
         }
-    }
-
-    /** Prepares for going through the attributes several times. */
-    void keepNames() {
-        firstWritersNames = AttributeNames.ofOneRecord();
     }
 
     List<VariableRecord> variableRecords() {

@@ -242,9 +242,11 @@ public final class Bp5Steps implements Steps {
         long size = entry.size() > LARGE_STEP
                 ? Math.min(entry.size(), 8 + metadata.read(entry.position(), 8).u64(0))
                 : entry.size();
-        step = new Bp5Step(metadata.read(entry.position(), size), entry.writers(), formats, header.columnMajor());
-        if (count == 1 && size <= LARGE_STEP) {
-            step.keepNames();
+        boolean keep = count == 1 && size <= LARGE_STEP;
+        AttributeNames names = keep ? AttributeNames.ofOneRecord() : AttributeNames.RECENT;
+        step = new Bp5Step(
+                metadata.read(entry.position(), size), entry.writers(), formats, header.columnMajor(), names);
+        if (keep) {
             recent.put(number, step, 6 * size);
         }
         return step;

@@ -48,7 +48,8 @@ public final class PendingRoot {
         Bytes entry = rest.slice(IndexEntry.RECORD_HEADER, rest.u64(1));
         List<Placement> writers =
                 IndexEntry.read(entry, IndexEntry.readWriterMap(map)).writers();
-        return Optional.of(new Bp5Step(rest.from(IndexEntry.RECORD_HEADER + entry.length()), writers, formats, false));
+        Bytes records = rest.from(IndexEntry.RECORD_HEADER + entry.length());
+        return Optional.of(new Bp5Step(records, writers, formats, false, AttributeNames.RECENT));
     }
 
     public static ByteSink encode(int stepCount, List<Placement> writers, ByteSink step) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A step in group or file encoding, divided among its iterations in one pass: it may hold thousands. */
 final class StepsByIteration {
+    /** An iteration with a few records has dozens of attributes, and a map that starts small would grow three times. */
+    private static final int SLOTS = 128;
+
     private final Step step;
     private @Nullable Attribute identity;
     private boolean ours;
@@ -48,7 +51,7 @@ final class StepsByIteration {
                 return;
             }
             latestPrefix = FlatNames.iterationPrefix(name);
-            latest = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>(128));
+            latest = attributes.computeIfAbsent(index.getAsLong(), key -> new LinkedHashMap<>(SLOTS));
         }
         if (value.isPresent()) {
             latest.put(name, value.get());
@@ -63,7 +66,7 @@ final class StepsByIteration {
         for (Map<String, Attribute> ofOne : attributes.values()) {
             names += ofOne.size();
         }
-        return 400 * names;
+        return 400 * names + 4L * SLOTS * attributes.size();
     }
 
     @Nullable
